@@ -1,0 +1,1 @@
+"""The corpus, the independent checks and the benchmarks of fika-api-finder."""
