@@ -1,15 +1,13 @@
 """Runs a release's published tests once, under JaCoCo and the tracing agent, and makes JaCoCo's reports."""
 
-import os
 import re
 import shutil
 import subprocess
-import tempfile
 import zipfile
 from pathlib import Path
 
 from . import java
-from .environment import FRUGAL_JVM, WORK, Argument, BenchError, join_classpath, log, split_classpath
+from .environment import FRUGAL_JVM, WORK, BenchError, join_classpath, log, scratch_folder, split_classpath
 from .project import Project, class_names
 
 # Test classes run in name order. No test starts once its class has used CLASS_SECONDS, and none runs longer.
@@ -21,20 +19,19 @@ _OPENED_PACKAGES = ["lang", "lang.reflect", "util", "util.concurrent.atomic", "i
 
 def record(folder: Path, seconds: int, trace_dependencies: bool) -> None:
     project = Project.in_folder(folder)
-    with tempfile.TemporaryDirectory(dir=WORK) as name:
-        scratch = Path(name)
+    with scratch_folder() as scratch:
         results = scratch / "results"
         results.mkdir()
         tests_jar, *dependencies = split_classpath((folder / "test-classpath.txt").read_text())
         tests = _unpack_tests(tests_jar, scratch)
         classpath = [tests, project.classes, *dependencies, *_runner(dependencies, scratch)]
-        command: list[Argument] = [
+        command = [
             *_sandbox(scratch),
             *["java", *FRUGAL_JVM, "-Xmx2g", "-Djava.awt.headless=true"],
             *(f"--add-opens=java.base/java.{package}=ALL-UNNAMED" for package in _OPENED_PACKAGES),
             *_agents(project, scratch, results, trace_dependencies),
             *["-cp", join_classpath(classpath), "fika.runner.BoundedRun"],
-            *[scratch / "tests.txt", str(seconds), str(CLASS_SECONDS)],
+            *[f"{scratch}/tests.txt", str(seconds), str(CLASS_SECONDS)],
         ]
         with (folder / "tests.log").open("w") as output, (folder / "tests.err").open("w") as errors:
             subprocess.run(command, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, timeout=seconds + 300)
@@ -46,6 +43,7 @@ def record(folder: Path, seconds: int, trace_dependencies: bool) -> None:
         log(f"{project.name}: {len(counts)} of {total} test classes ran; {passed} tests passed, {failed} failed")
         _report(project, results)
         shutil.rmtree(folder / "html", ignore_errors=True)
+        # The XML report comes last: it marks the coverage as complete.
         for result in sorted(results.iterdir(), key=lambda path: path.name == "jacoco.xml"):
             shutil.move(result, folder / result.name)
 
@@ -75,14 +73,14 @@ def _runner(dependencies: list[Path], scratch: Path) -> list[Path]:
     return [scratch / "runner", *java.program("runner", junit)]
 
 
-def _sandbox(scratch: Path) -> list[Argument]:
+def _sandbox(scratch: Path) -> list[str]:
     """Some published tests open connections. They get loopback only, and can write only to scratch folders."""
     if not shutil.which("bwrap"):
         raise BenchError("bwrap is missing: install the package bubblewrap")
     return [
         *["bwrap", "--unshare-net", "--unshare-pid", "--die-with-parent", "--ro-bind", "/", "/"],
-        *["--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp", "--tmpfs", "/run", "--ro-bind", WORK, WORK],
-        *["--bind", scratch, scratch, "--chdir", scratch],
+        *["--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp", "--tmpfs", "/run", "--ro-bind", str(WORK), str(WORK)],
+        *["--bind", str(scratch), str(scratch), "--chdir", str(scratch)],
     ]
 
 
@@ -94,7 +92,7 @@ def _agents(project: Project, scratch: Path, results: Path, trace_dependencies: 
         archive.writestr("META-INF/MANIFEST.MF", "Premain-Class: fika.trace.Agent\n")
         for name in ["fika/trace/Agent.class", "fika/trace/Recorder.class"]:
             archive.write(tracer[0] / name, name)
-    package = os.path.commonpath(class_names(project.classes)).replace("/", ".")
+    package = project.root_package()
     return [
         f"-javaagent:{jacoco}=destfile={results}/jacoco.exec,dumponexit=false,includes={package}.*",
         f"-Xbootclasspath/a:{agent}",
@@ -114,7 +112,7 @@ def _report(project: Project, results: Path) -> None:
     java.run_main(
         java.libraries(f"org.jacoco:org.jacoco.cli:{java.JACOCO_VERSION}"),
         "org.jacoco.cli.internal.Main",
-        *["report", results / "jacoco.exec", "--name", project.name, "--classfiles", classes],
+        *["report", f"{results}/jacoco.exec", "--name", project.name, "--classfiles", str(classes)],
         *["--sourcefiles", str(project.sources), "--encoding", "UTF-8"],
-        *["--xml", results / "jacoco.xml", "--html", results / "html"],
+        *["--xml", f"{results}/jacoco.xml", "--html", f"{results}/html"],
     )

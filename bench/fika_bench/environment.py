@@ -3,7 +3,9 @@
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Iterable
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent.parent
@@ -35,6 +37,13 @@ def run(*command: Argument, cwd: Path | None = None, env: dict[str, str] | None 
     if result.returncode != 0:
         raise BenchError(f"{command[0]} exited with {result.returncode}:\n{(result.stdout + result.stderr)[-3000:]}")
     return result.stdout
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    WORK.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=WORK) as name:
+        yield Path(name)
 
 
 def join_classpath(entries: Iterable[Path]) -> str:

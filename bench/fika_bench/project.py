@@ -1,8 +1,8 @@
 """A built project to check or measure: one of the corpus, or any other that the user names."""
 
 import argparse
+import os
 import zipfile
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,19 +37,12 @@ class Project:
             trace=_if_present(folder / "trace.txt"),
         )
 
-
-def class_files(container: Path) -> Iterator[tuple[str, bytes]]:
-    """The internal name and bytes of each class in a jar or folder, without multi-release variants."""
-    if container.is_dir():
-        for name in class_names(container):
-            yield name, (container / f"{name}.class").read_bytes()
-    else:
-        with zipfile.ZipFile(container) as archive:
-            for name in class_names(container):
-                yield name, archive.read(f"{name}.class")
+    def root_package(self) -> str:
+        return os.path.commonpath([os.path.dirname(name) for name in class_names(self.classes)]).replace("/", ".")
 
 
 def class_names(container: Path) -> list[str]:
+    """The internal name of each class in a jar or folder, without multi-release variants."""
     if container.is_dir():
         entries = [file.relative_to(container).as_posix() for file in container.rglob("*.class")]
     else:

@@ -14,6 +14,8 @@ from .maven import Artifact
 class Release:
     coordinates: str
     publishes_tests: bool = False
+    test_libraries: tuple[str, ...] = ()
+    """For a published POM that leaves out its test dependencies."""
 
     @property
     def artifact(self) -> Artifact:
@@ -29,7 +31,11 @@ RELEASES = {
         Release("org.apache.commons:commons-compress:1.28.0", publishes_tests=True),
         Release("org.apache.commons:commons-configuration2:2.15.1", publishes_tests=True),
         Release("org.apache.tika:tika-core:3.2.3", publishes_tests=True),
-        Release("org.apache.flink:flink-core:2.3.0", publishes_tests=True),
+        Release(
+            "org.apache.flink:flink-core:2.3.0",
+            publishes_tests=True,
+            test_libraries=("org.apache.flink:flink-test-utils-junit:2.3.0", "org.mockito:mockito-core:5.14.2"),
+        ),
         Release("tech.tablesaw:tablesaw-json:0.44.4"),
         Release("org.apache.pdfbox:pdfbox:3.0.8"),
         Release("org.apache.calcite:calcite-core:1.42.0"),
@@ -51,6 +57,9 @@ def download(release: Release, folder: Path) -> None:
     shutil.copyfile(sources, folder / "sources.jar")
     with zipfile.ZipFile(sources) as archive:
         archive.extractall(folder / "sources")
-    (folder / "test-classpath.txt").write_text(join_classpath([*tests, *(found.file for found in dependencies)]))
+    test_classpath = [*tests, *(found.file for found in dependencies)]
+    if release.test_libraries:
+        test_classpath += maven.resolve(map(Artifact.parse, release.test_libraries))
+    (folder / "test-classpath.txt").write_text(join_classpath(test_classpath))
     # Written last: it marks the download as complete.
     (folder / "classpath.txt").write_text(join_classpath(found.file for found in dependencies if found.scope != "test"))

@@ -1,0 +1,54 @@
+"""Checks the product against an independent source of truth. Exits 1 on a disagreement."""
+
+import argparse
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from ..environment import BenchError, log
+from ..product import Product, add_product_argument
+from ..project import Project, add_project_arguments, chosen_projects
+from ..table import Row, print_table
+from . import jacoco, javap, pairs, sources, trace
+from .outcome import Outcome
+
+_SHOWN = 10
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="bench/check", description=__doc__)
+    parser.add_argument("check", choices=["javap", "jacoco", "trace", "sources", "pairs"])
+    add_project_arguments(parser)
+    add_product_argument(parser)
+    parser.add_argument("--reference", type=Path, help="for pairs: a JSON file with the expected callPairs")
+    parser.add_argument("--all", action="store_true", help=f"show every finding, not {_SHOWN} for each project")
+    arguments = parser.parse_intermixed_args()
+    projects = chosen_projects(arguments)
+    if arguments.check == "pairs" and (not arguments.reference or len(projects) != 1):
+        parser.error("pairs needs one project and --reference")
+    checks: dict[str, Callable[[Product, Project], Outcome]] = {
+        "javap": javap.check,
+        "jacoco": jacoco.check,
+        "trace": trace.check,
+        "sources": sources.check,
+        "pairs": partial(pairs.check, arguments.reference),
+    }
+
+    rows: list[Row] = []
+    faults = 0
+    for project in projects:
+        outcome = checks[arguments.check](arguments.product, project)
+        if not outcome.rows:
+            log(f"{project.name}: not checked, since it lacks the data for this check")
+        for label, findings in [("note", outcome.notes), ("FAULT", outcome.faults)]:
+            for finding in findings if arguments.all else findings[:_SHOWN]:
+                print(f"{label} {project.name}: {finding}", flush=True)
+            if not arguments.all and len(findings) > _SHOWN:
+                print(f"{label} {project.name}: and {len(findings) - _SHOWN} more (--all shows them)")
+        rows += [{"project": project.name, **row} for row in outcome.rows]
+        faults += len(outcome.faults)
+    if not rows:
+        raise BenchError("no project had the data for this check")
+    print_table(arguments.check, rows)
+    print(f"{faults} faults")
+    return 1 if faults else 0
