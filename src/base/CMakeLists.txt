@@ -1,0 +1,2 @@
+fika_module(base LIBRARIES Threads::Threads)
+target_link_libraries(fika_base PUBLIC third_party::fmt third_party::robin_map)

@@ -1,0 +1,17 @@
+#include "fika/base/error.hpp"
+
+#include <system_error>
+
+#include "fika/base/byte_reader.hpp"
+
+namespace fika {
+
+std::string system_message(int error_number) {
+    std::string message = std::generic_category().message(error_number);
+    if (!message.empty()) message[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(message[0])));
+    return message;
+}
+
+void throw_cut_off() { throw FormatError("it ends too early"); }
+
+}  // namespace fika
