@@ -1,0 +1,115 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "fika/base/error.hpp"
+#include "fika/classfile/class_file.hpp"
+#include "fika/classfile/descriptor.hpp"
+
+namespace fika::classfile {
+namespace {
+
+void require(bool holds, const char* fault) {
+    if (!holds) [[unlikely]] {
+        throw FormatError(fault);
+    }
+}
+
+void check_member(const ConstantPool& pool, std::uint16_t index, bool is_field) {
+    const MemberRef member = pool.member(index);
+    require((pool.tag(index) == Tag::field) == is_field && !member.owner.empty(), "it names the wrong kind of member");
+    if (is_field) {
+        parse_field_type(member.descriptor);
+    } else {
+        parameter_slots(member.descriptor);
+    }
+}
+
+void check_handle(const ConstantPool& pool, std::uint16_t index) {
+    const MethodHandle handle = pool.method_handle(index);
+    check_member(pool, handle.member, handle.kind <= HandleKind::put_static);
+}
+
+/// A dynamic constant's own bootstrap arguments are not followed, since they can form a cycle.
+void check_constant(const ClassFile& file, std::uint16_t index) {
+    const ConstantPool& pool = file.pool;
+    switch (pool.tag(index)) {
+        case Tag::string: std::ignore = pool.string(index); break;
+        case Tag::class_: std::ignore = pool.class_name(index); break;
+        case Tag::method_type: parameter_slots(pool.method_type(index)); break;
+        case Tag::method_handle: check_handle(pool, index); break;
+        case Tag::dynamic:
+            require(pool.dynamic(index).bootstrap < file.bootstrap_methods.size(), "a bootstrap method is missing");
+            break;
+        default: std::ignore = pool.number_bits(index);
+    }
+}
+
+void check_invoke_dynamic(const ClassFile& file, std::uint16_t index) {
+    const DynamicRef site = file.pool.dynamic(index);
+    parameter_slots(site.descriptor);
+    require(site.bootstrap < file.bootstrap_methods.size(), "a bootstrap method is missing");
+    check_handle(file.pool, file.bootstrap_methods[site.bootstrap].handle);
+    for (const std::uint16_t argument : file.bootstrap_methods[site.bootstrap].arguments)
+        check_constant(file, argument);
+}
+
+void check_pool_operand(const ClassFile& file, const Instruction& instruction) {
+    const Opcode opcode = instruction.opcode;
+    if (is_field_access(opcode) || is_method_call(opcode)) {
+        check_member(file.pool, instruction.pool_index(), is_field_access(opcode));
+    } else if (opcode == Opcode::invokedynamic) {
+        check_invoke_dynamic(file, instruction.pool_index());
+    } else if (opcode == Opcode::ldc || opcode == Opcode::ldc2_w) {
+        check_constant(file, instruction.pool_index());
+    } else {
+        std::ignore = file.pool.class_name(instruction.pool_index());
+    }
+}
+
+void check_code(const ClassFile& file, const Code& code) {
+    std::vector<Offset> targets;
+    for (const Instruction& instruction : code.instructions()) {
+        const Operands operands = info(instruction.opcode).operands;
+        if (operands >= Operands::narrow_constant && operands <= Operands::dimensions) {
+            check_pool_operand(file, instruction);
+        } else if (operands == Operands::jump || operands == Operands::table) {
+            targets.push_back(instruction.target());
+            if (operands == Operands::jump) continue;
+            for (const SwitchCase& one : switch_cases(code.bytecode, instruction)) targets.push_back(one.target);
+        }
+    }
+    for (const Handler& handler : code.handlers()) {
+        require(handler.start <= handler.end, "a handler has no range");
+        if (handler.catch_type != 0) std::ignore = file.pool.class_name(handler.catch_type);
+        targets.insert(targets.end(), {handler.start, handler.target});
+        if (handler.end != code.bytecode.size()) targets.push_back(handler.end);
+    }
+
+    std::sort(targets.begin(), targets.end());
+    Offset start = 0;
+    for (const Offset target : targets) {
+        require(target < code.bytecode.size(), "it jumps out of the method");
+        while (start < target) start = decode(code.bytecode, start).next;
+        require(start == target, "it jumps into the middle of an instruction");
+    }
+
+    code.attributes.for_each(file.pool, [](std::string_view name, std::string_view content) {
+        if (name != "LineNumberTable") return;
+        BigEndianReader reader(content);
+        reader.skip(std::size_t{reader.u16()} * 4);
+    });
+}
+
+}  // namespace
+
+void check_method(const ClassFile& file, const MethodInfo& method) {
+    try {
+        parameter_slots(method.descriptor);
+        check_code(file, method.code);
+    } catch (const FormatError& error) {
+        throw FormatError(fmt::format("method {} is malformed: {}", method.name, error.what()));
+    }
+}
+
+}  // namespace fika::classfile
