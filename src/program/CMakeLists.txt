@@ -1,0 +1,1 @@
+fika_module(program USES archive classfile)

@@ -1,0 +1,47 @@
+#include "fika/program/class.hpp"
+
+#include <algorithm>
+
+#include "fika/base/strings.hpp"
+#include "fika/program/nesting.hpp"
+
+namespace fika::program {
+
+bool Lineage::includes(const Class& type) const {
+    const std::vector<const Class*>& candidates = type.access().is_interface() ? interfaces : classes;
+    return classes.front() == &type || std::ranges::find(candidates, &type) != candidates.end();
+}
+
+Class::Class(classfile::ClassFile file, Origin origin, ArtifactId artifact)
+    : file_(std::move(file)), origin_(origin), artifact_(artifact) {
+    methods_.reserve(file_.methods.size());
+    for (const classfile::MethodInfo& info : file_.methods) methods_.push_back({this, &info, {}});
+    std::ranges::sort(methods_, {}, &Method::selector);
+}
+
+std::string_view Class::package() const { return before_last(name(), '/'); }
+
+const Method* Class::find_method(const Selector& selector) const {
+    const auto found = std::ranges::lower_bound(methods_, selector, {}, &Method::selector);
+    return found != methods_.end() && found->selector() == selector ? &*found : nullptr;
+}
+
+const classfile::FieldInfo* Class::find_field(const Selector& selector) const {
+    const auto found = std::ranges::find_if(file_.fields, [&](const classfile::FieldInfo& field) {
+        return Selector{field.name, field.descriptor} == selector;
+    });
+    return found == file_.fields.end() ? nullptr : &*found;
+}
+
+std::string Class::source_path() const {
+    if (file_.source_file.empty()) {
+        std::string_view outermost = name();
+        while (!enclosing_class(file_, outermost).empty()) outermost = enclosing_class(file_, outermost);
+        return std::string(outermost) + ".java";
+    }
+    // Some compilers record a whole path.
+    const std::string_view file_name = after_last(after_last(file_.source_file, '/'), '\\');
+    return std::string(package()).append(package().empty() ? "" : "/").append(file_name);
+}
+
+}  // namespace fika::program
