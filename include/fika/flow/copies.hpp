@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "fika/classfile/class_file.hpp"
+
+namespace fika::flow {
+
+/// Instructions of one method that the compiler made from one place in the source: the copies of a `finally` block
+/// and of a resource's implicit `close()`. Only calls, `new` and accesses to static fields are listed.
+/// Each group has two or more offsets, sorted; groups are sorted too.
+std::vector<std::vector<classfile::Offset>> find_copies(const classfile::ClassFile& file,
+                                                        const classfile::MethodInfo& method);
+
+}  // namespace fika::flow
