@@ -1,0 +1,66 @@
+# shellcheck shell=bash
+# What the scripts share. Sourcing this file moves to the root of the checkout.
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+say() { printf '== %s\n' "$*" >&2; }
+
+die() {
+    printf 'error: %s\n' "$*" >&2
+    exit 1
+}
+
+have() { command -v "$1" >/dev/null; }
+
+# Installs those of the named Debian packages that are missing.
+need_packages() {
+    if ! have apt-get; then
+        say "There is no apt-get here; assuming the equivalents of these packages: $*"
+        return
+    fi
+    local package missing=() as_root=()
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    if ((EUID != 0)); then
+        have sudo || die "packages are missing, and so is sudo. As root, run: apt-get install ${missing[*]}"
+        as_root=(sudo)
+    fi
+    say "Installing ${missing[*]}"
+    # One unreachable third-party source fails the update, although the packages can still be had.
+    "${as_root[@]}" apt-get update -qq || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
+}
+
+# Like need_packages, for PROGRAM:PACKAGE pairs. A program on the PATH will do, wherever it came from.
+need_programs() {
+    local pair packages=()
+    for pair; do have "${pair%%:*}" || packages+=("${pair#*:}"); done
+    ((${#packages[@]} == 0)) || need_packages "${packages[@]}"
+}
+
+# The major version of the javac at $1; nothing if it does not run.
+javac_version() { { "$1" -version 2>&1 || true; } | sed -nE 's/^javac (1\.)?([0-9]+).*/\2/p'; }
+
+# Maven, and a JDK 17 or later on the PATH.
+need_java() {
+    local version home
+    version=$(javac_version javac)
+    if ((${version:-0} < 17)); then
+        local package=openjdk-17-jdk-headless
+        # Debian 13 has dropped 17, and the default of Ubuntu 22.04 is still 11.
+        grep -qs '^VERSION_ID="22.04"' /etc/os-release || package=default-jdk-headless
+        need_packages "$package"
+        for home in /usr/lib/jvm/*; do
+            version=$(javac_version "$home/bin/javac")
+            ((${version:-0} >= 17)) && break
+        done
+        ((${version:-0} >= 17)) || die "no JDK 17 or later was found. Install one, and put its javac on the PATH."
+        export JAVA_HOME=$home PATH=$home/bin:$PATH
+    fi
+    need_programs mvn:maven
+}
