@@ -5,6 +5,7 @@ project(fika-api-finder VERSION 0.1.0 LANGUAGES C CXX
 option(FIKA_TESTS "Build the tests" OFF)
 option(FIKA_WERROR "Treat compiler warnings as errors" OFF)
 option(FIKA_SELF_CONTAINED "Link everything but the C library into the executable" ON)
+option(FIKA_FUZZ "Build the fuzzers, which needs Clang" OFF)
 set(FIKA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -19,6 +20,9 @@ if(FIKA_TESTS)
     enable_testing()
     add_subdirectory(tests)
 endif()
+if(FIKA_FUZZ OR FIKA_TESTS)
+    add_subdirectory(tests/fuzz)
+endif()
 
 # Each module declares itself, and its tests, in src/<module>/CMakeLists.txt.
 file(GLOB modules CONFIGURE_DEPENDS src/*/CMakeLists.txt)
@@ -26,3 +30,5 @@ foreach(module IN LISTS modules)
     cmake_path(GET module PARENT_PATH folder)
     add_subdirectory(${folder})
 endforeach()
+
+include(cmake/Package.cmake)

@@ -17,9 +17,19 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
     target_compile_options(fika_warnings INTERFACE -Wno-restrict)
 endif()
 
+if(FIKA_SELF_CONTAINED)
+    # Loading the shared C++ library would take longer than the rest of start-up.
+    add_compile_options(-ffunction-sections -fdata-sections)
+    add_link_options(-static-libstdc++ -static-libgcc LINKER:--gc-sections,--as-needed)
+endif()
+
 if(FIKA_SANITIZE)
     add_compile_options(-fsanitize=${FIKA_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${FIKA_SANITIZE})
+endif()
+
+if(FIKA_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 find_program(FIKA_CCACHE ccache)

@@ -64,3 +64,54 @@ need_java() {
     fi
     need_programs mvn:maven
 }
+
+need_build_packages() {
+    need_programs c++:g++ cmake:cmake ninja:ninja-build npm:npm
+    need_packages ca-certificates libcli11-dev libdeflate-dev libfmt-dev libgumbo-dev libpugixml-dev libspdlog-dev \
+        libtree-sitter-dev nlohmann-json3-dev robin-map-dev
+}
+
+need_test_packages() {
+    need_java
+    need_programs git:git zip:zip
+    need_packages libgmock-dev libgtest-dev librapidcheck-dev
+}
+
+# Puts the tools of scripts/requirements.txt on the PATH, from a virtual environment of this checkout.
+need_python_tools() {
+    if ! cmp -s scripts/requirements.txt .cache/venv/requirements.txt; then
+        python3 -c 'import ensurepip' 2>/dev/null || need_packages python3-venv
+        say "Installing the Python tools into .cache/venv"
+        python3 -m venv --clear .cache/venv
+        .cache/venv/bin/pip install --quiet --disable-pip-version-check -r scripts/requirements.txt
+        cp scripts/requirements.txt .cache/venv/
+    fi
+    PATH=$PWD/.cache/venv/bin:$PATH
+}
+
+need_test_tools() {
+    need_test_packages
+    need_python_tools
+    scripts/test-tools
+}
+
+jobs_wanted() { echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"; }
+
+configure() { cmake --preset "$1" ${CI:+-DFIKA_WERROR=ON} >/dev/null; }
+
+# Configures preset $1, and builds the named targets or all.
+build() {
+    local preset=$1 folder=build-$1
+    [[ $preset != release ]] || folder=build
+    say "Building in $folder/"
+    configure "$preset"
+    cmake --build "$folder" --parallel "$(jobs_wanted)" -- "${@:2}"
+}
+
+# Runs the unit tests built in folder $1, then those in Python on the executable $2.
+run_tests() {
+    local status=0
+    ctest --test-dir "$1" --parallel "$(jobs_wanted)" --output-on-failure --no-tests=error || status=$?
+    FIKA_BINARY=$PWD/$2 pytest -q -rfEs tests || status=$?
+    return $status
+}

@@ -1,0 +1,16 @@
+"""Compiles every program under java/, which fails on any warning. scripts/lint runs this."""
+
+from . import java
+from .environment import BENCH
+from .speed import baseline
+
+_LIBRARIES = {
+    "baseline": baseline._LIBRARIES,
+    "probes": [f"org.jacoco:org.jacoco.core:{java.JACOCO_VERSION}"],
+    "runner": ["org.junit.platform:junit-platform-console-standalone:1.14.5"],
+    "trace": ["org.ow2.asm:asm-tree:9.9.1"],
+}
+
+if __name__ == "__main__":
+    for folder in sorted((BENCH / "java").iterdir()):
+        java.program(folder.name, java.libraries(*_LIBRARIES[folder.name]) if folder.name in _LIBRARIES else [])

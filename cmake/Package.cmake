@@ -1,0 +1,31 @@
+# What `cmake --install` copies, and the .deb and tarball that CPack makes of it.
+
+include(GNUInstallDirs)
+if(TARGET fika-api-finder)
+    install(TARGETS fika-api-finder)
+endif()
+install(FILES README.md LICENSE TYPE DOC OPTIONAL)
+install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY share/ DESTINATION ${CMAKE_INSTALL_DATADIR}/${PROJECT_NAME} OPTIONAL)
+
+# The executable holds these libraries, so their notices travel with it.
+set(notices ${CMAKE_INSTALL_DOCDIR}/licenses)
+foreach(library libcli11 libdeflate libfmt libgumbo libpugixml libspdlog libtree-sitter nlohmann-json3 robin-map)
+    file(REAL_PATH /usr/share/doc/${library}-dev/copyright notice)
+    install(FILES ${notice} DESTINATION ${notices} RENAME ${library} OPTIONAL)
+endforeach()
+FetchContent_GetProperties(tree_sitter_java SOURCE_DIR grammar)
+install(FILES ${grammar}/LICENSE DESTINATION ${notices} RENAME tree-sitter-java)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_VENDOR ${PROJECT_NAME})
+set(CPACK_PACKAGE_CONTACT ${PROJECT_NAME})
+set(CPACK_PACKAGE_DESCRIPTION "Joins a Java project's bytecode to its JaCoCo coverage, and reports each untested call
+with a path from a public method and the source needed to write a test.")
+set(CPACK_PACKAGE_FILE_NAME ${PROJECT_NAME}-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS default-jdk-headless)
+include(CPack)

@@ -1,0 +1,16 @@
+# One libFuzzer program for each parser written here; scripts/fuzz runs them.
+# Other builds only compile the entry points, so that they cannot rot.
+
+function(fika_fuzzer name module)
+    if(FIKA_FUZZ)
+        add_executable(${name}_fuzzer ${name}_fuzzer.cpp)
+        target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(${name}_fuzzer OBJECT ${name}_fuzzer.cpp)
+    endif()
+    target_link_libraries(${name}_fuzzer PRIVATE fika_${module} fika_warnings)
+endfunction()
+
+fika_fuzzer(class_file classfile)
+fika_fuzzer(jdk_image archive)
+fika_fuzzer(zip archive)

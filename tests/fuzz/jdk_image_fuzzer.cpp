@@ -1,0 +1,10 @@
+#include "jdk_image.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) try {
+    fika::fuzz::read_whole_image(fika::Buffer::copy_of({data, size}));
+    return 0;
+} catch (const fika::FormatError&) {
+    return 0;
+} catch (const fika::LimitError&) {
+    return 0;
+}
