@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "fika/classfile/class_file.hpp"
+#include "fika/flow/body.hpp"
 
 namespace fika::flow {
 
@@ -11,5 +12,8 @@ namespace fika::flow {
 /// Each group has two or more offsets, sorted; groups are sorted too.
 std::vector<std::vector<classfile::Offset>> find_copies(const classfile::ClassFile& file,
                                                         const classfile::MethodInfo& method);
+
+/// The same for `finally` blocks alone, but with every instruction other than `goto` and `nop`.
+std::vector<std::vector<Index>> find_finally_copies(const Body& body);
 
 }  // namespace fika::flow

@@ -1,0 +1,1 @@
+fika_module(flow USES classfile)

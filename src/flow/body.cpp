@@ -1,0 +1,38 @@
+#include "fika/flow/body.hpp"
+
+#include <algorithm>
+
+#include "fika/base/hash_map.hpp"
+
+namespace fika::flow {
+
+Body::Body(const classfile::ClassFile& file, const classfile::MethodInfo& method)
+    : file_(&file), method_(&method), instructions_(method.code.instructions().to_vector()) {
+    for (const classfile::Handler& entry : method.code.handlers()) {
+        try_ranges_.push_back({index_of(entry.start), index_of(entry.end), index_of(entry.target), entry.catch_type});
+    }
+}
+
+Index Body::index_of(classfile::Offset offset) const {
+    const auto found = std::ranges::lower_bound(instructions_, offset, {}, &classfile::Instruction::offset);
+    return static_cast<Index>(found - instructions_.begin());
+}
+
+classfile::MemberRef Body::member(Index index) const {
+    if (index >= size()) return {};
+    const classfile::Instruction& instruction = instructions_[index];
+    if (!is_method_call(instruction.opcode) && !is_field_access(instruction.opcode)) return {};
+    return file_->pool.member(instruction.pool_index());
+}
+
+std::vector<Index> Body::switch_targets(Index index) const {
+    const classfile::Instruction& instruction = instructions_[index];
+    std::vector<Index> targets{index_of(instruction.target())};
+    HashSet<classfile::Offset> seen{instruction.target()};
+    for (const classfile::SwitchCase& one : switch_cases(method_->code.bytecode, instruction)) {
+        if (seen.insert(one.target).second) targets.push_back(index_of(one.target));
+    }
+    return targets;
+}
+
+}  // namespace fika::flow

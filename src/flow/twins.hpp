@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "fika/flow/body.hpp"
+
+namespace fika::flow {
+
+/// Two instructions that were compiled from one place.
+struct Twins {
+    Index one;
+    Index other;
+};
+
+/// The code that one handler protects. Compilers cut it into several ranges, leaving out the clean-up code that they
+/// put on each way out, so the exits of a region are where to look for copies of its handler.
+struct Region {
+    Index handler;
+    bool catches_any;
+    std::vector<Index> exits;
+};
+
+std::vector<Region> find_regions(const Body& body);
+
+void add_finally_twins(const Body& body, const Region& region, std::vector<Twins>& twins);
+void add_resource_twins(const Body& body, const Region& region, std::vector<Twins>& twins);
+
+}  // namespace fika::flow
