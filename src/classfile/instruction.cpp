@@ -109,6 +109,15 @@ std::vector<SwitchCase> switch_cases(std::string_view bytecode, const Instructio
     return cases;
 }
 
+std::vector<Offset> jump_targets(std::string_view bytecode, const Instruction& instruction) {
+    std::vector<Offset> targets;
+    if (is_jump(instruction.opcode) || is_switch(instruction.opcode)) targets.push_back(instruction.target());
+    if (is_switch(instruction.opcode)) {
+        for (const SwitchCase& one : switch_cases(bytecode, instruction)) targets.push_back(one.target);
+    }
+    return targets;
+}
+
 std::vector<Instruction> Instructions::to_vector() const {
     std::vector<Instruction> all;
     all.reserve(bytecode_.size() / 2 + 1);

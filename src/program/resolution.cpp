@@ -31,21 +31,6 @@ bool hides_members(std::string_view missing_superclass) {
     return !missing_superclass.empty() && missing_superclass != object;
 }
 
-bool is_method_of_object(const Selector& selector) {
-    static constexpr Selector methods[] = {{"clone", "()Ljava/lang/Object;"},
-                                           {"equals", "(Ljava/lang/Object;)Z"},
-                                           {"finalize", "()V"},
-                                           {"getClass", "()Ljava/lang/Class;"},
-                                           {"hashCode", "()I"},
-                                           {"notify", "()V"},
-                                           {"notifyAll", "()V"},
-                                           {"toString", "()Ljava/lang/String;"},
-                                           {"wait", "()V"},
-                                           {"wait", "(J)V"},
-                                           {"wait", "(JI)V"}};
-    return std::ranges::find(methods, selector) != std::end(methods);
-}
-
 bool is_final_method_of_object(const Selector& selector) {
     return is_method_of_object(selector) &&
            (selector.name == "getClass" || selector.name == "wait" || selector.name.starts_with("notify"));
@@ -68,6 +53,21 @@ bool overrides(const Lineage& lineage, const Method& method, const Method& decla
 }
 
 }  // namespace
+
+bool is_method_of_object(const Selector& selector) {
+    static constexpr Selector methods[] = {{"clone", "()Ljava/lang/Object;"},
+                                           {"equals", "(Ljava/lang/Object;)Z"},
+                                           {"finalize", "()V"},
+                                           {"getClass", "()Ljava/lang/Class;"},
+                                           {"hashCode", "()I"},
+                                           {"notify", "()V"},
+                                           {"notifyAll", "()V"},
+                                           {"toString", "()Ljava/lang/String;"},
+                                           {"wait", "()V"},
+                                           {"wait", "(J)V"},
+                                           {"wait", "(JI)V"}};
+    return std::ranges::find(methods, selector) != std::end(methods);
+}
 
 Resolved<Method> resolve_method(const Program& program, const classfile::MemberRef& ref) {
     const Selector selector{ref.name, ref.descriptor};

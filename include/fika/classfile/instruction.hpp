@@ -38,6 +38,9 @@ struct SwitchCase {
 /// The cases of a switch, without its default.
 std::vector<SwitchCase> switch_cases(std::string_view bytecode, const Instruction& instruction);
 
+/// Where a jump or switch can lead, the default first. Empty for any other instruction.
+std::vector<Offset> jump_targets(std::string_view bytecode, const Instruction& instruction);
+
 /// Decodes as it is iterated, and allocates nothing.
 class Instructions {
 public:

@@ -20,4 +20,7 @@ Resolved<classfile::FieldInfo> resolve_field(const Program& program, const class
 const Method* select_method(const Program& program, const Class& receiver, const Selector& selector,
                             const Method* declared = nullptr);
 
+/// For when there is no JDK to ask.
+bool is_method_of_object(const Selector& selector);
+
 }  // namespace fika::program
