@@ -13,6 +13,8 @@ class CallGraph;
 
 namespace fika::reach {
 
+class EntryPoints;
+
 /// A method on a path, and how it leads to the next.
 struct Step {
     program::MethodId method;
@@ -23,7 +25,7 @@ struct Step {
 /// How a test can get to each of some methods: one shortest path from each nearest entry point.
 class Routes {
 public:
-    Routes(const callgraph::CallGraph& graph, std::vector<program::MethodId> goals, const Context& context);
+    Routes(const callgraph::CallGraph& graph, std::span<const program::MethodId> goals, const Context& context);
 
     /// Shortest path first, then by name. Only `goal` itself, if that is an entry point.
     [[nodiscard]] std::span<const program::MethodId> entry_points(program::MethodId goal) const;
@@ -56,8 +58,8 @@ private:
         Step from_only_caller;
     };
 
-    void link_to_trees(const callgraph::CallGraph& graph, program::MethodId goal,
-                       std::vector<program::MethodId>& roots);
+    void link_to_tree(const callgraph::CallGraph& graph, const EntryPoints& entry_points, program::MethodId goal,
+                      std::vector<program::MethodId>& roots);
 
     IdVector<program::MethodId, Link> links_;
     std::vector<Tree> trees_;

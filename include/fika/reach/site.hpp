@@ -9,7 +9,6 @@
 namespace fika::reach {
 
 using SiteId = Id<struct SiteTag>;
-using DependencyId = Id<struct DependencyTag>;
 
 enum class SiteKind : std::uint8_t { call, constructor, reference, static_field, reflective };
 
@@ -29,15 +28,17 @@ struct Site {
     /// For a static field, its class's `<clinit>`.
     classfile::MemberRef target;
     SiteKind kind = SiteKind::call;
+    /// The instruction only prepares the call, as a method reference does, so having run proves nothing.
+    bool deferred = false;
     /// Above 0 where one instruction has several targets, as a `ServiceLoader` does.
     std::uint16_t ordinal = 0;
     std::optional<classfile::Line> line;
-    /// None if nothing tells which dependency supplies the target.
-    DependencyId dependency;
     coverage::Judgement coverage;
 
     [[nodiscard]] program::MethodId caller() const { return copies.front().caller; }
     [[nodiscard]] program::CodeLocation at() const { return copies.front().at; }
+    /// The distinct instructions among the copies, `at()` first.
+    [[nodiscard]] std::vector<program::CodeLocation> locations() const;
     [[nodiscard]] bool is_covered() const { return coverage.verdict == coverage::Verdict::covered; }
 };
 
