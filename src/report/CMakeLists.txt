@@ -1,1 +1,1 @@
-fika_module(report USES program)
+fika_module(report USES reach scenario)

@@ -1,7 +1,12 @@
 #include "fika/report/names.hpp"
 
+#include <algorithm>
+#include <array>
+#include <cctype>
+
 #include "fika/classfile/descriptor.hpp"
 #include "fika/program/nesting.hpp"
+#include "fika/report/json_writer.hpp"
 
 namespace fika::report {
 
@@ -43,6 +48,44 @@ std::string location_id(const program::Program& program, program::CodeLocation l
 std::string site_id(const program::Program& program, const reach::Site& site) {
     std::string id = location_id(program, site.at());
     return site.ordinal == 0 ? id : id + '#' + std::to_string(site.ordinal + 1);
+}
+
+std::string short_signature(std::string_view signature) {
+    std::string text;
+    while (!signature.empty()) {
+        std::string_view name = signature.substr(0, signature.find_first_of("(, "));
+        const std::string_view separator = signature.substr(name.size(), 1);
+        signature.remove_prefix(name.size() + separator.size());
+        // Keep the class even where its name is in lower case.
+        const std::ptrdiff_t kept_dots = separator == "(" ? 1 : 0;
+        while (std::ranges::count(name, '.') > kept_dots && std::isupper(static_cast<unsigned char>(name[0])) == 0) {
+            name.remove_prefix(name.find('.') + 1);
+        }
+        text.append(name).append(separator);
+    }
+    return text;
+}
+
+std::string_view word_for(reach::SiteKind kind) {
+    constexpr std::array<std::string_view, 5> words{"call", "constructor", "reference", "static-field", "reflective"};
+    return words.at(static_cast<std::size_t>(kind));
+}
+
+std::string_view word_for(coverage::Verdict verdict) {
+    constexpr std::array<std::string_view, 3> words{"covered", "uncovered", "unknown"};
+    return words.at(static_cast<std::size_t>(verdict));
+}
+
+JsonSignatures::~JsonSignatures() {
+    for (const auto& text : texts_) delete text.load(std::memory_order_relaxed);
+}
+
+const std::string& JsonSignatures::operator[](program::MethodId method) const {
+    std::atomic<const std::string*>& slot = texts_[method.index()];
+    const std::string* known = slot.load(std::memory_order_acquire);
+    if (known != nullptr) return *known;
+    auto made = std::make_unique<const std::string>(json_string(signature(program_, program_[method])));
+    return slot.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
 }
 
 }  // namespace fika::report

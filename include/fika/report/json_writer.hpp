@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -34,12 +35,17 @@ public:
     /// A value that is JSON already, for text that is escaped once and written often.
     JsonWriter& raw(std::string_view json);
 
+    JsonWriter& optional(const std::optional<std::string>& text) { return text ? string(*text) : null(); }
+    JsonWriter& optional(std::optional<std::uint32_t> value) { return value ? number(*value) : null(); }
+
     template <typename Range>
     JsonWriter& strings(const Range& texts) {
         begin_array();
         for (const auto& text : texts) string(text);
         return end_array();
     }
+
+    [[nodiscard]] unsigned depth() const { return depth_; }
 
     /// Says that items were added to the open array behind this writer's back.
     void note_items() { has_items_ = true; }

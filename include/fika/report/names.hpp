@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <string>
 
 #include "fika/program/program.hpp"
@@ -16,5 +17,26 @@ std::string target_signature(const program::Program& program, const reach::Site&
 /// `pkg/Outer$Inner.method(I)V@12`.
 std::string location_id(const program::Program& program, program::CodeLocation location);
 std::string site_id(const program::Program& program, const reach::Site& site);
+
+/// `Outer.Inner.method(int, String[])`: without packages, for people.
+std::string short_signature(std::string_view signature);
+
+std::string_view word_for(reach::SiteKind kind);
+std::string_view word_for(coverage::Verdict verdict);
+
+/// The signatures of project methods as JSON strings, each made when it is first needed. Safe for many threads.
+class JsonSignatures {
+public:
+    explicit JsonSignatures(const program::Program& program) : program_(program), texts_(program.method_count()) {}
+    ~JsonSignatures();
+    JsonSignatures(const JsonSignatures&) = delete;
+    JsonSignatures& operator=(const JsonSignatures&) = delete;
+
+    const std::string& operator[](program::MethodId method) const;
+
+private:
+    const program::Program& program_;
+    mutable std::vector<std::atomic<const std::string*>> texts_;
+};
 
 }  // namespace fika::report

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "fika/base/output_file.hpp"
+#include "fika/reach/findings.hpp"
+#include "fika/report/json_writer.hpp"
+
+namespace fika::report {
+
+/// call_sites.json. It ends with the diagnostics, so write it after every stage that can add one.
+void write_call_sites(OutputFile& file, const reach::Findings& findings, const Context& context);
+
+/// Parts that other documents share. The first writes keys into an open object.
+void write_tally(JsonWriter& json, const reach::Tally& tally);
+void write_diagnostics(JsonWriter& json, std::span<const Diagnostic> diagnostics);
+
+}  // namespace fika::report

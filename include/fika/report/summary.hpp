@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "fika/reach/findings.hpp"
+#include "fika/report/terminal.hpp"
+
+namespace fika::report {
+
+/// What a run read or wrote.
+struct Note {
+    std::string subject;  ///< A label, or a file's path.
+    std::string text;
+};
+
+struct Summary {
+    const reach::Findings& findings;
+    std::vector<Note> inputs;
+    std::vector<Note> files;
+};
+
+/// Fits a screen: totals, the dependencies with most untested calls, the first such calls, and the files written.
+std::string summary_text(const Summary& summary, const Style& style);
+std::string summary_json(const Summary& summary, std::span<const Diagnostic> diagnostics);
+
+/// Most untested calls first, then by name.
+std::vector<reach::DependencyId> ranked_dependencies(const reach::Attribution& attribution);
+
+/// What stands for the name of a dependency that has none.
+inline constexpr std::string_view unnamed_dependency = "(dependency not known)";
+
+/// `com/foo/Bar.java:12`.
+std::string file_and_line(const program::Program& program, const reach::Site& site);
+
+}  // namespace fika::report

@@ -1,0 +1,148 @@
+#include "fika/report/summary.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include <fmt/core.h>
+
+#include "fika/base/strings.hpp"
+#include "fika/report/call_sites.hpp"
+#include "fika/report/names.hpp"
+
+namespace fika::report {
+namespace {
+
+constexpr std::size_t shown_dependencies = 10;
+constexpr std::size_t shown_sites = 8;
+
+std::string notes_table(const std::vector<Note>& notes, std::string_view indent) {
+    std::vector<std::vector<std::string>> rows;
+    rows.reserve(notes.size());
+    for (const Note& note : notes) rows.push_back({printable(note.subject), printable(note.text)});
+    return format_table(rows, "<<", indent);
+}
+
+std::string totals_line(const reach::Tally& total, const Style& style) {
+    if (total.total() == 0) return style.bold("No calls into dependencies") + '\n';
+    return fmt::format("{}: {} ({}), {}, {}\n", style.bold(counted(total.total(), "call") + " into dependencies"),
+                       style.green(with_commas(total.covered) + " covered"), percentage(total.covered, total.total()),
+                       style.red(with_commas(total.uncovered) + " uncovered"),
+                       style.yellow(with_commas(total.unknown) + " unknown"));
+}
+
+std::string dependency_table(const reach::Attribution& attribution, const Style& style) {
+    std::vector<std::vector<std::string>> rows{{"Dependency", "Calls", "Covered", "Uncovered", "Unknown"}};
+    for (std::string& heading : rows[0]) heading = style.faint(heading);
+    const auto add_row = [&](std::string name, const reach::Tally& sites) {
+        rows.push_back({std::move(name), with_commas(sites.total()), with_commas(sites.covered),
+                        with_commas(sites.uncovered), with_commas(sites.unknown)});
+    };
+    const std::vector<reach::DependencyId> ranked = ranked_dependencies(attribution);
+    const std::size_t shown = ranked.size() > shown_dependencies + 1 ? shown_dependencies : ranked.size();
+    reach::Tally rest;
+    for (std::size_t rank = 0; rank < ranked.size(); ++rank) {
+        const reach::Dependency& dependency = attribution.dependencies[ranked[rank]];
+        if (rank < shown) {
+            add_row(printable(dependency.name ? *dependency.name : unnamed_dependency), dependency.sites);
+        } else {
+            rest += dependency.sites;
+        }
+    }
+    if (shown < ranked.size()) add_row(fmt::format("{} others", ranked.size() - shown), rest);
+    return format_table(rows, "<>>>>", "  ");
+}
+
+/// Certainly untested calls before doubtful ones, and those that a test can reach before the rest.
+std::vector<const reach::Site*> first_untested(const reach::Findings& findings) {
+    std::vector<const reach::Site*> sites;
+    for (const reach::Site& site : findings.sites) {
+        if (!site.is_covered()) sites.push_back(&site);
+    }
+    const auto shown = sites.begin() + static_cast<std::ptrdiff_t>(std::min(sites.size(), shown_sites));
+    std::ranges::partial_sort(sites, shown, {}, [&](const reach::Site* site) {
+        return std::tuple(site->coverage.verdict, !findings.has_path(*site),
+                          findings.program[site->caller()].owner->id(), site->line, site);
+    });
+    sites.erase(shown, sites.end());
+    return sites;
+}
+
+std::string without_parameters(const std::string& signature) {
+    return printable(short_signature(signature.substr(0, signature.find('(') + 1)) + ')');
+}
+
+std::string untested_list(const reach::Findings& findings, const Style& style) {
+    const program::Program& program = findings.program;
+    const std::vector<const reach::Site*> sites = first_untested(findings);
+    std::vector<std::vector<std::string>> rows;
+    for (const reach::Site* site : sites) {
+        const std::vector<reach::Step> path = findings.shortest_path(*site);
+        std::string note = path.empty() ? "no public method leads here"
+                                        : "from " + without_parameters(signature(program, program[path[0].method]));
+        if (site->coverage.verdict == coverage::Verdict::unknown) note += " (unknown)";
+        rows.push_back({printable(file_and_line(program, *site)), without_parameters(target_signature(program, *site)),
+                        style.faint(note)});
+    }
+    const std::size_t untested = findings.attribution.total.untested();
+    const std::string heading =
+        untested > sites.size() ? fmt::format("The first {} of {} untested calls", sites.size(), with_commas(untested))
+                                : "Untested calls";
+    return style.bold(heading) + '\n' + format_table(rows, "<<<", "  ");
+}
+
+}  // namespace
+
+std::vector<reach::DependencyId> ranked_dependencies(const reach::Attribution& attribution) {
+    std::vector<reach::DependencyId> ranked;
+    for (std::size_t at = 0; at < attribution.dependencies.size(); ++at) ranked.emplace_back(at);
+    std::ranges::sort(ranked, {}, [&](reach::DependencyId id) {
+        const reach::Dependency& dependency = attribution.dependencies[id];
+        return std::tuple<std::size_t, const std::optional<std::string>&>(SIZE_MAX - dependency.sites.untested(),
+                                                                          dependency.name);
+    });
+    return ranked;
+}
+
+std::string file_and_line(const program::Program& program, const reach::Site& site) {
+    const std::string file = program[site.caller()].owner->source_path();
+    return site.line ? fmt::format("{}:{}", file, *site.line) : file;
+}
+
+std::string summary_text(const Summary& summary, const Style& style) {
+    const reach::Findings& findings = summary.findings;
+    const reach::Tally& total = findings.attribution.total;
+    std::string text = notes_table(summary.inputs, "") + '\n' + totals_line(total, style);
+    if (total.total() > 0) text += dependency_table(findings.attribution, style);
+    if (total.untested() > 0) text += '\n' + untested_list(findings, style);
+    if (const std::size_t blind_spots = findings.graph.unresolved_reflection().size(); blind_spots > 0) {
+        text +=
+            fmt::format("\n{} could not be followed, and may hide more.\n", counted(blind_spots, "reflective call"));
+    }
+    return text + '\n' + style.bold("Wrote") + '\n' + notes_table(summary.files, "  ");
+}
+
+std::string summary_json(const Summary& summary, std::span<const Diagnostic> diagnostics) {
+    const reach::Attribution& attribution = summary.findings.attribution;
+    std::string text;
+    JsonWriter json(text);
+    json.begin_object();
+    json.key("schemaVersion").number(1);
+    json.key("summary").begin_object();
+    write_tally(json, attribution.total);
+    json.end_object();
+    json.key("dependencies").begin_array();
+    for (const reach::DependencyId id : ranked_dependencies(attribution)) {
+        json.begin_object().key("dependency").optional(attribution.dependencies[id].name);
+        write_tally(json, attribution.dependencies[id].sites);
+        json.end_object();
+    }
+    json.end_array();
+    json.key("files").begin_array();
+    for (const Note& file : summary.files) json.string(file.subject);
+    json.end_array();
+    write_diagnostics(json, diagnostics);
+    json.end_object();
+    return text;
+}
+
+}  // namespace fika::report
