@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace fika::cli {
+
+enum class ExitStatus { done = 0, gate_failed = 1, bad_input = 2 };
+
+inline constexpr std::string_view program_name = "fika-api-finder";
+
+/// An option or operand, described as data so that help, the manual page and completion all come from one list.
+struct Flag {
+    using List = std::vector<std::string>;
+
+    std::string_view names;       ///< `--jacoco`, `-j,--jar-path`, or `INPUT` for an operand.
+    std::string_view value_name;  ///< Empty for a switch. `a|b` lists the only values.
+    std::variant<bool*, unsigned*, std::string*, List*> target;
+    std::string_view help;
+    bool required = false;
+    bool greedy = false;  ///< A list that takes every word up to the next option, not one for each use.
+};
+
+struct Usage {
+    std::string_view name;
+    std::string_view question;  ///< What the command answers.
+    std::vector<std::string_view> examples;
+    std::vector<Flag> flags;
+};
+
+class Command {
+public:
+    virtual ~Command() = default;
+
+    /// The flags point into this object.
+    virtual Usage usage() = 0;
+    virtual ExitStatus run() = 0;
+};
+
+using Commands = std::vector<std::unique_ptr<Command>>;
+
+std::unique_ptr<Command> make_analyze();
+std::unique_ptr<Command> make_process();
+Commands all_commands();
+
+/// Fills in the flags of the command that `arguments` name, and returns it. Null if they only asked for help or the
+/// version, which is then printed. Throws InputError.
+Command* parse_command_line(const Commands& commands, std::vector<std::string> arguments);
+
+}  // namespace fika::cli

@@ -1,0 +1,94 @@
+#include <algorithm>
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include "command.hpp"
+#include "console.hpp"
+#include "fika/base/error.hpp"
+#include "fika/base/strings.hpp"
+
+namespace fika::cli {
+namespace {
+
+void add_flag(CLI::App& app, const Flag& flag) {
+    const std::string names(flag.names);
+    const std::string help(flag.help);
+    if (bool* const* target = std::get_if<bool*>(&flag.target)) {
+        app.add_flag(names, **target, help);
+        return;
+    }
+    CLI::Option* option = std::visit([&](auto* target) { return app.add_option(names, *target, help); }, flag.target);
+    option->required(flag.required)->option_text(flag.names.starts_with('-') ? std::string(flag.value_name) : " ");
+    if (std::holds_alternative<Flag::List*>(flag.target)) option->allow_extra_args(flag.greedy);
+    if (contains(flag.value_name, "|")) {
+        const auto values = split(flag.value_name, '|');
+        option->check(CLI::IsMember(std::vector<std::string>(values.begin(), values.end())));
+    }
+}
+
+std::string examples_text(const std::vector<std::string_view>& examples) {
+    std::string text = "Examples:";
+    for (const std::string_view example : examples) text += fmt::format("\n  {} {}", program_name, example);
+    return text;
+}
+
+/// The original Fika takes `-j=app.jar` and `-a=false`, which CLI11 allows only after a long name.
+void lengthen_assignments(std::vector<std::string>& arguments, const Usage& usage) {
+    for (std::string& argument : arguments) {
+        if (argument.size() < 3 || argument[0] != '-' || argument[2] != '=') continue;
+        const std::string short_name = argument.substr(0, 2) + ',';
+        const auto flag =
+            std::ranges::find_if(usage.flags, [&](const Flag& one) { return one.names.starts_with(short_name); });
+        if (flag != usage.flags.end()) argument.replace(0, 2, flag->names.substr(short_name.size()));
+    }
+}
+
+}  // namespace
+
+Command* parse_command_line(const Commands& commands, std::vector<std::string> arguments) {
+    CLI::App app("Finds the calls into dependencies that the tests of a Java project never run.",
+                 std::string(program_name));
+    app.set_version_flag("-V,--version", fmt::format("{} {}", program_name, FIKA_VERSION),
+                         "Print the version and exit");
+    app.get_formatter()->column_width(32);
+    app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    app.require_subcommand(1);
+
+    Command* chosen = nullptr;
+    std::string invocation(program_name);
+    std::vector<std::string_view> examples;
+    for (const auto& command : commands) {
+        const Usage usage = command->usage();
+        CLI::App* subcommand =
+            app.add_subcommand(std::string(usage.name), std::string(usage.question))->group("Commands");
+        examples.push_back(usage.examples.front());
+        if (arguments.empty() || arguments[0] != usage.name) continue;
+        chosen = command.get();
+        invocation += ' ' + arguments[0];
+        lengthen_assignments(arguments, usage);
+        for (const Flag& flag : usage.flags) add_flag(*subcommand, flag);
+        subcommand->footer(examples_text(usage.examples));
+    }
+    app.footer(examples_text(examples) + "\n\nExit status: 0 done, 1 a gate failed, 2 bad usage or input.");
+
+    const std::string see_help = fmt::format("Run `{} --help` to see how it is used", invocation);
+    if (chosen == nullptr && (arguments.empty() || !arguments[0].starts_with('-'))) {
+        throw InputError(invocation, arguments.empty() ? "a command is missing" : "there is no command " + arguments[0],
+                         see_help);
+    }
+    try {
+        std::ranges::reverse(arguments);
+        app.parse(arguments);
+        return chosen;
+    } catch (const CLI::CallForVersion& version) {
+        print(std::string(version.what()) + '\n');
+    } catch (const CLI::CallForHelp&) {
+        print(app.help());
+    } catch (const CLI::ParseError& error) {
+        throw InputError(invocation, error.what(), see_help);
+    }
+    return nullptr;
+}
+
+}  // namespace fika::cli

@@ -1,0 +1,11 @@
+#include "command.hpp"
+
+namespace fika::cli {
+
+Commands all_commands() {
+    Commands commands;
+    for (const auto make : {make_analyze, make_process}) commands.push_back(make());
+    return commands;
+}
+
+}  // namespace fika::cli

@@ -1,0 +1,109 @@
+#include "inputs.hpp"
+
+#include <fmt/core.h>
+
+#include "fika/base/error.hpp"
+#include "fika/base/strings.hpp"
+#include "fika/base/text.hpp"
+#include "fika/workspace/classpath.hpp"
+
+namespace fika::cli {
+namespace {
+
+template <typename Value, typename Range>
+void append(std::vector<Value>& values, const Range& more) {
+    values.insert(values.end(), more.begin(), more.end());
+}
+
+void add_package(PackageSet& packages, std::string_view prefix, const std::string& location) {
+    if (!packages.add(prefix)) {
+        throw InputError(location, fmt::format("\"{}\" is not a package name", prefix),
+                         "Write one package, like com.example.util");
+    }
+}
+
+PackageSet package_set(const Flag::List& prefixes, const std::string& flag) {
+    PackageSet packages;
+    for (const std::string& prefix : prefixes) add_package(packages, prefix, flag);
+    return packages;
+}
+
+/// A JDK that the user named must be readable. Without one the answers are a little less exact.
+std::optional<archive::Jdk> open_some_jdk(const InputOptions& options, archive::Opener& opener,
+                                          Diagnostics& diagnostics) {
+    if (!options.jdk.empty()) return open_jdk(options.jdk, opener);
+    constexpr std::string_view consequence =
+        "so what classes inherit from the JDK is not known. Set JAVA_HOME or --jdk";
+    try {
+        if (const std::optional<Path> home = archive::find_jdk_home()) return open_jdk(*home, opener);
+        diagnostics.add("no-jdk", "PATH", fmt::format("no JDK was found, {}", consequence));
+    } catch (const LimitError&) {
+        throw;
+    } catch (const InputError& error) {
+        diagnostics.add("no-jdk", error.location(), fmt::format("{}, {}", error.cause(), consequence));
+    }
+    return std::nullopt;
+}
+
+void warn_of_missing_classpath(const InputOptions& options, const Inputs& inputs, Diagnostics& diagnostics) {
+    if (!options.classpath.empty() || !options.package_map.empty()) return;
+    constexpr std::string_view consequence = "calls are found, but their dependencies cannot be named";
+    for (const workspace::Build& build : inputs.builds) {
+        if (build.classpath_command.empty()) continue;
+        diagnostics.add("no-classpath", build.root,
+                        fmt::format("the build left no class path: {}. To supply one, run: {}", consequence,
+                                    build.classpath_command));
+    }
+    const bool all_in_one = !options.packages.empty() || !options.shaded.empty();
+    if (inputs.builds.empty() && inputs.program.dependencies.empty() && !all_in_one) {
+        diagnostics.add(
+            "no-classpath", options.inputs.front(),
+            fmt::format("there is no class path: {}. Add --classpath, or name the folder of the build", consequence));
+    }
+}
+
+}  // namespace
+
+Inputs open_inputs(const InputOptions& options, archive::Opener& opener, const Context& context) {
+    Inputs inputs;
+    inputs.program.project_packages = package_set(options.packages, "--package");
+    inputs.program.shaded_packages = package_set(options.shaded, "--shaded");
+    append(inputs.coverage, options.jacoco);
+    append(inputs.sources, options.sources);
+    std::vector<Path> classpath;
+    for (const std::string& option : options.classpath) append(classpath, workspace::expand_classpath(option, context));
+
+    for (const std::string& input : options.inputs) {
+        if (auto build = is_folder(input) ? workspace::find_build(input, context) : std::nullopt) {
+            for (const Path& classes : build->classes) inputs.program.project.push_back({opener.open(classes), {}});
+            append(classpath, build->classpath);
+            append(inputs.sources, build->sources);
+            if (options.jacoco.empty()) append(inputs.coverage, build->coverage);
+            inputs.builds.push_back(std::move(*build));
+        } else {
+            const archive::Application application =
+                unpack_application(opener.open(input), opener, context.diagnostics);
+            append(inputs.program.project, application.own);
+            append(inputs.program.dependencies, application.libraries);
+        }
+    }
+    append(inputs.program.dependencies, workspace::open_classpath(classpath, opener, context));
+    inputs.program.jdk = open_some_jdk(options, opener, context.diagnostics);
+    warn_of_missing_classpath(options, inputs, context.diagnostics);
+    return inputs;
+}
+
+reach::ThirdPartyRules read_third_party_rules(const InputOptions& options, const Limits& limits) {
+    reach::ThirdPartyRules rules{.ignored = package_set(options.ignore, "--ignore"),
+                                 .only_mapped = options.only_mapped_packages};
+    if (!options.package_map.empty()) rules.package_map = workspace::PackageMap::read(options.package_map, limits);
+    Flag::List files = options.ignore_files;
+    if (const char* usual = "ignored_packages.txt"; is_file(usual)) files.emplace_back(usual);
+    for (const std::string& file : files) {
+        for (const ListItem& item : read_list_file(file, limits))
+            add_package(rules.ignored, item.text, fmt::format("{}:{}", file, item.line));
+    }
+    return rules;
+}
+
+}  // namespace fika::cli

@@ -1,0 +1,47 @@
+#include <csignal>
+#include <cstdlib>
+#include <new>
+
+#include "command.hpp"
+#include "console.hpp"
+
+namespace fika::cli {
+namespace {
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr bool is_sanitized = true;
+#else
+constexpr bool is_sanitized = false;
+#endif
+
+int run(std::vector<std::string> arguments) {
+    const Commands commands = all_commands();
+    Command* command = parse_command_line(commands, std::move(arguments));
+    const auto status = static_cast<int>(command != nullptr ? command->run() : ExitStatus::done);
+    // All output is complete, and freeing the model piece by piece would add a tenth to the run.
+    if constexpr (!is_sanitized) std::_Exit(status);
+    return status;
+}
+
+int fail(const InputError& error) {
+    Log(Verbosity::quiet).error(error);
+    return static_cast<int>(ExitStatus::bad_input);
+}
+
+}  // namespace
+}  // namespace fika::cli
+
+int main(int argc, char** argv) {
+    using fika::cli::fail;
+    // Past `ulimit -f`, a write should fail like one to a full disk, not kill the process.
+    std::signal(SIGXFSZ, SIG_IGN);
+    try {
+        return fika::cli::run({argv + 1, argv + argc});
+    } catch (const fika::InputError& error) {
+        return fail(error);
+    } catch (const std::bad_alloc&) {
+        return fail({"memory", "there is not enough for these inputs", "Allow more, or try --sites-only or --package"});
+    } catch (const std::exception& error) {
+        return fail({"internal error", error.what(), "Please report this, with the command that you ran"});
+    }
+}

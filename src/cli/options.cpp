@@ -1,0 +1,40 @@
+#include "options.hpp"
+
+namespace fika::cli {
+
+std::vector<Flag> InputOptions::project_flags() {
+    return {
+        {"INPUT", "INPUT", &inputs, "Jars, WARs, class folders, or the folder of a built Maven or Gradle project", true,
+         true},
+        {"--jacoco", "PATH", &jacoco, "JaCoCo's .exec file, XML report or report folder. Repeatable"},
+        {"--sources", "PATH", &sources, "A source root, project root or sources jar. Repeatable"},
+        {"--package-map", "FILE", &package_map, "JSON that maps packages to Maven coordinates"},
+        {"--package", "NAME", &packages, "Only this package and those under it are the project. Repeatable"},
+        {"--output-dir", "DIR", &output_dir, "Where files go (default: the working folder)"},
+    };
+}
+
+std::vector<Flag> InputOptions::run_flags() {
+    return {
+        {"--classpath", "CP", &classpath, "Dependency jars and folders, separated by ':'. dir/* and @file work"},
+        {"--shaded", "PREFIX", &shaded, "A package in the project's jar that is third-party. Repeatable"},
+        {"--ignore", "PREFIX", &ignore, "A package that is not third-party. Repeatable"},
+        {"--ignore-file", "FILE", &ignore_files, "A list of such packages; ./ignored_packages.txt is always read"},
+        {"--jdk", "DIR", &jdk, "The JDK to read (default: JAVA_HOME, else the java on PATH)"},
+        {"--encoding", "NAME", &encoding, "Of source files that are not Unicode (default: Windows-1252)"},
+        {"--limit", "NAME=VALUE", &limits, "Raise a limit on the size of inputs. Repeatable"},
+        {"--format", "text|json", &format, "Of the summary on standard output"},
+        {"--jobs", "N", &jobs, "Threads (default: one for each processor)"},
+        {"--quiet", "", &quiet, "Print no summary, warnings or progress"},
+        {"--verbose", "", &verbose, "Print every warning, and each input that is used"},
+        {"--timings", "", &timings, "Print the time and counts of each stage"},
+    };
+}
+
+std::vector<Flag> InputOptions::flags_with(std::vector<Flag> own) {
+    for (const std::vector<Flag>& shared : {project_flags(), run_flags()})
+        own.insert(own.end(), shared.begin(), shared.end());
+    return own;
+}
+
+}  // namespace fika::cli

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "command.hpp"
+
+namespace fika::cli {
+
+/// What every command may be told about the project and about how to run.
+struct InputOptions {
+    Flag::List inputs;
+    Flag::List jacoco;
+    Flag::List sources;
+    Flag::List classpath;
+    std::string package_map;
+    Flag::List packages;
+    Flag::List shaded;
+    Flag::List ignore;
+    Flag::List ignore_files;
+    std::string jdk;
+    std::string encoding;
+    Flag::List limits;
+    std::string output_dir;
+    std::string format = "text";
+    unsigned jobs = 0;
+    bool quiet = false;
+    bool verbose = false;
+    bool timings = false;
+
+    /// Set by `process`, not by a flag.
+    bool only_mapped_packages = false;
+
+    /// The operands and the flags that say what the project is.
+    std::vector<Flag> project_flags();
+    /// The flags that make sense however a command names its inputs.
+    std::vector<Flag> run_flags();
+    /// Both, around a command's own.
+    std::vector<Flag> flags_with(std::vector<Flag> own);
+
+    [[nodiscard]] bool wants_json() const { return format == "json"; }
+};
+
+}  // namespace fika::cli

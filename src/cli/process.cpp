@@ -1,0 +1,72 @@
+#include "fika/base/strings.hpp"
+#include "fika/report/call_pairs.hpp"
+#include "fika/report/full_methods.hpp"
+#include "fika/report/skipped_paths.hpp"
+#include "session.hpp"
+
+namespace fika::cli {
+namespace {
+
+/// `analyze` with the flags and files of the original Fika, for the scripts that were written against that.
+class Process final : public Command {
+public:
+    Usage usage() override {
+        std::vector<Flag> flags{
+            {"-j,--jar-path", "JAR", &options_.inputs, "The project's jar", true},
+            {"-p,--package-name", "NAME", &options_.packages, "The project's package"},
+            {"-m,--package-map", "FILE", &options_.package_map,
+             "JSON that maps packages to Maven coordinates; only these are third-party", true},
+            {"-s,--source-code-path", "PATH", &options_.sources, "The project's root or source root"},
+            {"-c,--jacoco-files", "DIR...", &options_.jacoco, "JaCoCo's report folders", false, true},
+            {"-r,--report-prefix", "FILE", &report_prefix_, "Names the reports (default: third_party_apis.json)"},
+            {"-a,--enable-analysis", "", &enable_analysis_,
+             "On by default; =false leaves out the skipped paths and coverage.json"},
+        };
+        for (const Flag& flag : options_.run_flags()) flags.push_back(flag);
+        return {"process",
+                "The same as analyze, with the flags and files of the original Fika",
+                {"process -j app.jar -p com.example -m package-map.json -s . -c target/site/jacoco"},
+                std::move(flags)};
+    }
+
+    ExitStatus run() override {
+        options_.only_mapped_packages = true;
+        options_.ignore.insert(options_.ignore.end(), {"org.testng", "org.junit", "org.hamcrest", "org.mockito",
+                                                       "org.apache.maven", "org.codehaus", "org.slf4j"});
+        Session& session = session_.emplace(options_);
+        const reach::Findings& findings = session.findings();
+        const scenario::Records& records = session.records();
+
+        session.stages().begin("write files");
+        const std::string stem =
+            report_prefix_.ends_with(".json") ? std::string(before_last(report_prefix_, '.')) : report_prefix_;
+        report::write_full_methods(
+            session.create(stem + "_full_methods.json", counted(records.size(), "path") + " with source"),
+            findings.program, findings.sites, records, session.context().workers);
+        const std::vector<report::CallPair> pairs = report::call_pairs(findings.program, findings.sites);
+        write_call_pairs(
+            session.create("all_third_party_call_pairs_all_third_party_calls.json", counted(pairs.size(), "call pair")),
+            pairs);
+        if (enable_analysis_) {
+            write_pair_coverage(session.create("coverage.json", "whether each pair ran"), pairs);
+            report::write_skipped_paths(session.create(stem + "_skipped_paths.json", "paths that lack some source"),
+                                        findings.program, findings.sites, records, session.context().workers);
+        }
+        session.stages().end(counted(session.files().size(), "file"));
+
+        session.finish(session.summary());
+        return ExitStatus::done;
+    }
+
+private:
+    InputOptions options_;
+    std::string report_prefix_ = "third_party_apis.json";
+    bool enable_analysis_ = true;
+    std::optional<Session> session_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_process() { return std::make_unique<Process>(); }
+
+}  // namespace fika::cli

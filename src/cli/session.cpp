@@ -1,0 +1,200 @@
+#include "session.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include <fmt/core.h>
+
+#include "fika/base/strings.hpp"
+#include "fika/reach/find_sites.hpp"
+
+namespace fika::cli {
+namespace {
+
+constexpr unsigned most_threads = 256;
+
+Limits limits_from(const InputOptions& options) {
+    Limits limits;
+    for (const std::string& assignment : options.limits) limits.set(assignment);
+    return limits;
+}
+
+Verbosity verbosity_of(const InputOptions& options) {
+    return options.quiet ? Verbosity::quiet : options.verbose ? Verbosity::verbose : Verbosity::normal;
+}
+
+std::string first_and_others(const std::vector<std::string>& names) {
+    if (names.empty()) return "none";
+    return names.size() == 1 ? names[0] : fmt::format("{} and {} more", names[0], names.size() - 1);
+}
+
+}  // namespace
+
+Session::Session(const InputOptions& options)
+    : options_(options),
+      log_(verbosity_of(options)),
+      stages_(!options.quiet && ::isatty(STDERR_FILENO) == 1),
+      context_{limits_from(options), Workers(std::min(options.jobs, most_threads)), {}},
+      opener_(context_.limits) {}
+
+const Inputs& Session::inputs() {
+    if (inputs_) return *inputs_;
+    stages_.begin("open inputs");
+    const Inputs& inputs = inputs_.emplace(open_inputs(options_, opener_, context_));
+    stages_.end(counted(inputs.program.project.size() + inputs.program.dependencies.size(), "jar or folder",
+                        "jars and folders"));
+    if (!options_.verbose) return inputs;
+
+    stages_.hide_progress();
+    for (const archive::ClassRoot& root : inputs.program.project) log_.detail("project: " + root.location());
+    for (const archive::ClassRoot& root : inputs.program.dependencies) log_.detail("dependency: " + root.location());
+    if (inputs.program.jdk) log_.detail("JDK: " + inputs.program.jdk->home.native());
+    for (const Path& path : inputs.coverage) log_.detail("coverage: " + path.native());
+    for (const Path& path : inputs.sources) log_.detail("sources: " + path.native());
+    return inputs;
+}
+
+const reach::ThirdPartyRules& Session::rules() {
+    return rules_ ? *rules_ : rules_.emplace(read_third_party_rules(options_, context_.limits));
+}
+
+const program::Program& Session::program() {
+    if (program_) return *program_;
+    const Inputs& opened = inputs();
+    stages_.begin("load classes");
+    const program::Program& program = program_.emplace(opened.program, context_);
+    stages_.end(counted(program.classes().size(), "class", "classes") + ", " +
+                counted(program.method_count(), "method"));
+    return program;
+}
+
+const callgraph::CallGraph& Session::graph() {
+    if (graph_) return *graph_;
+    const program::Program& loaded = program();
+    stages_.begin("build call graph");
+    const callgraph::CallGraph& graph = graph_.emplace(loaded, context_);
+    stages_.end(counted(graph.edge_count(), "edge") + ", " +
+                counted(loaded.classes_loaded_on_demand(), "library class", "library classes"));
+    return graph;
+}
+
+const coverage::Coverage& Session::coverage() {
+    if (coverage_) return *coverage_;
+    const program::Program& loaded = program();
+    if (inputs().coverage.empty()) {
+        context_.diagnostics.add("no-coverage", options_.inputs.front(),
+                                 "there is no coverage data, so every verdict is unknown. Run the tests with JaCoCo, "
+                                 "and add --jacoco if its data is elsewhere");
+    }
+    stages_.begin("read coverage");
+    const coverage::Coverage& coverage = coverage_.emplace(inputs().coverage, loaded, context_);
+    stages_.end(counted(coverage.inputs().size(), "input"));
+    return coverage;
+}
+
+const reach::Sites& Session::sites() {
+    if (sites_) return *sites_;
+    const reach::ThirdPartyRules& third_party = rules();
+    const coverage::Coverage& measured = coverage();
+    const callgraph::CallGraph& calls = graph();
+    stages_.begin("find and judge sites");
+    const reach::Sites& sites = sites_.emplace(find_sites(calls, third_party, measured, context_));
+    stages_.end(counted(sites.size(), "site"));
+    return sites;
+}
+
+const reach::Attribution& Session::attribution() {
+    if (attribution_) return *attribution_;
+    const reach::Sites& found = sites();
+    stages_.begin("name dependencies");
+    const reach::Attribution& attribution = attribution_.emplace(attribute_sites(program(), found, rules(), context_));
+    stages_.end(counted(attribution.dependencies.size(), "dependency", "dependencies"));
+    return attribution;
+}
+
+const reach::Routes& Session::routes() {
+    if (routes_) return *routes_;
+    const reach::Sites& found = sites();
+    stages_.begin("find paths");
+    const std::vector<program::MethodId> callers = callers_of(found);
+    const reach::Routes& routes = routes_.emplace(graph(), callers, context_);
+    stages_.end(counted(callers.size(), "caller"));
+    return routes;
+}
+
+const reach::Findings& Session::findings() {
+    return findings_ ? *findings_
+                     : findings_.emplace(reach::Findings{program(), graph(), sites(), attribution(), routes()});
+}
+
+const source::SourceIndex& Session::sources() {
+    if (sources_) return *sources_;
+    source::SourceInputs places{.paths = inputs().sources, .encoding = options_.encoding};
+    const coverage::Coverage& measured = coverage();
+    if (!measured.inputs().empty())
+        places.from_report = [&measured](const program::Class& type) { return measured.source_text(type); };
+    stages_.begin("list sources");
+    const source::SourceIndex& sources = sources_.emplace(std::move(places), opener_, context_);
+    stages_.end(counted(inputs().sources.size(), "place"));
+    return sources;
+}
+
+const scenario::Records& Session::records() {
+    if (records_) return *records_;
+    const source::SourceIndex& index = sources();
+    const reach::Routes& paths = routes();
+    stages_.begin("extract source");
+    const scenario::Records& records =
+        records_.emplace(scenario::build_records(program(), sites(), paths, index, context_));
+    stages_.end(counted(records.size(), "path"));
+    return records;
+}
+
+std::vector<report::Note> Session::describe_inputs() {
+    std::string project = counted(program().classes().size(), "class", "classes");
+    if (inputs().builds.size() == 1 && options_.inputs.size() == 1) {
+        const workspace::Build& build = inputs().builds.front();
+        project += " in " + counted(build.modules.size(),
+                                    build.tool == workspace::BuildTool::maven ? "Maven module" : "Gradle project");
+    } else {
+        project += " in " + first_and_others(options_.inputs);
+    }
+    const std::size_t libraries = inputs().program.dependencies.size();
+    std::vector<report::Note> notes{
+        {"Project", project}, {"Class path", libraries == 0 ? "none" : counted(libraries, "library", "libraries")}};
+
+    std::vector<std::string> measured;
+    for (const coverage::Coverage::Input& input : coverage().inputs())
+        measured.push_back(input.path.lexically_normal());
+    notes.push_back({"Coverage", first_and_others(measured)});
+    if (sources_) {
+        std::vector<std::string> places;
+        for (const Path& path : inputs().sources) places.push_back(path.lexically_normal());
+        notes.push_back(
+            {"Sources", places.empty() && !sources_->empty() ? "the pages of the report" : first_and_others(places)});
+    }
+    return notes;
+}
+
+std::string Session::summary() {
+    const report::Summary summary{findings(), describe_inputs(), file_notes_};
+    return options_.wants_json() ? summary_json(summary, context_.diagnostics.sorted())
+                                 : summary_text(summary, style_for(STDOUT_FILENO));
+}
+
+OutputFile& Session::create(const Path& path, std::string contents) {
+    file_notes_.push_back({path, std::move(contents)});
+    return files_.emplace_back(path);
+}
+
+void Session::finish(std::string_view summary) {
+    for (OutputFile& file : files_) file.commit();
+    stages_.hide_progress();
+    log_.warnings(context_.diagnostics.sorted());
+    if (!options_.quiet || options_.wants_json()) print(summary);
+    if (options_.timings) std::fputs(stages_.table().c_str(), stderr);
+}
+
+}  // namespace fika::cli

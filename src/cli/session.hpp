@@ -1,0 +1,76 @@
+#pragma once
+
+#include <list>
+#include <optional>
+
+#include "console.hpp"
+#include "fika/base/output_file.hpp"
+#include "fika/coverage/coverage.hpp"
+#include "fika/reach/findings.hpp"
+#include "fika/report/summary.hpp"
+#include "fika/scenario/records.hpp"
+#include "inputs.hpp"
+#include "stages.hpp"
+
+namespace fika::cli {
+
+/// One run over one project. Each stage runs when its result is first asked for; no stage sees this cache.
+class Session {
+public:
+    explicit Session(const InputOptions& options);
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+
+    [[nodiscard]] const Context& context() const { return context_; }
+    Stages& stages() { return stages_; }
+    archive::Opener& opener() { return opener_; }
+
+    const Inputs& inputs();
+    const reach::ThirdPartyRules& rules();
+    const program::Program& program();
+    const callgraph::CallGraph& graph();
+    const coverage::Coverage& coverage();
+    const reach::Sites& sites();
+    const reach::Attribution& attribution();
+    const reach::Routes& routes();
+    const reach::Findings& findings();
+    const source::SourceIndex& sources();
+    const scenario::Records& records();
+
+    /// Of the sites and the files created so far, in the format that the user chose.
+    std::string summary();
+
+    /// A file that `finish` will put in place. `contents` describes it in the summary.
+    OutputFile& create(const Path& path, std::string contents);
+    [[nodiscard]] const std::vector<report::Note>& files() const { return file_notes_; }
+
+    /// Puts all files in place, then prints the warnings, and `summary` unless it is for people and they asked for
+    /// quiet.
+    void finish(std::string_view summary);
+
+private:
+    std::vector<report::Note> describe_inputs();
+
+    const InputOptions& options_;
+    Log log_;
+    Stages stages_;
+    Context context_;
+    archive::Opener opener_;
+
+    std::optional<Inputs> inputs_;
+    std::optional<reach::ThirdPartyRules> rules_;
+    std::optional<program::Program> program_;
+    std::optional<callgraph::CallGraph> graph_;
+    std::optional<coverage::Coverage> coverage_;
+    std::optional<reach::Sites> sites_;
+    std::optional<reach::Attribution> attribution_;
+    std::optional<reach::Routes> routes_;
+    std::optional<reach::Findings> findings_;
+    std::optional<source::SourceIndex> sources_;
+    std::optional<scenario::Records> records_;
+
+    std::list<OutputFile> files_;
+    std::vector<report::Note> file_notes_;
+};
+
+}  // namespace fika::cli

@@ -1,0 +1,57 @@
+#include "stages.hpp"
+
+#include <sys/resource.h>
+
+#include <condition_variable>
+#include <cstdio>
+#include <mutex>
+
+#include <fmt/core.h>
+
+#include "fika/report/terminal.hpp"
+
+namespace fika::cli {
+
+void Stages::begin(const char* name) {
+    stages_.push_back({.name = name});
+    current_ = name;
+    if (show_progress_ && !ticker_.joinable())
+        ticker_ = std::jthread([this](const std::stop_token& stop) { tick(stop); });
+}
+
+void Stages::end(std::string counts) {
+    stages_.back().end = {};
+    stages_.back().counts = std::move(counts);
+}
+
+void Stages::tick(const std::stop_token& stop) const {
+    using namespace std::chrono_literals;
+    constexpr std::string_view clear_line = "\r\x1B[K";
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any never;
+    bool shown = false;
+    while (!never.wait_for(lock, stop, shown ? 100ms : 500ms, [&] { return stop.stop_requested(); })) {
+        const std::chrono::duration<double> elapsed = Clock::now() - start_.wall;
+        std::fputs(fmt::format("{}{:.1f} s  {}", clear_line, elapsed.count(), current_.load()).c_str(), stderr);
+        shown = true;
+    }
+    if (shown) std::fwrite(clear_line.data(), 1, clear_line.size(), stderr);
+}
+
+std::string Stages::table() const {
+    std::vector<std::vector<std::string>> rows{{"Stage", "Wall ms", "CPU ms", "Work"}};
+    const auto add_row = [&](const Stage& stage) {
+        const std::chrono::duration<double, std::milli> wall = stage.end.wall - stage.begin.wall;
+        const double cpu = static_cast<double>(stage.end.cpu - stage.begin.cpu) * 1000 / CLOCKS_PER_SEC;
+        rows.push_back(
+            {std::string(stage.name), fmt::format("{:.1f}", wall.count()), fmt::format("{:.1f}", cpu), stage.counts});
+    };
+    for (const Stage& stage : stages_) add_row(stage);
+    rusage usage{};
+    ::getrusage(RUSAGE_SELF, &usage);
+    add_row({"total", start_, {}, fmt::format("{} MiB at most", usage.ru_maxrss / 1024)});
+    return report::format_table(rows, "<>><");
+}
+
+}  // namespace fika::cli

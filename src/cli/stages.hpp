@@ -1,0 +1,52 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <string>
+#include <string_view>
+#include <thread>
+#include <vector>
+
+namespace fika::cli {
+
+/// Times the stages of a run, and shows the current one on a terminal once the run is slow enough to need that.
+class Stages {
+public:
+    explicit Stages(bool show_progress) : show_progress_(show_progress) {}
+
+    /// Starts a stage. `name` must be a literal.
+    void begin(const char* name);
+    /// Ends it. `counts` says how much it did.
+    void end(std::string counts);
+
+    /// Takes the progress line away. Call it before printing anything.
+    void hide_progress() { ticker_ = {}; }
+
+    /// What `--timings` prints.
+    [[nodiscard]] std::string table() const;
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    struct Moment {
+        Clock::time_point wall = Clock::now();
+        std::clock_t cpu = std::clock();
+    };
+
+    struct Stage {
+        std::string_view name;
+        Moment begin;
+        Moment end;
+        std::string counts;
+    };
+
+    void tick(const std::stop_token& stop) const;
+
+    bool show_progress_;
+    Moment start_;
+    std::vector<Stage> stages_;
+    std::atomic<const char*> current_ = "";
+    std::jthread ticker_;
+};
+
+}  // namespace fika::cli
