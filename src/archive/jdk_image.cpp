@@ -24,6 +24,10 @@ std::uint32_t image_hash(std::string_view name, std::uint32_t seed) {
     return seed & 0x7FFFFFFFU;
 }
 
+/// A module is also listed for the mere parents of its packages, such as `javax.annotation`. Up to Java 25 the
+/// flags are 1 for those and otherwise 0; later images never have 0, and set a bit for the others.
+bool has_resources(std::uint32_t package_flags) { return package_flags == 0 || (package_flags & 4U) != 0; }
+
 }  // namespace
 
 /// The first four members are offsets of strings.
@@ -92,8 +96,9 @@ std::vector<std::string_view> JdkImage::modules_of(std::string_view package) con
     const Location location = location_of(*resource);
     std::vector<std::string_view> modules;
     for (ImageReader pairs(ImageReader(contents_, location.offset).bytes(location.size)); !pairs.at_end();) {
-        pairs.skip(4);  // flags, whose meaning differs between releases
-        modules.push_back(string_at(pairs.u32()));
+        const std::uint32_t flags = pairs.u32();
+        const std::string_view module = string_at(pairs.u32());
+        if (has_resources(flags)) modules.push_back(module);
     }
     return modules;
 }
