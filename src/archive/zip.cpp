@@ -6,6 +6,7 @@
 
 #include "fika/base/byte_reader.hpp"
 #include "fika/base/error.hpp"
+#include "fika/base/strings.hpp"
 #include "inflate.hpp"
 
 namespace fika::archive {
@@ -21,6 +22,7 @@ constexpr std::size_t end_size = 22;
 constexpr std::size_t end64_size = 56;
 constexpr std::size_t locator64_size = 20;
 constexpr std::size_t longest_comment = 0xFFFF;
+constexpr std::size_t longest_script = 0x10000;
 constexpr std::uint16_t stored = 0;
 constexpr std::uint16_t deflated = 8;
 
@@ -60,6 +62,12 @@ Directory read_end_record(std::string_view bytes, std::size_t at) {
     return {end64.u64(), end64.u64(), end64.u64(), at64};
 }
 
+/// Whether what follows `prefix` is an entry of another archive, as when that was cut off after a stored jar.
+bool ends_in_open_archive(std::string_view prefix) {
+    const std::size_t last_entry = prefix.rfind(local_signature);
+    return last_entry != std::string_view::npos && prefix.find(end_signature, last_entry) == std::string_view::npos;
+}
+
 Directory find_directory(std::string_view bytes) {
     const std::size_t earliest = bytes.size() - std::min(bytes.size(), end_size + longest_comment);
     for (std::size_t after = bytes.size(); after >= earliest + end_size; --after) {
@@ -68,12 +76,12 @@ Directory find_directory(std::string_view bytes) {
         // A comment can hold the signature too, and a cut-off archive can end in a stored jar.
         const Directory directory = read_end_record(bytes, at);
         if (directory.size > directory.end || directory.stated_start > directory.end - directory.size) continue;
-        const bool starts_well =
-            directory.size == 0 ? at == 0 : signed_at(bytes, directory.end - directory.size, record_signature);
-        const bool inside_another = bytes.starts_with(local_signature) && signed_at(bytes, after, "PK");
-        if (starts_well && !inside_another) return directory;
+        const std::uint64_t start = directory.end - directory.size;
+        if (directory.size == 0 ? at != 0 : !signed_at(bytes, start, record_signature)) continue;
+        if (!ends_in_open_archive(bytes.substr(0, start - directory.stated_start))) return directory;
+        break;
     }
-    throw FormatError(bytes.starts_with(local_signature)
+    throw FormatError(contains(bytes.substr(0, longest_script), local_signature)
                           ? "the archive is cut off or damaged: it has no central directory"
                           : "it is not a jar or zip archive");
 }
