@@ -17,7 +17,7 @@ void require(bool holds, const char* fault) {
 
 void check_member(const ConstantPool& pool, std::uint16_t index, bool is_field) {
     const MemberRef member = pool.member(index);
-    require((pool.tag(index) == Tag::field) == is_field && !member.owner.empty(), "it names the wrong kind of member");
+    require((pool.tag(index) == Tag::field) == is_field, "it names the wrong kind of member");
     if (is_field) {
         parse_field_type(member.descriptor);
     } else {

@@ -128,7 +128,6 @@ ClassFile parse(Buffer bytes) {
     file.pool = ConstantPool(reader);
     file.access = {reader.u16()};
     file.name = file.pool.class_name(reader.u16());
-    if (file.name.empty()) throw FormatError("the class has no name");
     file.super_name = optional_class(file.pool, reader.u16());
     file.interfaces = read_list(reader, [&] { return file.pool.class_name(reader.u16()); });
     file.fields = read_list(reader, [&] { return read_field(reader, file.pool); });

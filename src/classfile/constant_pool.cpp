@@ -85,6 +85,12 @@ void ConstantPool::throw_bad_index(std::uint16_t index) {
     throw FormatError(fmt::format("constant {} is missing or of the wrong kind", index));
 }
 
+std::string_view ConstantPool::class_name(std::uint16_t index) const {
+    const std::string_view name = text_of(index, Tag::class_);
+    if (name.empty()) throw FormatError("a class has no name");
+    return name;
+}
+
 std::uint64_t ConstantPool::number_bits(std::uint16_t index) const {
     const Tag kind = tag(index);
     if (kind < Tag::integer || kind > Tag::double_) throw_bad_index(index);

@@ -70,13 +70,16 @@ class ConstantPool {
 public:
     ConstantPool() = default;
     explicit ConstantPool(BigEndianReader& reader);
+    // No copies: their entries would point into this pool's converted strings.
+    ConstantPool(ConstantPool&&) = default;
+    ConstantPool& operator=(ConstantPool&&) = default;
 
     [[nodiscard]] std::size_t size() const { return entries_.size(); }
     [[nodiscard]] Tag tag(std::uint16_t index) const { return index < size() ? entries_[index].tag : Tag::unusable; }
 
-    /// In standard UTF-8, not the class file's modified form.
+    /// In standard UTF-8, not the class file's modified form. A lone surrogate, which UTF-8 lacks, stays as it is.
     [[nodiscard]] std::string_view utf8(std::uint16_t index) const { return bytes_of(index, Tag::utf8); }
-    [[nodiscard]] std::string_view class_name(std::uint16_t index) const { return text_of(index, Tag::class_); }
+    [[nodiscard]] std::string_view class_name(std::uint16_t index) const;
     [[nodiscard]] std::string_view string(std::uint16_t index) const { return text_of(index, Tag::string); }
     [[nodiscard]] std::string_view method_type(std::uint16_t index) const { return text_of(index, Tag::method_type); }
 
