@@ -41,7 +41,7 @@ void Limits::set(std::string_view assignment) {
     for (Limit* limit : all) {
         names += fmt::format("{}{}", names.empty() ? "" : ", ", limit->name);
         if (limit->name != assignment.substr(0, assignment.find('='))) continue;
-        const auto amount = parse_amount(after_last(assignment, '='));
+        const auto amount = parse_amount(assignment.substr(assignment.find('=') + 1));
         if (!amount) {
             throw InputError(location, "the value is not a positive whole number",
                              fmt::format("Write it like {0}=5000 or {0}=8G", limit->name));

@@ -27,19 +27,23 @@ std::string convert_to_utf8(std::string_view bytes, const std::string& encoding,
     const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, ::iconv_close);
     std::string text;
     char* in = const_cast<char*>(bytes.data());  // iconv only reads it.
-    for (std::size_t in_left = bytes.size(); in_left > 0;) {
+    std::size_t in_left = bytes.size();
+    const auto convert = [&](char** from) {
         std::array<char, 4096> chunk;
         char* out = chunk.data();
         std::size_t out_left = chunk.size();
-        const bool stuck = ::iconv(opened, &in, &in_left, &out, &out_left) == SIZE_MAX && errno != E2BIG;
+        const bool stuck = ::iconv(opened, from, &in_left, &out, &out_left) == SIZE_MAX && errno != E2BIG;
         text.append(chunk.data(), out);
-        if (stuck) {
-            text += replacement_character;
-            const std::size_t skipped = std::min(unit, in_left);
-            in += skipped;
-            in_left -= skipped;
-        }
+        return !stuck;
+    };
+    while (in_left > 0) {
+        if (convert(&in)) continue;
+        text += replacement_character;
+        const std::size_t skipped = std::min(unit, in_left);
+        in += skipped;
+        in_left -= skipped;
     }
+    convert(nullptr);  // Some converters hold a letter back, in case an accent follows.
     return text;
 }
 
