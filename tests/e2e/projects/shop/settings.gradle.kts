@@ -1,0 +1,2 @@
+rootProject.name = "shop"
+include("core", "libs:digest", "app", "export")
