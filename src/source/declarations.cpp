@@ -1,6 +1,7 @@
 #include "fika/source/declarations.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <span>
 
 #include "fika/base/error.hpp"
@@ -48,6 +49,19 @@ bool lines_fit(const program::Method& method, const Member& member) {
     const classfile::LineTable table = method.line_table();
     return table.entries().empty() ||
            std::ranges::any_of(table.entries(), [&](const auto& entry) { return member.lines.holds(entry.line); });
+}
+
+bool is_implicit(const program::Method& method, const Type& type, const Outline& outline) {
+    const classfile::ClassFile& file = method.owner->file();
+    const std::string_view name = method.name();
+    const bool is_record = !type.record_header.empty();
+    if (method.info->is_constructor()) {
+        return type.kind == Type::Kind::anonymous || is_record ||
+               (named(type.methods, outline.members, name).empty() && parameter_fit(method, {}));
+    }
+    if (file.access.is_enum()) return name == "values" || name == "valueOf" || name == "$values";
+    return is_record && (name == "toString" || name == "hashCode" || name == "equals" ||
+                         std::ranges::count(file.fields, name, &classfile::FieldInfo::name) > 0);
 }
 
 /// How many of the names and strings that a class holds occur in `text`.
@@ -169,7 +183,7 @@ Declaration Declarations::find(const program::Method& method) {
         return std::pair(parameter_fit(method, outline_.members[member].parameters),
                          lines_fit(method, outline_.members[member]));
     });
-    if (fits.size() != 1) return {id, {}, lines_fit(method, type.lines)};
+    if (fits.size() != 1) return {id, {}, lines_fit(method, type.lines), fits.empty() && is_implicit(method, type, outline_)};
     return {id, fits.front(), lines_fit(method, outline_.members[fits.front()])};
 }
 

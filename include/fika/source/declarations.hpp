@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <vector>
 
 #include "fika/source/outline.hpp"
 
@@ -9,9 +9,11 @@ namespace fika::source {
 /// Where the source declares a method of the bytecode.
 struct Declaration {
     TypeId type;      ///< None if the file lacks its class.
-    MemberId member;  ///< None also for `<clinit>`, and for what the compiler supplies.
+    MemberId member;  ///< None also for `<clinit>`, and for what is implicit or generated.
     /// False if the method's line table points elsewhere: the file was edited after it was compiled.
     bool lines_fit = true;
+    /// The language gives it to the class: a default constructor, an enum's `values()`, a record's accessors.
+    bool is_implicit = false;
 };
 
 /// Matches the classes and methods of a program to those of one file.

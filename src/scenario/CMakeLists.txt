@@ -1,0 +1,1 @@
+fika_module(scenario USES reach source)
