@@ -18,11 +18,13 @@ using source::Place;
 
 /// A class file's names can hold line ends, and backslashes that javac would take for Unicode escapes.
 std::string line_comment(std::string text) {
-    std::ranges::replace_if(text, [](unsigned char byte) { return byte < ' ' || byte == '\\'; }, '?');
+    std::ranges::replace_if(
+        text, [](unsigned char byte) { return byte < ' ' || byte == '\\'; }, '?');
     return "// " + text;
 }
 
-std::string short_name(const program::Program& program, const classfile::MemberRef& method, const program::Class* witness) {
+std::string short_name(const program::Program& program, const classfile::MemberRef& method,
+                       const program::Class* witness) {
     const std::size_t package_length = method.owner.rfind('/') + 1;
     return fmt::format("{}.{}", dotted_name(program, method.owner, witness).substr(package_length), method.name);
 }
@@ -36,8 +38,9 @@ ExcerptMaker::ExcerptMaker(ParsedFile& file, const program::Method& method)
 
 Excerpt ExcerptMaker::make(const Lead& lead) {
     Excerpt excerpt{method_.id};
-    excerpt.comment = ' ' + line_comment(fmt::format("PATH: Test should invoke the next {}(...) [step in execution path]",
-                                                     short_name(file_.program(), lead.next, method_.owner)));
+    excerpt.comment =
+        ' ' + line_comment(fmt::format("PATH: Test should invoke the next {}(...) [step in execution path]",
+                                       short_name(file_.program(), lead.next, method_.owner)));
     Marks marks;
     bool all_found = true;
     for (const program::CodeLocation at : lead.at) {
@@ -134,7 +137,8 @@ Excerpt::Part ExcerptMaker::part_of(MemberId id, const std::vector<source::Line>
         shown.first_line = member.lines.first - static_cast<source::Line>(comment_lines);
         if (member.kind == Member::Kind::enum_constant) {
             // A constant cannot stand alone.
-            shown.text = file_.add(fmt::format("enum {} {{\n    {}\n}}", file_[declaration_.type].name, member.documented));
+            shown.text =
+                file_.add(fmt::format("enum {} {{\n    {}\n}}", file_[declaration_.type].name, member.documented));
             --shown.first_line;
         } else {
             shown.text = file_.share(source::with_trailing_comment(file_.text(), member.documented));

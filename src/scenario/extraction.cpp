@@ -17,7 +17,8 @@ bool is_from_jdk(const program::Program& program, const source::Import& import) 
     // Some of the name is a package, and the rest names classes and members.
     const std::string name = replaced(import.name, '.', '/');
     std::string_view package = before_last(name, '/');
-    while (!after_last(package, '/').empty() && after_last(package, '/').front() < 'a') package = before_last(package, '/');
+    while (!after_last(package, '/').empty() && after_last(package, '/').front() < 'a')
+        package = before_last(package, '/');
     return program.has_jdk() ? program.jdk_has_package(package) : name.starts_with("sun/");
 }
 
@@ -35,7 +36,11 @@ struct FileJob {
 class Extraction {
 public:
     Extraction(const program::Program& program, const IdVector<ExcerptId, Lead>& leads, Records& records)
-        : program_(program), leads_(leads), records_(records), file_of_(program.classes().size()), class_setups_(program.classes().size()) {
+        : program_(program),
+          leads_(leads),
+          records_(records),
+          file_of_(program.classes().size()),
+          class_setups_(program.classes().size()) {
         records.excerpts = IdVector<ExcerptId, Excerpt>(leads.size());
         for (std::size_t index = 0; index < leads.size(); ++index) {
             job_for(*program[leads[ExcerptId(index)].method].owner).excerpts.emplace_back(index);
@@ -88,7 +93,8 @@ private:
         bool is_needed = !job.excerpts.empty();
         for (ClassSetup* setup : job.setups) is_needed |= setup->choose(program_, focus);
         if (!is_needed) return;
-        for (const ExcerptId excerpt : job.excerpts) focus.add(program_, program_[leads_[excerpt].method], source::Detail::body);
+        for (const ExcerptId excerpt : job.excerpts)
+            focus.add(program_, program_[leads_[excerpt].method], source::Detail::body);
 
         ParsedFile file(program_, *job.type, focus, sources, context);
         std::ranges::stable_sort(job.excerpts, {}, [&](ExcerptId excerpt) { return leads_[excerpt].method; });
@@ -113,7 +119,8 @@ private:
             for (std::string& text : job.texts) records_.texts.add(std::move(text));
             for (ClassSetup* setup : job.setups) setup->renumber(first);
             for (const ExcerptId excerpt : job.excerpts) {
-                for (Excerpt::Part& part : records_.excerpts[excerpt].parts) part.text = TextId(first + part.text.index());
+                for (Excerpt::Part& part : records_.excerpts[excerpt].parts)
+                    part.text = TextId(first + part.text.index());
             }
         }
     }
@@ -140,10 +147,12 @@ private:
         IdVector<ClassId, SetupId> setup_of(program_.classes().size());
         for (const program::Class* type : entry_classes_) {
             std::vector<const ClassSetup*> lineage;
-            for (const program::Class* ancestor : project_lineage(*type)) lineage.push_back(class_setups_[ancestor->id()].get());
+            for (const program::Class* ancestor : project_lineage(*type))
+                lineage.push_back(class_setups_[ancestor->id()].get());
             setup_of[type->id()] = records_.setups.add(ClassSetup::combine(lineage));
         }
-        for (Approach& approach : records_.approaches) approach.setup = setup_of[program_[approach.entry_point].owner->id()];
+        for (Approach& approach : records_.approaches)
+            approach.setup = setup_of[program_[approach.entry_point].owner->id()];
     }
 
     const program::Program& program_;

@@ -40,9 +40,11 @@ std::string implicit_declaration(const program::Method& method) {
         header += name.empty() ? "Anonymous" : name;
         statement = name.empty() ? "    super(/* the arguments that its creation gives */);\n" : "    super();\n";
     } else {
-        header += fmt::format("{} {}", type_text(file, classfile::parse_method_type(method.descriptor()).result), method.name());
+        header += fmt::format("{} {}", type_text(file, classfile::parse_method_type(method.descriptor()).result),
+                              method.name());
     }
-    return fmt::format("{}({}) {{\n    // Implicit: the compiler supplies it.\n{}}}", header, parameters_text(method), statement);
+    return fmt::format("{}({}) {{\n    // Implicit: the compiler supplies it.\n{}}}", header, parameters_text(method),
+                       statement);
 }
 
 }  // namespace fika::scenario

@@ -14,10 +14,12 @@ using source::Name;
 
 Name constructor_name(const program::Program& program, const classfile::ClassFile& witness, std::string_view owner) {
     const program::Class* type = program.find_in_project(owner);
-    return {Name::Kind::constructor, type != nullptr ? source::instantiated_name(*type) : source::simple_name(witness, owner)};
+    return {Name::Kind::constructor,
+            type != nullptr ? source::instantiated_name(*type) : source::simple_name(witness, owner)};
 }
 
-Name plain_name(const program::Program& program, const classfile::ClassFile& file, const callgraph::Reference& reference) {
+Name plain_name(const program::Program& program, const classfile::ClassFile& file,
+                const callgraph::Reference& reference) {
     if (reference.operation == Operation::instantiate) {
         return constructor_name(program, file, file.pool.class_name(reference.pool_index));
     }
@@ -27,7 +29,8 @@ Name plain_name(const program::Program& program, const classfile::ClassFile& fil
 }
 
 /// The source names what an accessor passes the use on to.
-Name source_name(const program::Program& program, const classfile::ClassFile& file, const callgraph::Reference& reference) {
+Name source_name(const program::Program& program, const classfile::ClassFile& file,
+                 const callgraph::Reference& reference) {
     Name name = plain_name(program, file, reference);
     if (name.kind != Name::Kind::method || !name.text.starts_with("access$")) return name;
     const classfile::MemberRef member = file.pool.member(reference.pool_index);
@@ -60,7 +63,8 @@ void rank_peers(std::vector<NamedUse>& uses, source::Clue NamedUse::*clue, const
 const program::Method* lambda_body(const program::Class& type, const callgraph::Reference& reference) {
     if (reference.means != callgraph::Means::handle) return nullptr;
     const classfile::MemberRef member = type.file().pool.member(reference.pool_index);
-    const program::Method* body = member.owner == type.name() ? type.find_method({member.name, member.descriptor}) : nullptr;
+    const program::Method* body =
+        member.owner == type.name() ? type.find_method({member.name, member.descriptor}) : nullptr;
     return body != nullptr && callgraph::is_lambda_body(*body) ? body : nullptr;
 }
 
@@ -106,7 +110,8 @@ const NamedUse* MethodUses::find(program::CodeLocation at) const {
 
 std::vector<const NamedUse*> MethodUses::same_as(const NamedUse& use) const {
     std::vector<const NamedUse*> same;
-    for (auto at = std::ranges::lower_bound(uses_, use.name, {}, &NamedUse::name); at != uses_.end() && at->name == use.name; ++at) {
+    for (auto at = std::ranges::lower_bound(uses_, use.name, {}, &NamedUse::name);
+         at != uses_.end() && at->name == use.name; ++at) {
         if (at->pool_index == use.pool_index) same.push_back(&*at);
     }
     return same;

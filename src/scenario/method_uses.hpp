@@ -32,7 +32,9 @@ public:
     /// Those that use the very same member, itself included.
     [[nodiscard]] std::vector<const NamedUse*> same_as(const NamedUse& use) const;
     /// Whether no other constructor is called before it.
-    [[nodiscard]] bool is_first_constructor_call(const NamedUse& use) const { return use.at == first_constructor_call_; }
+    [[nodiscard]] bool is_first_constructor_call(const NamedUse& use) const {
+        return use.at == first_constructor_call_;
+    }
 
 private:
     void collect(const program::Program& program, const program::Method& body, std::vector<program::MethodId>& seen);

@@ -28,20 +28,24 @@ bool is_logger(std::string_view type) { return type.ends_with("Logger") || type.
 bool is_mutator(const classfile::MemberRef& method) {
     if (is_immutable(method.owner) || is_logger(method.owner)) return false;
     return method.name == "compute" ||
-           begins_with_any(method.name, {"accumulate", "add", "append", "clear", "compareAndSet", "computeIf", "decrement", "delete", "disable",
-                                         "enable", "getAnd", "increment", "insert", "lazySet", "merge", "offer", "poll", "pop",
-                                         "push", "put", "register", "remove", "replace", "reset", "retain", "set", "sort",
-                                         "unregister", "update"});
+           begins_with_any(
+               method.name,
+               {"accumulate", "add",    "append", "clear",      "compareAndSet", "computeIf", "decrement", "delete",
+                "disable",    "enable", "getAnd", "increment",  "insert",        "lazySet",   "merge",     "offer",
+                "poll",       "pop",    "push",   "put",        "register",      "remove",    "replace",   "reset",
+                "retain",     "set",    "sort",   "unregister", "update"});
 }
 
 bool is_view(const classfile::MemberRef& method) {
-    return is_any(method.name, {"get", "getFirst", "getLast", "peek", "entrySet", "keySet", "values", "subList", "iterator", "listIterator"});
+    return is_any(method.name, {"get", "getFirst", "getLast", "peek", "entrySet", "keySet", "values", "subList",
+                                "iterator", "listIterator"});
 }
 
 std::optional<std::size_t> mutated_argument(const classfile::MemberRef& method) {
     if (method.owner == "java/lang/System" && method.name == "arraycopy") return 2;
     if ((method.owner == "java/util/Arrays" || method.owner == "java/util/Collections") &&
-        is_any(method.name, {"addAll", "copy", "fill", "parallelSort", "replaceAll", "reverse", "rotate", "setAll", "shuffle", "sort", "swap"})) {
+        is_any(method.name, {"addAll", "copy", "fill", "parallelSort", "replaceAll", "reverse", "rotate", "setAll",
+                             "shuffle", "sort", "swap"})) {
         return 0;
     }
     return {};

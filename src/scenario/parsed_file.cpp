@@ -23,7 +23,9 @@ ParsedFile::ParsedFile(const program::Program& program, const program::Class& ty
 std::string ParsedFile::explain_absence(const program::Method& method) {
     switch (state_) {
         case State::no_sources:
-            context_.diagnostics.add("missing-source", "--sources", "No sources were given or found, so paths are written without them. Pass --sources, or a JaCoCo HTML report");
+            context_.diagnostics.add("missing-source", "--sources",
+                                     "No sources were given or found, so paths are written without them. Pass "
+                                     "--sources, or a JaCoCo HTML report");
             return "no sources were given";
         case State::not_found:
             return report("missing-source", path_ + " is not among the sources", "Add its root with --sources");
@@ -33,18 +35,22 @@ std::string ParsedFile::explain_absence(const program::Method& method) {
     }
     if (!uses_lombok_) uses_lombok_ = contains(file_.text, "lombok.");
     if (!*uses_lombok_ && !method.access().is_synthetic()) return report_stale();
-    return report("generated-code", (*uses_lombok_ ? "Lombok adds code that " : "the compiler adds code that ") + path_ + " does not show",
-                  "Paths through that code are written without its source");
+    return report(
+        "generated-code",
+        (*uses_lombok_ ? "Lombok adds code that " : "the compiler adds code that ") + path_ + " does not show",
+        "Paths through that code are written without its source");
 }
 
 std::string ParsedFile::report_stale() {
-    return report("stale-source", path_ + " does not fit the compiled class",
-                  "The file was edited, or the class rewritten, after compiling. Build again, or pass the sources of this build");
+    return report(
+        "stale-source", path_ + " does not fit the compiled class",
+        "The file was edited, or the class rewritten, after compiling. Build again, or pass the sources of this build");
 }
 
 std::string ParsedFile::report(const char* code, std::string cause, std::string_view remedy) {
     if (std::exchange(last_reported_, code) != code) {
-        context_.diagnostics.add(code, file_.location.empty() ? path_ : file_.location, cause + ". " + std::string(remedy));
+        context_.diagnostics.add(code, file_.location.empty() ? path_ : file_.location,
+                                 cause + ". " + std::string(remedy));
     }
     return cause;
 }

@@ -26,7 +26,8 @@ std::vector<HeldSite> sites_by_caller(const reach::Sites& sites) {
     std::vector<HeldSite> held;
     for (std::size_t index = 0; index < sites.size(); ++index) {
         const reach::Site& site = sites[reach::SiteId(index)];
-        const classfile::MemberRef target{site.target.owner, site.target.name, before_last(site.target.descriptor, ')')};
+        const classfile::MemberRef target{site.target.owner, site.target.name,
+                                          before_last(site.target.descriptor, ')')};
         for (const reach::SiteCopy& copy : site.copies) held.push_back({copy.caller, target, reach::SiteId(index)});
     }
     sort_unique(held);
@@ -37,7 +38,8 @@ std::vector<HeldSite> sites_by_caller(const reach::Sites& sites) {
 template <typename Item, typename Key, typename Visit>
 void for_each_run(std::span<const Item> items, const Key& key_of, const Visit& visit) {
     while (!items.empty()) {
-        const auto end = std::ranges::find_if(items, [&](const Item& item) { return item.*key_of != items.front().*key_of; });
+        const auto end =
+            std::ranges::find_if(items, [&](const Item& item) { return item.*key_of != items.front().*key_of; });
         visit(std::span(items.begin(), end));
         items = {end, items.end()};
     }
@@ -71,7 +73,8 @@ private:
                 approach.steps.push_back(excerpt_for(steps[at], at + 1 < steps.size() ? steps[at + 1].method : caller));
             }
             const ApproachId id = records.approaches.add(std::move(approach));
-            for (std::size_t goal = first_goal; goal < records.goals.size(); ++goal) records.items.push_back({id, GoalId(goal)});
+            for (std::size_t goal = first_goal; goal < records.goals.size(); ++goal)
+                records.items.push_back({id, GoalId(goal)});
         }
     }
 
@@ -117,7 +120,8 @@ private:
 void count_conditions_and_sort(Records& records) {
     for (Record& record : records.items) {
         record.conditions = records.excerpts[records.goals[record.goal].excerpt].conditions;
-        for (const ExcerptId step : records.approaches[record.approach].steps) record.conditions += records.excerpts[step].conditions;
+        for (const ExcerptId step : records.approaches[record.approach].steps)
+            record.conditions += records.excerpts[step].conditions;
     }
     // Goals were made in the order of their callers and targets.
     std::ranges::sort(records.items, {}, [&](const Record& record) {
@@ -146,7 +150,8 @@ std::vector<ImportId> Records::imports_of(const Record& record) const {
     for (const ExcerptId id : path_of(record)) files.push_back(excerpts[id].file);
     sort_unique(files);
     std::vector<ImportId> merged;
-    for (const FileId file : files) merged.insert(merged.end(), imports_by_file[file].begin(), imports_by_file[file].end());
+    for (const FileId file : files)
+        merged.insert(merged.end(), imports_by_file[file].begin(), imports_by_file[file].end());
     if (files.size() > 1) sort_unique(merged);
     return merged;
 }

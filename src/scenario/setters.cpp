@@ -22,8 +22,11 @@ using Slots = std::vector<Held>;
 class ChangeFinder {
 public:
     ChangeFinder(const program::Program& program, const program::Method& method, Slots arguments, unsigned depth)
-        : program_(program), method_(method), pool_(method.owner->file().pool), locals_(std::move(arguments)), depth_(depth) {
-    }
+        : program_(program),
+          method_(method),
+          pool_(method.owner->file().pool),
+          locals_(std::move(arguments)),
+          depth_(depth) {}
 
     bool run() {
         for (const classfile::Instruction& instruction : method_.code().instructions()) {
@@ -57,7 +60,8 @@ private:
             default: break;
         }
         if (!is_method_call(opcode) && opcode != Opcode::invokedynamic) return false;
-        const std::optional<callgraph::Reference> reference = callgraph::reference_of(method_.owner->file(), instruction);
+        const std::optional<callgraph::Reference> reference =
+            callgraph::reference_of(method_.owner->file(), instruction);
         return reference && call_changes_state(*reference, taken);
     }
 
@@ -69,10 +73,13 @@ private:
             case Opcode::getstatic: return is_own(pool_.member(instruction.pool_index())) ? Held::state : Held::other;
             case Opcode::getfield:
                 // `this$0` and `val$x` lead to the state of others.
-                return operand == Held::other || contains(pool_.member(instruction.pool_index()).name, "$") ? Held::other : Held::state;
+                return operand == Held::other || contains(pool_.member(instruction.pool_index()).name, "$")
+                           ? Held::other
+                           : Held::state;
             case Opcode::invokevirtual:
             case Opcode::invokeinterface:
-                return operand == Held::state && is_view(pool_.member(instruction.pool_index())) ? Held::state : Held::other;
+                return operand == Held::state && is_view(pool_.member(instruction.pool_index())) ? Held::state
+                                                                                                 : Held::other;
             default: return Held::other;
         }
     }

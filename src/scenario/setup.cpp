@@ -23,7 +23,8 @@ bool is_inherited_by(const program::Class& heir, const program::Method& method) 
     return !access.is_private() && (!access.is_package_private() || method.owner->package() == heir.package());
 }
 
-/// A public class also has a bridge, which overrides nothing, for each public method of a superclass that is not public.
+/// A public class also has a bridge, which overrides nothing, for each public method of a superclass that is not
+/// public.
 bool overrides(const program::Class& type, const program::Method& inherited) {
     const program::Method* own = type.find_method(inherited.selector());
     if (own == nullptr || !own->access().is_bridge()) return own != nullptr;

@@ -19,7 +19,8 @@ bool is_upper(char byte) { return byte >= 'A' && byte <= 'Z'; }
 std::string word_for(std::string_view name) {
     if (name.starts_with('<')) name = name.substr(1, name.size() - 2);
     std::string word(name.empty() ? "Anonymous" : name.substr(0, longest_word));
-    std::ranges::replace_if(word, [](char byte) { return !is_digit(byte) && !is_lower(byte) && !is_upper(byte); }, '_');
+    std::ranges::replace_if(
+        word, [](char byte) { return !is_digit(byte) && !is_lower(byte) && !is_upper(byte); }, '_');
     for (std::size_t at = word.find("class"); at != std::string::npos; at = word.find("class", at)) word[at] = 'C';
     return word;
 }
@@ -50,7 +51,8 @@ std::string test_template(const program::Program& program, const Records& record
     std::string text;
     const std::string_view package = entry.owner->package();
     if (!package.empty()) text.append("package ").append(replaced(package, '/', '.')).append(";\n\n");
-    text.append("import org.junit.jupiter.api.Test;\n\npublic class ").append(test_class_name(program, records, record));
+    text.append("import org.junit.jupiter.api.Test;\n\npublic class ")
+        .append(test_class_name(program, records, record));
     return text.append(" {\n    @Test\n    public void test").append(method).append("() {\n        // TODO\n    }\n}");
 }
 

@@ -183,7 +183,8 @@ Declaration Declarations::find(const program::Method& method) {
         return std::pair(parameter_fit(method, outline_.members[member].parameters),
                          lines_fit(method, outline_.members[member]));
     });
-    if (fits.size() != 1) return {id, {}, lines_fit(method, type.lines), fits.empty() && is_implicit(method, type, outline_)};
+    if (fits.size() != 1)
+        return {id, {}, lines_fit(method, type.lines), fits.empty() && is_implicit(method, type, outline_)};
     return {id, fits.front(), lines_fit(method, outline_.members[fits.front()])};
 }
 

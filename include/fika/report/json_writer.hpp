@@ -34,6 +34,11 @@ public:
     JsonWriter& null() { return raw("null"); }
     /// A value that is JSON already, for text that is escaped once and written often.
     JsonWriter& raw(std::string_view json);
+    /// More of the value that `raw` began.
+    JsonWriter& more(std::string_view json) {
+        out_ += json;
+        return *this;
+    }
 
     JsonWriter& optional(const std::optional<std::string>& text) { return text ? string(*text) : null(); }
     JsonWriter& optional(std::optional<std::uint32_t> value) { return value ? number(*value) : null(); }
