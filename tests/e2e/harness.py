@@ -1,0 +1,138 @@
+"""Runs the executable, and the Java tools that make its inputs."""
+
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BINARY = Path(os.environ.get("FIKA_BINARY", ROOT / "build/fika-api-finder")).resolve()
+QUICK_JVM = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+
+
+def tool(name):
+    """A file or folder that scripts/test-tools provides. Some need conda-forge, so outside CI they may be missing."""
+    path = ROOT / ".cache/tools" / name
+    if not path.exists():
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{name} is missing: see scripts/test-tools")
+    return path
+
+
+def run(*command, cwd=None):
+    done = subprocess.run([str(word) for word in command], cwd=cwd, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, f"{command[0]} failed:\n{done.stdout}{done.stderr}"
+    return done.stdout
+
+
+def fika(*arguments, cwd, status=0, env=None, **options):
+    done = subprocess.run(
+        [BINARY, *map(str, arguments)],
+        cwd=cwd,
+        capture_output=True,
+        text=True,
+        timeout=300,
+        env={**os.environ, **(env or {})},
+        **options,
+    )
+    assert done.returncode == status, f"exit status {done.returncode}:\n{done.stdout}{done.stderr}"
+    return done
+
+
+def read_json(path):
+    return json.loads(Path(path).read_text("utf-8"))
+
+
+@dataclass
+class Analysis:
+    folder: Path
+    stdout: str
+    stderr: str
+
+    @property
+    def document(self):
+        return read_json(self.folder / "call_sites.json")
+
+    @property
+    def sites(self):
+        return self.document["callSites"]
+
+    @property
+    def records(self):
+        return read_json(self.folder / "third_party_apis_full_methods.json")["fullMethodsPaths"]
+
+    @property
+    def diagnostic_codes(self):
+        return [diagnostic["code"] for diagnostic in self.document["diagnostics"]]
+
+
+def analyze(*arguments, cwd, output, **options):
+    done = fika("analyze", *arguments, "--output-dir", output, cwd=cwd, **options)
+    return Analysis(Path(cwd, output), done.stdout, done.stderr)
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        path = Path(folder, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+def files_below(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file()}
+
+
+def write_jar(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as jar:
+        for name, content in files.items():
+            jar.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return path
+
+
+def java(*arguments, cwd=None, home=None):
+    return run(home / "bin/java" if home else "java", *QUICK_JVM, *arguments, cwd=cwd)
+
+
+def javac(sources, classes, *options, home=None):
+    """Compiles every Java file below `sources`."""
+    Path(classes).mkdir(parents=True, exist_ok=True)
+    run(
+        home / "bin/javac" if home else "javac",
+        *[f"-J{option}" for option in QUICK_JVM],
+        "-encoding",
+        "UTF-8",
+        "-d",
+        classes,
+        *options,
+        *sorted(Path(sources).rglob("*.java")),
+    )
+
+
+def cached_folder(key, build):
+    """A folder that `build` fills once for each key. Starting JVMs costs more than the tests, so it is kept."""
+    digest = hashlib.sha256(repr((key, os.path.realpath(shutil.which("javac")))).encode()).hexdigest()[:16]
+    folder = ROOT / ".cache/fixtures" / f"e2e-{digest}"
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as draft:
+            build(Path(draft, "work"))
+            if not folder.exists():
+                Path(draft, "work").rename(folder)
+    return folder
+
+
+def compiled(sources, *options):
+    """A folder with `sources` under src/, and their classes under classes/ and in classes.jar."""
+
+    def build(folder):
+        write_files(folder / "src", sources)
+        javac(folder / "src", folder / "classes", *(options or ["-g"]))
+        write_jar(folder / "classes.jar", files_below(folder / "classes"))
+
+    return cached_folder((sources, options), build)
