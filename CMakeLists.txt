@@ -32,4 +32,5 @@ foreach(module IN LISTS modules)
     add_subdirectory(${folder})
 endforeach()
 
+add_subdirectory(bench/floor)
 include(cmake/Package.cmake)
