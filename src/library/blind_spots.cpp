@@ -1,0 +1,10 @@
+#include "fika/library/blind_spots.hpp"
+
+namespace fika::library {
+
+bool BlindSpots::empty() const {
+    return reflection.empty() && broken_references.empty() && native_methods.empty() && unreadable_methods.empty() &&
+           !no_class_path && !no_jdk;
+}
+
+}  // namespace fika::library
