@@ -44,7 +44,8 @@ bool is_ascii(std::string_view text) {
     return (bits & 0x8080808080808080U) == 0;
 }
 
-/// Modified UTF-8 writes NUL in two bytes, and a character past U+FFFF as two surrogates of three.
+}  // namespace
+
 std::string to_standard_utf8(std::string_view text) {
     const auto surrogate = [&](std::size_t at, unsigned half) -> int {
         const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(text[at + i]); };
@@ -66,8 +67,6 @@ std::string to_standard_utf8(std::string_view text) {
     }
     return standard;
 }
-
-}  // namespace
 
 ConstantPool::ConstantPool(BigEndianReader& reader) : entries_(reader.u16()) {
     for (std::size_t index = 1; index < entries_.size(); ++index) {

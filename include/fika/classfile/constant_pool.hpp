@@ -65,6 +65,9 @@ struct DynamicRef {
     std::string_view descriptor;
 };
 
+/// Modified UTF-8 writes NUL in two bytes, and a character past U+FFFF as two surrogates of three.
+std::string to_standard_utf8(std::string_view text);
+
 /// Views into a class's bytes. Every accessor throws FormatError for an index out of range or of another kind.
 class ConstantPool {
 public:
