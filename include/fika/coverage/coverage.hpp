@@ -32,7 +32,8 @@ public:
     Coverage& operator=(Coverage&&) noexcept;
     ~Coverage();
 
-    /// Did any of these copies of one instruction run? Throws InputError if a page that it needs is damaged.
+    /// Did any of these copies of one instruction run? They must be in one source file.
+    /// A damaged page of an HTML report is a diagnostic; one past a limit throws LimitError.
     [[nodiscard]] Judgement judge(std::span<const program::CodeLocation> copies) const;
 
     /// The text of the class's source file, in UTF-8, if an HTML report has a page for it.
