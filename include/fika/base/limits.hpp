@@ -39,6 +39,7 @@ struct Limits {
     Limit source_size{"source-size", "bytes in one text file", 64 * mebibyte};
     Limit html_size{"html-size", "bytes in one HTML page", 256 * mebibyte};
     Limit paths{"paths", "paths for one site", 1000};
+    Limit change_sites{"change-sites", "indirect sites for one change", 20};
 
     /// Applies `NAME=VALUE`, where the value may end in K, M or G.
     void set(std::string_view assignment);
