@@ -17,6 +17,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
     target_compile_options(fika_warnings INTERFACE -Wno-restrict)
 endif()
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_UNITY_BUILD)
+    # This warning is meant for headers, and GCC takes every source of a unity file for one.
+    target_compile_options(fika_warnings INTERFACE -Wno-subobject-linkage)
+endif()
+
 if(FIKA_SELF_CONTAINED)
     # Loading the shared C++ library would take longer than the rest of start-up.
     add_compile_options(-ffunction-sections -fdata-sections)

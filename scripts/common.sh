@@ -105,7 +105,7 @@ build() {
     [[ $preset != release ]] || folder=build
     say "Building in $folder/"
     configure "$preset"
-    cmake --build "$folder" --parallel "$(jobs_wanted)" -- "${@:2}"
+    cmake --build "$folder" --parallel "$(jobs_wanted)" -- -k 0 "${@:2}"
 }
 
 # Runs the unit tests built in folder $1, then those in Python on the executable $2.
