@@ -12,5 +12,6 @@ function(fika_fuzzer name module)
 endfunction()
 
 fika_fuzzer(class_file classfile)
+fika_fuzzer(exec coverage)
 fika_fuzzer(jdk_image archive)
 fika_fuzzer(zip archive)
