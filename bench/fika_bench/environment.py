@@ -1,6 +1,7 @@
 """Where things live, and how other programs are run."""
 
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -55,6 +56,8 @@ def split_classpath(text: str) -> list[Path]:
 
 
 def exit_with(main: Callable[[], int]) -> None:
+    # Unwinding ends a measured command and removes scratch folders.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         sys.exit(main())
     except BenchError as error:
