@@ -7,6 +7,7 @@
 #include "fika/callgraph/call_graph.hpp"
 #include "fika/library/blind_spots.hpp"
 #include "fika/library/trace.hpp"
+#include "fika/reach/routes.hpp"
 #include "fika/reach/site.hpp"
 
 namespace fika::library {
@@ -15,14 +16,15 @@ namespace fika::library {
 /// Every member is safe to call from many threads.
 class Reach {
 public:
-    /// The arguments must outlive it.
-    Reach(const callgraph::CallGraph& graph, const reach::Sites& sites, const Context& context);
+    /// The arguments must outlive it. With `routes`, traces prefer the sites that are nearest to an entry point.
+    Reach(const callgraph::CallGraph& graph, const reach::Sites& sites, const Context& context,
+          const reach::Routes* routes = nullptr);
     ~Reach();
     Reach(const Reach&) = delete;
     Reach& operator=(const Reach&) = delete;
 
     /// The reached methods of dependencies, by class name and selector. They include lambda bodies, bridges, and
-    /// the abstract methods that reached calls resolve to. Their code has been checked.
+    /// the abstract methods that reached calls resolve to. Their code is checked, but for the unreadable blind spots.
     [[nodiscard]] std::span<const program::Method* const> methods() const;
 
     /// Takes constant time. A covered site leads to `method` if this is `site_executed` or stronger.
@@ -33,7 +35,7 @@ public:
     [[nodiscard]] std::vector<reach::SiteId> sites_leading_to(std::span<const program::Method* const> methods) const;
     [[nodiscard]] std::vector<reach::SiteId> sites_leading_to(const program::Method& method) const;
 
-    /// The trace that bears out `evidence(method)`, with the fewest uncertain steps, then the fewest steps.
+    /// The trace that bears out `evidence(method)`, with the least doubt, then the fewest steps.
     /// It has no site if there is no path.
     [[nodiscard]] Trace shortest_trace(const program::Method& method) const;
 

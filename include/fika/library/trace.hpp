@@ -15,22 +15,21 @@ enum class Evidence : std::uint8_t {
     executed,       ///< A covered site calls it, and can call nothing else.
 };
 
-/// How control gets into a method from the step before.
+/// How control gets into a method from the step before, in order of growing doubt.
 enum class Link : std::uint8_t {
     call,            ///< A call with one possible target.
+    reflection,      ///< A reflective call with constant names.
     initialisation,  ///< The first use of a class runs its initialiser.
-    reflection,      ///< Reflection with constant names, or a service loader.
     dispatch,        ///< A virtual call, if the receiver is of a class that reached code creates.
-    handed_in,       ///< A virtual call, if the project's callers pass in an object of this class.
     function,        ///< A lambda or method reference is made, and may be invoked.
-    callback,        ///< An object is made, and the JDK may call this method on it.
-    guess,           ///< Reflection with names that are not constant may pick this method.
+    look_up,         ///< Reflection or a service loader finds the method, and may invoke it.
+    callback,        ///< An object is made, and this method may be called on it through a type of the JDK.
+    guess,           ///< It takes reflection with computed names to pick a certain class.
+    handed_in,       ///< It takes the project's callers to pass in an object of a certain class.
 };
 
 /// Whether the method is entered whenever the step before gets as far as its instruction.
-constexpr bool is_certain(Link link) {
-    return link == Link::call || link == Link::initialisation || link == Link::reflection;
-}
+constexpr bool is_certain(Link link) { return link < Link::dispatch; }
 
 /// A method of a dependency on a trace.
 struct Hop {
