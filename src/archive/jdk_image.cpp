@@ -1,5 +1,6 @@
 #include "fika/archive/jdk_image.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
@@ -55,12 +56,12 @@ JdkImage::JdkImage(Buffer bytes) : bytes_(std::move(bytes)) {
 
 JdkImage::Location JdkImage::location_of(std::uint32_t resource) const {
     // Each attribute is a byte of kind and length, then a big-endian value. Kind 0 ends the list.
-    std::array<std::uint64_t, 32> values{};
+    std::array<std::uint64_t, 8> values{};
     ImageReader reader(locations_, ImageReader(offsets_, std::uint64_t{resource} * 4).u32());
     for (unsigned head = reader.u8(); head >> 3U != 0; head = reader.u8()) {
         std::uint64_t value = 0;
         for (const char byte : reader.bytes((head & 7U) + 1)) value = value << 8U | static_cast<unsigned char>(byte);
-        values[head >> 3U] = value;
+        if (head >> 3U < values.size()) values[head >> 3U] = value;
     }
     return {values[1], values[2], values[3], values[4], values[5], values[6], values[7]};
 }
@@ -70,13 +71,19 @@ std::string_view JdkImage::string_at(std::uint64_t offset) const {
     return rest.substr(0, rest.find('\0'));
 }
 
-std::string JdkImage::name_of(std::uint32_t resource) const {
+JdkImage::NameParts JdkImage::name_parts(std::uint32_t resource) const {
     const Location location = location_of(resource);
+    const std::string_view module = string_at(location.module);
+    const std::string_view parent = string_at(location.parent);
+    const std::string_view extension = string_at(location.extension);
+    const auto mark = [](std::string_view part, std::string_view text) { return part.empty() ? part : text; };
+    return {mark(module, "/"),    module,   mark(module, "/"), parent, mark(parent, "/"), string_at(location.base),
+            mark(extension, "."), extension};
+}
+
+std::string JdkImage::name_of(std::uint32_t resource) const {
     std::string name;
-    if (const auto module = string_at(location.module); !module.empty()) name.append("/").append(module).append("/");
-    if (const auto parent = string_at(location.parent); !parent.empty()) name.append(parent).append("/");
-    name += string_at(location.base);
-    if (const auto extension = string_at(location.extension); !extension.empty()) name.append(".").append(extension);
+    for (const std::string_view part : name_parts(resource)) name += part;
     return name;
 }
 
@@ -86,12 +93,20 @@ std::optional<std::uint32_t> JdkImage::find(std::string_view name) const {
     const std::uint32_t redirect = ImageReader(redirects_, bucket * 4).u32();
     if (redirect == 0) return std::nullopt;
     const std::uint32_t resource = redirect > INT32_MAX ? ~redirect : image_hash(name, redirect) % table_length_;
-    if (name_of(resource) != name) return std::nullopt;
-    return resource;
+    for (const std::string_view part : name_parts(resource)) {
+        if (!name.starts_with(part)) return std::nullopt;
+        name.remove_prefix(part.size());
+    }
+    return name.empty() ? std::optional(resource) : std::nullopt;
 }
 
 std::vector<std::string_view> JdkImage::modules_of(std::string_view package) const {
-    const auto resource = find("/packages/" + replaced(package, '/', '.'));
+    constexpr std::string_view folder = "/packages/";
+    std::string name;
+    name.reserve(folder.size() + package.size());
+    name.append(folder).append(package);
+    std::replace(name.begin() + folder.size(), name.end(), '/', '.');
+    const auto resource = find(name);
     if (!resource) return {};
     const Location location = location_of(*resource);
     std::vector<std::string_view> modules;
@@ -105,9 +120,7 @@ std::vector<std::string_view> JdkImage::modules_of(std::string_view package) con
 
 std::optional<std::uint32_t> JdkImage::find_class(std::string_view name) const {
     for (const std::string_view module : modules_of(before_last(name, '/'))) {
-        if (const auto resource = find(std::string("/").append(module).append("/").append(name).append(".class"))) {
-            return resource;
-        }
+        if (const auto resource = find(fmt::format("/{}/{}.class", module, name))) return resource;
     }
     return std::nullopt;
 }

@@ -19,10 +19,15 @@ struct Link {
     MethodId method;
     GroupId group;
 
-    [[nodiscard]] auto ends() const { return std::tuple(edge.caller, method, group); }
+    [[nodiscard]] auto ends() const { return std::tuple(edge.caller.index(), method.index(), group.index()); }
+
     /// Of the edges between the same ends, paths prefer a certain one, then one that a line of source shows.
-    [[nodiscard]] auto rank() const {
-        return std::tuple(ends(), is_dynamic(edge.kind), edge.kind == EdgeKind::initialisation, edge.at, edge.kind);
+    [[nodiscard]] auto preference() const {
+        return std::tuple(is_dynamic(edge.kind), edge.kind == EdgeKind::initialisation, edge.at, edge.kind);
+    }
+
+    bool operator<(const Link& other) const {
+        return ends() != other.ends() ? ends() < other.ends() : preference() < other.preference();
     }
 };
 
@@ -35,11 +40,12 @@ public:
 
     std::vector<Link> run(std::vector<Use>& outward) {
         outward_ = &outward;
+        links_.reserve(own_.uses().size());
         for (const Use& use : own_.uses()) {
             if (!own_.holders(use.at.method).empty()) follow(use, 0);
         }
         link_class_initialiser();
-        std::ranges::sort(links_, {}, &Link::rank);
+        std::sort(links_.begin(), links_.end());
         links_.erase(std::unique(links_.begin(), links_.end(),
                                  [](const Link& a, const Link& b) { return a.ends() == b.ends(); }),
                      links_.end());
@@ -49,12 +55,8 @@ public:
 private:
     void follow(const Use& use, unsigned depth) {
         const Symbol& symbol = *use.symbol;
-        const Class* declarer =
-            symbol.method != nullptr ? symbol.method->owner : program_.find_in_project(symbol.declarer);
-        if (declarer == nullptr || !declarer->in_project()) {
-            outward_->push_back(use);
-            declarer = nullptr;
-        }
+        const Class* declarer = symbol.project_declarer;
+        if (declarer == nullptr && !symbol.named.owner.starts_with("java/")) outward_->push_back(use);
         switch (use.operation) {
             case Operation::instantiate:
                 if (declarer != nullptr) link(use, EdgeKind::callback, Dispatch::callbacks_of(*declarer));
@@ -70,7 +72,7 @@ private:
 
     /// `callee` is what the call resolves to, if that is in the project.
     void follow_call(const Use& use, const Method* callee, unsigned depth) {
-        const GroupId group = use.operation == Operation::virtual_call ? dispatch_.targets_of(*use.symbol) : GroupId();
+        const GroupId group = use.operation == Operation::virtual_call ? use.symbol->targets : GroupId();
         const auto targets = group ? dispatch_.members(group) : std::span<const MethodId>();
         const bool only_callee = !group || (callee != nullptr && targets.size() == 1 && targets[0] == callee->id);
         if (!only_callee) link(use, EdgeKind::dispatch, group);

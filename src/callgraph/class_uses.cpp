@@ -1,6 +1,7 @@
 #include "class_uses.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "fika/callgraph/compiler_made.hpp"
@@ -41,7 +42,9 @@ private:
         const classfile::ConstantPool& pool = type_.file().pool;
         if (reference.operation == Operation::instantiate) {
             const std::string_view name = pool.class_name(reference.pool_index);
-            known = program_.find_in_project(name) != nullptr ? keep({{name, {}, {}}, name}) : nullptr;
+            const program::Class* type = program_.find_in_project(name);
+            known =
+                type != nullptr ? keep({.named = {name, {}, {}}, .declarer = name, .project_declarer = type}) : nullptr;
         } else {
             // One constant can serve `super.m()` and `x.m()`, so it is resolved for the wider use.
             const bool is_field = reference.operation == Operation::static_field;
@@ -53,23 +56,44 @@ private:
 
     const Symbol* resolve(const classfile::MemberRef& named, Operation operation) {
         if (named.owner.starts_with('[')) return nullptr;
+        const bool overridable = operation == Operation::virtual_call && !named.name.starts_with('<');
+        const auto receivers = overridable ? subtypes_.below(named.owner) : std::span<const program::Class* const>();
         // No one else may define a class in java.*, and most calls go there.
-        if (named.owner.starts_with("java/") && program_.find_in_project(named.owner) == nullptr) {
+        const bool in_jdk = named.owner.starts_with("java/") && program_.find_in_project(named.owner) == nullptr;
+        if (in_jdk) {
             saw_reflection_ = saw_reflection_ || is_reflective(named);
-            const bool may_come_back = operation == Operation::virtual_call && !subtypes_.below(named.owner).empty();
-            if (!may_come_back) return nullptr;
+            if (receivers.empty()) return nullptr;
         }
-        if (named.name == "<clinit>") return keep({named, named.owner});
-        if (operation == Operation::static_field) {
-            const auto [field, declarer] = resolve_field(program_, named);
-            return keep(
-                {named, declarer, nullptr, field != nullptr && field->constant_value != 0 && field->access.is_final()});
-        }
-        const auto [method, declarer] = resolve_method(program_, named);
-        return keep({named, declarer, method});
+        const Symbol symbol = operation == Operation::static_field ? field_symbol(named) : method_symbol(named);
+        const bool dispatched = is_dispatched(symbol, receivers);
+        if (in_jdk && !dispatched) return nullptr;
+        Symbol* kept = keep(symbol);
+        if (dispatched) result_.dispatched_.push_back(kept);
+        return kept;
     }
 
-    const Symbol* keep(const Symbol& symbol) { return &result_.symbols_.emplace_front(symbol); }
+    [[nodiscard]] Symbol field_symbol(const classfile::MemberRef& named) const {
+        if (named.name == "<clinit>")
+            return {named, named.owner, nullptr, false, program_.find_in_project(named.owner)};
+        const auto [field, declarer] = resolve_field(program_, named);
+        const bool is_constant = field != nullptr && field->constant_value != 0 && field->access.is_final();
+        return {named, declarer, nullptr, is_constant, program_.find_in_project(declarer)};
+    }
+
+    [[nodiscard]] Symbol method_symbol(const classfile::MemberRef& named) const {
+        const auto [method, declarer] = resolve_method(program_, named);
+        return {named, declarer, method, false,
+                method != nullptr && method->owner->in_project() ? method->owner : nullptr};
+    }
+
+    static bool is_dispatched(const Symbol& called, std::span<const program::Class* const> receivers) {
+        if (receivers.empty() || called.method == nullptr) return !receivers.empty();
+        // The common case: a project class with no subclass that declares the method itself.
+        const bool alone = receivers.size() == 1 && called.method->owner == receivers[0];
+        return !alone && called.method->is_virtual() && !called.method->access().is_final();
+    }
+
+    Symbol* keep(const Symbol& symbol) { return &result_.symbols_.emplace_front(symbol); }
 
     /// A switch on an enum calls `ordinal()`. Without the enum's class, only the table look-up after it tells.
     static bool indexes_switch_map(const program::Method& method, const classfile::Instruction& call,
@@ -92,6 +116,7 @@ ClassUses::ClassUses(const program::Program& program, const program::Class& type
                      const Services& services) {
     if (type.methods().empty()) return;
     first_method_ = type.methods().front().id;
+    uses_.reserve(type.file().pool.size() / 4);
     Scanner scanner(*this, program, type, subtypes);
     for (const program::Method& method : type.methods()) scanner.scan(method);
     if (scanner.saw_reflection()) {
@@ -99,14 +124,20 @@ ClassUses::ClassUses(const program::Program& program, const program::Class& type
         for (const ReflectiveUse& use : reflection_.uses) scanner.add(use);
         std::ranges::stable_sort(uses_, {}, &Use::at);
     }
+    index_uses(type);
     assign_roles(type);
     find_holders(type);
 }
 
+void ClassUses::index_uses(const program::Class& type) {
+    first_uses_.resize(type.methods().size() + 1);
+    for (const Use& use : uses_) ++first_uses_[local(use.at.method).index() + 1];
+    std::partial_sum(first_uses_.begin(), first_uses_.end(), first_uses_.begin());
+}
+
 std::span<const Use> ClassUses::uses_in(MethodId method) const {
-    const auto method_of = [](const Use& use) { return use.at.method; };
-    return {std::ranges::lower_bound(uses_, method, {}, method_of),
-            std::ranges::upper_bound(uses_, method, {}, method_of)};
+    const std::uint32_t at = local(method).index();
+    return uses().subspan(first_uses_[at], first_uses_[at + 1] - first_uses_[at]);
 }
 
 void ClassUses::assign_roles(const program::Class& type) {
@@ -134,7 +165,8 @@ void ClassUses::find_holders(const program::Class& type) {
         for (; next < held.size(); ++next) {
             for (const Use& use : uses_in(type.methods()[held[next].first.index()].id)) {
                 const program::Method* body = use.symbol->method;
-                if (body == nullptr || body->owner != &type || role(body->id) != Role::lambda_body) continue;
+                if (use.symbol->project_declarer != &type || body == nullptr || role(body->id) != Role::lambda_body)
+                    continue;
                 if (std::exchange(last_holder[local(body->id).index()], holder.id) != holder.id) {
                     held.emplace_back(local(body->id), holder.id);
                 }

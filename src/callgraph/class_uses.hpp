@@ -22,6 +22,8 @@ public:
     /// In the order of method ids.
     [[nodiscard]] std::span<const Use> uses() const { return uses_; }
     [[nodiscard]] std::span<const Use> uses_in(program::MethodId method) const;
+    /// The symbols whose `targets` are still to be filled in.
+    [[nodiscard]] std::span<Symbol* const> dispatched() { return dispatched_; }
     [[nodiscard]] const Reflection& reflection() const { return reflection_; }
 
     [[nodiscard]] Role role(program::MethodId method) const { return roles_[local(method).index()]; }
@@ -39,12 +41,15 @@ private:
     [[nodiscard]] LocalId local(program::MethodId method) const {
         return LocalId(method.index() - first_method_.index());
     }
+    void index_uses(const program::Class& type);
     void assign_roles(const program::Class& type);
     void find_holders(const program::Class& type);
 
     program::MethodId first_method_;
     std::forward_list<Symbol> symbols_;
+    std::vector<Symbol*> dispatched_;
     std::vector<Use> uses_;
+    std::vector<std::uint32_t> first_uses_;  ///< For each method, and one past the last.
     Reflection reflection_;
     std::vector<Role> roles_;
     Adjacency<LocalId, program::MethodId> holders_;

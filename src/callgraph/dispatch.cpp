@@ -14,7 +14,7 @@ using program::Method;
 /// A supertype that is missing could declare anything that is visible from outside.
 bool overrides_outside_project(const program::Lineage& lineage, const Method& method) {
     const auto declares = [&](const Class* type) {
-        const Method* above = type->in_project() ? nullptr : type->find_method(method.selector());
+        const Method* above = type->in_project() ? nullptr : type->find_method(method.selector(), method.selector_hash);
         return above != nullptr && above->is_virtual();
     };
     if (std::ranges::any_of(lineage.classes, declares) || std::ranges::any_of(lineage.interfaces, declares))
@@ -26,25 +26,24 @@ bool overrides_outside_project(const program::Lineage& lineage, const Method& me
                                        : hidden_class && method.access().is_protected();
 }
 
+struct RefHash {
+    std::size_t operator()(const classfile::MemberRef& ref) const {
+        return hash_text(ref.owner, program::Selector{ref.name, ref.descriptor}.hash());
+    }
+};
+
 }  // namespace
 
-Dispatch::Dispatch(const program::Program& program, const Subtypes& subtypes, std::span<const ClassUses> classes,
+Dispatch::Dispatch(const program::Program& program, const Subtypes& subtypes, std::span<ClassUses> classes,
                    const Workers& workers)
     : program_(program), subtypes_(subtypes), classes_(classes) {
-    const auto called_by_class = workers.map(classes.size(), [&](std::size_t at) {
-        std::vector<const Symbol*> called;
-        for (const Use& use : classes[at].uses()) {
-            if (use.operation == Operation::virtual_call) called.push_back(use.symbol);
-        }
-        sort_unique(called);
-        std::erase_if(called, [&](const Symbol* symbol) { return !is_dispatched(*symbol); });
-        return called;
-    });
+    HashMap<classfile::MemberRef, GroupId, RefHash> groups(classes.size() * 4);
     std::vector<const Symbol*> distinct;
-    for (const auto& called : called_by_class) {
-        for (const Symbol* symbol : called) {
-            if (groups_.emplace(symbol->named, GroupId(classes.size() + distinct.size())).second)
-                distinct.push_back(symbol);
+    for (ClassUses& type : classes) {
+        for (Symbol* symbol : type.dispatched()) {
+            const auto [group, added] = groups.try_emplace(symbol->named, classes.size() + distinct.size());
+            if (added) distinct.push_back(symbol);
+            symbol->targets = group->second;
         }
     }
     members_ = workers.map(classes.size() + distinct.size(), [&](std::size_t at) {
@@ -53,19 +52,6 @@ Dispatch::Dispatch(const program::Program& program, const Subtypes& subtypes, st
         sort_unique(members);
         return members;
     });
-}
-
-bool Dispatch::is_dispatched(const Symbol& called) const {
-    if (called.method != nullptr && (!called.method->is_virtual() || called.method->access().is_final())) return false;
-    const auto receivers = subtypes_.below(called.named.owner);
-    // The common case: a project class with no subclass that declares the method itself.
-    const bool alone = receivers.size() == 1 && called.method != nullptr && called.method->owner == receivers[0];
-    return !receivers.empty() && !alone;
-}
-
-GroupId Dispatch::targets_of(const Symbol& called) const {
-    const GroupId* group = is_dispatched(called) ? lookup(groups_, called.named) : nullptr;
-    return group != nullptr ? *group : GroupId();
 }
 
 std::vector<program::MethodId> Dispatch::find_targets(const Symbol& called) const {
@@ -90,7 +76,7 @@ std::vector<program::MethodId> Dispatch::find_callbacks(const Class& type) const
                 if (!method.is_virtual() || method.access().is_package_private() ||
                     !overrides_outside_project(lineage, method))
                     continue;
-                add_selected(type, select_method(program_, type, method.selector()), members);
+                add_selected(type, select_method(program_, type, method.selector(), &method), members);
             }
         }
     }

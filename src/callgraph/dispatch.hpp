@@ -11,27 +11,18 @@ namespace fika::callgraph {
 /// virtual calls follow.
 class Dispatch {
 public:
-    Dispatch(const program::Program& program, const Subtypes& subtypes, std::span<const ClassUses> classes,
+    /// Fills in the `targets` of the classes' symbols.
+    Dispatch(const program::Program& program, const Subtypes& subtypes, std::span<ClassUses> classes,
              const Workers& workers);
 
     /// What code outside the project can call on an instance of `type`.
     [[nodiscard]] static GroupId callbacks_of(const program::Class& type) { return GroupId(type.id().index()); }
-
-    /// The targets of a virtual call. None if no project class can receive it, or if it cannot be overridden.
-    [[nodiscard]] GroupId targets_of(const Symbol& called) const;
 
     /// Project methods with a body, sorted.
     [[nodiscard]] std::span<const program::MethodId> members(GroupId group) const { return members_[group.index()]; }
     [[nodiscard]] std::size_t size() const { return members_.size(); }
 
 private:
-    struct RefHash {
-        std::size_t operator()(const classfile::MemberRef& ref) const {
-            return std::hash<std::string_view>()(ref.owner) ^ program::SelectorHash()({ref.name, ref.descriptor});
-        }
-    };
-
-    [[nodiscard]] bool is_dispatched(const Symbol& called) const;
     [[nodiscard]] std::vector<program::MethodId> find_targets(const Symbol& called) const;
     [[nodiscard]] std::vector<program::MethodId> find_callbacks(const program::Class& type) const;
     void add_selected(const program::Class& receiver, const program::Method* selected,
@@ -40,7 +31,6 @@ private:
     const program::Program& program_;
     const Subtypes& subtypes_;
     std::span<const ClassUses> classes_;
-    HashMap<classfile::MemberRef, GroupId, RefHash> groups_;
     std::vector<std::vector<program::MethodId>> members_;
 };
 

@@ -1,4 +1,5 @@
-#include <algorithm>
+#include <tuple>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -54,62 +55,79 @@ void check_invoke_dynamic(const ClassFile& file, std::uint16_t index) {
         check_constant(file, argument);
 }
 
-void check_pool_operand(const ClassFile& file, const Instruction& instruction) {
-    const Opcode opcode = instruction.opcode;
-    if (is_field_access(opcode) || is_method_call(opcode)) {
-        check_member(file.pool, instruction.pool_index(), is_field_access(opcode));
-    } else if (opcode == Opcode::invokedynamic) {
-        check_invoke_dynamic(file, instruction.pool_index());
-    } else if (opcode == Opcode::ldc || opcode == Opcode::ldc2_w) {
-        check_constant(file, instruction.pool_index());
-    } else {
-        std::ignore = file.pool.class_name(instruction.pool_index());
-    }
-}
+/// Checks the methods of one class, and each constant once however often they use it.
+class Checker {
+public:
+    Checker(const ClassFile& file, bool remember)
+        : file_(file), checked_(remember ? file.pool.size() : 0, Opcode::nop) {}
 
-void check_code(const ClassFile& file, const Code& code) {
-    std::vector<Offset> targets;
-    for (const Instruction& instruction : code.instructions()) {
-        const Operands operands = info(instruction.opcode).operands;
-        if (operands >= Operands::narrow_constant && operands <= Operands::dimensions) {
-            check_pool_operand(file, instruction);
-        } else if (operands == Operands::jump || operands == Operands::table) {
-            targets.push_back(instruction.target());
-            if (operands == Operands::jump) continue;
-            for (const SwitchCase& one : switch_cases(code.bytecode, instruction)) targets.push_back(one.target);
+    void check(const MethodInfo& method) {
+        try {
+            parameter_slots(method.descriptor);
+            check_code(method.code);
+        } catch (const FormatError& error) {
+            throw FormatError(fmt::format("method {} is malformed: {}", method.name, error.what()));
         }
     }
-    for (const Handler& handler : code.handlers()) {
-        require(handler.start <= handler.end, "a handler has no range");
-        if (handler.catch_type != 0) std::ignore = file.pool.class_name(handler.catch_type);
-        targets.insert(targets.end(), {handler.start, handler.target});
-        if (handler.end != code.bytecode.size()) targets.push_back(handler.end);
+
+private:
+    void check_code(const Code& code) {
+        targets_.clear();
+        starts_.assign(code.bytecode.size(), 0);
+        for (const Instruction& instruction : code.instructions()) {
+            starts_[instruction.offset] = 1;
+            const Operands operands = info(instruction.opcode).operands;
+            if (operands >= Operands::narrow_constant && operands <= Operands::dimensions) {
+                check_operand(instruction.opcode, instruction.pool_index());
+            } else if (operands == Operands::jump) {
+                targets_.push_back(instruction.target());
+            } else if (operands == Operands::table) {
+                for (const Offset target : jump_targets(code.bytecode, instruction)) targets_.push_back(target);
+            }
+        }
+        for (const Handler& handler : code.handlers()) {
+            require(handler.start <= handler.end, "a handler has no range");
+            if (handler.catch_type != 0) std::ignore = file_.pool.class_name(handler.catch_type);
+            targets_.insert(targets_.end(), {handler.start, handler.target});
+            if (handler.end != code.bytecode.size()) targets_.push_back(handler.end);
+        }
+        for (const Offset target : targets_) {
+            require(target < code.bytecode.size(), "it jumps out of the method");
+            require(starts_[target] != 0, "it jumps into the middle of an instruction");
+        }
+        code.attributes.for_each(file_.pool, [](std::string_view name, std::string_view content) {
+            if (name != "LineNumberTable") return;
+            BigEndianReader reader(content);
+            reader.skip(std::size_t{reader.u16()} * 4);
+        });
     }
 
-    std::sort(targets.begin(), targets.end());
-    Offset start = 0;
-    for (const Offset target : targets) {
-        require(target < code.bytecode.size(), "it jumps out of the method");
-        while (start < target) start = decode(code.bytecode, start).next;
-        require(start == target, "it jumps into the middle of an instruction");
+    void check_operand(Opcode opcode, std::uint16_t index) {
+        if (index < checked_.size() && std::exchange(checked_[index], opcode) == opcode) return;
+        if (is_field_access(opcode) || is_method_call(opcode)) {
+            check_member(file_.pool, index, is_field_access(opcode));
+        } else if (opcode == Opcode::invokedynamic) {
+            check_invoke_dynamic(file_, index);
+        } else if (opcode == Opcode::ldc || opcode == Opcode::ldc2_w) {
+            check_constant(file_, index);
+        } else {
+            std::ignore = file_.pool.class_name(index);
+        }
     }
 
-    code.attributes.for_each(file.pool, [](std::string_view name, std::string_view content) {
-        if (name != "LineNumberTable") return;
-        BigEndianReader reader(content);
-        reader.skip(std::size_t{reader.u16()} * 4);
-    });
-}
+    const ClassFile& file_;
+    std::vector<Opcode> checked_;  ///< For each constant, the use that it was last found fit for.
+    std::vector<std::uint8_t> starts_;
+    std::vector<Offset> targets_;
+};
 
 }  // namespace
 
-void check_method(const ClassFile& file, const MethodInfo& method) {
-    try {
-        parameter_slots(method.descriptor);
-        check_code(file, method.code);
-    } catch (const FormatError& error) {
-        throw FormatError(fmt::format("method {} is malformed: {}", method.name, error.what()));
-    }
+void check_method(const ClassFile& file, const MethodInfo& method) { Checker(file, false).check(method); }
+
+void check_methods(const ClassFile& file) {
+    Checker checker(file, true);
+    for (const MethodInfo& method : file.methods) checker.check(method);
 }
 
 }  // namespace fika::classfile

@@ -36,15 +36,6 @@ void read_switch(std::string_view bytecode, BigEndianReader& reader, Instruction
     reader.skip(static_cast<std::uint64_t>(high - low + 1) * 4);
 }
 
-/// `iload_0` to `aload_3` are five groups of four, and so are the stores.
-void expand_implied_local(Instruction& instruction) {
-    const bool loads = instruction.opcode < Opcode::istore_0;
-    const int position =
-        static_cast<int>(instruction.opcode) - static_cast<int>(loads ? Opcode::iload_0 : Opcode::istore_0);
-    instruction.opcode = static_cast<Opcode>(static_cast<int>(loads ? Opcode::iload : Opcode::istore) + position / 4);
-    instruction.operand = position % 4;
-}
-
 void read_wide(BigEndianReader& reader, Instruction& instruction) {
     instruction.opcode = read_opcode(reader);
     instruction.operand = reader.u16();
@@ -57,27 +48,22 @@ void read_wide(BigEndianReader& reader, Instruction& instruction) {
 
 }  // namespace
 
-Instruction decode(std::string_view bytecode, Offset offset) {
+Instruction detail::decode_other(std::string_view bytecode, Offset offset) {
     BigEndianReader reader(bytecode, offset);
     Instruction instruction{.offset = offset, .opcode = read_opcode(reader)};
     switch (info(instruction.opcode).operands) {
-        case Operands::none: break;
+        // `decode` passes these on only when their operands are missing.
+        case Operands::none:
+        case Operands::implied_local:
+        case Operands::constant:
+        case Operands::padded_constant: throw_cut_off();
         case Operands::byte: instruction.operand = read_s8(reader); break;
         case Operands::short_: instruction.operand = read_s16(reader); break;
         case Operands::local:
         case Operands::narrow_constant: instruction.operand = reader.u8(); break;
-        case Operands::implied_local: expand_implied_local(instruction); break;
         case Operands::increment:
             instruction.operand = reader.u8();
             instruction.extra = read_s8(reader);
-            break;
-        case Operands::constant:
-            instruction.operand = reader.u16();
-            if (instruction.opcode == Opcode::ldc_w) instruction.opcode = Opcode::ldc;
-            break;
-        case Operands::padded_constant:
-            instruction.operand = reader.u16();
-            reader.skip(2);
             break;
         case Operands::dimensions:
             instruction.operand = reader.u16();

@@ -1,6 +1,7 @@
 #include "fika/program/class.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "fika/base/strings.hpp"
 #include "fika/program/nesting.hpp"
@@ -15,20 +16,34 @@ bool Lineage::includes(const Class& type) const {
 Class::Class(classfile::ClassFile file, Origin origin, ArtifactId artifact)
     : file_(std::move(file)), origin_(origin), artifact_(artifact) {
     methods_.reserve(file_.methods.size());
-    for (const classfile::MethodInfo& info : file_.methods) methods_.push_back({this, &info, {}});
-    std::ranges::sort(methods_, {}, &Method::selector);
+    for (const classfile::MethodInfo& info : file_.methods) {
+        methods_.push_back({this, &info, {}, Selector{info.name, info.descriptor}.hash()});
+    }
+    std::ranges::sort(methods_, [](const Method& a, const Method& b) { return a.selector() < b.selector(); });
+
+    method_table_.resize(std::bit_ceil(methods_.size() * 2 + 1));
+    const std::size_t mask = method_table_.size() - 1;
+    for (std::size_t position = 0; position < methods_.size(); ++position) {
+        std::size_t slot = methods_[position].selector_hash & mask;
+        while (method_table_[slot] != 0) slot = (slot + 1) & mask;
+        method_table_[slot] = static_cast<std::uint16_t>(position + 1);
+    }
 }
 
 std::string_view Class::package() const { return before_last(name(), '/'); }
 
-const Method* Class::find_method(const Selector& selector) const {
-    const auto found = std::ranges::lower_bound(methods_, selector, {}, &Method::selector);
-    return found != methods_.end() && found->selector() == selector ? &*found : nullptr;
+const Method* Class::find_method(const Selector& selector, std::uint32_t hash) const {
+    const std::size_t mask = method_table_.size() - 1;
+    for (std::size_t slot = hash & mask; method_table_[slot] != 0; slot = (slot + 1) & mask) {
+        const Method& method = methods_[method_table_[slot] - 1U];
+        if (method.selector_hash == hash && method.selector() == selector) return &method;
+    }
+    return nullptr;
 }
 
 const classfile::FieldInfo* Class::find_field(const Selector& selector) const {
     const auto found = std::ranges::find_if(file_.fields, [&](const classfile::FieldInfo& field) {
-        return Selector{field.name, field.descriptor} == selector;
+        return field.name == selector.name && field.descriptor == selector.descriptor;
     });
     return found == file_.fields.end() ? nullptr : &*found;
 }

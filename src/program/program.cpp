@@ -27,7 +27,7 @@ Parsed parse_project_class(const ProjectEntry& entry, const Limits& limits) {
     try {
         classfile::ClassFile file = classfile::parse(entry.container->read(*entry.listed.entry, limits.class_size));
         if (file.access.is_module()) return {};
-        for (const classfile::MethodInfo& method : file.methods) check_method(file, method);
+        check_methods(file);
         return {std::make_unique<Class>(std::move(file), Origin::project, entry.artifact)};
     } catch (const FormatError& error) {
         return {nullptr, error.what()};
@@ -134,7 +134,7 @@ Program::Program(ProgramInputs inputs, const Context& context) {
 Program::~Program() = default;
 
 void Program::number_project() {
-    std::ranges::sort(owned_, {}, &Class::name);
+    std::ranges::sort(owned_, [](const auto& a, const auto& b) { return a->name() < b->name(); });
     for (const std::unique_ptr<Class>& type : owned_) {
         type->id_ = ClassId(classes_.size());
         classes_.push_back(type.get());

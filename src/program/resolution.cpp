@@ -9,9 +9,10 @@ constexpr std::string_view object = "java/lang/Object";
 
 /// Of the interface methods that no other overrides, a default one if there is any.
 const Method* most_specific_interface_method(const Program& program, const Lineage& lineage, const Selector& selector) {
+    const std::uint32_t hash = selector.hash();
     std::vector<const Method*> candidates;
     for (const Class* type : lineage.interfaces) {
-        const Method* method = type->find_method(selector);
+        const Method* method = type->find_method(selector, hash);
         if (method != nullptr && method->is_virtual()) candidates.push_back(method);
     }
     const Method* best = nullptr;
@@ -32,8 +33,8 @@ bool hides_members(std::string_view missing_superclass) {
 }
 
 bool is_final_method_of_object(const Selector& selector) {
-    return is_method_of_object(selector) &&
-           (selector.name == "getClass" || selector.name == "wait" || selector.name.starts_with("notify"));
+    return (selector.name == "getClass" || selector.name == "wait" || selector.name.starts_with("notify")) &&
+           is_method_of_object(selector);
 }
 
 std::string_view first_missing(const Lineage& lineage) {
@@ -75,12 +76,13 @@ Resolved<Method> resolve_method(const Program& program, const classfile::MemberR
         ref.owner.starts_with('[') || is_final_method_of_object(selector) ? object : ref.owner;
     const Class* type = program.find(owner);
     if (type == nullptr) return {nullptr, owner};
-    if (const Method* method = type->find_method(selector)) return {method, owner};
+    const std::uint32_t hash = selector.hash();
+    if (const Method* method = type->find_method(selector, hash)) return {method, owner};
     if (ref.name == "<init>") return {};
 
     const Lineage& lineage = program.lineage(*type);
     for (const Class* superclass : lineage.classes) {
-        const Method* method = superclass->find_method(selector);
+        const Method* method = superclass->find_method(selector, hash);
         // An interface has only the public methods of Object.
         if (method != nullptr && (!type->access().is_interface() || method->access().is_public())) {
             return {method, superclass->name()};
@@ -122,9 +124,10 @@ Resolved<classfile::FieldInfo> resolve_field(const Program& program, const class
 const Method* select_method(const Program& program, const Class& receiver, const Selector& selector,
                             const Method* declared) {
     if (declared != nullptr && !declared->is_virtual()) return declared;
+    const std::uint32_t hash = declared != nullptr ? declared->selector_hash : selector.hash();
     const Lineage& lineage = program.lineage(receiver);
     for (const Class* type : lineage.classes) {
-        const Method* method = type->find_method(selector);
+        const Method* method = type->find_method(selector, hash);
         if (method == nullptr || !method->is_virtual()) continue;
         if (declared == nullptr || overrides(lineage, *method, *declared)) return method;
     }

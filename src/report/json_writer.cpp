@@ -56,7 +56,8 @@ std::string json_string(std::string_view text) {
 
 JsonWriter& JsonWriter::key(std::string_view name) {
     start_item();
-    out_.append(1, '"').append(name).append("\": ");
+    out_ += '"';
+    out_.append(name).append("\": ");
     after_key_ = true;
     return *this;
 }
@@ -83,7 +84,7 @@ JsonWriter& JsonWriter::open(char bracket) {
 
 JsonWriter& JsonWriter::close(char bracket) {
     --depth_;
-    if (std::exchange(has_items_, true)) new_line();
+    if (std::exchange(has_items_, true)) new_line(false);
     out_ += bracket;
     if (depth_ == 0) out_ += '\n';
     return *this;
@@ -91,10 +92,12 @@ JsonWriter& JsonWriter::close(char bracket) {
 
 void JsonWriter::start_item() {
     if (std::exchange(after_key_, false)) return;
-    if (std::exchange(has_items_, true)) out_ += ',';
-    if (depth_ > 0) new_line();
+    if (depth_ > 0) new_line(std::exchange(has_items_, true));
 }
 
-void JsonWriter::new_line() { out_.append(1, '\n').append(std::size_t{depth_} * 2, ' '); }
+void JsonWriter::new_line(bool after_comma) {
+    constexpr std::string_view deepest = ",\n                                        ";
+    out_ += deepest.substr(0, 2 + std::size_t{depth_} * 2).substr(after_comma ? 0 : 1);
+}
 
 }  // namespace fika::report

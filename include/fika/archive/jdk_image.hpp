@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -32,7 +33,9 @@ public:
 
 private:
     struct Location;
+    using NameParts = std::array<std::string_view, 8>;
 
+    [[nodiscard]] NameParts name_parts(std::uint32_t resource) const;
     [[nodiscard]] Location location_of(std::uint32_t resource) const;
     [[nodiscard]] std::optional<std::uint32_t> find(std::string_view name) const;
     [[nodiscard]] std::vector<std::string_view> modules_of(std::string_view package) const;

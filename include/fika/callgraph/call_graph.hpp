@@ -13,10 +13,6 @@ namespace fika::callgraph {
 
 class ClassUses;
 
-/// Methods that share their callers: those that one virtual call can select, or the callbacks of one class.
-/// With n callers and m members, a group takes n + m edges where pairs would take n × m.
-using GroupId = Id<struct GroupTag>;
-
 struct Edge {
     program::MethodId caller;
     program::CodeLocation at;  ///< In the caller, or in the body of one of its lambdas.

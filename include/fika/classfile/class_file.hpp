@@ -130,5 +130,6 @@ ClassFile parse(Buffer bytes);
 /// Throws FormatError unless the method's descriptor, instructions, their pool operands and jump targets, handlers
 /// and line table are well formed. After that, reading any of them cannot throw.
 void check_method(const ClassFile& file, const MethodInfo& method);
+void check_methods(const ClassFile& file);
 
 }  // namespace fika::classfile

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "fika/base/byte_reader.hpp"
 #include "fika/classfile/opcode.hpp"
 
 namespace fika::classfile {
@@ -27,8 +28,46 @@ struct Instruction {
     [[nodiscard]] Offset target() const { return static_cast<Offset>(operand); }
 };
 
-/// Throws FormatError for an unknown or cut-off instruction.
-Instruction decode(std::string_view bytecode, Offset offset);
+namespace detail {
+
+/// An opcode whose operand, if it has one, is implied or a plain pool index.
+struct SimpleForm {
+    std::uint8_t length = 0;  ///< 0 for any other.
+    Opcode opcode = Opcode::nop;
+    std::uint8_t slot = 0;
+};
+
+inline constexpr std::array<SimpleForm, 256> simple_forms = [] {
+    std::array<SimpleForm, 256> forms{};
+    for (std::size_t code = 0; code < opcode_table.size(); ++code) {
+        const auto opcode = static_cast<Opcode>(code);
+        const Operands operands = info(opcode).operands;
+        if (operands == Operands::none) forms[code] = {1, opcode};
+        if (operands == Operands::constant) forms[code] = {3, opcode == Opcode::ldc_w ? Opcode::ldc : opcode};
+        if (operands == Operands::padded_constant) forms[code] = {5, opcode};
+        if (operands != Operands::implied_local) continue;
+        // `iload_0` to `aload_3` are five groups of four, and so are the stores.
+        const bool loads = opcode < Opcode::istore_0;
+        const std::size_t position = code - static_cast<std::size_t>(loads ? Opcode::iload_0 : Opcode::istore_0);
+        const std::size_t general = static_cast<std::size_t>(loads ? Opcode::iload : Opcode::istore) + position / 4;
+        forms[code] = {1, static_cast<Opcode>(general), static_cast<std::uint8_t>(position % 4)};
+    }
+    return forms;
+}();
+
+Instruction decode_other(std::string_view bytecode, Offset offset);
+
+}  // namespace detail
+
+/// Throws FormatError for an unknown or cut-off instruction. Three in four are simple, and are decoded inline.
+inline Instruction decode(std::string_view bytecode, Offset offset) {
+    if (offset >= bytecode.size()) throw_cut_off();
+    const detail::SimpleForm form = detail::simple_forms[static_cast<unsigned char>(bytecode[offset])];
+    const Offset next = offset + form.length;
+    if (form.length == 0 || next > bytecode.size()) return detail::decode_other(bytecode, offset);
+    return {offset, next, form.opcode,
+            form.length == 1 ? form.slot : load<std::uint16_t, std::endian::big>(&bytecode[offset + 1])};
+}
 
 struct SwitchCase {
     std::int32_t key;

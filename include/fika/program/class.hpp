@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "fika/base/hash.hpp"
 #include "fika/base/id.hpp"
 #include "fika/base/lazy.hpp"
 #include "fika/classfile/class_file.hpp"
@@ -27,13 +28,13 @@ struct Selector {
     std::string_view descriptor;
 
     auto operator<=>(const Selector&) const = default;
+    [[nodiscard]] std::uint32_t hash() const {
+        return static_cast<std::uint32_t>(hash_text(name, hash_text(descriptor)));
+    }
 };
 
 struct SelectorHash {
-    std::size_t operator()(const Selector& selector) const {
-        const std::hash<std::string_view> hash;
-        return hash(selector.name) * 31 + hash(selector.descriptor);
-    }
+    std::size_t operator()(const Selector& selector) const { return selector.hash(); }
 };
 
 class Class;
@@ -43,6 +44,7 @@ struct Method {
     const Class* owner;
     const classfile::MethodInfo* info;
     MethodId id;
+    std::uint32_t selector_hash;
 
     [[nodiscard]] std::string_view name() const { return info->name; }
     [[nodiscard]] std::string_view descriptor() const { return info->descriptor; }
@@ -96,7 +98,11 @@ public:
     /// Sorted by selector. `file().methods` has the order of the class file.
     [[nodiscard]] std::span<const Method> methods() const { return methods_; }
     /// Declared here, not inherited.
-    [[nodiscard]] const Method* find_method(const Selector& selector) const;
+    [[nodiscard]] const Method* find_method(const Selector& selector) const {
+        return find_method(selector, selector.hash());
+    }
+    /// For asking many classes about one selector.
+    [[nodiscard]] const Method* find_method(const Selector& selector, std::uint32_t hash) const;
     [[nodiscard]] const classfile::FieldInfo* find_field(const Selector& selector) const;
     [[nodiscard]] const Method* class_initialiser() const { return find_method({"<clinit>", "()V"}); }
 
@@ -111,6 +117,10 @@ private:
     ArtifactId artifact_;
     ClassId id_;
     std::vector<Method> methods_;
+    /// Open addressing by selector. A slot holds a position in `methods_` plus one, or 0.
+    std::vector<std::uint16_t> method_table_;
+    /// The superclass, then the direct interfaces; null where one is missing.
+    Lazy<std::vector<const Class*>> supertypes_;
     Lazy<Lineage> lineage_;
 };
 

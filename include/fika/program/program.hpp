@@ -72,6 +72,8 @@ private:
     class Libraries;
 
     void number_project();
+    [[nodiscard]] std::span<const Class* const> direct_supertypes(const Class& type) const;
+    [[nodiscard]] Lineage trace_lineage(const Class& type) const;
 
     IdVector<ArtifactId, Artifact> artifacts_;
     std::vector<std::unique_ptr<Class>> owned_;

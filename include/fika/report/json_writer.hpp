@@ -59,7 +59,7 @@ private:
     JsonWriter& open(char bracket);
     JsonWriter& close(char bracket);
     void start_item();
-    void new_line();
+    void new_line(bool after_comma);
 
     std::string& out_;
     unsigned depth_;
