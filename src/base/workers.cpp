@@ -8,6 +8,8 @@
 #include <mutex>
 #include <thread>
 
+#include "fika/base/heap.hpp"
+
 namespace fika {
 namespace {
 
@@ -30,6 +32,7 @@ void Workers::for_each(std::size_t count, const std::function<void(std::size_t, 
     std::exception_ptr failure;
 
     const auto work = [&](unsigned thread) {
+        prepare_heap();
         for (std::size_t index = next.fetch_add(batch); index < count; index = next.fetch_add(batch)) {
             try {
                 for (const std::size_t end = std::min(count, index + batch); index < end; ++index) task(index, thread);

@@ -4,6 +4,7 @@
 
 #include "command.hpp"
 #include "console.hpp"
+#include "fika/base/heap.hpp"
 
 namespace fika::cli {
 namespace {
@@ -33,6 +34,7 @@ int fail(const InputError& error) {
 
 int main(int argc, char** argv) {
     using fika::cli::fail;
+    fika::keep_freed_memory();
     // Past `ulimit -f`, a write should fail like one to a full disk, not kill the process.
     std::signal(SIGXFSZ, SIG_IGN);
     try {
