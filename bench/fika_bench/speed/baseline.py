@@ -1,7 +1,7 @@
 """Against the same job on SootUp and Spoon."""
 
 import statistics
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from .. import java
@@ -10,7 +10,7 @@ from ..product import read_sites
 from ..project import Project
 from ..table import Row, print_table, share
 from .full_run import measure_full_run
-from .measure import RunFailed, Settings, bytes_in, measure, verdict
+from .measure import Measurement, RanOver, RunFailed, Settings, bytes_in, measure, verdict
 
 _LIBRARIES = [
     "fr.inria.gforge.spoon:spoon-core:11.2.1",
@@ -37,6 +37,7 @@ def report(settings: Settings, projects: list[Project]) -> None:
     rows: list[Row] = []
     agreement: list[Row] = []
     ratios = defaultdict(list)
+    stopped: Counter[str] = Counter()
     for project in projects:
         with scratch_folder() as scratch:
             output, their_output = scratch / "ours", scratch / "theirs"
@@ -44,27 +45,30 @@ def report(settings: Settings, projects: list[Project]) -> None:
             rows.append({"project": project.name, "tool": "analyze", **ours.columns(), **_written(output)})
             for tool, libraries in _SETTINGS.items():
                 row = {"project": project.name, "tool": tool}
+                # Only the first setting has a target, and must get the time that decides it.
+                timeout = max(settings.baseline_timeout, round(60 * ours.wall) if tool == _NORMAL else 0)
+                run, label, bound = command(project, libraries), f"{tool}, {project.name}", ""
                 try:
-                    run = command(project, libraries)
-                    theirs = measure(
-                        f"{tool}, {project.name}", run, their_output, settings.baseline_repeats, settings.timeout
-                    )
+                    theirs = measure(label, run, their_output, settings.baseline_repeats, timeout)
+                    agreement.append({**row, **_compare_pairs(output, their_output)})
+                except RanOver as stop:
+                    theirs, bound = Measurement([stop.so_far]), "over "
+                    stopped[tool] += 1
                 except RunFailed as failure:
                     log(str(failure))
                     rows.append(row | {"wall, s": str(failure).splitlines()[0]})
                     continue
                 wall, memory = theirs.wall / ours.wall, theirs.mebibytes / ours.mebibytes
                 ratios[tool].append(wall)
-                row["times our wall"] = verdict(f"{wall:.0f}", wall >= 50 or tool != _NORMAL)
-                row["times our memory"] = verdict(f"{memory:.1f}", memory >= 10 or tool != _NORMAL)
-                rows.append({**row, **theirs.columns(), **_written(their_output)})
-                agreement.append({"project": project.name, "tool": tool, **_compare_pairs(output, their_output)})
+                row["times our wall"] = verdict(f"{bound}{wall:.0f}", wall >= 50 or tool != _NORMAL)
+                row["times our memory"] = verdict(f"{bound}{memory:.1f}", memory >= 10 or tool != _NORMAL)
+                rows.append({**row, **theirs.columns(), **({} if bound else _written(their_output))})
     print_table("SootUp and Spoon (target: 50 times our wall time and 10 times our memory, on every project)", rows)
-    means = []
+    means: list[Row] = []
     for tool, values in ratios.items():
         mean = statistics.geometric_mean(values)
-        figure = verdict(f"{mean:.0f}", mean >= 100 or tool != _NORMAL)
-        means.append({"tool": tool, "finished on": f"{len(values)} of {len(projects)}", "times our wall": figure})
+        figure = verdict(f"{'over ' if stopped[tool] else ''}{mean:.0f}", mean >= 100 or tool != _NORMAL)
+        means.append({"tool": tool, "projects": len(values), "stopped early": stopped[tool], "times our wall": figure})
     print_table("Geometric mean (target: 100)", means)
     print_table("Pairs of caller and third-party method", agreement)
 

@@ -8,11 +8,12 @@ from pathlib import Path
 from ..environment import REPOSITORY, BenchError, log, run
 from ..product import add_product_argument
 from ..project import add_project_arguments, chosen_projects
-from . import baseline, floor, growth, jdeps, merged, threads
+from . import baseline, compiler, floor, growth, jdeps, merged, threads
 from .measure import Settings
 
 _PARTS = {
     "jdeps": jdeps.report,
+    "javac": compiler.report,
     "floor": floor.report,
     "threads": threads.report,
     "shapes": growth.report,
@@ -29,7 +30,13 @@ def main() -> int:
     parser.add_argument("--floor", type=Path, default=REPOSITORY / "build/fika-bench-floor", metavar="EXECUTABLE")
     parser.add_argument("--repeats", type=int, default=5, help="runs of each quick command (default: 5)")
     parser.add_argument("--baseline-repeats", type=int, default=2, help="runs of each baseline (default: 2)")
-    parser.add_argument("--timeout", type=int, default=600, help="seconds for one run (default: 600)")
+    parser.add_argument(
+        "--baseline-timeout",
+        type=int,
+        default=600,
+        help="stop a baseline after these seconds, or 60 times our time if that is more (default: 600)",
+    )
+    parser.add_argument("--timeout", type=int, default=600, help="seconds for any other run (default: 600)")
     arguments = parser.parse_intermixed_args()
     if min(arguments.repeats, arguments.baseline_repeats) < 1:
         parser.error("a repeat count must be at least 1")
@@ -39,6 +46,7 @@ def main() -> int:
         floor=arguments.floor.resolve(),
         repeats=arguments.repeats,
         baseline_repeats=arguments.baseline_repeats,
+        baseline_timeout=arguments.baseline_timeout,
         timeout=arguments.timeout,
     )
 

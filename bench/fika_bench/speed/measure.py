@@ -20,12 +20,21 @@ class RunFailed(BenchError):
     """The measured command failed or ran out of time."""
 
 
+class RanOver(RunFailed):
+    """The command was stopped. What it had used until then is a lower bound on what it needs."""
+
+    def __init__(self, label: str, so_far: "Sample") -> None:
+        super().__init__(f"{label} ran over {so_far.wall:.0f} s")
+        self.so_far = so_far
+
+
 @dataclass(frozen=True)
 class Settings:
     product: Product
     floor: Path
     repeats: int
     baseline_repeats: int
+    baseline_timeout: int
     timeout: int
 
 
@@ -100,16 +109,24 @@ def _sample(label: str, command: list[Argument], output: Path, timeout: int) -> 
         try:
             in_time = bool(select.select([exit_signal], [], [], timeout)[0])
             wall = time.perf_counter() - start
+            so_far = None if in_time else _sample_of_child(process.pid, wall)
         finally:
             os.close(exit_signal)
             if not in_time:
                 os.killpg(process.pid, signal.SIGKILL)
             _, process.returncode, usage = os.wait4(process.pid, 0)
-        if not in_time:
-            raise RunFailed(f"{label} ran over {timeout} s")
+        if so_far:
+            raise RanOver(label, so_far)
         if process.returncode != 0:
             raise RunFailed(f"{label} failed\n{(scratch / 'errors').read_text(errors='replace')[-3000:]}")
         return Sample(wall, usage.ru_utime + usage.ru_stime, int((scratch / "peak").read_text()) / 1024)
+
+
+def _sample_of_child(parent: int, wall: float) -> Sample:
+    child = Path("/proc", Path(f"/proc/{parent}/task/{parent}/children").read_text().split()[0])
+    user, system = (child / "stat").read_text().rpartition(")")[2].split()[11:13]
+    peak = (child / "status").read_text().partition("VmHWM:")[2].split()[0]
+    return Sample(wall, (int(user) + int(system)) / os.sysconf("SC_CLK_TCK"), int(peak) / 1024)
 
 
 def _spread(values: list[float], digits: int) -> str:
