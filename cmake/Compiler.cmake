@@ -12,6 +12,10 @@ add_library(fika_warnings INTERFACE)
 # Designated initialisers leave members at their defaults on purpose.
 target_compile_options(fika_warnings INTERFACE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
                        $<$<BOOL:${FIKA_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # A unity file includes its sources, which GCC then takes for headers that several files might share.
+    target_compile_options(fika_warnings INTERFACE -Wno-subobject-linkage)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 reports overlapping copies in every `"text" + std::string` (GCC bug 105329).
     target_compile_options(fika_warnings INTERFACE -Wno-restrict)
