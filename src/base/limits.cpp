@@ -34,8 +34,9 @@ void Limit::refuse(std::uint64_t amount, std::string_view location) const {
 }
 
 void Limits::set(std::string_view assignment) {
-    const std::array all{&archive_entries, &class_size, &nested_jar_size, &inflated_size, &expansion, &archive_nesting,
-                         &xml_size,        &xml_depth,  &source_size,     &html_size,     &paths,     &change_sites};
+    const std::array all{&archive_entries, &class_size,   &nested_jar_size, &inflated_size, &expansion,
+                         &archive_nesting, &xml_size,     &xml_depth,       &source_size,   &html_size,
+                         &paths,           &change_sites, &report_source};
     const std::string location = fmt::format("--limit {}", assignment);
     std::string names;
     for (Limit* limit : all) {

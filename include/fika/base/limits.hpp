@@ -40,6 +40,7 @@ struct Limits {
     Limit html_size{"html-size", "bytes in one HTML page", 256 * mebibyte};
     Limit paths{"paths", "paths for one site", 1000};
     Limit change_sites{"change-sites", "indirect sites for one change", 20};
+    Limit report_source{"report-source", "bytes of packed source in the HTML report", 24 * mebibyte};
 
     /// Applies `NAME=VALUE`, where the value may end in K, M or G.
     void set(std::string_view assignment);
