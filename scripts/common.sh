@@ -73,7 +73,7 @@ need_build_packages() {
 
 need_test_packages() {
     need_java
-    need_programs git:git zip:zip
+    need_programs git:git zip:zip make:make npm:npm chromium:chromium groff:groff-base man:man-db zsh:zsh
     need_packages libgmock-dev libgtest-dev librapidcheck-dev
 }
 
