@@ -1,0 +1,1 @@
+fika_module(gate USES reach source LIBRARIES third_party::json)
