@@ -21,6 +21,10 @@ void add_flag(CLI::App& app, const Flag& flag) {
     CLI::Option* option = std::visit([&](auto* target) { return app.add_option(names, *target, help); }, flag.target);
     option->required(flag.required)->option_text(flag.names.starts_with('-') ? std::string(flag.value_name) : " ");
     if (std::holds_alternative<Flag::List*>(flag.target)) option->allow_extra_args(flag.greedy);
+    if (std::holds_alternative<std::string*>(flag.target)) {
+        // An unset variable in `--baseline "$FILE"` must not switch a gate off.
+        option->check([](const std::string& value) { return std::string(value.empty() ? "its value is empty" : ""); });
+    }
     if (contains(flag.value_name, "|")) {
         const auto values = split(flag.value_name, '|');
         option->check(CLI::IsMember(std::vector<std::string>(values.begin(), values.end())));
