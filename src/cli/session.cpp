@@ -178,8 +178,8 @@ std::vector<report::Note> Session::describe_inputs() {
     return notes;
 }
 
-std::string Session::summary() {
-    const report::Summary summary{findings(), describe_inputs(), file_notes_};
+std::string Session::summary(const gate::Outcome& gates) {
+    const report::Summary summary{findings(), describe_inputs(), file_notes_, gates};
     return options_.wants_json() ? summary_json(summary, context_.diagnostics.sorted())
                                  : summary_text(summary, style_for(STDOUT_FILENO));
 }

@@ -38,7 +38,8 @@ public:
     const scenario::Records& records();
 
     /// Of the sites and the files created so far, in the format that the user chose.
-    std::string summary();
+    std::string summary(const gate::Outcome& gates = {});
+    std::vector<report::Note> describe_inputs();
 
     /// A file that `finish` will put in place. `contents` describes it in the summary.
     OutputFile& create(const Path& path, std::string contents);
@@ -49,8 +50,6 @@ public:
     void finish(std::string_view summary);
 
 private:
-    std::vector<report::Note> describe_inputs();
-
     const InputOptions& options_;
     Log log_;
     Stages stages_;

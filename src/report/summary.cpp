@@ -7,6 +7,7 @@
 
 #include "fika/base/strings.hpp"
 #include "fika/report/call_sites.hpp"
+#include "fika/report/gates.hpp"
 #include "fika/report/names.hpp"
 
 namespace fika::report {
@@ -52,30 +53,16 @@ std::string dependency_table(const reach::Attribution& attribution, const Style&
     return format_table(rows, "<>>>>", "  ");
 }
 
-/// Certainly untested calls before doubtful ones, and those that a test can reach before the rest.
-std::vector<const reach::Site*> first_untested(const reach::Findings& findings) {
-    std::vector<const reach::Site*> sites;
-    for (const reach::Site& site : findings.sites) {
-        if (!site.is_covered()) sites.push_back(&site);
-    }
-    const auto shown = sites.begin() + static_cast<std::ptrdiff_t>(std::min(sites.size(), shown_sites));
-    std::ranges::partial_sort(sites, shown, {}, [&](const reach::Site* site) {
-        return std::tuple(site->coverage.verdict, !findings.has_path(*site),
-                          findings.program[site->caller()].owner->id(), site->line, site);
-    });
-    sites.erase(shown, sites.end());
-    return sites;
-}
-
 std::string without_parameters(const std::string& signature) {
     return printable(short_signature(signature.substr(0, signature.find('(') + 1)) + ')');
 }
 
 std::string untested_list(const reach::Findings& findings, const Style& style) {
     const program::Program& program = findings.program;
-    const std::vector<const reach::Site*> sites = first_untested(findings);
+    const std::vector<reach::SiteId> sites = ranked_untested(findings, shown_sites);
     std::vector<std::vector<std::string>> rows;
-    for (const reach::Site* site : sites) {
+    for (const reach::SiteId id : sites) {
+        const reach::Site* site = &findings.sites[id];
         const std::vector<reach::Step> path = findings.shortest_path(*site);
         std::string note = path.empty() ? "no public method leads here"
                                         : "from " + without_parameters(signature(program, program[path[0].method]));
@@ -103,6 +90,21 @@ std::vector<reach::DependencyId> ranked_dependencies(const reach::Attribution& a
     return ranked;
 }
 
+std::vector<reach::SiteId> ranked_untested(const reach::Findings& findings, std::size_t most) {
+    std::vector<reach::SiteId> ids;
+    for (std::size_t at = 0; at < findings.sites.size(); ++at) {
+        if (!findings.sites[reach::SiteId(at)].is_covered()) ids.emplace_back(at);
+    }
+    const auto kept = ids.begin() + static_cast<std::ptrdiff_t>(std::min(ids.size(), most));
+    std::ranges::partial_sort(ids, kept, {}, [&](reach::SiteId id) {
+        const reach::Site& site = findings.sites[id];
+        return std::tuple(site.coverage.verdict, !findings.has_path(site), findings.program[site.caller()].owner->id(),
+                          site.line, id);
+    });
+    ids.erase(kept, ids.end());
+    return ids;
+}
+
 std::string file_and_line(const program::Program& program, const reach::Site& site) {
     const std::string file = program[site.caller()].owner->source_path();
     return site.line ? fmt::format("{}:{}", file, *site.line) : file;
@@ -118,7 +120,8 @@ std::string summary_text(const Summary& summary, const Style& style) {
         text +=
             fmt::format("\n{} could not be followed, and may hide more.\n", counted(blind_spots, "reflective call"));
     }
-    return text + '\n' + style.bold("Wrote") + '\n' + notes_table(summary.files, "  ");
+    return text + '\n' + style.bold("Wrote") + '\n' + notes_table(summary.files, "  ") +
+           passed_gates_text(summary.gates, total, style);
 }
 
 std::string summary_json(const Summary& summary, std::span<const Diagnostic> diagnostics) {
@@ -137,6 +140,7 @@ std::string summary_json(const Summary& summary, std::span<const Diagnostic> dia
         json.end_object();
     }
     json.end_array();
+    write_gates(json, summary.gates, summary.findings);
     json.key("files").begin_array();
     for (const Note& file : summary.files) json.string(file.subject);
     json.end_array();

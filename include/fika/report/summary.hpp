@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "fika/gate/checks.hpp"
 #include "fika/reach/findings.hpp"
 #include "fika/report/terminal.hpp"
 
@@ -18,6 +19,7 @@ struct Summary {
     const reach::Findings& findings;
     std::vector<Note> inputs;
     std::vector<Note> files;
+    gate::Outcome gates;
 };
 
 /// Fits a screen: totals, the dependencies with most untested calls, the first such calls, and the files written.
@@ -26,6 +28,9 @@ std::string summary_json(const Summary& summary, std::span<const Diagnostic> dia
 
 /// Most untested calls first, then by name.
 std::vector<reach::DependencyId> ranked_dependencies(const reach::Attribution& attribution);
+
+/// Certainly untested calls before doubtful ones, and those that a test can reach before the rest.
+std::vector<reach::SiteId> ranked_untested(const reach::Findings& findings, std::size_t most = SIZE_MAX);
 
 /// What stands for the name of a dependency that has none.
 inline constexpr std::string_view unnamed_dependency = "(dependency not known)";

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "fika/source/source_index.hpp"
+
+namespace fika::report {
+
+using FileId = Id<struct FileTag>;
+
+/// Numbers the source files that a report mentions, so that each is looked for once.
+class SourceFiles {
+public:
+    explicit SourceFiles(const program::Program& program) : program_(program), of_class_(program.classes().size()) {}
+
+    /// Files are numbered in the order in which they are first added.
+    FileId add(program::MethodId method);
+    /// Of a method that was added.
+    [[nodiscard]] FileId operator[](program::MethodId method) const { return of_class_[program_[method].owner->id()]; }
+
+    [[nodiscard]] std::size_t size() const { return classes_.size(); }
+    /// `com/foo/Bar.java`.
+    [[nodiscard]] std::string package_path(FileId file) const { return classes_[file]->source_path(); }
+    [[nodiscard]] std::optional<source::SourceFile> read(FileId file, const source::SourceIndex& index) const {
+        return index.find(program_, *classes_[file]);
+    }
+
+private:
+    const program::Program& program_;
+    IdVector<program::ClassId, FileId> of_class_;
+    IdVector<FileId, const program::Class*> classes_;
+    HashMap<std::string, FileId> by_path_;
+};
+
+/// `core/src/main/java/a/B.java`: relative to the nearest git work tree around the file, else to the first of `roots`
+/// that holds it. Nothing for a file in none of these, in an archive or in a coverage report.
+std::optional<std::string> repository_path(const source::SourceFile& file, const std::vector<Path>& roots);
+
+}  // namespace fika::report
