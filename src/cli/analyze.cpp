@@ -1,7 +1,12 @@
+#include <unistd.h>
+
+#include <cstdio>
+
 #include "fika/base/strings.hpp"
 #include "fika/report/call_sites.hpp"
 #include "fika/report/full_methods.hpp"
-#include "session.hpp"
+#include "fika/report/gates.hpp"
+#include "reports.hpp"
 
 namespace fika::cli {
 namespace {
@@ -9,37 +14,54 @@ namespace {
 class Analyze final : public Command {
 public:
     Usage usage() override {
+        std::vector<Flag> own{
+            {"--sites-only", "", &sites_only_, "Leave out third_party_apis_full_methods.json, and parse no source"}};
+        for (const std::vector<Flag>& more : {reports_.flags(), gate_options_.flags()})
+            own.insert(own.end(), more.begin(), more.end());
         return {"analyze",
                 "Which calls into dependencies have my tests never run, and how does a public method get there?",
-                {"analyze .", "analyze app.jar --jacoco report/",
-                 "analyze app.jar --classpath 'lib/*' --jacoco jacoco.exec --sources src/main/java"},
-                options_.flags_with(
-                    {{"--sites-only", "", &sites_only_, "Write only call_sites.json, and parse no source"}})};
+                {"analyze .", "analyze app.jar --jacoco report/ --html report.html",
+                 "analyze app.jar --classpath 'lib/*' --jacoco jacoco.exec --sources src/main/java",
+                 "analyze . --sites-only --baseline fika-baseline.json --sarif fika.sarif"},
+                options_.flags_with(std::move(own))};
     }
 
     ExitStatus run() override {
+        const Path sites_path = Path(options_.output_dir) / "call_sites.json";
+        const Path records_path = Path(options_.output_dir) / "third_party_apis_full_methods.json";
+        check_distinct_files(
+            {sites_path, records_path, reports_.html, reports_.sarif, reports_.markdown, gate_options_.baseline});
+        for (const std::string& path : {reports_.html, reports_.sarif, reports_.markdown}) check_replaceable(path);
+        if (gate_options_.update_baseline) check_replaceable(gate_options_.baseline);
+
         Session& session = session_.emplace(options_);
-        const Path folder = options_.output_dir;
+        Gates gates(gate_options_, session);
         const reach::Findings& findings = session.findings();
+        const gate::Outcome outcome = gates.check();
         const scenario::Records* records = sites_only_ ? nullptr : &session.records();
+        // A stage of its own, which cannot begin inside the next.
+        if (reports_.need_sources()) session.sources();
 
         session.stages().begin("write files");
-        OutputFile& call_sites =
-            session.create(folder / "call_sites.json", counted(findings.sites.size(), "call site"));
+        OutputFile& call_sites = session.create(sites_path, counted(findings.sites.size(), "call site"));
         if (records != nullptr) {
-            OutputFile& file = session.create(folder / "third_party_apis_full_methods.json",
-                                              counted(records->size(), "path") + " with source");
-            report::write_full_methods(file, findings.program, findings.sites, *records, session.context().workers);
+            report::write_full_methods(session.create(records_path, counted(records->size(), "path") + " with source"),
+                                       findings.program, findings.sites, *records, session.context().workers);
         }
+        write_reports(reports_, session, gates, outcome, options_.inputs.front());
+        gates.update_baseline();
         report::write_call_sites(call_sites, findings, session.context());
         session.stages().end(counted(session.files().size(), "file"));
 
-        session.finish(session.summary());
-        return ExitStatus::done;
+        session.finish(session.summary(outcome));
+        std::fputs(report::failed_gates_text(outcome, findings, style_for(STDERR_FILENO)).c_str(), stderr);
+        return outcome.passed() ? ExitStatus::done : ExitStatus::gate_failed;
     }
 
 private:
     InputOptions options_;
+    ReportOptions reports_;
+    GateOptions gate_options_;
     bool sites_only_ = false;
     std::optional<Session> session_;
 };

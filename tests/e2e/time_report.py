@@ -1,0 +1,43 @@
+"""Usage: time_report.py FOLDER. Writes the report of 50,000 sites there, and prints the median times of its page."""
+
+import shutil
+import statistics
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+from extremes import write_large_reports
+from playwright.sync_api import sync_playwright
+
+RUNS = 7
+SEARCH = "const box = byId('search'); box.value = '%s'; box.dispatchEvent(new Event('input'))"
+ACTIONS = {
+    "first search": SEARCH % "c",
+    "next letter": SEARCH % "ca",
+    "next untested call": "byId('tree').dispatchEvent(new KeyboardEvent('keydown', {key: 'n'}))",
+    "group by file": "byId('by').value = 'file'; byId('by').dispatchEvent(new Event('change'))",
+}
+UNTIL_PAINTED = "await new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+
+
+def main(folder):
+    write_large_reports(folder)
+    report = folder / "report.html"
+    times = defaultdict(list)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for _ in range(RUNS):
+            page = browser.new_page(offline=True)
+            page.goto(report.as_uri())
+            times["open"].append(page.evaluate(f"async () => {{ {UNTIL_PAINTED}; return performance.now(); }}"))
+            for name, action in ACTIONS.items():
+                script = f"const start = performance.now(); {action}; {UNTIL_PAINTED}; return performance.now() - start"
+                times[name].append(page.evaluate(f"async () => {{ {script}; }}"))
+            page.close()
+    print(f"size: {report.stat().st_size / 1e6:.1f} MB")
+    for name, values in times.items():
+        print(f"{name}: {statistics.median(values):.0f} ms")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).resolve())
