@@ -3,6 +3,7 @@
 
 #include "fika/archive/class_root.hpp"
 #include "fika/base/error.hpp"
+#include "fika/base/hash_map.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/base/text.hpp"
 
@@ -12,34 +13,56 @@ namespace {
 /// Tells the authors' code from packed libraries by the layouts of Spring Boot and Jakarta EE.
 class Unpacker {
 public:
-    Unpacker(Opener& opener, Diagnostics& diagnostics) : opener_(opener), diagnostics_(diagnostics) {}
+    Unpacker(Opener& opener, const Context& context) : opener_(opener), context_(context) {}
 
     /// `base` is empty, or the folder of a module that an EAR holds unpacked.
     void unpack(const SharedContainer& container, const std::string& base = {}) {
         for (const char* inf : {"BOOT-INF/", "WEB-INF/"}) {
-            if (!has_code_below(*container, base + inf)) continue;
+            if (!is_laid_out_below(*container, base, inf)) continue;
             // Classes at the top are Boot's loader: neither the project nor a dependency of it.
-            application_.own.push_back({container, base + inf + "classes/"});
-            add_libraries(*container, base + inf + "lib/");
-            add_libraries(*container, base + inf + "lib-provided/");
+            own_.push_back({container, base + inf + "classes/"});
+            add_libraries(container, base + inf);
             return;
         }
         if (is_enterprise_archive(*container, base)) {
             unpack_enterprise_archive(container);
         } else {
-            application_.own.push_back({container, base});
+            own_.push_back({container, base});
         }
     }
 
-    Application take() { return std::move(application_); }
+    /// Opens the libraries, in parallel since those of a WAR must be inflated.
+    Application finish() {
+        std::vector<ClassRoot> libraries =
+            context_.workers.map(libraries_.size(), [&](std::size_t at) { return open_library(libraries_[at]); });
+        // Each WAR of an EAR brings its own copy of the libraries that they share.
+        HashSet<std::string> seen;
+        std::erase_if(libraries, [&](const ClassRoot& root) {
+            if (!root.container) return true;
+            const std::string size = std::to_string(root.container->entries().size());
+            return !seen.insert(size + '/' + std::string(after_last(root.location(), '/'))).second;
+        });
+        return {std::move(own_), std::move(libraries)};
+    }
 
 private:
-    static bool has_code_below(const Container& container, const std::string& folder) {
-        const std::string classes = folder + "classes/";
-        const std::string libraries = folder + "lib/";
-        return std::ranges::any_of(container.entries(), [&](const Entry& entry) {
-            return entry.name.starts_with(classes) || entry.name.starts_with(libraries);
-        });
+    struct PackedLibrary {
+        SharedContainer container;
+        std::string_view name;
+        const Entry* entry;  ///< Null if it is unpacked, as a folder of that name.
+    };
+
+    /// A plain jar can have such a folder among its resources, and its classes must not be taken for a loader.
+    static bool is_laid_out_below(const Container& container, const std::string& base, const char* inf) {
+        const auto has = [&](const std::string& prefix, std::string_view suffix) {
+            return std::ranges::any_of(container.entries(), [&](const Entry& entry) {
+                return entry.name.starts_with(prefix) && entry.name.ends_with(suffix);
+            });
+        };
+        if (has(base + inf + "classes/", ".class")) return true;
+        return has(base + inf + "lib/", ".jar") &&
+               (!has(base, ".class") || has(base + "org/springframework/boot/loader/", ".class") ||
+                container.location().ends_with(".war"));
     }
 
     static bool is_enterprise_archive(const Container& container, const std::string& base) {
@@ -50,7 +73,9 @@ private:
         };
         const auto is_war = [](const Entry& entry) { return module_of(entry.name).ends_with(".war"); };
         if (std::ranges::any_of(container.entries(), is_class)) return false;
-        return container.location().ends_with(".ear") || container.find("META-INF/application.xml") != nullptr ||
+        const std::string& location = container.location();
+        return location.ends_with(".ear") || location.ends_with(".ear/") ||
+               container.find("META-INF/application.xml") != nullptr ||
                (container.depth() > 0 && std::ranges::any_of(container.entries(), is_war));
     }
 
@@ -67,7 +92,7 @@ private:
     }
 
     void unpack_enterprise_archive(const SharedContainer& container) {
-        const std::string descriptor = read_descriptor(*container);
+        const std::string descriptor = without_comments(read_text(*container, "META-INF/application.xml"));
         const std::vector<std::string_view> library_folders = element_texts(descriptor, "library-directory");
         const std::string library_folder = library_folders.empty() ? "lib" : std::string(library_folders[0]);
         std::vector<std::string_view> declared;
@@ -75,33 +100,39 @@ private:
             for (const std::string_view uri : element_texts(descriptor, element)) declared.push_back(uri);
         }
 
-        std::vector<std::string_view> seen;
+        HashSet<std::string_view> seen;
         for (const Entry& entry : container->entries()) {
             const std::string_view module = module_of(entry.name);
-            if (module.empty() || std::ranges::find(seen, module) != seen.end()) continue;
-            seen.push_back(module);
+            if (module.empty() || !seen.insert(module).second) continue;
             const bool is_library = declared.empty() ? module.starts_with(library_folder + '/')
                                                      : std::ranges::find(declared, module) == declared.end();
-            if (module != entry.name && is_library) {
-                application_.libraries.push_back({container, std::string(module) + '/'});
+            if (is_library) {
+                libraries_.push_back({container, module, module == entry.name ? &entry : nullptr});
             } else if (module != entry.name) {
                 unpack(container, std::string(module) + '/');
-            } else if (is_library) {
-                add_library(*container, entry);
             } else {
                 unpack(opener_.open_nested(*container, entry));
             }
         }
     }
 
-    [[nodiscard]] std::string read_descriptor(const Container& container) const {
-        const Entry* entry = container.find("META-INF/application.xml");
+    [[nodiscard]] std::string read_text(const Container& container, std::string_view name) const {
+        const Entry* entry = container.find(name);
         if (entry == nullptr) return {};
         try {
             return decode_text(container.read(*entry, opener_.limits().source_size).view()).utf8;
         } catch (const FormatError& error) {
             throw InputError(container.location_of(*entry), error.what(), "Build the archive again");
         }
+    }
+
+    static std::string without_comments(std::string_view xml) {
+        std::string kept;
+        for (std::size_t start = xml.find("<!--"); start != std::string_view::npos; start = xml.find("<!--")) {
+            kept += xml.substr(0, start);
+            xml.remove_prefix(std::min(xml.find("-->", start), xml.size()));
+        }
+        return kept.append(xml);
     }
 
     /// The paths that elements of the descriptor hold. They have no children, so this needs no XML parser.
@@ -118,34 +149,45 @@ private:
         return texts;
     }
 
-    void add_libraries(const Container& container, const std::string& folder) {
-        for (const Entry& entry : container.entries()) {
-            if (entry.name.starts_with(folder) && entry.name.ends_with(".jar")) add_library(container, entry);
+    /// In the order of Boot's index, which an unpacked jar needs to keep its class path's order, else of the archive.
+    void add_libraries(const SharedContainer& container, const std::string& inf) {
+        const std::size_t first = libraries_.size();
+        for (const std::string& folder : {inf + "lib/", inf + "lib-provided/"}) {
+            for (const Entry& entry : container->entries()) {
+                if (!entry.name.starts_with(folder) || !entry.name.ends_with(".jar")) continue;
+                libraries_.push_back({container, entry.name, &entry});
+            }
         }
+        const std::string index = read_text(*container, inf + "classpath.idx");
+        std::ranges::stable_sort(std::span(libraries_).subspan(first), {},
+                                 [&](const PackedLibrary& library) { return index.find(library.name); });
     }
 
-    void add_library(const Container& container, const Entry& entry) {
+    [[nodiscard]] ClassRoot open_library(const PackedLibrary& library) const {
+        if (library.entry == nullptr) return {library.container, std::string(library.name) + '/'};
         try {
-            application_.libraries.push_back({opener_.open_nested(container, entry), {}});
+            return {opener_.open_nested(*library.container, *library.entry), {}};
         } catch (const LimitError&) {
             throw;
         } catch (const InputError& error) {
-            diagnostics_.add("unreadable-dependency", error.location(),
-                             error.cause() + "; its classes count as missing");
+            context_.diagnostics.add("unreadable-dependency", error.location(),
+                                     error.cause() + "; its classes count as missing");
+            return {};
         }
     }
 
     Opener& opener_;
-    Diagnostics& diagnostics_;
-    Application application_;
+    const Context& context_;
+    std::vector<ClassRoot> own_;
+    std::vector<PackedLibrary> libraries_;
 };
 
 }  // namespace
 
-Application unpack_application(const SharedContainer& container, Opener& opener, Diagnostics& diagnostics) {
-    Unpacker unpacker(opener, diagnostics);
+Application unpack_application(const SharedContainer& container, Opener& opener, const Context& context) {
+    Unpacker unpacker(opener, context);
     unpacker.unpack(container);
-    return unpacker.take();
+    return unpacker.finish();
 }
 
 }  // namespace fika::archive

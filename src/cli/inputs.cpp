@@ -81,8 +81,7 @@ Inputs open_inputs(const InputOptions& options, archive::Opener& opener, const C
             if (options.jacoco.empty()) append(inputs.coverage, build->coverage);
             inputs.builds.push_back(std::move(*build));
         } else {
-            const archive::Application application =
-                unpack_application(opener.open(input), opener, context.diagnostics);
+            const archive::Application application = unpack_application(opener.open(input), opener, context);
             append(inputs.program.project, application.own);
             append(inputs.program.dependencies, application.libraries);
         }

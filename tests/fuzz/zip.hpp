@@ -20,8 +20,8 @@ inline void read_whole_zip(Buffer bytes) {
             continue;  // One bad entry leaves the others readable.
         }
     }
-    Diagnostics diagnostics;
-    const archive::Application application = unpack_application(zip, opener, diagnostics);
+    const Context context{limits, Workers(1)};
+    const archive::Application application = unpack_application(zip, opener, context);
     for (const auto* roots : {&application.own, &application.libraries}) {
         for (const archive::ClassRoot& root : *roots) list_classes(root, 17, limits);
     }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "fika/archive/container.hpp"
-#include "fika/base/diagnostics.hpp"
+#include "fika/base/context.hpp"
 
 namespace fika::archive {
 
@@ -36,6 +36,6 @@ struct Application {
 };
 
 /// Understands plain jars and folders, Spring Boot jars, WARs and EARs, packed or unpacked.
-Application unpack_application(const SharedContainer& container, Opener& opener, Diagnostics& diagnostics);
+Application unpack_application(const SharedContainer& container, Opener& opener, const Context& context);
 
 }  // namespace fika::archive
