@@ -51,7 +51,7 @@ void warn_of_missing_classpath(const InputOptions& options, const Inputs& inputs
     for (const workspace::Build& build : inputs.builds) {
         if (build.classpath_command.empty()) continue;
         diagnostics.add("no-classpath", build.root,
-                        fmt::format("the build left no class path: {}. To supply one, run: {}", consequence,
+                        fmt::format("a module has no class path: {}. To supply one, run: {}", consequence,
                                     build.classpath_command));
     }
     const bool all_in_one = !options.packages.empty() || !options.shaded.empty();

@@ -13,17 +13,27 @@
 namespace fika::workspace {
 namespace {
 
-bool is_built(const Layout& layout) {
-    return std::ranges::any_of(layout.modules, [](const ModuleLayout& each) { return !each.module.classes.empty(); });
+/// How many modules have classes, and when the last output was made.
+std::pair<std::size_t, std::filesystem::file_time_type> progress(const Layout& layout) {
+    std::size_t built = 0;
+    auto latest = std::filesystem::file_time_type::min();
+    for (const ModuleLayout& each : layout.modules) {
+        if (each.module.classes.empty()) continue;
+        ++built;
+        latest = std::max(latest, modified(each.output));
+    }
+    return {built, latest};
 }
 
-/// Where a folder has the files of both tools, the one that has built it counts.
+bool is_built(const Layout& layout) { return progress(layout).first > 0; }
+
+/// Where a folder has the files of both tools, the one that has built more of it counts, or else the later.
 std::optional<Layout> find_layout(const Path& folder, const Context& context) {
     std::optional<Layout> maven;
     if (is_maven_project(folder)) maven = find_maven_layout(folder, context);
-    if ((maven && is_built(*maven)) || !is_gradle_project(folder)) return maven;
+    if (!is_gradle_project(folder)) return maven;
     Layout gradle = find_gradle_layout(folder, context);
-    return maven && !is_built(gradle) ? maven : gradle;
+    return maven && progress(*maven) >= progress(gradle) ? maven : gradle;
 }
 
 /// The built projects directly in a folder that has no build file itself, as in a repository with `backend/`.

@@ -31,7 +31,11 @@ public:
 
 private:
     void add_file(const Path& file) {
-        for (const ListItem& item : read_list_file(file, context_.limits)) {
+        const std::vector<ListItem> items = read_list_file(file, context_.limits);
+        if (items.empty()) {
+            context_.diagnostics.add("empty-classpath", file, "it lists nothing; check the command that wrote it");
+        }
+        for (const ListItem& item : items) {
             for (const std::string& element : split_classpath(without_flag(item.text)))
                 add(element, file.parent_path());
         }

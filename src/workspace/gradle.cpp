@@ -69,9 +69,9 @@ void add_recorded_folder(ModuleLayout& layout, std::string_view line) {
     const Path folder = module.folder / replaced(trim(line.substr(colon + 1)), '\\', '/');
     if (role == "output" && is_folder(folder)) layout.output = resolved(folder);
     if (role == "classes") add_folder(module.classes, folder);
-    if (role == "sources") add_folder(module.sources, folder);
+    if (role == "sources") add_sources(module.sources, folder);
     if (role == "test-classes") add_folder(module.test_classes, folder);
-    if (role == "test-sources") add_folder(module.test_sources, folder);
+    if (role == "test-sources") add_sources(module.test_sources, folder);
 }
 
 /// Reads the file of the init script.
@@ -105,7 +105,7 @@ ModuleLayout describe_project(const Path& folder, const Path& root, const LocalS
     add_usual_sources(module.sources, folder, "main");
     add_usual_sources(module.test_sources, folder, "test");
     for (const char* generated : {"generated/sources", "generated/source", "generated/ksp", "generated-src"}) {
-        if (!module.classes.empty()) add_folder(module.sources, layout.output / generated);
+        if (!module.classes.empty()) add_sources(module.sources, layout.output / generated);
     }
 
     if (!recorded && !module.classes.empty()) {

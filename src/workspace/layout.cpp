@@ -32,9 +32,21 @@ std::string tool_command(const Path& root, std::string_view wrapper, std::string
     return root == resolved(".") ? command : fmt::format("(cd {} && {})", shell_word(root), command);
 }
 
+void add_sources(std::vector<Path>& sources, const Path& folder) {
+    std::error_code error;
+    for (std::filesystem::recursive_directory_iterator at(folder, error), end; !error && at != end;
+         at.increment(error)) {
+        const Path extension = at->path().extension();
+        if (extension == ".java" || extension == ".kt" || extension == ".groovy" || extension == ".scala") {
+            add_folder(sources, folder);
+            return;
+        }
+    }
+}
+
 void add_usual_sources(std::vector<Path>& sources, const Path& folder, std::string_view source_set) {
     for (const char* language : {"java", "kotlin", "groovy", "scala"}) {
-        add_folder(sources, folder / "src" / source_set / language);
+        add_sources(sources, folder / "src" / source_set / language);
     }
 }
 

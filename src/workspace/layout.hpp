@@ -39,6 +39,9 @@ Layout find_gradle_layout(const Path& folder, const Context& context);
 std::string tool_command(const Path& root, std::string_view wrapper, std::string_view program,
                          std::string_view arguments);
 
+/// Adds a folder that holds a source file. Builds leave many empty folders for generated code.
+void add_sources(std::vector<Path>& sources, const Path& folder);
+
 /// Adds `src/<source_set>/java` and its likes for the other JVM languages.
 void add_usual_sources(std::vector<Path>& sources, const Path& folder, std::string_view source_set);
 

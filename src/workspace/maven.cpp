@@ -26,13 +26,13 @@ ReactorModule describe_module(Pom pom, bool optional) {
     Module module{pom.artifact.name, pom.file.parent_path()};
     if (!list_folder(pom.classes).empty()) module.classes.push_back(pom.classes);
     if (!list_folder(pom.test_classes).empty()) module.test_classes.push_back(pom.test_classes);
-    for (const Path& folder : pom.sources) add_folder(module.sources, folder);
-    for (const Path& folder : pom.test_sources) add_folder(module.test_sources, folder);
+    for (const Path& folder : pom.sources) add_sources(module.sources, folder);
+    for (const Path& folder : pom.test_sources) add_sources(module.test_sources, folder);
     add_usual_sources(module.sources, module.folder, "main");
     add_usual_sources(module.test_sources, module.folder, "test");
     const bool has_sources = !module.sources.empty();
-    add_folder(module.sources, pom.output / "generated-sources");
-    add_folder(module.test_sources, pom.output / "generated-test-sources");
+    add_sources(module.sources, pom.output / "generated-sources");
+    add_sources(module.test_sources, pom.output / "generated-test-sources");
     return {std::move(pom), optional, std::move(module), has_sources};
 }
 

@@ -94,6 +94,9 @@ TEST_F(Builds, ABrokenPomIsNamedWithItsLine) {
 TEST_F(Builds, TheToolThatBuiltTheProjectCounts) {
     write({{"pom.xml", pom("app")}, {"build.gradle.kts", ""}, {"build/classes/java/main/A.class", ""}});
     EXPECT_EQ(find().tool, BuildTool::gradle);
+
+    write({{"target/classes/A.class", ""}, {"lib/build.gradle", ""}, {"lib/build/classes/java/main/B.class", ""}});
+    EXPECT_EQ(find().tool, BuildTool::gradle);
 }
 
 TEST_F(Builds, ProjectsSideBySideAreFoundFromTheFolderAbove) {
@@ -118,6 +121,7 @@ TEST_F(Builds, MavenFoldersAreInheritedAndInterpolated) {
            {"app/pom.xml", pom("app", "<parent><artifactId>top</artifactId></parent>")},
            {"app/src/main/java/A.java", ""},
            {"app/src/main/kotlin/B.kt", ""},
+           {"app/src/main/scala/.gitkeep", ""},
            {"app/extra/C.java", ""},
            {"app/it/AIT.java", ""},
            {"out/app/generated-sources/antlr/D.java", ""},

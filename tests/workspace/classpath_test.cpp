@@ -30,6 +30,13 @@ TEST(Classpath, AFileMeansTheSameHoweverItIsSaved) {
     }
 }
 
+TEST(Classpath, AnEmptyFileIsReported) {
+    const test::TempFolder folder(test::Files{{"list", "\n"}});
+    const Context context;
+    EXPECT_THAT(expand_classpath('@' + (folder / "list").native(), context), testing::IsEmpty());
+    EXPECT_EQ(context.diagnostics.sorted().at(0).code, "empty-classpath");
+}
+
 PackageMap map_of(const std::string& text) {
     const test::TempFolder folder(test::Files{{"map.json", text}});
     return PackageMap::read(folder / "map.json", {});
