@@ -175,6 +175,10 @@ std::span<const MethodId> CallGraph::holders(MethodId method) const {
     return classes_[program_[method].owner->id().index()].holders(method);
 }
 
+std::span<const program::CodeLocation> CallGraph::makers(MethodId body) const {
+    return classes_[program_[body].owner->id().index()].makers(body);
+}
+
 std::vector<UnresolvedReflection> CallGraph::unresolved_reflection() const {
     std::vector<UnresolvedReflection> all;
     for (const ClassUses& type : classes_) {

@@ -147,12 +147,17 @@ void ClassUses::assign_roles(const program::Class& type) {
                          : is_forwarder(method) ? Role::forwarder
                                                 : Role::ordinary);
     }
+    std::vector<std::pair<LocalId, program::CodeLocation>> made;
     for (const Use& use : uses_) {
         const program::Method* target = use.symbol->method;
         if (use.means != Means::handle || target == nullptr || target->owner != &type) continue;
-        if (role(use.at.method) != Role::scaffolding && is_lambda_body(*target))
-            roles_[local(target->id).index()] = Role::lambda_body;
+        if (role(use.at.method) == Role::scaffolding || !is_lambda_body(*target)) continue;
+        roles_[local(target->id).index()] = Role::lambda_body;
+        made.emplace_back(local(target->id), use.at);
     }
+    makers_ = {roles_.size(), [&](const auto& add) {
+                   for (const auto& [body, maker] : made) add(body, maker);
+               }};
 }
 
 void ClassUses::find_holders(const program::Class& type) {

@@ -34,6 +34,11 @@ public:
         return holders_[local(method)];
     }
 
+    /// The instructions that make a lambda with this body.
+    [[nodiscard]] std::span<const program::CodeLocation> makers(program::MethodId body) const {
+        return makers_[local(body)];
+    }
+
 private:
     class Scanner;
     using LocalId = Id<struct LocalTag>;
@@ -52,6 +57,7 @@ private:
     std::vector<std::uint32_t> first_uses_;  ///< For each method, and one past the last.
     Reflection reflection_;
     std::vector<Role> roles_;
+    Adjacency<LocalId, program::CodeLocation> makers_;
     Adjacency<LocalId, program::MethodId> holders_;
 };
 

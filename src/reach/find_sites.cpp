@@ -71,6 +71,15 @@ private:
             if (earlier->target == target) return;
             ++site.ordinal;
         }
+        const std::vector<MergedLambda> lambdas = merged_lambdas(graph_, use.at.method);
+        for (const MergedLambda& lambda : lambdas) {
+            Site& own = sites_.emplace_back(site);
+            own.copies = {{lambda.holder, use.at}};
+            own.deferred = true;
+            if (lambda.line) own.line = lambda.line;
+            ++site.ordinal;
+        }
+        if (!lambdas.empty()) return;
         for (const program::MethodId holder : graph_.holders(use.at.method)) site.copies.push_back({holder, use.at});
         sites_.push_back(std::move(site));
     }
@@ -93,7 +102,8 @@ private:
 coverage::Judgement judge(const Site& site, const coverage::Coverage& coverage) {
     const coverage::Judgement judgement = coverage.judge(site.locations());
     if (!site.deferred || judgement.verdict != coverage::Verdict::covered) return judgement;
-    return {coverage::Verdict::unknown, site.kind == SiteKind::reference ? "reference-created" : "looked-up"};
+    if (site.kind == SiteKind::reference) return {coverage::Verdict::unknown, "reference-created"};
+    return {coverage::Verdict::unknown, site.kind == SiteKind::reflective ? "looked-up" : "merged-lambda"};
 }
 
 }  // namespace

@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from harness import analyze, compiled
+from harness import analyze, compiled, java, run, tool
 from samples import COVERAGE_ARGUMENTS, FIXTURES, brief, expectations, library, sample
 
 BUILDS = [
@@ -92,6 +92,25 @@ def test_a_field_initialiser_is_one_site_with_a_path_through_each_constructor(tm
     constructors = {f"depot.Twice.<init>({parameter})" for parameter in ("", "long", "char", "byte")}
     assert set(field["entryPoints"]) == constructors
     assert {record["directCaller"] for record in analysis.records if field["id"] in record["callSites"]} == constructors
+
+
+@pytest.mark.parametrize("debug", ["-g", "-g:none", "-nowarn"])
+def test_equal_lambdas_that_share_a_body_do_not_share_a_verdict(debug, tmp_path):
+    source = """package depot; public class Twins {
+        public static Runnable ran() { return () -> acme.Codec.encode("same"); }
+        public static Runnable cold() { return () -> acme.Codec.encode("same"); }
+        public static void main(String[] arguments) { cold(); ran().run(); }
+    }"""
+    classes = compiled({"depot/Twins.java": source}, debug, "-cp", library()) / "classes"
+    java(f"-javaagent:{tool('jacocoagent.jar')}", "-cp", f"{classes}:{library()}", "depot.Twins", cwd=tmp_path)
+    sites = analyze(classes, "--jacoco", "jacoco.exec", cwd=tmp_path, output=".").sites
+    assert len({site["id"] for site in sites}) == 2
+    assert [(brief(site["caller"]), site["line"]) for site in sites] == [
+        ("Twins.cold", None if debug == "-g:none" else 3),
+        ("Twins.ran", None if debug == "-g:none" else 2),
+    ]
+    merged = len(re.findall(r"lambda\$", run("javap", "-p", classes / "depot/Twins.class"))) == 1
+    assert [site["coverage"] for site in sites] == (["unknown"] * 2 if merged else ["uncovered", "covered"])
 
 
 TIES = """package depot; public class Ties {

@@ -41,6 +41,9 @@ public:
     /// lambda. None for a bridge, an accessor or a switch map.
     [[nodiscard]] std::span<const program::MethodId> holders(program::MethodId method) const;
 
+    /// The instructions that make a lambda with this body. None for any other method.
+    [[nodiscard]] std::span<const program::CodeLocation> makers(program::MethodId body) const;
+
     /// The uses in a class of members that the project does not declare, in the order of their locations.
     /// Most of those that name the JDK are left out.
     [[nodiscard]] std::span<const Use> outward_uses(program::ClassId type) const { return outward_uses_[type.index()]; }

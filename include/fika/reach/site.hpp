@@ -28,9 +28,10 @@ struct Site {
     /// For a static field, its class's `<clinit>`.
     classfile::MemberRef target;
     SiteKind kind = SiteKind::call;
-    /// The instruction only prepares the call, as a method reference does, so having run proves nothing.
+    /// That the instruction ran proves nothing: it only prepares the call, as a method reference does, or it is
+    /// shared with an equal lambda elsewhere.
     bool deferred = false;
-    /// Above 0 where one instruction has several targets, as a `ServiceLoader` does.
+    /// Above 0 where one instruction stands for several sites, as a `ServiceLoader` does.
     std::uint16_t ordinal = 0;
     std::optional<classfile::Line> line;
     coverage::Judgement coverage;
