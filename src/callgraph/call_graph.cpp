@@ -62,7 +62,8 @@ private:
                 if (declarer != nullptr) link(use, EdgeKind::callback, Dispatch::callbacks_of(*declarer));
                 break;
             case Operation::static_field:
-                if (declarer != nullptr && !symbol.is_constant)
+                // An `assert` reads a field that the compiler made, and is no use of the class in the source.
+                if (declarer != nullptr && !symbol.is_constant && symbol.named.name != "$assertionsDisabled")
                     link(use, EdgeKind::static_field, declarer->class_initialiser());
                 break;
             case Operation::virtual_call:
