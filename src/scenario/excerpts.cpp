@@ -135,13 +135,13 @@ Excerpt::Part ExcerptMaker::part_of(MemberId id, const std::vector<source::Line>
         const Member& member = file_[id];
         const auto comment_lines = std::count(member.documented.data(), member.text.data(), '\n');
         shown.first_line = member.lines.first - static_cast<source::Line>(comment_lines);
+        const std::string_view text = source::with_trailing_comment(file_.text(), member.documented);
         if (member.kind == Member::Kind::enum_constant) {
             // A constant cannot stand alone.
-            shown.text =
-                file_.add(fmt::format("enum {} {{\n    {}\n}}", file_[declaration_.type].name, member.documented));
+            shown.text = file_.add(fmt::format("enum {} {{\n    {}\n}}", file_[declaration_.type].name, text));
             --shown.first_line;
         } else {
-            shown.text = file_.share(source::with_trailing_comment(file_.text(), member.documented));
+            shown.text = file_.share(text);
         }
         shown.commentable_lines = source::commentable_lines(file_[shown.text]);
     }

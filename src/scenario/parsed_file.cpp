@@ -14,18 +14,17 @@ ParsedFile::ParsedFile(const program::Program& program, const program::Class& ty
     } else if (std::optional<source::SourceFile> found = sources.find(program, type)) {
         file_ = std::move(*found);
     } else {
-        state_ = sources.empty() ? State::no_sources : State::not_found;
+        state_ = sources.has_paths() ? State::not_found : State::no_sources;
     }
-    outline_ = file_.text.empty() ? source::Outline() : source::parse_outline(file_.text, focus);
-    if (outline_.types.empty()) outline_.types.add({});
+    outline_ = source::parse_outline(file_.text, focus);
 }
 
 std::string ParsedFile::explain_absence(const program::Method& method) {
     switch (state_) {
         case State::no_sources:
             context_.diagnostics.add("missing-source", "--sources",
-                                     "No sources were given or found, so paths are written without them. Pass "
-                                     "--sources, or a JaCoCo HTML report");
+                                     "Some paths are written without their source. Pass --sources, or a JaCoCo HTML "
+                                     "report that has source pages");
             return "no sources were given";
         case State::not_found:
             return report("missing-source", path_ + " is not among the sources", "Add its root with --sources");

@@ -4,9 +4,9 @@
 #include <optional>
 #include <span>
 
-#include "fika/base/error.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/source/class_names.hpp"
+#include "lexer.hpp"
 #include "parameters.hpp"
 
 namespace fika::source {
@@ -64,21 +64,16 @@ bool is_implicit(const program::Method& method, const Type& type, const Outline&
                          std::ranges::count(file.fields, name, &classfile::FieldInfo::name) > 0);
 }
 
-/// How many of the names and strings that a class holds occur in `text`.
-std::size_t shared_words(const classfile::ClassFile& file, std::string_view text) {
+/// How many of the names and strings in a class's constant pool are tokens of `text`.
+std::size_t shared_words(const classfile::ConstantPool& pool, std::string_view text) {
+    HashSet<std::string_view> words;
+    Lexer lexer(text);
+    while (const Token token = lexer.next()) {
+        words.insert(token.kind == Token::Kind::literal ? token.text.substr(1, token.text.size() - 2) : token.text);
+    }
     std::size_t count = 0;
-    for (const classfile::MethodInfo& method : file.methods) count += contains(text, method.name) ? 1 : 0;
-    for (std::size_t at = 1; at < file.pool.size(); ++at) {
-        const auto index = static_cast<std::uint16_t>(at);
-        try {
-            if (file.pool.tag(index) == classfile::Tag::string)
-                count += contains(text, file.pool.string(index)) ? 1 : 0;
-            if (file.pool.tag(index) == classfile::Tag::name_and_type) {
-                count += contains(text, file.pool.name_and_type(index).name) ? 1 : 0;
-            }
-        } catch (const FormatError&) {
-            continue;  // Only the entries that code uses have been checked.
-        }
+    for (std::uint16_t index = 1; index < pool.size(); ++index) {
+        if (pool.tag(index) == classfile::Tag::utf8 && words.contains(pool.utf8(index))) ++count;
     }
     return count;
 }
@@ -151,24 +146,28 @@ std::vector<TypeId> Declarations::best_fits(const program::Class& type, TypeId o
             });
         }
     }
-    keep_best(fits, [&](TypeId id) { return shared_words(type.file(), outline_.types[id].text); });
+    keep_best(fits, [&](TypeId id) { return shared_words(type.file().pool, outline_.types[id].text); });
     return fits;
 }
 
 /// Classes that nothing else tells apart are numbered in the order of the source.
 TypeId Declarations::choose_by_number(const program::Class& type, TypeId outer, const std::vector<TypeId>& fits) const {
+    std::vector<TypeId> unclaimed = fits;
     std::size_t earlier = 0;
     std::size_t twins = 0;
     for (const classfile::InnerClass& inner : outer_class(program_, type)->file().inner_classes) {
         const program::Class* other = program_.find_in_project(inner.name);
         if (other == nullptr || !is_local(*other) || other->file().enclosing_method != type.file().enclosing_method ||
-            instantiated_name(*other) != instantiated_name(type) || best_fits(*other, outer) != fits) {
+            instantiated_name(*other) != instantiated_name(type)) {
             continue;
         }
+        const std::vector<TypeId> others_fits = best_fits(*other, outer);
+        if (others_fits.size() == 1) std::erase(unclaimed, others_fits.front());
+        if (others_fits != fits) continue;
         ++twins;
         if (std::pair(inner.name.size(), inner.name) < std::pair(type.name().size(), type.name())) ++earlier;
     }
-    return twins == fits.size() && earlier < twins ? fits[earlier] : TypeId();
+    return twins == unclaimed.size() && earlier < twins ? unclaimed[earlier] : TypeId();
 }
 
 Declaration Declarations::find(const program::Method& method) {
@@ -179,13 +178,15 @@ Declaration Declarations::find(const program::Method& method) {
     for (const MemberId member : named(type.methods, outline_.members, method.name())) {
         if (parameter_fit(method, outline_.members[member].parameters)) fits.push_back(member);
     }
-    keep_best(fits, [&](MemberId member) {
-        return std::pair(parameter_fit(method, outline_.members[member].parameters),
-                         lines_fit(method, outline_.members[member]));
-    });
-    if (fits.size() != 1)
-        return {id, {}, lines_fit(method, type.lines), fits.empty() && is_implicit(method, type, outline_)};
-    return {id, fits.front(), lines_fit(method, outline_.members[fits.front()])};
+    const auto by_lines = [&](MemberId member) { return lines_fit(method, outline_.members[member]); };
+    // ecj leaves no trace of a variable that only a constructor captures, so that it looks like a declared parameter.
+    if (method.info->is_constructor() && is_local(*method.owner)) keep_best(fits, by_lines);
+    keep_best(fits, [&](MemberId member) { return parameter_fit(method, outline_.members[member].parameters); });
+    keep_best(fits, by_lines);
+    if (fits.size() == 1) return {id, fits.front(), by_lines(fits.front())};
+    const bool implicit = fits.empty() && is_implicit(method, type, outline_);
+    // An implicit method has no lines of its own: ecj gives it line 1.
+    return {id, {}, (implicit && !method.info->is_constructor()) || lines_fit(method, type.lines), implicit};
 }
 
 }  // namespace fika::source

@@ -68,7 +68,7 @@ private:
         const std::string_view name = header.method_name.empty() ? header.last_word : header.method_name;
         const bool is_initialiser = name.empty() || name == "static";
         const Detail initialisers = focus_.has_initialisers() ? Detail::body : Detail::none;
-        const Detail detail = is_initialiser ? initialisers : focus_.detail_of(name);
+        const Detail detail = is_initialiser ? initialisers : focus_.detail_of(unescaped(name));
         if (detail == Detail::body) return copy_group('{', '}');
 
         emit();

@@ -24,7 +24,7 @@ std::size_t dimensions_of(TSNode node) {
 
 std::string_view simple_type_name(const SyntaxTree& tree, TSNode type) {
     type = without_arguments(type);
-    return tree.text(SyntaxTree::syntax(type) == Syntax::scoped_type ? SyntaxTree::last_child(type) : type);
+    return tree.name(SyntaxTree::syntax(type) == Syntax::scoped_type ? SyntaxTree::last_child(type) : type);
 }
 
 void Erasure::enter(TSNode declaration) {
@@ -33,7 +33,7 @@ void Erasure::enter(TSNode declaration) {
         if (!ts_node_is_named(variable)) continue;
         const TSNode bound = SyntaxTree::last_child(variable);
         const bool is_bounded = SyntaxTree::syntax(bound) == Syntax::type_bound;
-        variables_.push_back({tree_.text(SyntaxTree::first_child(variable)),
+        variables_.push_back({tree_.name(SyntaxTree::first_child(variable)),
                               is_bounded ? qualified_name(SyntaxTree::first_child(bound)) : "java.lang.Object"});
     }
 }

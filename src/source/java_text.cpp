@@ -68,7 +68,7 @@ std::vector<std::uint32_t> commentable_lines(std::string_view text) {
 
 std::string_view with_trailing_comment(std::string_view text, std::string_view code) {
     const auto start = static_cast<std::size_t>(code.data() - text.data());
-    const std::size_t next = std::min(text.find_first_not_of(" \t", start + code.size()), text.size());
+    const std::size_t next = std::min(text.find_first_not_of(" \t,;", start + code.size()), text.size());
     return text.substr(next, 2) == "//" ? text.substr(start, text.find('\n', next) - start) : code;
 }
 

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+
+#include "fika/base/text.hpp"
 
 namespace fika::source {
 namespace {
@@ -20,6 +23,20 @@ bool is_word_byte(char byte) { return word_bytes[static_cast<unsigned char>(byte
 bool is_blank(char byte) { return static_cast<unsigned char>(byte) <= ' '; }
 
 }  // namespace
+
+std::string unescaped(std::string_view word) {
+    std::string name;
+    for (std::size_t at = word.find('\\'); at != std::string_view::npos; at = word.find('\\')) {
+        name += word.substr(0, at);
+        word.remove_prefix(std::min(word.find_first_not_of('u', at + 1), word.size()));
+        const std::string_view digits = word.substr(0, 4);
+        unsigned code = '?';
+        std::from_chars(digits.data(), digits.data() + digits.size(), code, 16);
+        append_utf8(name, code);
+        word.remove_prefix(digits.size());
+    }
+    return name += word;
+}
 
 Token Lexer::next_or_comment() {
     std::size_t start = at_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace fika::source {
@@ -21,6 +22,9 @@ struct Token {
     [[nodiscard]] bool is_word() const { return kind == Kind::word; }
     explicit operator bool() const { return kind != Kind::end; }
 };
+
+/// The name that a word with Unicode escapes spells.
+std::string unescaped(std::string_view word);
 
 /// Tells code from comments and literals, which is all that it takes to skip what need not be parsed.
 /// It accepts any text.

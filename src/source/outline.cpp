@@ -65,7 +65,7 @@ private:
 
     void open_declared_type(TSNode node) {
         Type type{open_types_.back().member ? Type::Kind::local : Type::Kind::member,
-                  tree_.text(SyntaxTree::child(node, Field::name))};
+                  tree_.name(SyntaxTree::child(node, Field::name))};
         const TSNode components = SyntaxTree::child(node, Field::parameters);
         if (!ts_node_is_null(components)) type.record_header = tree_.text(tree_.start(node), tree_.end(components));
         open_type(node, std::move(type));
@@ -115,7 +115,7 @@ private:
         if (is_callable) {
             const TSNode name = SyntaxTree::child(node, Field::name);
             const bool is_compact = frames_.back().syntax == Syntax::compact_constructor;
-            member.name = kind == Member::Kind::method ? tree_.text(name) : "<init>";
+            member.name = kind == Member::Kind::method ? tree_.name(name) : "<init>";
             member.name_line = tree_.first_line(name);
             member.parameters = erasure_.parameters_of(is_compact ? open_types_.back().node : node);
         } else {
@@ -160,10 +160,10 @@ private:
 
     void note_code(TSNode node, Syntax syntax) {
         switch (syntax) {
-            case Syntax::identifier: return mention({Name::Kind::field, tree_.text(node)}, node, node);
+            case Syntax::identifier: return mention({Name::Kind::field, tree_.name(node)}, node, node);
             case Syntax::call: {
                 const TSNode name = SyntaxTree::child(node, Field::name);
-                return mention({Name::Kind::method, tree_.text(name)}, name, node);
+                return mention({Name::Kind::method, tree_.name(name)}, name, node);
             }
             case Syntax::creation: {
                 const TSNode type = SyntaxTree::child(node, Field::type);
@@ -177,7 +177,7 @@ private:
             }
             case Syntax::method_reference: {
                 const TSNode name = SyntaxTree::last_child(node);
-                if (tree_.text(name) != "new") return mention({Name::Kind::method, tree_.text(name)}, name, node);
+                if (tree_.name(name) != "new") return mention({Name::Kind::method, tree_.name(name)}, name, node);
                 return mention({Name::Kind::constructor, simple_type_name(tree_, SyntaxTree::first_child(node))}, name,
                                node);
             }
@@ -235,10 +235,12 @@ private:
 }  // namespace
 
 Outline parse_outline(std::string_view text, const Focus& focus) {
-    const SyntaxTree tree(text, focus);
+    SyntaxTree tree(text, focus);
     OutlineBuilder builder(tree);
     tree.walk(builder);
-    return std::move(builder).finish();
+    Outline outline = std::move(builder).finish();
+    outline.spellings = tree.take_spellings();
+    return outline;
 }
 
 }  // namespace fika::source

@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "lexer.hpp"
+
 extern "C" const TSLanguage* tree_sitter_java();
 
 namespace fika::source {
@@ -143,6 +145,11 @@ std::uint32_t SyntaxTree::end(TSNode node) const {
 
 std::string_view SyntaxTree::text(std::uint32_t start, std::uint32_t end) const {
     return text_.substr(start, std::max(start, end) - start);
+}
+
+std::string_view SyntaxTree::name(TSNode node) const {
+    const std::string_view word = text(node);
+    return word.find('\\') == std::string_view::npos ? word : spellings_.emplace_front(unescaped(word));
 }
 
 std::string_view SyntaxTree::documented_text(TSNode node) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <forward_list>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -94,6 +95,9 @@ public:
     [[nodiscard]] std::uint32_t end(TSNode node) const;
     [[nodiscard]] std::string_view text(TSNode node) const { return text(start(node), end(node)); }
     [[nodiscard]] std::string_view text(std::uint32_t start, std::uint32_t end) const;
+    /// Like `text`, but with Unicode escapes replaced. Such a name lives in what `take_spellings` returns.
+    [[nodiscard]] std::string_view name(TSNode node) const;
+    [[nodiscard]] std::forward_list<std::string> take_spellings() { return std::move(spellings_); }
     [[nodiscard]] std::string_view documented_text(TSNode node) const;
     [[nodiscard]] Line first_line(TSNode node) const { return line_at(start(node)); }
     [[nodiscard]] Line last_line(TSNode node) const { return line_at(end(node)); }
@@ -113,6 +117,7 @@ private:
 
     std::string_view text_;
     Digest digest_;
+    mutable std::forward_list<std::string> spellings_;
     std::vector<std::uint32_t> line_ends_;
     std::unique_ptr<TSTree, void (*)(TSTree*)> tree_;
 };

@@ -28,7 +28,7 @@ std::vector<std::string_view> top_level_types(std::string_view text);
 /// block or a block comment.
 std::vector<std::uint32_t> commentable_lines(std::string_view text);
 
-/// `code`, which lies in `text`, together with a `//` comment that follows it on its last line.
+/// `code`, which lies in `text`, together with a `//` comment that follows it, or its separator, on its last line.
 std::string_view with_trailing_comment(std::string_view text, std::string_view code);
 
 }  // namespace fika::source

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <forward_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -90,6 +91,7 @@ struct Outline {
 
     IdVector<TypeId, Type> types;
     IdVector<MemberId, Member> members;
+    std::forward_list<std::string> spellings;  ///< The names that the text writes with Unicode escapes.
 };
 
 /// Accepts any text, and gives what can be recognised in it.

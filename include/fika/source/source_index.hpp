@@ -34,6 +34,8 @@ public:
 
     /// Whether there is no place at all to look.
     [[nodiscard]] bool empty() const { return containers_.empty() && !inputs_.from_report; }
+    /// Whether any source path was given, as opposed to a report alone or nothing.
+    [[nodiscard]] bool has_paths() const { return !containers_.empty(); }
 
     /// The file that has the class's SourceFile as its name and declares its package, in whatever folder. It is read
     /// on each call, and parsed only if several such files differ: then the one whose members and lines fit is taken.
