@@ -4,7 +4,7 @@
 
 namespace fika::coverage {
 
-std::vector<BlockId> add_blocks(const ProbeForest& forest, Deduction& deduction) {
+std::vector<BlockId> add_blocks(const flow::Body& body, const ProbeForest& forest, Deduction& deduction) {
     const std::size_t size = forest.parent.size();
     std::vector<bool> has_probe(size);
     std::vector<std::uint32_t> children(size);
@@ -25,7 +25,12 @@ std::vector<BlockId> add_blocks(const ProbeForest& forest, Deduction& deduction)
         const flow::Index parent = forest.parent[index];
         if (parent != ProbeForest::root && blocks[parent] != blocks[index])
             deduction.link(blocks[parent], blocks[index]);
+        if (runs_on(index)) continue;
+        body.for_each_successor(static_cast<flow::Index>(index),
+                                [&](flow::Index next) { deduction.add_way_in(blocks[index], blocks[next]); });
     }
+    deduction.add_way_in({}, blocks.front());
+    for (const flow::TryRange& range : body.try_ranges()) deduction.add_way_in({}, blocks[range.handler]);
     return blocks;
 }
 

@@ -98,6 +98,11 @@ private:
         using enum Opcode;
         counting_[index] = Counting::loose;
         if (body_.member(index - 1).name != "hashCode") return;
+        // Unless javac made it, all of this is folded into the store of the string, which takes the cases' colour.
+        constexpr Index longest_prelude = 5;
+        for (Index before = index; before > 0 && index - before < longest_prelude && !body_.is(before, astore);) {
+            counting_[--before] = Counting::loose;
+        }
         for (Index next = index + 1; next < body_.size(); ++next) {
             const Opcode opcode = body_[next].opcode;
             const classfile::MemberRef callee = body_.member(next);
@@ -144,7 +149,11 @@ void doubt_kotlin(const flow::Body& body, std::vector<Counting>& counting) {
         const bool trusted = !rewritten && !owner.empty() && !owner.starts_with("kotlin") &&
                              !owner.starts_with("java/lang/") && owner != body.file().name;
         if (!trusted) counting[index] = std::max(counting[index], Counting::doubtful);
-        if (opcode == Opcode::ifnull || opcode == Opcode::ifnonnull) counting[index] = Counting::loose;
+        // The tests of `?.`, and the last of an exhaustive `when`, whose `else` throws.
+        if (opcode == Opcode::ifnull || opcode == Opcode::ifnonnull ||
+            (is_jump(opcode) && body.is(body.index_of(body[index].target()), Opcode::new_))) {
+            counting[index] = Counting::loose;
+        }
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "fika/base/strings.hpp"
+
 namespace fika::coverage {
 
 CounterId Deduction::add_counter(const Tally& tally) { return counters_.add({tally}); }
@@ -12,6 +14,11 @@ void Deduction::link(BlockId parent, BlockId child) {
     blocks_[child].parent = parent;
     blocks_[parent].children.push_back(child);
     ++blocks_[parent].ways_to_run;
+}
+
+void Deduction::add_way_in(BlockId from, BlockId to) {
+    if (from) blocks_[from].successors.push_back(to);
+    ++blocks_[to].ways_in;
 }
 
 void Deduction::add_instruction(BlockId block, CounterId counter, Counting counting) {
@@ -49,19 +56,16 @@ bool Deduction::Counter::holds() const {
 }
 
 bool Deduction::solve() {
-    // A verdict can settle a block that was passed over before. Real code needs two rounds at most.
+    // The first round settles nearly everything, cheaply. A verdict can then settle a block that was passed over.
     constexpr int rounds = 3;
-    bool progress = true;
-    for (int round = 0; round < rounds && progress; ++round) {
-        progress = false;
+    for (int round = 0; round < rounds; ++round) {
         for (std::size_t index = 0; index < blocks_.size(); ++index) {
             const BlockId block(index);
             if (verdict(block) != Verdict::unknown) continue;
-            const bool ran = refutes(block, Verdict::uncovered);
-            if (!ran && !refutes(block, Verdict::covered)) continue;
-            if (!assume(block, ran ? Verdict::covered : Verdict::uncovered)) return false;
+            const bool missed = refutes(block, Verdict::covered);
+            if (!missed && !(round == 0 ? refutes(block, Verdict::uncovered) : any_ran({&block, 1}))) continue;
+            if (!assume(block, missed ? Verdict::uncovered : Verdict::covered)) return false;
             trail_.clear();
-            progress = true;
         }
     }
     return true;
@@ -69,9 +73,28 @@ bool Deduction::solve() {
 
 bool Deduction::any_ran(std::span<const BlockId> blocks) {
     const bool all_can_miss =
-        std::ranges::all_of(blocks, [&](BlockId block) { return assume(block, Verdict::uncovered); });
+        std::ranges::all_of(with_all_behind(blocks), [&](BlockId block) { return assume(block, Verdict::uncovered); });
     retract();
     return !all_can_miss;
+}
+
+/// Adds the blocks that cannot be reached but through these. One that is known to have run ends the search.
+std::vector<BlockId> Deduction::with_all_behind(std::span<const BlockId> blocks) {
+    std::vector<BlockId> all(blocks.begin(), blocks.end());
+    sort_unique(all);
+    const auto given = static_cast<std::ptrdiff_t>(all.size());
+    std::size_t done = 0;
+    for (; done < all.size() && verdict(all[done]) != Verdict::covered; ++done) {
+        for (const BlockId next : blocks_[all[done]].successors) {
+            if (--blocks_[next].ways_in == 0 && !std::binary_search(all.begin(), all.begin() + given, next)) {
+                all.push_back(next);
+            }
+        }
+    }
+    while (done > 0) {
+        for (const BlockId next : blocks_[all[--done]].successors) ++blocks_[next].ways_in;
+    }
+    return all;
 }
 
 bool Deduction::refutes(BlockId block, Verdict verdict) {

@@ -25,6 +25,8 @@ public:
     /// A block with a probe of its own can have run although none of its children did.
     BlockId add_block(bool has_probe);
     void link(BlockId parent, BlockId child);
+    /// An edge of the control flow, with or without a probe. With no `from`: the method's entry, or an exception.
+    void add_way_in(BlockId from, BlockId to);
     void add_instruction(BlockId block, CounterId counter, Counting counting);
 
     /// Says that the counter may also count instructions that were not added.
@@ -38,7 +40,7 @@ public:
     bool solve();
 
     [[nodiscard]] Verdict verdict(BlockId block) const { return blocks_[block].verdict; }
-    /// Can hold although it is not known of any one of them.
+    /// Whether the counters need one of them to have run, or code that only they lead to.
     bool any_ran(std::span<const BlockId> blocks);
 
 private:
@@ -58,6 +60,8 @@ private:
         BlockId parent;
         std::vector<BlockId> children;
         std::uint32_t ways_to_run = 0;  ///< Its own probe, and the children that are not known to be missed.
+        std::vector<BlockId> successors;
+        std::uint32_t ways_in = 0;
         std::vector<Share> shares;
         Verdict verdict = Verdict::unknown;
     };
@@ -77,6 +81,7 @@ private:
     /// Takes back everything assumed since `trail_` was last cleared.
     void retract();
     bool refutes(BlockId block, Verdict verdict);
+    [[nodiscard]] std::vector<BlockId> with_all_behind(std::span<const BlockId> blocks);
     void count(const Block& block, int sign);
 
     IdVector<BlockId, Block> blocks_;

@@ -30,7 +30,7 @@ public:
 
     /// Valid until the next call.
     std::string_view bytes(std::size_t count) {
-        if (!has(count)) throw_cut_off();
+        if (!has(count)) throw FormatError("it is cut off");
         const std::string_view taken(storage_.data() + start_, count);
         start_ += count;
         return taken;

@@ -30,8 +30,11 @@ std::vector<const program::Method*> candidates_for(const MeasuredMethod& row) {
 std::vector<ListedMethod> match_methods(const MeasuredClass& measured, const ClassTraits& traits) {
     const std::span<const program::Method> methods = measured.type->methods();
     std::vector<const MeasuredMethod*> row_of(methods.size());
+    const auto is_optional = [&](const program::Method& method) {
+        return method.code().bytecode.empty() || may_be_left_out(traits, measured.type->file(), *method.info);
+    };
     // A report that was stripped of its methods leaves them all in question.
-    std::vector<bool> unclear(methods.size(), measured.methods.empty());
+    std::vector<bool> unclear(methods.size(), measured.methods.empty() && !std::ranges::all_of(methods, is_optional));
     for (const MeasuredMethod& row : measured.methods) {
         const std::vector<const program::Method*> candidates = candidates_for(row);
         if (candidates.empty()) throw Mismatch(fmt::format("only the report has the method {}", row.name));
@@ -45,13 +48,12 @@ std::vector<ListedMethod> match_methods(const MeasuredClass& measured, const Cla
     std::vector<ListedMethod> listed;
     for (std::size_t position = 0; position < methods.size(); ++position) {
         const program::Method& method = methods[position];
-        const auto optional = [&] { return may_be_left_out(traits, measured.type->file(), *method.info); };
         if (method.code().bytecode.empty()) continue;
         if (unclear[position]) {
-            listed.push_back({.method = &method, .surely_listed = !optional()});
+            listed.push_back({.method = &method, .surely_listed = !is_optional(method)});
         } else if (const MeasuredMethod* row = row_of[position]) {
             listed.push_back({&method, row->first_line, row->tally});
-        } else if (!optional()) {
+        } else if (!is_optional(method)) {
             throw Mismatch(fmt::format("the report lacks the method {}", method.name()));
         }
     }

@@ -102,7 +102,7 @@ MeasuredFile::Draft MeasuredFile::add_method(const ListedMethod& listed, const C
     draft.forest = forest_of(draft.body);
     draft.counting = classify_instructions(traits, draft.body);
     draft.counter = deduction_.add_counter(listed.tally);
-    draft.blocks = add_blocks(draft.forest, deduction_);
+    draft.blocks = add_blocks(draft.body, draft.forest, deduction_);
     draft.lines.resize(draft.body.size());
 
     const bool by_line = is_counted_by_line(listed, traits);
