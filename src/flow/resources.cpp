@@ -17,7 +17,7 @@ struct Close {
     std::int32_t slot;
 };
 
-/// Reads a pattern from left to right. A step that fails does not move.
+/// Reads a pattern from left to right. An optional step that fails does not move.
 class Cursor {
 public:
     Cursor(const Body& body, Index start) : body_(body), at_(start) {}
@@ -33,6 +33,11 @@ public:
 
     bool take_add_suppressed() {
         return body_.member(at_ + 2).name == "addSuppressed" && take({aload, aload, invokevirtual});
+    }
+
+    /// `if (first == null) first = t; else if (first != t) first.addSuppressed(t);`
+    bool take_ecj_suppression() {
+        return take({astore, aload, ifnonnull, aload, astore, goto_, aload, aload, if_acmpeq}) && take_add_suppressed();
     }
 
     bool take_null_check() { return take({aload, ifnull}); }
@@ -70,10 +75,20 @@ std::optional<Close> javac_handler(Cursor code) {
 
 /// ecj: records what the next resource threw, if there is one, then closes this one and throws.
 std::optional<Close> ecj_handler(Cursor code) {
-    if (!code.take({astore, aload, ifnonnull, aload, astore, goto_, aload, aload, if_acmpeq})) return std::nullopt;
-    if (!code.take_add_suppressed()) return std::nullopt;
+    if (!code.take_ecj_suppression()) return std::nullopt;
     const std::optional<Close> close = code.take_close();
     return code.take({aload, athrow}) ? close : std::nullopt;
+}
+
+/// ecj writes a handler even for an empty body, but no range for it. It stands just before the resource's other one.
+std::optional<Twins> ecj_empty_body(const Body& body, Index other_handler) {
+    constexpr Index length = 12;
+    if (other_handler < length || !Cursor(body, other_handler).take_ecj_suppression()) return std::nullopt;
+    Cursor code(body, other_handler - length);
+    const std::optional<Close> normal = code.take_close();
+    const std::optional<Close> dead = normal && code.take({goto_, astore}) ? code.take_close() : std::nullopt;
+    if (!dead || !code.take({aload, athrow}) || !close_the_same(body, *normal, *dead)) return std::nullopt;
+    return Twins{normal->call, dead->call};
 }
 
 /// javac 7 to 10: a `finally` block that closes in one of two ways, depending on whether the body threw.
@@ -96,6 +111,7 @@ std::optional<Twins> old_javac_handler(const Body& body, Cursor code) {
 void add_resource_twins(const Body& body, const Region& region, std::vector<Twins>& twins) {
     const Cursor handler(body, region.handler);
     if (const auto both = old_javac_handler(body, handler); both && region.catches_any) twins.push_back(*both);
+    if (const auto both = ecj_empty_body(body, region.handler)) twins.push_back(*both);
 
     const std::optional<Close> on_failure = region.catches_any ? ecj_handler(handler) : javac_handler(handler);
     if (!on_failure) return;
