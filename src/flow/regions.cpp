@@ -42,7 +42,8 @@ std::vector<Region> find_regions(const Body& body) {
     std::vector<Region> regions;
     regions.reserve(by_handler.size());
     for (const auto& [handler, ranges] : by_handler) {
-        regions.push_back({handler, ranges.front().catches_any(), exits_of(body, ranges)});
+        regions.push_back(
+            {ranges.front().start, ranges.back().end, handler, ranges.front().catches_any(), exits_of(body, ranges)});
     }
     return regions;
 }

@@ -80,20 +80,22 @@ std::optional<Close> ecj_handler(Cursor code) {
     return code.take({aload, athrow}) ? close : std::nullopt;
 }
 
-/// ecj writes a handler even for an empty body, but no range for it. It stands just before the resource's other one.
-std::optional<Twins> ecj_empty_body(const Body& body, Index other_handler) {
+/// ecj writes a handler even for an empty body, but no range for it. It ends the range of the resource's other one.
+std::optional<Twins> ecj_empty_body(const Body& body, const Region& other) {
     constexpr Index length = 12;
-    if (other_handler < length || !Cursor(body, other_handler).take_ecj_suppression()) return std::nullopt;
-    Cursor code(body, other_handler - length);
+    if (other.end < length || !Cursor(body, other.handler).take_ecj_suppression()) return std::nullopt;
+    Cursor code(body, other.end - length);
     const std::optional<Close> normal = code.take_close();
     const std::optional<Close> dead = normal && code.take({goto_, astore}) ? code.take_close() : std::nullopt;
     if (!dead || !code.take({aload, athrow}) || !close_the_same(body, *normal, *dead)) return std::nullopt;
     return Twins{normal->call, dead->call};
 }
 
-/// javac 7 to 10: a `finally` block that closes in one of two ways, depending on whether the body threw.
-std::optional<Twins> old_javac_handler(const Body& body, Cursor code) {
-    if (!code.take({astore}) || !code.take_null_check()) return std::nullopt;
+/// javac 7 to 10: `if (first != null) try { r.close(); } catch (Throwable t) { ... } else r.close();`, where `guard` is
+/// that inner `try`. The statement is in a `finally` block, whose copies are found like any others.
+std::optional<Twins> old_javac_closes(const Body& body, const Region& guard) {
+    Cursor code(body, guard.start - 2);
+    if (guard.catches_any || guard.start < 2 || !code.take_null_check()) return std::nullopt;
     const std::optional<Close> guarded = code.take_close();
     if (!guarded || !code.take({goto_, astore}) || !code.take_add_suppressed() || !code.take({goto_})) {
         return std::nullopt;
@@ -110,8 +112,8 @@ std::optional<Twins> old_javac_handler(const Body& body, Cursor code) {
 
 void add_resource_twins(const Body& body, const Region& region, std::vector<Twins>& twins) {
     const Cursor handler(body, region.handler);
-    if (const auto both = old_javac_handler(body, handler); both && region.catches_any) twins.push_back(*both);
-    if (const auto both = ecj_empty_body(body, region.handler)) twins.push_back(*both);
+    if (const auto both = old_javac_closes(body, region)) twins.push_back(*both);
+    if (const auto both = ecj_empty_body(body, region)) twins.push_back(*both);
 
     const std::optional<Close> on_failure = region.catches_any ? ecj_handler(handler) : javac_handler(handler);
     if (!on_failure) return;

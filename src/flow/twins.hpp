@@ -15,6 +15,8 @@ struct Twins {
 /// The code that one handler protects. Compilers cut it into several ranges, leaving out the clean-up code that they
 /// put on each way out, so the exits of a region are where to look for copies of its handler.
 struct Region {
+    Index start;
+    Index end;  ///< Of its last range.
     Index handler;
     bool catches_any;
     std::vector<Index> exits;

@@ -1,6 +1,10 @@
+#include "fika/coverage/exec_format.hpp"
+
+#include <algorithm>
+#include <map>
 #include <optional>
 
-#include "fuzz/exec.hpp"
+#include "fika/base/error.hpp"
 #include "support/property.hpp"
 #include "support/seeds.hpp"
 
@@ -18,9 +22,27 @@ std::string class_block(const std::string& name, const std::vector<std::uint8_t>
     return block + static_cast<char>(count) + std::string(fired.begin(), fired.end());
 }
 
+/// The merged probes of each class, read `step` bytes at a time.
+Probes read_whole_exec(std::string_view bytes, std::size_t step) {
+    Probes probes;
+    const auto on_class = [&](const ClassRecord& record) {
+        std::vector<std::uint8_t>& fired = probes[std::string(record.name)];
+        // A record may claim more probes than the input has bytes.
+        fired.resize(std::max(fired.size(), std::min<std::size_t>((record.probe_count + 7) / 8, 100'000)));
+        return std::span(fired);
+    };
+    const auto source = [&](std::span<char> into) {
+        const std::size_t count = bytes.copy(into.data(), std::min(step, into.size()));
+        bytes.remove_prefix(count);
+        return count;
+    };
+    read_exec(source, {[](const Session&) {}, on_class});
+    return probes;
+}
+
 std::optional<Probes> try_reading(std::string_view bytes, std::size_t step) {
     try {
-        return fuzz::read_whole_exec(bytes, step);
+        return read_whole_exec(bytes, step);
     } catch (const FormatError&) {
         return std::nullopt;
     }

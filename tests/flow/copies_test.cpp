@@ -52,6 +52,7 @@ class CleanUp {
 
     void resource_1() { try (Resource r = open()) { test(); } }
     void emptyBody_2() { try (Resource a = open(); Resource b = open()) {} }
+    void emptyBody_1(Resource given) { try (Resource r = given) {} }
     void neverNull_1() { try (Resource r = new Resource()) { test(); } }
     int leftEarly_1() { try (Resource r = open()) { if (test()) return 1; if (test()) return 2; } return 3; }
     int three_3() {
