@@ -87,11 +87,11 @@ void search_for_coverage(const Path& folder, int depth, std::vector<FoundFile>& 
     }
 }
 
-/// Gradle writes its XML report next to the folder of the HTML one.
+/// Gradle writes its XML report next to the folder of the HTML one: `html/` and `jacocoTestReport.xml`.
 void add_xml_beside(const Path& folder, std::vector<FoundFile>& found) {
-    const Path parent = (folder / "..").lexically_normal();
-    for (const Path& path : list_folder(parent)) {
-        if (path.extension() == ".xml" && holds(path, Format::xml)) {
+    if ((folder / "").lexically_normal().parent_path().filename() != "html") return;
+    for (const Path& path : list_folder((folder / "..").lexically_normal())) {
+        if (path.native().ends_with("Report.xml") && holds(path, Format::xml)) {
             found.push_back({path.lexically_normal(), Format::xml, map_file(path), true});
         }
     }

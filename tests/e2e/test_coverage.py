@@ -162,8 +162,10 @@ def test_a_gradle_report_is_found_with_its_xml(left, tmp_path, named):
 
 
 def test_another_report_beside_the_folder_is_left_alone(left, right, html, judge, tmp_path):
-    shutil.copy(right / FORMS["xml"], tmp_path)
-    assert judge(left, html).verdicts["second"] == "uncovered"
+    shutil.copy(right / FORMS["xml"], tmp_path / "jacocoTestReport.xml")
+    write_files(tmp_path, {"jacoco.xml": "<report>"})
+    result = judge(left, html)
+    assert result.verdicts["second"] == "uncovered" and not result.warnings
 
 
 @pytest.mark.parametrize("one", FORMS)
