@@ -70,6 +70,16 @@
                   <version>1.14.5</version>
                   <destFileName>junit-console.jar</destFileName>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.commons</groupId>
+                  <artifactId>commons-text</artifactId>
+                  <version>1.9</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.commons</groupId>
+                  <artifactId>commons-lang3</artifactId>
+                  <version>3.11</version>
+                </artifactItem>
               </artifactItems>
             </configuration>
           </execution>

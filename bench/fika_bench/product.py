@@ -39,6 +39,9 @@ class Product:
         classpath = ["--classpath", join_classpath(project.classpath)] if project.classpath else []
         return [self.executable, "analyze", project.classes, *classpath, *options]
 
+    def why_command(self, project: Project, *options: Argument) -> list[Argument]:
+        return [self.executable, "why", project.classes, "--classpath", join_classpath(project.classpath), *options]
+
     def sites(self, project: Project, coverage_format: str | None = None) -> list[Site]:
         coverage: list[Argument] = ["--jacoco", project.coverage[coverage_format]] if coverage_format else []
         with scratch_folder() as output:

@@ -102,6 +102,7 @@ reach::ThirdPartyRules read_third_party_rules(const InputOptions& options, const
         for (const ListItem& item : read_list_file(file, limits))
             add_package(rules.ignored, item.text, fmt::format("{}:{}", file, item.line));
     }
+    if (options.ignores_nothing) rules.ignored = {};
     return rules;
 }
 

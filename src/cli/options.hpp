@@ -30,6 +30,8 @@ struct InputOptions {
 
     /// Set by `process`, not by a flag.
     bool only_mapped_packages = false;
+    /// Set by `why`.
+    bool ignores_nothing = false;
 
     /// The operands and the flags that say what the project is.
     std::vector<Flag> project_flags();

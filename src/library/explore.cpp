@@ -3,6 +3,7 @@
 #include "fika/classfile/descriptor.hpp"
 #include "guesses.hpp"
 #include "handed_in.hpp"
+#include "jdk_services.hpp"
 #include "site_actions.hpp"
 #include "strangers.hpp"
 
@@ -31,6 +32,7 @@ public:
 
     Exploration run() {
         add_project_classes();
+        add_project_code();
         add_sites();
         follow_calls();
 
@@ -63,13 +65,23 @@ private:
             linker_.receivers().add(*type, Link::dispatch);
             heirs_[topmost].push_back(type);
         }
+    }
+
+    /// What the project's code does besides its sites.
+    void add_project_code() {
         const auto scans = workers_.map(program_.method_count(), [&](std::size_t at) {
             Scan scan = scan_method(program_, program_[program::MethodId(at)]);
-            return std::pair(std::move(scan.lambda_types), std::move(scan.deserialisations));
+            return Scan{.lambda_types = std::move(scan.lambda_types),
+                        .deserialisations = std::move(scan.deserialisations),
+                        .provider_loads = std::move(scan.provider_loads)};
         });
-        for (const auto& [lambda_types, deserialisations] : scans) {
-            for (const Class* type : lambda_types) linker_.create_lambda(*type);
-            append(spots_.reflection, deserialisations);
+        for (std::size_t at = 0; at < scans.size(); ++at) {
+            for (const Class* type : scans[at].lambda_types) linker_.create_lambda(*type);
+            append(spots_.reflection, scans[at].deserialisations);
+            for (const auto& [offset, loader] : scans[at].provider_loads) {
+                for (const Class* provider : providers_loaded_by(loader, program_, services_))
+                    spots_.jdk_services.push_back({&program_[program::MethodId(at)], offset, provider->name()});
+            }
         }
         for (const callgraph::UnresolvedReflection& call : project_.unresolved_reflection()) note_unresolved(call);
     }
@@ -148,6 +160,7 @@ private:
                 workers_.map(wave.size(), [&](std::size_t at) { return scan_method(program_, *wave[at]); });
             for (std::size_t at = 0; at < wave.size(); ++at) {
                 if (scans[at].uses_reflection) add_reflection(*wave[at], scans[at]);
+                add_providers(*wave[at], scans[at]);
                 add_method(*wave[at], scans[at]);
             }
         }
@@ -165,6 +178,15 @@ private:
         append(spots_.reflection, scan.deserialisations);
         if (method.access().is_native()) spots_.native_methods.push_back(&method);
         if (scan.unreadable) spots_.unreadable_methods.push_back(&method);
+    }
+
+    void add_providers(const Method& method, Scan& scan) const {
+        for (const auto& [offset, loader] : scan.provider_loads) {
+            for (const Class* provider : providers_loaded_by(loader, program_, services_)) {
+                scan.add(program_, method, offset, callgraph::Operation::call, callgraph::Means::look_up,
+                         {provider->name(), "<init>", "()V"});
+            }
+        }
     }
 
     void add_reflection(const Method& method, Scan& scan) {

@@ -5,6 +5,7 @@
 #include "fika/classfile/descriptor.hpp"
 #include "fika/program/resolution.hpp"
 #include "graph.hpp"
+#include "jdk_services.hpp"
 
 namespace fika::library {
 namespace {
@@ -57,6 +58,7 @@ private:
             scan_.uses_reflection = scan_.uses_reflection || callgraph::is_reflective(named);
             if (deserialises(named)) scan_.deserialisations.push_back({&method_, instruction.offset, named});
         }
+        if (loads_providers(named)) scan_.provider_loads.emplace_back(instruction.offset, named);
         if (instruction.opcode == Opcode::invokedynamic) {
             const classfile::Type made =
                 classfile::parse_method_type(pool_.dynamic(instruction.pool_index()).descriptor).result;

@@ -44,6 +44,7 @@ struct Scan {
     std::vector<FieldRead> field_reads;
     std::vector<BrokenReference> broken;
     std::vector<callgraph::UnresolvedReflection> deserialisations;
+    std::vector<std::pair<classfile::Offset, classfile::MemberRef>> provider_loads;
     bool uses_reflection = false;
     bool unreadable = false;
 

@@ -9,7 +9,7 @@ from ..environment import BenchError, log
 from ..product import Product, add_product_argument
 from ..project import Project, add_project_arguments, chosen_projects
 from ..table import Row, print_table
-from . import jacoco, javap, pairs, sources, trace
+from . import jacoco, javap, pairs, sources, trace, why
 from .outcome import Outcome
 
 _SHOWN = 10
@@ -17,7 +17,7 @@ _SHOWN = 10
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="bench/check", description=__doc__)
-    parser.add_argument("check", choices=["javap", "jacoco", "trace", "sources", "pairs"])
+    parser.add_argument("check", choices=["javap", "jacoco", "trace", "sources", "why", "pairs"])
     add_project_arguments(parser)
     add_product_argument(parser)
     parser.add_argument("--reference", type=Path, help="for pairs: a JSON file with the expected callPairs")
@@ -31,6 +31,7 @@ def main() -> int:
         "jacoco": jacoco.check,
         "trace": trace.check,
         "sources": sources.check,
+        "why": why.check,
         "pairs": partial(pairs.check, arguments.reference),
     }
 

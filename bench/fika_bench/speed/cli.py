@@ -8,7 +8,7 @@ from pathlib import Path
 from ..environment import REPOSITORY, BenchError, log, run
 from ..product import add_product_argument
 from ..project import add_project_arguments, chosen_projects
-from . import baseline, compiler, floor, growth, jdeps, merged, threads
+from . import baseline, compiler, floor, growth, jdeps, merged, threads, why
 from .measure import Settings
 
 _PARTS = {
@@ -18,6 +18,7 @@ _PARTS = {
     "threads": threads.report,
     "shapes": growth.report,
     "merged": merged.report,
+    "why": why.report,
     "baseline": baseline.report,
 }
 

@@ -6,13 +6,15 @@ from ..table import Row, print_table
 from .measure import Settings, measure, verdict
 
 
+def jdeps_command(project: Project) -> list[Argument]:
+    classpath = ["-cp", join_classpath(project.classpath)] if project.classpath else []
+    return ["jdeps", "-verbose:class", "--multi-release", "base", "--ignore-missing-deps", *classpath, project.classes]
+
+
 def report(settings: Settings, projects: list[Project]) -> None:
     rows: list[Row] = []
     for project in projects:
-        command: list[Argument] = ["jdeps", "-verbose:class", "--multi-release", "base", "--ignore-missing-deps"]
-        if project.classpath:
-            command += ["-cp", join_classpath(project.classpath)]
-        command.append(project.classes)
+        command = jdeps_command(project)
         with scratch_folder() as output:
             jdeps = measure(f"jdeps {project.name}", command, output, settings.repeats, settings.timeout)
             rows.append({"project": project.name, "tool": "jdeps", **jdeps.columns()})

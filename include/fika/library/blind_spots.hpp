@@ -15,10 +15,19 @@ struct BrokenReference {
     std::string_view missing_class;
 };
 
+/// A call in the project that makes the JDK load a class of a dependency, as `DriverManager` does a driver. It is no
+/// call site, so no trace can start there.
+struct JdkService {
+    const program::Method* method;
+    classfile::Offset offset;
+    std::string_view provider;
+};
+
 /// The places in reached code past which calls cannot be followed. Each list is in order of class and method.
 struct BlindSpots {
     std::vector<callgraph::UnresolvedReflection> reflection;
     std::vector<BrokenReference> broken_references;
+    std::vector<JdkService> jdk_services;
     std::vector<const program::Method*> native_methods;
     std::vector<const program::Method*> unreadable_methods;
     bool no_class_path = false;

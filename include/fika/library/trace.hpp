@@ -26,6 +26,7 @@ enum class Link : std::uint8_t {
     callback,        ///< An object is made, and this method may be called on it through a type of the JDK.
     guess,           ///< It takes reflection with computed names to pick a certain class.
     handed_in,       ///< It takes the project's callers to pass in an object of a certain class.
+    missing,         ///< The method's class is not on the class path, so it may only inherit it.
 };
 
 /// Whether the method is entered whenever the step before gets as far as its instruction.
