@@ -1,6 +1,5 @@
 """Projects that strain the reports: one whose every name looks like markup, and one with 50,000 sites."""
 
-import functools
 import json
 import struct
 
@@ -57,10 +56,3 @@ def write_large_reports(folder):
     write_files(folder / "src", files_below(built / "src"))
     inputs = [built / "classes.jar", "--package", "app", "--sources", "src", "--sites-only"]
     return fika("analyze", *inputs, *REPORTS, cwd=folder).stderr
-
-
-@functools.cache
-def large_reports(tmp_path_factory):
-    """The folder and the warnings of one run that all tests share."""
-    folder = tmp_path_factory.mktemp("large")
-    return folder, write_large_reports(folder)

@@ -7,7 +7,7 @@ from collections import Counter
 from urllib.parse import quote
 
 import pytest
-from extremes import DEPENDENCY, FILE, METHOD, SOURCE_LINE, large_reports, write_markup_project
+from extremes import DEPENDENCY, FILE, METHOD, SOURCE_LINE, write_markup_project
 from harness import fika, read_json, tool, write_jar
 from playwright.sync_api import expect, sync_playwright
 from samples import FIXTURES, expectations, sample
@@ -226,8 +226,8 @@ def test_a_project_without_sites_has_a_page_too(visit, idioms, tmp_path):
     expect(page.get_by_role("heading", level=2)).to_have_text("No calls into dependencies")
 
 
-def test_50000_sites_take_no_more_elements_than_fit_the_window(visit, tmp_path_factory):
-    report = large_reports(tmp_path_factory)[0] / "report.html"
+def test_50000_sites_take_no_more_elements_than_fit_the_window(visit, large_reports):
+    report = large_reports[0] / "report.html"
     assert report.stat().st_size < 6_000_000
     page = visit(report)
     assert shown(page) == "50,000"

@@ -5,7 +5,7 @@ from collections import Counter
 from xml.etree import ElementTree
 
 import cmarkgfm
-from extremes import DEPENDENCY, FILE, METHOD, large_reports, write_markup_project
+from extremes import DEPENDENCY, FILE, METHOD, write_markup_project
 from harness import compiled, fika, write_files
 from samples import expectations
 
@@ -54,8 +54,8 @@ def test_names_stay_text_here_and_on_the_terminal(tmp_path):
     assert (done.stdout + done.stderr).replace("\n", "").isprintable()
 
 
-def test_many_sites_fit_a_comment(tmp_path_factory):
-    text = (large_reports(tmp_path_factory)[0] / "report.md").read_text()
+def test_many_sites_fit_a_comment(large_reports):
+    text = (large_reports[0] / "report.md").read_text()
     assert "And 49,975 more." in text
     assert len(text.encode()) < LONGEST_COMMENT
 

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 import jsonschema
 import pytest
-from extremes import FILE, REPORTS, large_reports, write_markup_project
+from extremes import FILE, REPORTS, write_markup_project
 from harness import compiled, fika, read_json, run, tool, write_jar
 from samples import expectations, library, sample
 
@@ -96,8 +96,8 @@ def test_names_stay_text(tmp_path):
     assert message.isprintable()
 
 
-def test_a_large_project_stays_within_the_limits_of_github(tmp_path_factory):
-    folder, warnings = large_reports(tmp_path_factory)
+def test_a_large_project_stays_within_the_limits_of_github(large_reports):
+    folder, warnings = large_reports
     content = (folder / "report.sarif").read_bytes()
     assert content.count(b'"ruleId"') == content.count(b'"codeFlows"') == 25_000
     assert "the first 25,000 of 50,000" in warnings
