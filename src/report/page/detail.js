@@ -4,7 +4,7 @@ const REASONS = new Map(Object.entries({
   'no-data': 'There was no coverage data. Run the tests with JaCoCo, and add --jacoco.',
   'probe-hit': 'A JaCoCo probe that follows this call fired.',
   'probe-missed': 'No JaCoCo probe that follows this call fired.',
-  'class-not-loaded': 'The tests never ran any code of this class.',
+  'class-not-loaded': 'The coverage data records no run of this class.',
   'class-not-in-report': 'The coverage report lacks this class.',
   'method-not-in-report': 'The coverage report lacks this method.',
   'line-covered': 'All of this line ran.',
@@ -15,8 +15,8 @@ const REASONS = new Map(Object.entries({
   'method-partial': 'Only part of this method ran. JaCoCo\u2019s .exec file can tell which.',
   'deduced-covered': 'The report\u2019s counts for this line are only possible if this call ran.',
   'deduced-missed': 'The report\u2019s counts for this line rule out a recorded run of this call.',
-  'not-counted': 'JaCoCo leaves this code out of its reports. Its .exec file can tell.',
-  'probes-unknown': 'The .exec file does not fit the probes that this class should have.',
+  'not-counted': 'The report\u2019s counts leave this code out. JaCoCo\u2019s .exec file has it.',
+  'probes-unknown': 'JaCoCo\u2019s probes do not tell whether this call ran.',
   'ambiguous-class': 'The coverage report has several classes that may be this one.',
   'unreadable-report': 'The coverage report\u2019s entry for this class could not be read.',
   'stale-coverage': 'The class differs from the one that was measured. Run the tests again.',
@@ -85,14 +85,16 @@ function groupDetail(group) {
 }
 
 /** One method of a path, with the line where it leads on to `callee`. */
-function stopCard(stop, callee, tone) {
+function stopCard(stop, callee, tone, radius) {
   let body = h('p.faint', { 'aria-busy': true }, '\u2026');
   let isWide = false;
   const fill = async () => {
-    const view = await sourceView(stop, calledName(callee), isWide ? 500 : 3);
+    const view = await sourceView(stop, calledName(callee), isWide ? 500 : radius);
     body.replaceWith(view);
     body = view;
     view.scrollTop = (view.querySelector('.here')?.offsetTop ?? 0) - view.clientHeight / 2;
+    const mark = view.querySelector('mark');
+    if (mark) view.scrollLeft = mark.offsetLeft + mark.offsetWidth + 24 - view.clientWidth;
   };
   const widen = ({ target }) => {
     isWide = !isWide;
@@ -111,9 +113,9 @@ function stopCard(stop, callee, tone) {
 
 const pathView = (site, stops) => h('ol.path', stops.map((stop, at) => {
   const next = stops[at + 1];
-  if (!next) return h('li', stopCard(stop, site.target, site.verdict));
+  if (!next) return h('li', stopCard(stop, site.target, site.verdict, 5));
   const leads = stop.skipped ? `leads through ${counted(stop.skipped, 'more method')} to` : stop.verb;
-  return h('li', stopCard(stop, next.method, 'onward'), h('div.leads', leads));
+  return h('li', stopCard(stop, next.method, 'onward', 2), h('div.leads', leads));
 }));
 
 function pathsView(site) {
