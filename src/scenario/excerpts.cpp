@@ -47,7 +47,7 @@ Excerpt ExcerptMaker::make(const Lead& lead) {
         const NamedUse* use = uses_ ? uses_->find(at) : nullptr;
         if (use == nullptr) continue;
         for (const NamedUse* same : lead.mark_repeats ? uses_->same_as(*use) : std::vector{use}) {
-            all_found &= mark(*same, marks);
+            all_found &= mark(*same, lead.is_site, marks);
         }
     }
 
@@ -76,13 +76,17 @@ Excerpt ExcerptMaker::make(const Lead& lead) {
     return excerpt;
 }
 
-bool ExcerptMaker::mark(const NamedUse& use, Marks& marks) const {
+bool ExcerptMaker::mark(const NamedUse& use, bool is_site, Marks& marks) const {
     if (declaration_.is_implicit && (!method_.info->is_constructor() || uses_->is_first_constructor_call(use))) {
         marks[{}].push_back(method_.info->is_constructor() ? implicit_super_line : 0);
         return true;
     }
     const std::vector<Place> places = places_of(use);
-    for (const Place& place : places) marks[place.member].push_back(place.line);
+    const std::optional<source::Line> reported = is_site && declaration_.lines_fit ? use.with_line.line : std::nullopt;
+    for (const Place& place : places) {
+        marks[place.member].push_back(place.line);
+        if (reported && file_[place.member].lines.holds(*reported)) marks[place.member].push_back(*reported);
+    }
     return !places.empty();
 }
 
@@ -156,9 +160,26 @@ Excerpt::Part ExcerptMaker::part_of(MemberId id, const std::vector<source::Line>
 
 Excerpt::Part ExcerptMaker::implicit_part(std::vector<source::Line> lines) {
     Shown& shown = shown_[{}];
-    if (!shown.text) shown.text = file_.add(implicit_declaration(method_));
+    if (!shown.text) {
+        const std::string_view origin = line_of_implicit_constructor();
+        shown.text =
+            file_.add(implicit_declaration(method_, origin.empty() ? "" : ' ' + line_comment(std::string(origin))));
+    }
     sort_unique(lines);
     return {shown.text, std::move(lines)};
+}
+
+/// The line of the class or of its `new`, which compilers give to the constructor that they supply.
+std::string_view ExcerptMaker::line_of_implicit_constructor() const {
+    constexpr std::size_t longest_shown = 400;
+    const source::Type& type = file_[declaration_.type];
+    const std::optional<source::Line> line = method_.line_table().line_at(0);
+    if (!method_.info->is_constructor() || !line || !type.lines.holds(*line)) return {};
+    std::string_view rest = file_.text();
+    rest.remove_prefix(static_cast<std::size_t>(type.text.data() - rest.data()));
+    for (source::Line at = type.lines.first; at < *line; ++at) rest.remove_prefix(rest.find('\n') + 1);
+    const std::size_t end = rest.substr(0, longest_shown).find('\n');
+    return end == std::string_view::npos ? std::string_view() : trim(rest.substr(0, end));
 }
 
 void ExcerptMaker::add_gap(Excerpt& excerpt, std::string reason) {

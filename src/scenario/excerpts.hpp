@@ -15,6 +15,7 @@ struct Lead {
     /// The instructions to mark. None if the method leads on merely by running, as to its class's initialiser.
     std::vector<program::CodeLocation> at;
     bool mark_repeats = false;  ///< Also the other uses of the same member.
+    bool is_site = false;       ///< Also the line that reports give for it, where a reader sees it on another.
 };
 
 /// Makes the excerpts of one method, which differ only in their marks.
@@ -28,13 +29,14 @@ private:
     /// The lines to mark, by declaration. The key is none for the text of an implicit member.
     using Marks = std::map<source::MemberId, std::vector<source::Line>>;
 
-    bool mark(const NamedUse& use, Marks& marks) const;
+    bool mark(const NamedUse& use, bool is_site, Marks& marks) const;
     [[nodiscard]] std::vector<source::Place> places_of(const NamedUse& use) const;
     [[nodiscard]] std::span<const source::Mention> initialiser_mentions() const;
     [[nodiscard]] std::optional<source::Place> place_in_hidden_code(source::Line line) const;
     void add_static_initialisers(Marks& marks) const;
-    Excerpt::Part part_of(source::MemberId member, const std::vector<source::Line>& lines);
+    Excerpt::Part part_of(source::MemberId id, const std::vector<source::Line>& lines);
     Excerpt::Part implicit_part(std::vector<source::Line> lines);
+    [[nodiscard]] std::string_view line_of_implicit_constructor() const;
     void add_gap(Excerpt& excerpt, std::string reason);
 
     /// A declaration's text, as it is shown.

@@ -30,15 +30,16 @@ std::string parameters_text(const program::Method& method) {
 
 }  // namespace
 
-std::string implicit_declaration(const program::Method& method) {
+std::string implicit_declaration(const program::Method& method, std::string_view comment_on_super) {
     const classfile::ClassFile& file = method.owner->file();
     std::string header = method.access().is_public() ? "public " : "";
     if (method.access().is_static()) header += "static ";
-    std::string_view statement;
+    std::string statement;
     if (method.info->is_constructor()) {
         const std::string_view name = source::simple_name(file, file.name);
         header += name.empty() ? "Anonymous" : name;
-        statement = name.empty() ? "    super(/* the arguments that its creation gives */);\n" : "    super();\n";
+        statement = fmt::format("    super({});{}\n", name.empty() ? "/* the arguments that its creation gives */" : "",
+                                comment_on_super);
     } else {
         header += fmt::format("{} {}", type_text(file, classfile::parse_method_type(method.descriptor()).result),
                               method.name());

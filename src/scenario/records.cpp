@@ -80,7 +80,7 @@ private:
 
     void plan_goal(std::span<const HeldSite> held) {
         Goal goal{.caller = held.front().caller, .call_count = static_cast<std::uint32_t>(held.size())};
-        Lead lead{goal.caller, sites_[held.front().site].target};
+        Lead lead{.method = goal.caller, .next = sites_[held.front().site].target, .is_site = true};
         for (const HeldSite& one : held) {
             const reach::Site& site = sites_[one.site];
             if (site.is_covered()) continue;

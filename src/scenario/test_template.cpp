@@ -19,6 +19,9 @@ bool is_upper(char byte) { return byte >= 'A' && byte <= 'Z'; }
 std::string word_for(std::string_view name) {
     if (name.starts_with('<')) name = name.substr(1, name.size() - 2);
     std::string word(name.empty() ? "Anonymous" : name.substr(0, longest_word));
+    // One `_` for each character that is not ASCII, not for each of its bytes.
+    std::erase_if(word, [](unsigned char byte) { return (byte & 0xC0U) == 0x80; });
+    if (word.empty()) word = "_";
     std::ranges::replace_if(
         word, [](char byte) { return !is_digit(byte) && !is_lower(byte) && !is_upper(byte); }, '_');
     for (std::size_t at = word.find("class"); at != std::string::npos; at = word.find("class", at)) word[at] = 'C';

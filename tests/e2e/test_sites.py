@@ -113,6 +113,26 @@ def test_equal_lambdas_that_share_a_body_do_not_share_a_verdict(debug, tmp_path)
     assert [site["coverage"] for site in sites] == (["unknown"] * 2 if merged else ["uncovered", "covered"])
 
 
+def test_the_line_of_a_site_always_has_a_path_comment(tmp_path):
+    source = """package depot; import acme.*; public class Spread {
+        public Object creation() { return new Channel( // one
+            "two".length()); } // two
+        public Object field() { return java.util.List.of(1, // three
+            Mode.FAST); } // four
+        public Object anonymous() {
+            return new Channel(2) { // five
+            };
+        }
+    }"""
+    folder = compiled({"depot/Spread.java": source}, "-g", "-cp", library())
+    analysis = analyze(folder / "classes", "--sources", folder / "src", cwd=tmp_path, output=".")
+    assert len(analysis.sites) == 3
+    for site in analysis.sites:
+        (record,) = [record for record in analysis.records if site["id"] in record["callSites"]]
+        label = source.splitlines()[site["line"] - 1].partition("//")[2]
+        assert f"//{label} // PATH: " in record["methodSources"][-1]
+
+
 TIES = """package depot; public class Ties {
     interface Step { void take(); }
     private static class A implements Step { public void take() { goal(); } }

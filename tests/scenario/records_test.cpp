@@ -32,6 +32,7 @@ std::string path_comment(const std::string& name) {
 }
 
 /// The lines with an `@to` marker and those with a PATH comment must be the same, and no source may be lacking.
+/// `@reported` allows one more, on a line that some compilers give to the site.
 void expect_marks_as_written(const Analysis& analysis, const test::Files& sources) {
     std::set<std::string> marked;
     for (const Excerpt& excerpt : analysis.records.excerpts) {
@@ -44,6 +45,7 @@ void expect_marks_as_written(const Analysis& analysis, const test::Files& source
             std::uint32_t number = 0;
             for (const std::string_view line : split(analysis.records.texts[part.text], '\n')) {
                 if (std::ranges::count(part.marked_lines, number++) == 0 || is_implicit) continue;
+                if (contains(line, "// @reported " + name)) continue;
                 EXPECT_THAT(std::string(line) + ' ', HasSubstr("@to " + name + ' ')) << text;
                 marked.emplace(trim(line));
             }
@@ -120,8 +122,10 @@ TEST(Excerpts, BringOnlyTheInitialisersThatLeadOn) {
 }
 
 TEST(Excerpts, ShowAnImplicitConstructorsCallOfSuper) {
-    EXPECT_THAT(fixture().caller_text("app/Initialisers$Implicit.<init>", "<init>"),
-                AllOf(HasSubstr("public Implicit() {"), HasSubstr("super();" + path_comment("Lib.<init>"))));
+    EXPECT_THAT(
+        fixture().caller_text("app/Initialisers$Implicit.<init>", "<init>"),
+        AllOf(HasSubstr("public Implicit() {"),
+              HasSubstr("super(); // public static class Implicit extends Lib {" + path_comment("Lib.<init>"))));
 }
 
 TEST(Records, CountConditionsAndCalls) {
