@@ -70,7 +70,8 @@ public:
           novelty_(inputs.gates.novelty(findings_.sites.size())),
           ids_(ranked_untested(findings_)),
           files_(program_) {
-        std::ranges::stable_partition(ids_, [&](reach::SiteId id) { return novelty_[id] != gate::Novelty::none; });
+        std::stable_partition(ids_.begin(), ids_.end(),
+                              [&](reach::SiteId id) { return novelty_[id] != gate::Novelty::none; });
         if (ids_.size() > most_results) {
             context.diagnostics.add("sarif-truncated", output,
                                     fmt::format("it holds the first {} of {} untested calls, as GitHub takes no more. "
