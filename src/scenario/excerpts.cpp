@@ -33,7 +33,20 @@ std::string short_name(const program::Program& program, const classfile::MemberR
 
 ExcerptMaker::ExcerptMaker(ParsedFile& file, const program::Method& method)
     : file_(file), method_(method), declaration_(file.find(method)) {
-    if (declaration_.type) uses_.emplace(file.program(), method);
+    if (!declaration_.type) return;
+    uses_.emplace(file.program(), method);
+    declaration_.lines_fit = declaration_.lines_fit && calls_fit_their_lines();
+}
+
+/// Code that has moved by a few lines can still lie within its method.
+bool ExcerptMaker::calls_fit_their_lines() const {
+    return std::ranges::all_of(uses_->all(), [&](const NamedUse& use) {
+        if (!use.is_written || !use.with_line.line) return true;
+        const auto own = mentions_of(own_mentions(), use.name);
+        const auto brought = mentions_of(initialiser_mentions(), use.name);
+        return (own.empty() && brought.empty()) || !find_places(own, use.with_line).empty() ||
+               !find_places(brought, use.with_line).empty() || place_in_hidden_code(*use.with_line.line);
+    });
 }
 
 Excerpt ExcerptMaker::make(const Lead& lead) {
@@ -91,8 +104,7 @@ bool ExcerptMaker::mark(const NamedUse& use, bool is_site, Marks& marks) const {
 }
 
 std::vector<Place> ExcerptMaker::places_of(const NamedUse& use) const {
-    const auto own = declaration_.member ? mentions_of(file_[declaration_.member].mentions, use.name)
-                                         : std::span<const source::Mention>();
+    const auto own = mentions_of(own_mentions(), use.name);
     const auto brought = mentions_of(initialiser_mentions(), use.name);
     const std::optional<source::Line> line = declaration_.lines_fit ? use.with_line.line : std::nullopt;
     if (!line) {
@@ -107,6 +119,11 @@ std::vector<Place> ExcerptMaker::places_of(const NamedUse& use) const {
     if (const std::optional<Place> place = place_in_hidden_code(*line)) return {*place};
     if (own.empty() && brought.empty()) return {};
     return {nearest_place(own.empty() ? brought : own, *line)};
+}
+
+std::span<const source::Mention> ExcerptMaker::own_mentions() const {
+    if (!declaration_.member) return {};
+    return file_[declaration_.member].mentions;
 }
 
 /// Compilers copy initialisers into `<clinit>` and into each constructor.

@@ -29,8 +29,10 @@ private:
     /// The lines to mark, by declaration. The key is none for the text of an implicit member.
     using Marks = std::map<source::MemberId, std::vector<source::Line>>;
 
+    [[nodiscard]] bool calls_fit_their_lines() const;
     bool mark(const NamedUse& use, bool is_site, Marks& marks) const;
     [[nodiscard]] std::vector<source::Place> places_of(const NamedUse& use) const;
+    [[nodiscard]] std::span<const source::Mention> own_mentions() const;
     [[nodiscard]] std::span<const source::Mention> initialiser_mentions() const;
     [[nodiscard]] std::optional<source::Place> place_in_hidden_code(source::Line line) const;
     void add_static_initialisers(Marks& marks) const;

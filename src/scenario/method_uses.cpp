@@ -1,6 +1,7 @@
 #include "method_uses.hpp"
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 
 #include "fika/callgraph/compiler_made.hpp"
@@ -43,6 +44,13 @@ Name source_name(const program::Program& program, const classfile::ClassFile& fi
         }
     }
     return name;
+}
+
+/// Compilers add calls of the JDK for boxing, strings and null checks, and these for loops, resources and switches.
+bool is_written(const classfile::MemberRef& method) {
+    constexpr std::array<std::string_view, 7> added{"iterator", "hasNext", "next",    "close",
+                                                    "ordinal",  "values",  "toString"};
+    return !method.owner.starts_with("java/") && std::ranges::find(added, method.name) == added.end();
 }
 
 /// Sorts by `key_of`, and numbers the uses that share a key.
@@ -92,11 +100,12 @@ void MethodUses::collect(const program::Program& program, const program::Method&
             collect(program, *lambda, seen);
             continue;
         }
-        const NamedUse& use = uses_.emplace_back(NamedUse{{body.id, instruction.offset},
-                                                          source_name(program, file, *reference),
-                                                          reference->pool_index,
-                                                          reference->operation == Operation::instantiate,
-                                                          {lines.line_at(instruction.offset)}});
+        NamedUse& use = uses_.emplace_back(NamedUse{{body.id, instruction.offset},
+                                                    source_name(program, file, *reference),
+                                                    reference->pool_index,
+                                                    reference->operation == Operation::instantiate,
+                                                    {lines.line_at(instruction.offset)}});
+        use.is_written = use.name.kind == Name::Kind::method && is_written(file.pool.member(reference->pool_index));
         if (!first_constructor_call_.method && use.name.kind == Name::Kind::constructor && !use.allocates) {
             first_constructor_call_ = use.at;
         }

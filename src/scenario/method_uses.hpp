@@ -20,6 +20,7 @@ struct NamedUse {
     bool allocates = false;  ///< The `new`, as opposed to the constructor's call.
     source::Clue with_line;
     source::Clue without_line;
+    bool is_written = false;  ///< A method call of a kind that compilers do not add.
 };
 
 /// All the uses in a method and its lambdas.
@@ -27,6 +28,7 @@ class MethodUses {
 public:
     MethodUses(const program::Program& program, const program::Method& method);
 
+    [[nodiscard]] std::span<const NamedUse> all() const { return uses_; }
     /// Null if that instruction uses no member.
     [[nodiscard]] const NamedUse* find(program::CodeLocation at) const;
     /// Those that use the very same member, itself included.

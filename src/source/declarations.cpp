@@ -22,7 +22,8 @@ std::span<const Key> named(const std::vector<Key>& ids, const IdVector<Key, Item
 void widen(std::optional<Lines>& lines, const program::Method& method) {
     const classfile::LineTable table = method.line_table();
     for (const classfile::LineTable::Entry& entry : table.entries()) {
-        if (entry.line == 0) continue;
+        // ecj gives line 1 to what it adds to an enum.
+        if (entry.line == 0 || (entry.line == 1 && method.owner->access().is_enum())) continue;
         if (!lines) lines = {entry.line, entry.line};
         lines = {std::min(lines->first, entry.line), std::max(lines->last, entry.line)};
     }
@@ -185,7 +186,6 @@ Declaration Declarations::find(const program::Method& method) {
     keep_best(fits, by_lines);
     if (fits.size() == 1) return {id, fits.front(), by_lines(fits.front())};
     const bool implicit = fits.empty() && is_implicit(method, type, outline_);
-    // An implicit method has no lines of its own: ecj gives it line 1.
     return {id, {}, (implicit && !method.info->is_constructor()) || lines_fit(method, type.lines), implicit};
 }
 

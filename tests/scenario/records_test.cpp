@@ -105,6 +105,43 @@ TEST(Marks, FollowCodeThatHasMovedSinceItWasCompiled) {
     EXPECT_THAT(analysis.diagnostic_codes(), AllOf(Each("stale-source"), testing::SizeIs(sources.size())));
 }
 
+const std::string wrapped = R"(import lib.Lib;
+public class Wrapped {
+    public Object make() {
+        return new Lib(
+                String.valueOf(1));
+    }
+    public void twice(boolean early) {
+        int padding = 0;
+        Lib.over(1);
+        Lib.over("");
+        Math.abs(padding
+            + 1
+        ); }
+}
+)";
+
+TEST(Marks, StandOnTheLineThatASiteReports) {
+    const test::TempFolder folder(test::Files{{"Wrapped.java", wrapped}});
+    const Analysis analysis(compiled({{"Wrapped.java", wrapped}}), {{folder.path()}});
+    EXPECT_THAT(analysis.caller_text("Wrapped.make", "<init>"),
+                HasSubstr("String.valueOf(1));" + path_comment("Lib.<init>")));
+}
+
+TEST(Marks, DoNotSlipToANamesakeWhenCodeMovesWithinItsMethod) {
+    std::string moved = wrapped;
+    moved.insert(moved.find("        int padding"), "\n");
+    const test::TempFolder folder(test::Files{{"Wrapped.java", moved}});
+    const Analysis analysis(compiled({{"Wrapped.java", wrapped}}), {{folder.path()}});
+    std::vector<std::string> texts;
+    for (const Goal& goal : analysis.records.goals) {
+        if (analysis.sites[goal.sites.front()].target.name == "over")
+            texts.push_back(analysis.text_of(analysis.records.excerpts[goal.excerpt]));
+    }
+    EXPECT_THAT(texts, ElementsAre(HasSubstr("over(1); // PATH"), HasSubstr("over(\"\"); // PATH")));
+    EXPECT_THAT(analysis.diagnostic_codes(), ElementsAre("stale-source"));
+}
+
 TEST(Excerpts, AreTheSourceAsWritten) {
     EXPECT_EQ(
         fixture().caller_text("app/Account.audit", "a"),
@@ -161,17 +198,18 @@ TEST(Setup, DescribesTheEntryPointsOwnClass) {
 
 TEST(Templates, HaveNamesThatDifferInMoreThanCase) {
     const std::string long_name(300, 'x');
-    const Analysis analysis(compiled({{"Names.java",
-                                       "import lib.Lib; public class Names { public void run() { Lib.a(); } "
-                                       "public void RUN() { Lib.a(); } public void run(int n) { Lib.a(); } "
-                                       "public void subclass(Lib lib) { lib.classify(); } public void " +
-                                           long_name + "() { Lib.a(); } }"}}),
-                            {});
+    const Analysis analysis(
+        compiled({{"Names.java",
+                   "import lib.Lib; public class Names { public void run() { Lib.a(); } "
+                   "public void RUN() { Lib.a(); } public void run(int n) { Lib.a(); } "
+                   "public void süße() { Lib.a(); } public void subclass(Lib lib) { lib.classify(); } public void " +
+                       long_name + "() { Lib.a(); } }"}}),
+        {});
     std::vector<std::string> names;
     for (const Record& record : analysis.records.items)
         names.push_back(test_class_name(*analysis.loaded.program, analysis.records, record));
     EXPECT_THAT(names, ElementsAre("Names_RUN_Lib_aFikaTest", "Names_run_Lib_a_2FikaTest", "Names_run_Lib_a_3FikaTest",
-                                   "Names_subClass_Lib_ClassifyFikaTest",
+                                   "Names_subClass_Lib_ClassifyFikaTest", "Names_s__e_Lib_aFikaTest",
                                    "Names_" + long_name.substr(0, 56) + "_Lib_aFikaTest"));
     EXPECT_EQ(test_template(*fixture().loaded.program, fixture().records, fixture().record("app/Account.audit", "a")),
               "package app;\n\nimport org.junit.jupiter.api.Test;\n\npublic class Account_audit_Lib_aFikaTest {\n"
