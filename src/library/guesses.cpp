@@ -13,10 +13,14 @@ bool returns_object(const Method& method) { return method.descriptor().ends_with
 void Guesses::note(const callgraph::UnresolvedReflection& call) {
     has_unresolved_reflection_ = true;
     if (call.api.name == "newInstance") new_factories_.push_back(call.method);
+    if (call.api.name.starts_with("invoke")) invokers_.insert(call.method);
 }
 
 void Guesses::note(NodeId node, const Method& method, const Scan& scan) {
     for (const Mention& mention : scan.mentions) hints_.push_back({node, &method, mention});
+    if (invokers_.contains(&method)) {
+        for (const auto& [offset, text] : scan.words) words_.push_back({{node, offset, Link::guess}, text});
+    }
     if (!returns_object(method)) return;
     for (const Action& action : scan.actions) {
         if (action.method == nullptr || !returns_object(*action.method)) continue;
@@ -29,6 +33,8 @@ void Guesses::apply() {
     if (!has_unresolved_reflection_) return;
     find_factories();
     std::erase_if(hints_, [&](const Hint& hint) { return apply(hint); });
+    for (const Word& word : words_) graph_.connect(word.from, hub_that_invokes(word.text));
+    words_.clear();
 }
 
 void Guesses::find_factories() {
@@ -57,6 +63,26 @@ bool Guesses::apply(const Hint& hint) {
     return true;
 }
 
+void Guesses::add_namesakes(const Class& type) {
+    for (const Class* owner : program_.lineage(type).classes) {
+        if (!is_dependency(owner) || !classes_with_namesakes_.insert(owner).second) return;
+        for (const Method& method : owner->methods()) {
+            if (method.access().is_abstract() || method.name().starts_with('<')) continue;
+            Namesakes& namesakes = namesakes_[method.name()];
+            namesakes.methods.push_back(&method);
+            if (namesakes.hub) linker_.call({namesakes.hub}, method);
+        }
+    }
+}
+
+NodeId Guesses::hub_that_invokes(std::string_view name) {
+    Namesakes& namesakes = namesakes_[name];
+    if (namesakes.hub) return namesakes.hub;
+    namesakes.hub = graph_.add_hub();
+    for (const Method* method : namesakes.methods) linker_.call({namesakes.hub}, *method);
+    return namesakes.hub;
+}
+
 NodeId Guesses::hub_that_creates(const Class& type) {
     NodeId& hub = class_hubs_[&type];
     if (hub) return hub;
@@ -64,6 +90,7 @@ NodeId Guesses::hub_that_creates(const Class& type) {
     linker_.initialise({hub}, type);
     if (type.access().is_abstract()) return hub;
     linker_.create({hub}, type);
+    add_namesakes(type);
     for (const Method& method : type.methods()) {
         if (method.info->is_constructor()) linker_.call({hub}, method);
     }

@@ -6,7 +6,8 @@
 namespace fika::library {
 
 /// Guesses what reflection with computed names creates. Such code nearly always has the class's name or literal
-/// somewhere near, or casts the new object to the type that it expects.
+/// somewhere near, or casts the new object to the type that it expects. What it invokes on such an object is
+/// often a string in the same method.
 class Guesses {
 public:
     Guesses(Graph& graph, Linker& linker, const Subtypes& subtypes, const program::Program& program,
@@ -26,8 +27,21 @@ private:
         Mention mention;
     };
 
+    struct Word {
+        Source from;
+        std::string_view text;
+    };
+
+    /// The methods of one name, in the classes that are guessed.
+    struct Namesakes {
+        NodeId hub;  ///< Once some code may invoke that name.
+        std::vector<const program::Method*> methods;
+    };
+
     void find_factories();
+    void add_namesakes(const program::Class& type);
     bool apply(const Hint& hint);
+    NodeId hub_that_invokes(std::string_view name);
     NodeId hub_that_creates(const program::Class& type);
     NodeId hub_that_creates_any(const program::Class& type);
 
@@ -44,6 +58,10 @@ private:
     std::vector<const program::Method*> new_factories_;
     /// For a method that returns an `Object`, the callers that do so too.
     HashMap<const program::Method*, std::vector<const program::Method*>> wrappers_;
+    HashSet<const program::Method*> invokers_;  ///< Methods that invoke a computed method.
+    std::vector<Word> words_;
+    HashMap<std::string_view, Namesakes> namesakes_;
+    HashSet<const program::Class*> classes_with_namesakes_;
     HashMap<const program::Class*, NodeId> class_hubs_;
     HashMap<const program::Class*, NodeId> family_hubs_;
 };

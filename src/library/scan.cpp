@@ -74,8 +74,12 @@ private:
         } else if (pool_.tag(index) == Tag::string) {
             // What follows a slash may be the name of a service file.
             const std::string_view text = after_last(pool_.string(index), '/');
-            if (contains(text, ".") && !contains(text, " "))
+            if (contains(text, " ")) return;
+            if (contains(text, ".")) {
                 mention(instruction, Mention::Kind::name, replaced(text, '.', '/'));
+            } else {
+                scan_.words.emplace_back(instruction.offset, text);
+            }
         }
     }
 

@@ -41,6 +41,7 @@ struct Scan {
     std::vector<Action> actions;
     std::vector<const program::Class*> lambda_types;  ///< The interfaces that its lambdas implement.
     std::vector<Mention> mentions;
+    std::vector<std::pair<classfile::Offset, std::string_view>> words;  ///< Strings that could name a method.
     std::vector<FieldRead> field_reads;
     std::vector<BrokenReference> broken;
     std::vector<callgraph::UnresolvedReflection> deserialisations;

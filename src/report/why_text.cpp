@@ -16,7 +16,7 @@ using library::Evidence;
 constexpr std::size_t shown_traces = 3;
 constexpr std::size_t shown_blind_spots = 3;
 
-std::string_view doubt_about(library::Link link) {
+std::string_view caveat_of(library::Link link) {
     switch (link) {
         case library::Link::dispatch: return "virtual call";
         case library::Link::function: return "if the function is invoked";
@@ -27,6 +27,13 @@ std::string_view doubt_about(library::Link link) {
         case library::Link::missing: return "not on the class path";
         default: return {};
     }
+}
+
+/// One long parameter list would widen every row. The line tells overloads apart.
+std::string step_name(const Frame& frame) {
+    constexpr std::size_t widest = 56;
+    const std::string name = short_signature(frame.method);
+    return printable(name.size() <= widest || name.ends_with("()") ? name : name.substr(0, name.find('(')) + "(...)");
 }
 
 class WhyText {
@@ -62,11 +69,11 @@ private:
     [[nodiscard]] std::string scope_of(const library::Answer& answer, std::size_t reached) const {
         const std::size_t matched = answer.results.size();
         const bool by_pattern = answer.query.kind == library::Query::Kind::method;
-        const std::string methods = !by_pattern    ? (reached == 0 ? "any" : with_commas(reached)) + " of its methods"
-                                    : matched == 1 ? "the one method that matches"
-                                                   : fmt::format("{} of the {} methods that match",
-                                                                 reached == 0 ? "any" : with_commas(reached),
-                                                                 with_commas(matched));
+        const std::string methods =
+            !by_pattern    ? (reached == 0 ? "any" : with_commas(reached)) + " of its methods"
+            : matched == 1 ? "the one method that matches"
+                           : fmt::format("{} of the {} methods that match", reached == 0 ? "any" : with_commas(reached),
+                                         with_commas(matched));
         if (reached == 0) return fmt::format("No call site leads to {}.", methods);
         const auto covered = std::ranges::count_if(
             answer.sites, [&](reach::SiteId site) { return why_.findings.sites[site].is_covered(); });
@@ -84,10 +91,10 @@ private:
                              meanings.at(static_cast<std::size_t>(result.evidence)));
         std::vector<std::vector<std::string>> rows;
         for (const Frame& frame : frames) {
-            const std::string_view doubt = frame.link ? doubt_about(*frame.link) : "";
+            const std::string_view doubt = frame.link ? caveat_of(*frame.link) : "";
             // The package of a library's file would only repeat that of its class.
             const std::string place = frame.place();
-            rows.push_back({doubt.empty() ? " " : style_.yellow("?"), printable(short_signature(frame.method)),
+            rows.push_back({doubt.empty() ? " " : style_.yellow("?"), step_name(frame),
                             printable(frame.in_project ? place : after_last(place, '/')), artifact_of(frame)});
             rows.back().push_back(doubt.empty() ? "" : style_.yellow(doubt));
         }

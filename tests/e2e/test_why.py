@@ -94,6 +94,8 @@ def results(everything):
         ("Plugin.Unlisted.plug", "no-path", None),
         ("Kit.mirrored", "site-executed", "reflection"),
         ("Disk.store", "site-executed", "guess"),
+        ("Disk.mount", "site-executed", "guess"),
+        ("Disk.erase", "no-path", None),
         # A class of the project inherits some methods and replaces others.
         ("Template.kept", "site-executed", "call"),
         ("Template.toString", "site-executed", "callback"),
@@ -175,7 +177,7 @@ def test_lists_the_sites_that_lead_there_and_no_other(project, tmp_path, pattern
         ("kit.Shape$Circle.draw", ["kit.Shape.Circle.draw()"]),
         ("deep.*.un*", ["deep.Core.untested()", "deep.Core.unused()"]),
         ("spare.*", ["spare.Tyre.<init>()"]),
-        ("Disk", ["kit.Disk.<init>()", "kit.Disk.store()"]),
+        ("Square", ["kit.Shape.Square.<init>()", "kit.Shape.Square.draw()"]),
         ("kit.Disk()", ["kit.Disk.<init>()"]),
         ("Marker.fresh", ["kit.Pen.fresh()"]),
         ("App.Mine.kept", ["kit.Template.kept()"]),
@@ -225,11 +227,12 @@ def test_blind_spots(project, everything):
     assert [(spot["kind"], spot.get("target"), brief(spot["method"])) for spot in everything["blindSpots"]] == [
         ("missing-class", "optional.Extra", "Kit.risky"),
         ("native", None, "Kit.fast"),
+        ("reflection", "java.lang.reflect.Method.invoke", "Kit.configured"),
         ("reflection", "java.lang.Class.forName", "Kit.make"),
         ("reflection", "java.lang.reflect.Constructor.newInstance", "Kit.make"),
     ]
     text = fika("why", *INPUTS, "--method", "Core.unused", cwd=project).stdout
-    for words in ["Core.unused: no-path", "1 missing class", "1 native method", "2 reflective calls"]:
+    for words in ["Core.unused: no-path", "1 missing class", "1 native method", "3 reflective calls"]:
         assert words in text
 
 
