@@ -4,7 +4,7 @@ namespace fika::cli {
 
 Commands all_commands() {
     Commands commands;
-    for (const auto make : {make_analyze, make_process, make_why}) commands.push_back(make());
+    for (const auto make : {make_analyze, make_process, make_why, make_upgrade}) commands.push_back(make());
     return commands;
 }
 

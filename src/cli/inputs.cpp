@@ -54,7 +54,7 @@ void warn_of_missing_classpath(const InputOptions& options, const Inputs& inputs
                         fmt::format("a module has no class path: {}. To supply one, run: {}", consequence,
                                     build.classpath_command));
     }
-    const bool all_in_one = !options.packages.empty() || !options.shaded.empty();
+    const bool all_in_one = !options.packages.empty() || !options.shaded.empty() || options.brings_library;
     if (inputs.builds.empty() && inputs.program.dependencies.empty() && !all_in_one) {
         diagnostics.add(
             "no-classpath", options.inputs.front(),

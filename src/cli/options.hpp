@@ -30,8 +30,10 @@ struct InputOptions {
 
     /// Set by `process`, not by a flag.
     bool only_mapped_packages = false;
-    /// Set by `why`.
+    /// Set by `why` and `upgrade`.
     bool ignores_nothing = false;
+    /// Set by `upgrade`, which needs no class path beyond the jars that it compares.
+    bool brings_library = false;
 
     /// The operands and the flags that say what the project is.
     std::vector<Flag> project_flags();

@@ -26,6 +26,8 @@ public:
     archive::Opener& opener() { return opener_; }
 
     const Inputs& inputs();
+    /// Call it after `inputs` and before `program`.
+    void replace_program_inputs(program::ProgramInputs inputs) { inputs_->program = std::move(inputs); }
     const reach::ThirdPartyRules& rules();
     const program::Program& program();
     const callgraph::CallGraph& graph();

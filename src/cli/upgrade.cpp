@@ -1,0 +1,80 @@
+#include "fika/report/upgrade.hpp"
+
+#include <unistd.h>
+
+#include "fika/base/strings.hpp"
+#include "session.hpp"
+
+namespace fika::cli {
+namespace {
+
+class Upgrade final : public Command {
+public:
+    Usage usage() override {
+        return {"upgrade",
+                "What in this new version of a dependency do I reach, and which of it is untested?",
+                {"upgrade . --old snakeyaml-1.33.jar --new snakeyaml-2.0.jar",
+                 "upgrade app.jar --classpath 'lib/*' --jacoco jacoco.exec --old a.jar --new b.jar --fail-on untested"},
+                options_.flags_with({
+                    {"--old", "JAR", &old_jar_, "The version that the project has used", true},
+                    {"--new", "JAR", &new_jar_, "The version to move to", true},
+                    {"--fail-on", "break|untested", &fail_on_, "Exit 1 on a break, or also on an untested change"},
+                })};
+    }
+
+    ExitStatus run() override {
+        options_.brings_library = true;
+        options_.ignores_nothing = true;
+        Session& session = session_.emplace(options_);
+        const library::Versions versions = load_versions(session);
+        const reach::Sites& sites = session.sites();
+
+        session.stages().begin("follow dependencies");
+        const library::Reach& reach = reach_.emplace(session.graph(), sites, session.context());
+        session.stages().end(counted(reach.methods().size(), "method") + " reached");
+
+        session.stages().begin("compare versions");
+        const library::Upgrade upgrade = assess_upgrade(versions, sites, reach, session.context());
+        session.stages().end(counted(upgrade.breaks.size(), "break") + ", " +
+                             counted(upgrade.changes.size(), "change"));
+
+        session.finish(options_.wants_json() ? report::upgrade_json(upgrade, session.graph(), sites,
+                                                                    session.context().diagnostics.sorted())
+                                             : report::upgrade_text(upgrade, sites, style_for(STDOUT_FILENO)));
+        const bool fails =
+            (!fail_on_.empty() && !upgrade.breaks.empty()) || (fail_on_ == "untested" && upgrade.untested() > 0);
+        return fails ? ExitStatus::gate_failed : ExitStatus::done;
+    }
+
+private:
+    /// The session gets the program with the old version.
+    library::Versions load_versions(Session& session) {
+        const archive::ClassRoot old_jar{session.opener().open(old_jar_), {}};
+        const archive::ClassRoot new_jar{session.opener().open(new_jar_), {}};
+        const program::ProgramInputs& inputs = session.inputs().program;
+        session.stages().begin("place versions");
+        auto [before, after] = library::place_versions(inputs, old_jar, new_jar, session.context());
+        session.stages().end(before.name + ", " + after.name);
+        session.replace_program_inputs(std::move(before.inputs));
+        const program::Program& program = session.program();
+
+        session.stages().begin("load with new version");
+        after_.emplace(std::move(after.inputs), session.context());
+        session.stages().end(counted(after_->classes().size(), "class", "classes"));
+        return {{program, before.library, before.name}, {*after_, after.library, after.name}};
+    }
+
+    InputOptions options_;
+    std::string old_jar_;
+    std::string new_jar_;
+    std::string fail_on_;
+    std::optional<Session> session_;
+    std::optional<program::Program> after_;
+    std::optional<library::Reach> reach_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_upgrade() { return std::make_unique<Upgrade>(); }
+
+}  // namespace fika::cli

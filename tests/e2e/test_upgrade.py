@@ -1,0 +1,240 @@
+"""`upgrade`, against what a JVM does when the old project meets the new jar."""
+
+import json
+import re
+import shutil
+
+import pytest
+from harness import (
+    cached_folder,
+    compiled,
+    fika,
+    files_below,
+    java,
+    javac,
+    read_json,
+    run,
+    tool,
+    write_files,
+    write_jar,
+)
+from samples import FIXTURES
+from test_schemas import check
+from upgrade_cases import BREAKING, LINKING
+
+CASES = BREAKING | LINKING
+TESTED = ["deep", "method"]
+PLAIN = ["app.jar", "--old", "old.jar", "--new", "new.jar"]
+
+
+def sources_of(name, case):
+    package = f"{name}_"
+    user = f"import lib.{package}.L; public class App implements Runnable"
+    user += f" {{\npublic void run() {{ {case.use} }}\n{case.members} }}"
+    sources = {
+        f"old/{name}/L.java": f"package lib.{package}; public class L {{ {case.old} }}",
+        f"new/{name}/L.java": f"package lib.{package};\n\npublic class L {{ {case.new} }}",
+        f"app/{name}/App.java": f"package app.{package}; {user}",
+    }
+    if case.in_dependency:
+        sources[f"other/{name}/App.java"] = f"package other.{package}; {user}"
+        sources[f"app/{name}/App.java"] = f"package app.{package}; public class App extends other.{package}.App {{"
+        sources[f"app/{name}/App.java"] += " public void run() { super.run(); } }"
+    return sources
+
+
+def drive(folder, version, names, *options):
+    classpath = f"driver:app.jar:other.jar:{version}.jar"
+    errors = java(*options, "-cp", classpath, "Drive", *(f"app.{name}_.App" for name in names), cwd=folder)
+    return dict(zip(names, errors.split(), strict=True))
+
+
+@pytest.fixture(scope="module")
+def world():
+    """All cases in one project and one library, with the errors of a real run against each version."""
+    sources = {path: text for name, case in CASES.items() for path, text in sources_of(name, case).items()}
+
+    def build(folder):
+        write_files(folder / "src", sources)
+        # Java 8 has accessors, and no sealed classes.
+        (folder / "src/new/sealed").rename(folder / "src/sealed")
+        javac(folder / "src/sealed", folder / "new")
+        for part in ["old", "new", "other", "app"]:
+            javac(folder / "src" / part, folder / part, "--release", "8", "-cp", f"{folder}/old:{folder}/other")
+            write_jar(folder / f"{part}.jar", files_below(folder / part))
+        javac(FIXTURES / "upgrade/driver", folder / "driver")
+        errors = {version: drive(folder, version, list(CASES)) for version in ["old", "new"]}
+        (folder / "errors.json").write_text(json.dumps(errors))
+        drive(folder, "old", TESTED, f"-javaagent:{tool('jacocoagent.jar')}=destfile=jacoco.exec,includes=app.*")
+
+    return cached_folder((sources, TESTED, files_below(FIXTURES / "upgrade/driver")), build)
+
+
+def upgrade(*arguments, cwd, **options):
+    document = json.loads(fika("upgrade", *arguments, "--format", "json", cwd=cwd, **options).stdout)
+    check("upgrade", document)
+    return document
+
+
+def codes(document):
+    return {diagnostic["code"] for diagnostic in document["diagnostics"]} - {"no-coverage"}
+
+
+def results(document):
+    return document["breaks"], document["changes"]
+
+
+@pytest.fixture(scope="module")
+def report(world):
+    return upgrade(*PLAIN, "--classpath", "other.jar", "--jacoco", "jacoco.exec", cwd=world)
+
+
+def breaks_of(report, name):
+    return [one for one in report["breaks"] if any(f".{name}_." in use["class"] for use in one["uses"])]
+
+
+def changes_of(report, name):
+    return [change for change in report["changes"] if change["method"].startswith(f"lib.{name}_.")]
+
+
+def brief(name):
+    return re.sub(r"lib\.\w+\.", "", name)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_breaks_are_those_of_the_jvm(world, report, name):
+    case, errors = CASES[name], read_json(world / "errors.json")
+    assert (errors["old"][name], errors["new"][name]) == ("none", case.error or "none")
+    assert [f"{one['kind']} {brief(one['subject'])}" for one in breaks_of(report, name)] == list(case.breaks)
+    assert all(one["certain"] for one in breaks_of(report, name))
+    if case.changes is not None:
+        changes = changes_of(report, name)
+        assert sorted(f"{one['change']} {brief(one['method'])}" for one in changes) == list(case.changes)
+        assert all(one["callSites"] and bool(one["break"]) == bool(case.breaks) for one in changes)
+
+
+def test_changes_have_their_sites_and_say_whether_a_test_ran_them(report):
+    def summary(name):
+        [change] = changes_of(report, name)
+        site = change["callSites"][0]
+        return change["tested"], site["caller"], site["line"], site["coverage"], site["direct"]
+
+    assert summary("method") == (True, "app.method_.App.run()", 2, "covered", True)
+    assert summary("deep") == (True, "app.deep_.App.run()", 2, "covered", False)
+    assert summary("body") == (False, "app.body_.App.run()", 2, "uncovered", True)
+    order = [(not one["break"], not one["break"] and one["tested"]) for one in report["changes"]]
+    assert order == sorted(order)
+
+
+def test_a_break_says_where_it_is(report):
+    def places(name):
+        return [(use["method"], use["line"], use["jar"]) for use in breaks_of(report, name)[0]["uses"]]
+
+    assert places("field_type") == [("app.field_type_.App.run()", 2, None)] * 2
+    assert places("in_lambda") == [("app.in_lambda_.App.run()", 2, None)]
+    assert places("sealed") == [(None, None, None)]
+    assert places("in_dependency") == [("other.in_dependency_.App.run()", 2, "other.jar")]
+
+
+def test_the_limit_shortens_lists_of_indirect_sites_but_not_counts(world):
+    full = upgrade(*PLAIN, cwd=world)
+    short = upgrade(*PLAIN, "--limit", "change-sites=1", cwd=world)
+    for name, listed in [("initialiser", 2), ("deep", 1)]:
+        [whole], [cut] = changes_of(full, name), changes_of(short, name)
+        assert (cut["callSiteCount"], len(whole["callSites"]), len(cut["callSites"])) == (2, 2, listed)
+
+
+@pytest.mark.parametrize("classpath", ["other.jar:old.jar", "new.jar:other.jar", "new:other.jar:old.jar"])
+def test_any_version_on_the_class_path_gives_way(world, report, classpath):
+    again = upgrade(*PLAIN, "--classpath", classpath, "--jacoco", "jacoco.exec", "--jobs", "1", cwd=world)
+    assert again == report
+
+
+def test_a_library_in_a_fat_jar_gives_way(world, report, tmp_path):
+    app, new = files_below(world / "app"), files_below(world / "new")
+    boot = {f"BOOT-INF/classes/{name}": content for name, content in app.items()}
+    boot["BOOT-INF/lib/lib.jar"] = (world / "new.jar").read_bytes()
+    for jar in [write_jar(tmp_path / "fat.jar", app | new), write_jar(tmp_path / "boot.jar", boot)]:
+        again = upgrade(jar, *PLAIN[1:], "--classpath", "other.jar", "--jacoco", "jacoco.exec", cwd=world)
+        assert results(again) == results(report)
+
+
+def test_a_jar_that_hides_part_of_the_library_is_named(world, tmp_path):
+    hiding = {name: content for name, content in files_below(world / "old").items() if "/method_/" in name}
+    report = upgrade(*PLAIN, "--classpath", f"{write_jar(tmp_path / 'first.jar', hiding)}:old.jar", cwd=world)
+    assert "library-shadowed" in codes(report)
+    assert not breaks_of(report, "method")
+
+
+@pytest.mark.parametrize(
+    ("case", "on_break", "on_untested"),
+    [("method", 1, 1), ("field", 1, 1), ("body", 0, 1), ("deep", 0, 0), ("unreached", 0, 0)],
+)
+def test_gate(world, case, on_break, on_untested):
+    arguments = ["upgrade", *PLAIN, "--package", f"app.{case}_", "--jacoco", "jacoco.exec"]
+    fika(*arguments, cwd=world)
+    fika(*arguments, "--fail-on", "break", cwd=world, status=on_break)
+    fika(*arguments, "--fail-on", "untested", cwd=world, status=on_untested)
+
+
+def test_summary_fits_a_screen_with_breaks_first(world, tmp_path):
+    new = shutil.copy(world / "new.jar", tmp_path / "new\x1b[31m.jar")
+    text = fika("upgrade", *PLAIN[:-1], new, "--jacoco", "jacoco.exec", cwd=world).stdout
+    assert text.startswith("old.jar -> new\\x1b[31m.jar\n")
+    assert len(text.splitlines()) <= 36
+    assert text.index("breaks at link time") < text.index("no covered call") < text.index("that a covered call")
+
+
+def test_identical_jars(world):
+    report = upgrade("app.jar", "--old", "old.jar", "--new", "old", cwd=world)
+    assert (codes(report), results(report)) == ({"same-version"}, ([], []))
+
+
+def test_swapped_jars(world, tmp_path):
+    shutil.copy(world / "old.jar", tmp_path / "lib-1.9.jar")
+    shutil.copy(world / "new.jar", tmp_path / "lib-1.10.jar")
+    for old, new, expected in [("1.9", "1.10", set()), ("1.10", "1.9", {"downgrade", "built-against-new"})]:
+        report = upgrade(world / "app.jar", "--old", f"lib-{old}.jar", "--new", f"lib-{new}.jar", cwd=tmp_path)
+        assert codes(report) & {"downgrade", "built-against-new"} == expected
+
+
+def test_a_later_java_is_named(report):
+    [warning] = [one for one in report["diagnostics"] if one["code"] == "later-java"]
+    assert "needs Java" in warning["message"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("app.jar --old old.jar --new other.jar", "other.jar: it has no class in common with old.jar"),
+        ("app.jar --old old.jar --new src", "src: it holds no classes"),
+        ("app.jar --old absent.jar --new new.jar", "absent.jar"),
+        ("old.jar --old old.jar --new new.jar", "old.jar: it is a version of the library itself"),
+        ("app.jar --old old.jar", "--new"),
+        ("app.jar --old old.jar --new new.jar --fail-on all", "--fail-on"),
+    ],
+)
+def test_bad_input(world, arguments, message):
+    assert message in fika("upgrade", *arguments.split(), cwd=world, status=2).stderr
+
+
+def test_what_cannot_be_read_is_not_passed(world, tmp_path):
+    classes = files_below(world / "new")
+    classes["lib/body_/L$A.class"] = classes["lib/body_/L$A.class"][:40]
+    del classes["lib/moved_up_/L$B.class"]
+    report = upgrade(*PLAIN[:-1], write_jar(tmp_path / "damaged.jar", classes), cwd=world)
+    assert {"unreadable-class", "new-dependency"} <= codes(report)
+    assert [one["certain"] for one in breaks_of(report, "body")] == [False]
+    assert [(one["kind"], brief(one["subject"])) for one in breaks_of(report, "moved_up")] == [("class-removed", "L.B")]
+
+
+@pytest.mark.parametrize("options", [["-g:none"], ["-g:lines", "-parameters"]])
+def test_debug_settings_change_nothing(tmp_path, options):
+    sources = files_below(FIXTURES / "upgrade/debug")
+    old, new = compiled(sources, "-g"), compiled(sources, *options)
+    app = compiled({"App.java": "class App { int n = lib.Locals.all(1); }"}, "-cp", str(old / "classes"))
+    assert run("javap", "-c", "-p", old / "classes/lib/Locals.class").count("store") > run(
+        "javap", "-c", "-p", new / "classes/lib/Locals.class"
+    ).count("store")
+    report = upgrade(app / "classes", "--old", old / "classes.jar", "--new", new / "classes.jar", cwd=tmp_path)
+    assert report["summary"] == {"reachedMethods": 8, "breaks": 0, "changes": 0, "untested": 0}
