@@ -49,6 +49,7 @@ class JavaClass:
     in_jdk: bool
     superclass: str | None
     interfaces: list[str]
+    is_abstract: bool
     members: dict[tuple[str, str], Member] = field(default_factory=dict)
 
 
@@ -62,7 +63,7 @@ class Hierarchy:
         """Disassembles these classes and their supertypes. One that javap cannot find stays absent."""
         while wanted := sorted(set(names) - self._asked):
             self._asked.update(wanted)
-            loaded = list(_disassemble(wanted, self._classpath))
+            loaded = list(map(_parse_class, listings(wanted, self._classpath)))
             self.classes.update((found.name, found) for found in loaded)
             names = [name for found in loaded for name in [found.superclass, *found.interfaces] if name]
 
@@ -89,12 +90,13 @@ class Hierarchy:
         return next((member for member in found if member.owner.name not in overridden), None)
 
 
-def _disassemble(names: list[str], classpath: list[Path]) -> Iterator[JavaClass]:
+def listings(names: list[str], classpath: list[Path]) -> Iterator[str]:
+    """What javap prints for each class that it finds."""
     command = ["javap", *(f"-J{option}" for option in [*FRUGAL_JVM, "-Dfile.encoding=UTF-8"]), "-c", "-p", "-v"]
     for start in range(0, len(names), _CLASSES_PER_RUN):
         batch = ["-cp", join_classpath(classpath), *names[start : start + _CLASSES_PER_RUN]]
         output = subprocess.run([*command, *batch], capture_output=True).stdout.decode(errors="replace")
-        yield from map(_parse_class, f"\n{output}".split("\nClassfile ")[1:])
+        yield from f"\n{output}".split("\nClassfile ")[1:]
 
 
 def _parse_class(text: str) -> JavaClass:
@@ -110,6 +112,7 @@ def _parse_class(text: str) -> JavaClass:
         in_jdk=text.startswith("jrt:"),
         superclass=superclass[0] if superclass else None,
         interfaces=[supertype for supertype in supertypes if supertype not in superclass],
+        is_abstract="ACC_ABSTRACT" in header,
     )
     lambda_targets = dict(_LAMBDA_BOOTSTRAP.findall(attributes))
     for declared, descriptor, flags, details in _MEMBER.findall(f"{body}\n"):

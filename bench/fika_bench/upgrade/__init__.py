@@ -1,0 +1,1 @@
+"""Checks and measures `upgrade` on real version bumps."""

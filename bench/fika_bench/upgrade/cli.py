@@ -1,0 +1,129 @@
+"""Checks `upgrade` against japicmp and across debug settings, and measures it. Exits 1 on a disagreement."""
+
+import argparse
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+
+from .. import java, maven
+from ..checks.outcome import Outcome
+from ..environment import Argument, join_classpath, scratch_folder
+from ..product import Product, add_product_argument
+from ..project import Project, class_names
+from ..speed.measure import measure, verdict
+from ..table import print_table
+from . import japicmp
+from .bumps import BUMPS, Bump
+from .expected import Expected, subject
+
+_RECOMPILED = ("org.apache.commons:commons-text:1.13.0", "org.apache.commons:commons-lang3:3.17.0:sources")
+
+
+def agreement(product: Product) -> Outcome:
+    outcome = Outcome()
+    for bump in (Bump.download(*pair) for pair in BUMPS):
+        findings = japicmp.findings(bump)
+        expected = Expected(bump, findings)
+        breaks = bump.report(product)["breaks"]
+        # javap does not show which class a value has, so japicmp can only confirm these.
+        lost = {one["subject"] for one in breaks if one["kind"] == "supertype-removed"}
+        unconfirmed = {name for name in lost if not findings[name] & {"SUPERCLASS_REMOVED", "INTERFACE_REMOVED"}}
+        outcome.faults += [f"{bump}: japicmp has no lost supertype of {name}" for name in sorted(unconfirmed)]
+        uses = [
+            ((one["kind"], one["subject"].replace("$", ".")), use)
+            for one in breaks
+            for use in one["uses"]
+            if one["kind"] != "supertype-removed"
+        ]
+
+        ours = {found for found, use in uses if use["jar"] is None}
+        theirs = expected.breaks(class_names(bump.project))
+        outcome.faults += [f"{bump}: missed {kind} {name}" for kind, name in sorted(theirs - ours)]
+        outcome.faults += [f"{bump}: extra {kind} {name}" for kind, name in sorted(ours - theirs)]
+        set_aside = sorted(expected.still_linking - theirs)
+        outcome.notes += [f"{bump}: still links, though japicmp has {kind} {name}" for kind, name in set_aside]
+        if not theirs:
+            outcome.faults.append(f"{bump}: nothing breaks, so nothing was checked")
+
+        # Nor does it show what is reached in other dependencies.
+        elsewhere = {found for found, use in uses if use["jar"] is not None}
+        # japicmp cannot know of a class that the new version takes over from another jar.
+        others = {name for jar in bump.classpath if jar != bump.old for name in class_names(jar)}
+        taken = tuple(f"{subject(name)}." for name in others & set(class_names(bump.new)))
+        unseen = {(kind, name) for kind, name in elsewhere if f"{name}.".startswith(taken)}
+        elsewhere -= unseen
+        users = {subject(use["class"]) for _, use in uses if use["jar"] is not None}
+        classes = [name for jar in bump.classpath for name in class_names(jar) if subject(name) in users]
+        extra = elsewhere - expected.breaks(classes)
+        outcome.faults += [f"{bump}: extra in a dependency {kind} {name}" for kind, name in sorted(extra)]
+        outcome.rows.append(
+            {
+                "bump": bump,
+                "japicmp and javap": len(theirs),
+                "upgrade": len(ours),
+                "both": len(ours & theirs),
+                "set aside": len(set_aside),
+                "in other dependencies, confirmed": f"{len(elsewhere - extra)} of {len(elsewhere)}",
+                "in classes taken over": len(unseen),
+                "lost supertypes, confirmed": f"{len(lost - unconfirmed)} of {len(lost)}",
+            }
+        )
+    return outcome
+
+
+def debug_settings(product: Product) -> Outcome:
+    outcome = Outcome()
+    project, sources = maven.download([maven.Artifact.parse(coordinates) for coordinates in _RECOMPILED])
+    with scratch_folder() as scratch:
+        with zipfile.ZipFile(sources) as archive:
+            archive.extractall(scratch / "sources")
+
+        def compiled(options: str) -> Path:
+            classes = scratch / options.replace(":", "=")
+            java.javac(*options.split(), "-nowarn", "-d", classes, *sorted((scratch / "sources").rglob("*.java")))
+            return classes
+
+        old = compiled("-g")
+        for options in ["-g:none", "-g:source,lines -parameters"]:
+            summary = Bump(project, [old], old, compiled(options)).report(product)["summary"]
+            outcome.rows.append({"library": sources.stem, "-g against": options, **summary})
+            if summary["changes"] or summary["breaks"] or not summary["reachedMethods"]:
+                outcome.faults.append(f"{options}: {summary}")
+    return outcome
+
+
+def speed(product: Product) -> Outcome:
+    outcome = Outcome()
+    for bump in (Bump.download(*pair) for pair in BUMPS):
+        jdeps: list[Argument] = ["jdeps", "-verbose:class", "--multi-release", "base", "--ignore-missing-deps"]
+        commands = {
+            "analyze": product.analyze_command(Project(bump.project.stem, bump.project, bump.classpath, None, {})),
+            "jdeps": [*jdeps, "-cp", join_classpath(bump.classpath), bump.project],
+            "upgrade": bump.command(product),
+        }
+        with scratch_folder() as output:
+            wall = {tool: measure(f"{tool} {bump}", line, output, 5, 600).wall for tool, line in commands.items()}
+        ratio = wall["upgrade"] / max(5 * wall["analyze"], wall["jdeps"])
+        times = {f"{tool}, s": f"{seconds:.3f}" for tool, seconds in wall.items()}
+        outcome.rows.append({"bump": bump, **times, "share of the allowance": verdict(f"{ratio:.2f}", ratio <= 1)})
+    return outcome
+
+
+_PARTS: dict[str, Callable[[Product], Outcome]] = {"japicmp": agreement, "debug": debug_settings, "speed": speed}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="bench/upgrade", description=__doc__)
+    parser.add_argument("--part", choices=_PARTS, action="append", help="repeatable (default: all)")
+    add_product_argument(parser)
+    arguments = parser.parse_args()
+    faults = 0
+    for part in arguments.part or _PARTS:
+        outcome = _PARTS[part](arguments.product)
+        for label, findings in [("note", outcome.notes), ("FAULT", outcome.faults)]:
+            for finding in findings:
+                print(f"{label} {finding}")
+        print_table(part, outcome.rows)
+        faults += len(outcome.faults)
+    print(f"{faults} faults")
+    return 1 if faults else 0
