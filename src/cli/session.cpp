@@ -25,6 +25,13 @@ Verbosity verbosity_of(const InputOptions& options) {
     return options.quiet ? Verbosity::quiet : options.verbose ? Verbosity::verbose : Verbosity::normal;
 }
 
+/// Builds give absolute paths, which are shorter from the working folder if they lie below it.
+std::string shown_path(const Path& path) {
+    std::error_code error;
+    const Path relative = path.lexically_relative(std::filesystem::current_path(error));
+    return relative.empty() || *relative.begin() == ".." ? path.lexically_normal() : relative;
+}
+
 std::string first_and_others(const std::vector<std::string>& names) {
     if (names.empty()) return "none";
     return names.size() == 1 ? names[0] : fmt::format("{} and {} more", names[0], names.size() - 1);
@@ -166,12 +173,11 @@ std::vector<report::Note> Session::describe_inputs() {
         {"Project", project}, {"Class path", libraries == 0 ? "none" : counted(libraries, "library", "libraries")}};
 
     std::vector<std::string> measured;
-    for (const coverage::Coverage::Input& input : coverage().inputs())
-        measured.push_back(input.path.lexically_normal());
+    for (const coverage::Coverage::Input& input : coverage().inputs()) measured.push_back(shown_path(input.path));
     notes.push_back({"Coverage", first_and_others(measured)});
     if (sources_) {
         std::vector<std::string> places;
-        for (const Path& path : inputs().sources) places.push_back(path.lexically_normal());
+        for (const Path& path : inputs().sources) places.push_back(shown_path(path));
         notes.push_back(
             {"Sources", places.empty() && !sources_->empty() ? "the pages of the report" : first_and_others(places)});
     }

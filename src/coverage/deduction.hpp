@@ -34,7 +34,7 @@ public:
 
     [[nodiscard]] const Tally& tally(CounterId counter) const { return counters_[counter].tally; }
     /// Whether the number of instructions agrees with those that were added.
-    [[nodiscard]] bool fits(CounterId counter) const;
+    [[nodiscard]] bool fits(CounterId id) const;
 
     /// False if no run of this code could have given these counters.
     bool solve();
@@ -77,7 +77,7 @@ private:
     };
 
     /// Records the verdict and all that follows from it. False at a contradiction.
-    bool assume(BlockId block, Verdict verdict);
+    bool assume(BlockId start, Verdict verdict);
     /// Takes back everything assumed since `trail_` was last cleared.
     void retract();
     bool refutes(BlockId block, Verdict verdict);

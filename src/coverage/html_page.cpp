@@ -59,7 +59,7 @@ void parse_as_html(pugi::xml_document& document, std::string_view text) {
     const std::unique_ptr<GumboOutput, decltype(destroy)> output(
         gumbo_parse_with_options(&options, text.data(), text.size()), destroy);
     document.reset();
-    copy_gumbo_tree(*output->root, document);
+    copy_gumbo_tree(*output->root, document.root());
 }
 
 }  // namespace

@@ -33,8 +33,7 @@ public:
 
     /// Whether a method of this class could match, which is known without loading it. Names are comparable ones.
     [[nodiscard]] bool admits(std::string_view class_name) const;
-    [[nodiscard]] bool matches(std::string_view class_name, std::string_view method,
-                               std::string_view descriptor) const;
+    [[nodiscard]] bool matches(std::string_view class_name, std::string_view method, std::string_view descriptor) const;
 
 private:
     [[nodiscard]] bool matches_parameters(std::string_view descriptor) const;

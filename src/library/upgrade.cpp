@@ -44,7 +44,7 @@ public:
                                     std::back_inserter(others));
         change.all_sites = change.direct_sites + others.size();
         const auto is_covered = [&](SiteId site) { return sites_[site].is_covered(); };
-        std::ranges::stable_partition(others, is_covered);
+        std::stable_partition(others.begin(), others.end(), is_covered);
         change.tested = std::ranges::any_of(change.sites, is_covered) || (!others.empty() && is_covered(others[0]));
         others.resize(std::min<std::uint64_t>(others.size(), limit_.value));
         change.sites.insert(change.sites.end(), others.begin(), others.end());

@@ -140,7 +140,8 @@ public:
     [[nodiscard]] std::string write() const {
         std::vector<const Break*> breaks;
         for (const Break& one : upgrade_.breaks) breaks.push_back(&one);
-        std::ranges::stable_partition(breaks, [](const Break* one) { return one->uses[0].type->in_project(); });
+        std::stable_partition(breaks.begin(), breaks.end(),
+                              [](const Break* one) { return one->uses[0].type->in_project(); });
         std::vector<const Change*> untested;
         std::vector<const Change*> tested;
         for (const Change& change : upgrade_.changes) {

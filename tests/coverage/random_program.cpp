@@ -65,7 +65,8 @@ public:
             out_ += "public void " + id + "() ";
             expand("{~hit(#);~S}\n", 3, false);
             for (int round = 0; round < method % 4; ++round) {
-                driver_ += "spy.Spy.round++; try { new app." + name + "()." + id + "(); } catch (Error e) {}\n";
+                driver_.append("spy.Spy.round++; try { new app.").append(name).append("().").append(id);
+                driver_ += "(); } catch (Error e) {}\n";
             }
         }
         return out_ + "}\n";

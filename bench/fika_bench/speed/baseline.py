@@ -17,6 +17,7 @@ _LIBRARIES = [
     "org.soot-oss:sootup.callgraph:2.0.0",
     "org.soot-oss:sootup.java.bytecode.frontend:2.0.0",
 ]
+_COMPARABLE = 0.8
 _NORMAL = "baseline"
 _SETTINGS = {
     _NORMAL: "WITH_BODIES",
@@ -70,7 +71,7 @@ def report(settings: Settings, projects: list[Project]) -> None:
         figure = verdict(f"{'over ' if stopped[tool] else ''}{mean:.0f}", mean >= 100 or tool != _NORMAL)
         means.append({"tool": tool, "projects": len(values), "stopped early": stopped[tool], "times our wall": figure})
     print_table("Geometric mean (target: 100)", means)
-    print_table("Pairs of caller and third-party method", agreement)
+    print_table(f"Pairs of caller and third-party method (comparable: {_COMPARABLE:.0%} in common)", agreement)
 
 
 def _written(output: Path) -> Row:
@@ -82,9 +83,10 @@ def _compare_pairs(our_output: Path, their_output: Path) -> Row:
     sites = [site for site in read_sites(our_output) if site.kind in ("call", "constructor")]
     ours = {f"{site.caller}\t{site.target}".replace("$", ".") for site in sites}
     theirs = set((their_output / "pairs.tsv").read_text(encoding="utf-8").splitlines())
+    common = len(ours & theirs)
     return {
         "ours": len(ours),
         "theirs": len(theirs),
-        "of theirs, also ours": share(len(ours & theirs), len(theirs)),
-        "of ours, also theirs": share(len(ours & theirs), len(ours)),
+        "of theirs, also ours": verdict(share(common, len(theirs)), common >= _COMPARABLE * len(theirs)),
+        "of ours, also theirs": verdict(share(common, len(ours)), common >= _COMPARABLE * len(ours)),
     }

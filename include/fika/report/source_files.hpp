@@ -4,7 +4,7 @@
 
 namespace fika::report {
 
-using FileId = Id<struct FileTag>;
+using FileId = Id<struct ShownFileTag>;
 
 /// Numbers the source files that a report mentions, so that each is looked for once.
 class SourceFiles {
