@@ -95,10 +95,10 @@ bool ExcerptMaker::mark(const NamedUse& use, bool is_site, Marks& marks) const {
         return true;
     }
     const std::vector<Place> places = places_of(use);
-    const std::optional<source::Line> reported = is_site && declaration_.lines_fit ? use.with_line.line : std::nullopt;
+    const source::Line reported = is_site && declaration_.lines_fit ? use.with_line.line.value_or(0) : 0;
     for (const Place& place : places) {
         marks[place.member].push_back(place.line);
-        if (reported && file_[place.member].lines.holds(*reported)) marks[place.member].push_back(*reported);
+        if (file_[place.member].lines.holds(reported)) marks[place.member].push_back(reported);
     }
     return !places.empty();
 }
