@@ -78,7 +78,11 @@ public:
             }
         }
         for (auto& [method, result] : results) all.results.push_back(std::move(result));
-        for (std::size_t at = 0; at < matches.size(); ++at) list_results(all.answers[at], matches[at], all.results);
+        for (std::size_t at = 0; at < matches.size(); ++at) {
+            Answer& answer = all.answers[at];
+            list_results(answer, matches[at], all.results);
+            if (!answer.query.advisory.empty() && answer.evidence == Evidence::no_path) check_package(answer);
+        }
         return all;
     }
 
@@ -105,9 +109,26 @@ private:
         }
         if (query.advisory.empty() || !catalogue_.lacks_package_of(pattern))
             throw InputError(query.location, cause, did_you_mean(catalogue_.near_names(pattern)));
-        context_.diagnostics.add("absent-library", query.location,
-                                 fmt::format("the class path has nothing of the package of {}", query.text));
         return found;
+    }
+
+    /// A wrong package in an advisory, or a relocated copy of its class, must not read as safe.
+    void check_package(Answer& answer) const {
+        const Query& query = answer.query;
+        const std::vector<const Method*> namesakes = catalogue_.namesakes(Pattern(query.text, query.location));
+        auto found = std::ranges::find_if(
+            namesakes, [&](const Method* method) { return reach_.evidence(*method) != Evidence::no_path; });
+        if (found == namesakes.end() && answer.is_absent) found = namesakes.begin();
+        if (found != namesakes.end()) {
+            answer.namesake = fmt::format("{}.{}", comparable_name((*found)->owner->name()), (*found)->name());
+            context_.diagnostics.add("namesake", query.location,
+                                     fmt::format("{} may mean {}, which is on the class path. Check the package, or "
+                                                 "whether that is a relocated copy",
+                                                 query.text, answer.namesake));
+        } else if (answer.is_absent) {
+            context_.diagnostics.add("absent-library", query.location,
+                                     fmt::format("the class path has nothing of the package of {}", query.text));
+        }
     }
 
     [[nodiscard]] Matches find(const Pattern& pattern) const {

@@ -18,16 +18,6 @@ using program::Method;
 constexpr std::size_t suggested_names = 5;
 constexpr std::size_t searched_classes = 20;
 
-/// The names up to the first that is capitalised or holds a `*`.
-std::string package_named_by(const Pattern& pattern) {
-    std::string package;
-    for (const std::string_view name : split(pattern.class_part(), '.')) {
-        if (name.empty() || contains(name, "*") || std::isupper(static_cast<unsigned char>(name[0])) != 0) break;
-        package.append(package.empty() ? "" : ".").append(name);
-    }
-    return package;
-}
-
 /// The same class in nearly the same package. A digit tells libraries apart: `collections4` is not `collections`.
 bool is_misspelling(std::string_view written, std::string_view name) {
     if (after_last(written, '.') != after_last(name, '.') || edit_distance(written, name) > 2) return false;
@@ -92,6 +82,15 @@ std::vector<const Method*> Catalogue::find_in(const Entry& entry, const Pattern&
     return methods;
 }
 
+std::vector<const Method*> Catalogue::namesakes(const Pattern& pattern) const {
+    std::optional<Pattern> anywhere = pattern.in_any_package();
+    if (!anywhere) anywhere = pattern.for_whole_class().in_any_package();
+    if (!anywhere) return {};
+    std::vector<const Method*> methods = find(*anywhere);
+    std::erase_if(methods, [](const Method* method) { return method->owner->origin() == program::Origin::platform; });
+    return methods;
+}
+
 std::vector<std::string> Catalogue::near_names(const Pattern& pattern) const {
     // The simple names weigh most: a package is often wrong or left out where the rest is right.
     constexpr std::size_t weight = 100;
@@ -122,7 +121,7 @@ std::vector<std::string> Catalogue::near_names(const Pattern& pattern) const {
 }
 
 bool Catalogue::lacks_package_of(const Pattern& pattern) const {
-    const std::string package = package_named_by(pattern);
+    const std::string package = pattern.package();
     if (package.empty() || program_.jdk_has_package(replaced(package, '.', '/'))) return false;
     const std::string prefix = package + '.';
     return std::ranges::none_of(entries_, [&](const Entry& entry) {

@@ -23,6 +23,9 @@ public:
     /// pattern only says `*`.
     [[nodiscard]] std::vector<const program::Method*> find(const Pattern& pattern) const;
 
+    /// The methods that would match if their class were in the pattern's package.
+    [[nodiscard]] std::vector<const program::Method*> namesakes(const Pattern& pattern) const;
+
     /// What the user may have meant, nearest first.
     [[nodiscard]] std::vector<std::string> near_names(const Pattern& pattern) const;
 

@@ -4,6 +4,7 @@
 #include "guesses.hpp"
 #include "handed_in.hpp"
 #include "jdk_services.hpp"
+#include "side_doors.hpp"
 #include "site_actions.hpp"
 #include "strangers.hpp"
 
@@ -28,7 +29,8 @@ public:
           result_{Graph(sites.size()), {}, IdVector<SiteId, const Method*>(sites.size())},
           linker_(program_, graph_),
           guesses_(graph_, linker_, subtypes_, program_, services_),
-          strangers_(graph_, linker_, subtypes_, program_) {}
+          strangers_(graph_, linker_, subtypes_, program_),
+          side_doors_(program_) {}
 
     Exploration run() {
         add_project_classes();
@@ -46,6 +48,7 @@ public:
             guesses_.apply();
         });
 
+        spots_.jdk_entries = side_doors_.unexplored(graph_);
         linker_.receivers().finish();
         graph_.seal();
         return std::move(result_);
@@ -64,6 +67,10 @@ private:
             if (!extends_dependency) continue;
             linker_.receivers().add(*type, Link::dispatch);
             heirs_[topmost].push_back(type);
+            // Where only interfaces are a dependency's, no constructor's site leads to the callbacks.
+            for (const Method& method : type->methods()) {
+                if (method.info->is_constructor()) side_doors_.note_object(method, 0, *type);
+            }
         }
     }
 
@@ -71,16 +78,22 @@ private:
     void add_project_code() {
         const auto scans = workers_.map(program_.method_count(), [&](std::size_t at) {
             Scan scan = scan_method(program_, program_[program::MethodId(at)]);
-            return Scan{.lambda_types = std::move(scan.lambda_types),
+            return Scan{.lambdas = std::move(scan.lambdas),
+                        .handed_out = std::move(scan.handed_out),
                         .deserialisations = std::move(scan.deserialisations),
                         .provider_loads = std::move(scan.provider_loads)};
         });
         for (std::size_t at = 0; at < scans.size(); ++at) {
-            for (const Class* type : scans[at].lambda_types) linker_.create_lambda(*type);
+            const Method& method = program_[program::MethodId(at)];
+            for (const Lambda& lambda : scans[at].lambdas) {
+                linker_.receivers().add(*lambda.type, Link::dispatch);
+                side_doors_.note_object(method, lambda.offset, *lambda.type);
+            }
+            for (const Mention& mention : scans[at].handed_out) side_doors_.note(method, mention);
             append(spots_.reflection, scans[at].deserialisations);
             for (const auto& [offset, loader] : scans[at].provider_loads) {
-                for (const Class* provider : providers_loaded_by(loader, program_, services_))
-                    spots_.jdk_services.push_back({&program_[program::MethodId(at)], offset, provider->name()});
+                for (const Class* provider : providers_loaded_by(loader, program_, services_, subtypes_))
+                    spots_.jdk_services.push_back({&method, offset, provider->name()});
             }
         }
         for (const callgraph::UnresolvedReflection& call : project_.unresolved_reflection()) note_unresolved(call);
@@ -169,7 +182,8 @@ private:
     void add_method(const Method& method, const Scan& scan) {
         const NodeId node = graph_.find(method);
         if (method.access().is_static() || method.info->is_constructor()) linker_.initialise({node}, *method.owner);
-        for (const Class* type : scan.lambda_types) linker_.create_lambda(*type);
+        for (const Lambda& lambda : scan.lambdas) linker_.create_lambda({node, lambda.offset}, *lambda.type);
+        for (const Mention& mention : scan.handed_out) add_handed_out(node, method, mention);
         for (const Action& action : scan.actions) linker_.perform(node, action);
         guesses_.note(node, method, scan);
         strangers_.note(node, scan);
@@ -180,9 +194,16 @@ private:
         if (scan.unreadable) spots_.unreadable_methods.push_back(&method);
     }
 
+    void add_handed_out(NodeId node, const Method& method, const Mention& mention) {
+        // `EnumSet`, `EnumMap` and `Enum.valueOf` get the constants through `values`, which is a callback.
+        if (mention.kind == Mention::Kind::literal && mention.type->access().is_enum())
+            linker_.create({node, mention.offset}, *mention.type);
+        side_doors_.note(method, mention);
+    }
+
     void add_providers(const Method& method, Scan& scan) const {
         for (const auto& [offset, loader] : scan.provider_loads) {
-            for (const Class* provider : providers_loaded_by(loader, program_, services_)) {
+            for (const Class* provider : providers_loaded_by(loader, program_, services_, subtypes_)) {
                 scan.add(program_, method, offset, callgraph::Operation::call, callgraph::Means::look_up,
                          {provider->name(), "<init>", "()V"});
             }
@@ -231,6 +252,7 @@ private:
     Linker linker_;
     Guesses guesses_;
     Strangers strangers_;
+    SideDoors side_doors_;
 
     std::size_t followed_ = 0;  ///< The nodes below this have had their code read.
     std::vector<Scan> site_scans_;

@@ -40,14 +40,28 @@ const Loader* loader_for(const classfile::MemberRef& method) {
     return found == std::end(loaders) ? nullptr : found;
 }
 
+/// Which bundle depends on the locale, and often on a computed name, so it may be any.
+bool loads_bundle(const classfile::MemberRef& method) {
+    return method.name == "getBundle" && method.owner.starts_with("java/util/") &&
+           method.owner.ends_with("ResourceBundle");
+}
+
 }  // namespace
 
-bool loads_providers(const classfile::MemberRef& method) { return loader_for(method) != nullptr; }
+bool loads_providers(const classfile::MemberRef& method) {
+    return loads_bundle(method) || loader_for(method) != nullptr;
+}
 
 std::vector<const program::Class*> providers_loaded_by(const classfile::MemberRef& method,
                                                        const program::Program& program,
-                                                       const callgraph::Services& services) {
+                                                       const callgraph::Services& services, const Subtypes& subtypes) {
     std::vector<const program::Class*> providers;
+    if (loads_bundle(method)) {
+        providers = subtypes.bundles();
+        std::erase_if(providers, [](const program::Class* type) {
+            return type->find_method({"<init>", "()V"}) == nullptr;
+        });
+    }
     const Loader* loader = loader_for(method);
     if (loader == nullptr) return providers;
     for (const std::string& name : services.providers(loader->service.empty() ? loader->owner : loader->service)) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "fika/callgraph/reflection.hpp"
+#include "subtypes.hpp"
 
 namespace fika::library {
 
@@ -13,6 +14,6 @@ bool loads_providers(const classfile::MemberRef& method);
 /// The classes of dependencies that it may load: JDBC drivers for `DriverManager.getConnection`, for one.
 std::vector<const program::Class*> providers_loaded_by(const classfile::MemberRef& method,
                                                        const program::Program& program,
-                                                       const callgraph::Services& services);
+                                                       const callgraph::Services& services, const Subtypes& subtypes);
 
 }  // namespace fika::library

@@ -26,20 +26,24 @@ bool has_default_method(const Class& type) {
     });
 }
 
-/// JVMS 5.5: a class brings its superclasses, and the interfaces that have default methods. An interface is alone.
-std::vector<const Method*> initialisers_of(const program::Program& program, const Class& type) {
+}  // namespace
+
+std::vector<const Method*> initialisers_of_object(const program::Program& program, const Class& type) {
     std::vector<const Method*> initialisers;
     for_each_supertype(program, type, [&](const Class& supertype) {
         const Method* initialiser = is_dependency(&supertype) ? supertype.class_initialiser() : nullptr;
-        if (initialiser == nullptr) return;
-        const bool brought_along =
-            !type.access().is_interface() && (!supertype.access().is_interface() || has_default_method(supertype));
-        if (&supertype == &type || brought_along) initialisers.push_back(initialiser);
+        if (initialiser != nullptr && (!supertype.access().is_interface() || has_default_method(supertype)))
+            initialisers.push_back(initialiser);
     });
     return initialisers;
 }
 
-}  // namespace
+std::vector<const Method*> initialisers_of(const program::Program& program, const Class& type) {
+    if (!type.access().is_interface()) return initialisers_of_object(program, type);
+    const Method* own = is_dependency(&type) ? type.class_initialiser() : nullptr;
+    if (own == nullptr) return {};
+    return {own};
+}
 
 const Method* only_target(const program::Program& program, const Action& action) {
     const Method* method = action.method;
@@ -72,6 +76,12 @@ void Linker::initialise(const Source& from, const Class& type) {
     const auto [known, added] = initialisers_.try_emplace(&type);
     if (added) known.value() = initialisers_of(program_, type);
     for (const Method* initialiser : known->second) graph_.connect(from.by(Link::initialisation), *initialiser);
+}
+
+void Linker::create_lambda(const Source& from, const Class& type) {
+    for (const Method* initialiser : initialisers_of_object(program_, type))
+        graph_.connect(from.by(Link::initialisation), *initialiser);
+    create(from, type);
 }
 
 void Linker::create(const Source& from, const Class& type) {

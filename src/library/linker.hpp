@@ -23,7 +23,8 @@ public:
     void initialise(const Source& from, const program::Class& type);
     /// Makes `type` a receiver, and leads to its callbacks.
     void create(const Source& from, const program::Class& type);
-    void create_lambda(const program::Class& type) { receivers_.add(type, assumption_); }
+    /// The same for a lambda of the interface `type`, which has no constructor to run its initialisers.
+    void create_lambda(const Source& from, const program::Class& type);
 
 private:
     void call_virtual(const Source& from, const program::Class& named, const program::Method& resolved);
@@ -35,6 +36,13 @@ private:
     HashMap<const program::Class*, NodeId> callback_hubs_;
     HashMap<const program::Class*, std::vector<const program::Method*>> initialisers_;
 };
+
+/// What making an object of a class, or a lambda of an interface, initialises in the dependencies: the superclasses,
+/// and the interfaces that have default methods (JVMS 5.5).
+std::vector<const program::Method*> initialisers_of_object(const program::Program& program, const program::Class& type);
+
+/// What initialising `type` runs there. An interface is initialised alone.
+std::vector<const program::Method*> initialisers_of(const program::Program& program, const program::Class& type);
 
 /// The one method that a call can run, whatever classes exist. Null if an override could be selected, or if the
 /// action is no call.

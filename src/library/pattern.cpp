@@ -1,5 +1,7 @@
 #include "pattern.hpp"
 
+#include <cctype>
+
 #include <fmt/core.h>
 
 #include "fika/base/error.hpp"
@@ -99,6 +101,25 @@ Pattern Pattern::for_whole_class() const {
     whole.method_ = parameters_ ? "<init>" : "*";
     whole.spanning_.clear();
     return whole;
+}
+
+std::string Pattern::package() const {
+    std::string package;
+    for (const std::string_view name : split(class_, '.')) {
+        if (name.empty() || contains(name, "*") || std::isupper(static_cast<unsigned char>(name[0])) != 0) break;
+        package.append(package.empty() ? "" : ".").append(name);
+    }
+    return package;
+}
+
+std::optional<Pattern> Pattern::in_any_package() const {
+    Pattern anywhere = *this;
+    const std::size_t length = package().size();
+    anywhere.class_.erase(0, length == 0 ? 0 : length + 1);
+    if (anywhere.class_.find_first_not_of("*.") == std::string::npos) return std::nullopt;
+    anywhere.spanning_.clear();
+    anywhere.parameters_.reset();
+    return anywhere;
 }
 
 bool Pattern::admits(std::string_view class_name) const {

@@ -26,6 +26,12 @@ public:
     /// The same text, read as the name of a class.
     [[nodiscard]] Pattern for_whole_class() const;
 
+    /// The same class and method in any package, with any parameters. None if only a package is named.
+    [[nodiscard]] std::optional<Pattern> in_any_package() const;
+
+    /// The names up to the first that is capitalised or holds a `*`.
+    [[nodiscard]] std::string package() const;
+
     /// Both may be empty, or hold `*`.
     [[nodiscard]] const std::string& class_part() const { return class_; }
     [[nodiscard]] const std::string& method_part() const { return method_; }

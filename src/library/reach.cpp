@@ -30,6 +30,7 @@ void put_in_order(BlindSpots& spots) {
     const auto by_place = [](const auto& spot) { return std::tuple(spot.method->ref(), spot.offset); };
     std::ranges::stable_sort(spots.reflection, {}, by_place);
     std::ranges::stable_sort(spots.broken_references, {}, by_place);
+    std::ranges::stable_sort(spots.jdk_entries, {}, by_place);
     std::ranges::sort(spots.native_methods, {}, &Method::ref);
     std::ranges::sort(spots.unreadable_methods, {}, &Method::ref);
 }

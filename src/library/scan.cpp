@@ -56,15 +56,34 @@ private:
                                     : pool_.member(reference.pool_index);
         if (named.owner.starts_with("java/")) {
             scan_.uses_reflection = scan_.uses_reflection || callgraph::is_reflective(named);
+            if (named.owner == "java/lang/Class") note_use_of_constant(named.name);
             if (deserialises(named)) scan_.deserialisations.push_back({&method_, instruction.offset, named});
         }
         if (loads_providers(named)) scan_.provider_loads.emplace_back(instruction.offset, named);
-        if (instruction.opcode == Opcode::invokedynamic) {
-            const classfile::Type made =
-                classfile::parse_method_type(pool_.dynamic(instruction.pool_index()).descriptor).result;
-            if (const program::Class* type = outside_jdk(made.class_name())) scan_.lambda_types.push_back(type);
-        }
+        if (instruction.opcode == Opcode::invokedynamic) note_lambda(instruction);
         scan_.add(program_, method_, instruction.offset, reference.operation, reference.means, named);
+    }
+
+    void note_lambda(const Instruction& instruction) {
+        const auto implements = [&](std::string_view name) {
+            if (const program::Class* type = outside_jdk(name)) scan_.lambdas.push_back({instruction.offset, type});
+        };
+        const auto call_site = pool_.dynamic(instruction.pool_index());
+        implements(classfile::parse_method_type(call_site.descriptor).result.class_name());
+        // The other interfaces of a cast like `(A & B)`.
+        for (const std::uint16_t argument : method_.owner->file().bootstrap_methods[call_site.bootstrap].arguments) {
+            if (pool_.tag(argument) == Tag::class_) implements(pool_.class_name(argument));
+        }
+    }
+
+    /// `forName` is followed as reflection, and `getName` turns a literal into a name.
+    void note_use_of_constant(std::string_view method_of_class) {
+        if (scan_.handed_out.empty() || scan_.handed_out.back().offset != previous_.offset) return;
+        if (method_of_class == "forName") {
+            scan_.handed_out.pop_back();
+        } else if (method_of_class == "getName" || method_of_class == "getCanonicalName") {
+            scan_.handed_out.back().kind = Mention::Kind::name;
+        }
     }
 
     void note_constant(const Instruction& instruction) {
@@ -93,7 +112,9 @@ private:
     void mention(const Instruction& instruction, Mention::Kind kind, std::string_view name,
                  const program::Method* of_call = nullptr) {
         const program::Class* type = outside_jdk(name);
-        if (is_dependency(type)) scan_.mentions.push_back({instruction.offset, kind, type, of_call});
+        if (!is_dependency(type)) return;
+        scan_.mentions.push_back({instruction.offset, kind, type, of_call});
+        if (kind != Mention::Kind::cast) scan_.handed_out.push_back(scan_.mentions.back());
     }
 
     void note_field_read(const Instruction& instruction) {

@@ -30,6 +30,12 @@ struct Mention {
     const program::Method* of_call = nullptr;  ///< For a cast, unless the call is into the JDK.
 };
 
+/// One of the interfaces that a lambda implements.
+struct Lambda {
+    classfile::Offset offset;
+    const program::Class* type;
+};
+
 struct FieldRead {
     classfile::Offset offset;
     const program::Class* declarer;
@@ -39,8 +45,9 @@ struct FieldRead {
 /// What the code of one method does, as far as reach cares.
 struct Scan {
     std::vector<Action> actions;
-    std::vector<const program::Class*> lambda_types;  ///< The interfaces that its lambdas implement.
+    std::vector<Lambda> lambdas;
     std::vector<Mention> mentions;
+    std::vector<Mention> handed_out;  ///< The names and literals that could get to the JDK.
     std::vector<std::pair<classfile::Offset, std::string_view>> words;  ///< Strings that could name a method.
     std::vector<FieldRead> field_reads;
     std::vector<BrokenReference> broken;

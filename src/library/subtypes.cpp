@@ -3,11 +3,21 @@
 #include "graph.hpp"
 
 namespace fika::library {
+namespace {
+
+constexpr std::string_view resource_bundle = "java/util/ResourceBundle";
+
+}  // namespace
 
 std::vector<const program::Class*> Subtypes::concrete(const program::Class& type) const {
     if (type.access().is_final()) return {&type};
     const auto* below = lookup(index_.get([&] { return build(); }), &type);
     return below != nullptr ? *below : std::vector<const program::Class*>();
+}
+
+std::vector<const program::Class*> Subtypes::bundles() const {
+    const program::Class* type = program_.find(resource_bundle);
+    return type != nullptr ? concrete(*type) : std::vector<const program::Class*>();
 }
 
 Subtypes::Index Subtypes::build() const {
@@ -21,7 +31,7 @@ Subtypes::Index Subtypes::build() const {
     for (const program::Class* type : classes) {
         if (type == nullptr) continue;
         for_each_supertype(program_, *type, [&](const program::Class& supertype) {
-            if (is_dependency(&supertype)) index[&supertype].push_back(type);
+            if (is_dependency(&supertype) || supertype.name() == resource_bundle) index[&supertype].push_back(type);
         });
     }
     return index;

@@ -15,6 +15,9 @@ public:
     /// The classes of dependencies that have objects and are a `type`, in class-path order.
     [[nodiscard]] std::vector<const program::Class*> concrete(const program::Class& type) const;
 
+    /// Those that are a `ResourceBundle`.
+    [[nodiscard]] std::vector<const program::Class*> bundles() const;
+
 private:
     using Index = HashMap<const program::Class*, std::vector<const program::Class*>>;
 

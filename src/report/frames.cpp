@@ -120,6 +120,10 @@ std::vector<BlindSpot> list_blind_spots(const Why& why) {
     }
     for (const library::JdkService& use : blind.jdk_services)
         spots.push_back({"jdk-service", frame_of(why, *use.method, use.offset), replaced(use.provider, '/', '.')});
+    for (const library::JdkEntry& entry : blind.jdk_entries) {
+        spots.push_back({"jdk-entry", frame_of(why, *entry.method, entry.offset),
+                         unchecked_signature(program, entry.target->ref(), entry.target->owner)});
+    }
     for (const program::Method* method : blind.native_methods) spots.push_back({"native", frame_of(why, *method), {}});
     for (const program::Method* method : blind.unreadable_methods)
         spots.push_back({"unreadable", frame_of(why, *method), {}});
@@ -136,6 +140,7 @@ std::string count_blind_spots(std::string_view kind, std::size_t count) {
     if (kind == "missing-class") return counted(count, "missing class", "missing classes");
     if (kind == "missing-member") return counted(count, "use of a missing member", "uses of missing members");
     if (kind == "reflection") return counted(count, "reflective call") + " with computed names";
+    if (kind == "jdk-entry") return counted(count, "method") + " that the JDK may run with no call site";
     if (kind == "jdk-service") return counted(count, "provider") + " that the JDK may load";
     return counted(count, fmt::format("{} method", kind));
 }

@@ -51,6 +51,7 @@ std::uint64_t fingerprint_of_document(std::string_view text) {
 struct Advisory {
     const library::Result* strongest = nullptr;
     std::vector<std::string> components;
+    std::string namesake;
 };
 
 class StatementWriter {
@@ -61,9 +62,9 @@ public:
             blind_spots_.append(blind_spots_.empty() ? "" : "; ");
             blind_spots_ += count_blind_spots(group.front().kind, group.size());
         }
-        class_path_is_partial_ = std::ranges::any_of(spots, [](const BlindSpot& spot) {
-            return spot.kind == "no-class-path" || (spot.kind == "missing-class" && spot.frame->in_project);
-        });
+        // Whoever misses a class, it may be of the library in question, or of one that needs that library.
+        class_path_is_partial_ = std::ranges::any_of(
+            spots, [](const BlindSpot& spot) { return spot.kind == "no-class-path" || spot.kind == "missing-class"; });
     }
 
     void write_all(JsonWriter& json) const {
@@ -84,6 +85,7 @@ private:
         for (const library::Answer& answer : why_.answers.answers) {
             if (answer.query.advisory.empty()) continue;
             Advisory& advisory = advisories[answer.query.advisory];
+            if (advisory.namesake.empty()) advisory.namesake = answer.namesake;
             for (const std::size_t index : answer.results) {
                 const library::Result& result = why_.answers.results[index];
                 if (advisory.strongest == nullptr || result.evidence > advisory.strongest->evidence)
@@ -119,6 +121,10 @@ private:
             json.key("action_statement")
                 .string(fmt::format("Upgrade {}, or remove the calls that lead to {}.",
                                     frames.back().dependency.value_or("the dependency"), frames.back().method));
+        } else if (!advisory.namesake.empty()) {
+            json.key("status").string("under_investigation");
+            json.key("status_notes")
+                .string(fmt::format("no-path, but it may mean {}, in another package.", advisory.namesake));
         } else if (result == nullptr ? class_path_is_partial_ : !blind_spots_.empty()) {
             json.key("status").string("under_investigation");
             json.key("status_notes").string(fmt::format("no-path, but blind spots could hide one: {}.", blind_spots_));

@@ -53,8 +53,10 @@ private:
         const std::string title = query.advisory.empty() ? query.text : query.advisory + ' ' + query.text;
         text_ += fmt::format("{}{}: {}\n", text_.empty() ? "" : "\n", style_.bold(printable(title)),
                              painted(answer.evidence));
+        if (!answer.namesake.empty())
+            text_ += fmt::format("  It may mean {}, in another package.\n", printable(answer.namesake));
         if (answer.is_absent) {
-            text_ += "  Its library is not on the class path.\n";
+            if (answer.namesake.empty()) text_ += "  Its library is not on the class path.\n";
             return;
         }
         const auto reached = static_cast<std::size_t>(std::ranges::count_if(

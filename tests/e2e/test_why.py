@@ -285,14 +285,13 @@ def test_openvex(project, tmp_path):
         "CVE-1: deep.Core.work  # the second of two\r\n\r\n"
         'CVE-2,"deep.Core.overloaded(String, int[])"\r\n'
         "CVE-3\tcom.absent.Parser.parse\r\n"
-        "CVE-3 deep2.Core.work\r\n"
         "CVE-4 optional.Extra.boost\r\n"
     ).encode("utf-16")
     found = statements(*INPUTS, advisories=advisories, cwd=project, folder=tmp_path, env={"SOURCE_DATE_EPOCH": "86461"})
     assert {name: (statement["status"], statement.get("justification")) for name, statement in found.items()} == {
         "CVE-1": ("affected", None),
         "CVE-2": ("under_investigation", None),
-        "CVE-3": ("not_affected", "component_not_present"),
+        "CVE-3": ("under_investigation", None),  # The missing optional.Extra could need it.
         "CVE-4": ("under_investigation", None),
     }
     assert "deep.Core.work()" in found["CVE-1"]["action_statement"]
@@ -359,6 +358,82 @@ def test_provider_that_the_jdk_loads_is_a_blind_spot(tmp_path):
     inputs = split_program(PLAIN, tmp_path, {"META-INF/services/javax.script.ScriptEngineFactory": "lib.Lib"})
     [spot] = why(*inputs, "--method", "Lib.unused", cwd=tmp_path)["blindSpots"]
     assert (spot["kind"], spot["target"], spot["method"]) == ("jdk-service", "lib.Lib", "app.App.go()")
+
+
+SIDE_DOORS = {
+    "default": "Runnable task = new Own(); task.run();",
+    "lambda": "lib.Fn fn = () -> {}; ((Runnable) fn).run();",
+    "marker": "Object both = (Runnable & lib.Marked) () -> {};",
+    "literal": "java.util.EnumSet.allOf(lib.Mode.class);",
+    "bundle": 'java.util.ResourceBundle.getBundle("lib.Msgs", java.util.Locale.GERMAN).keySet();',
+    "name": 'java.beans.Beans.instantiate(null, "lib.Bean");',
+    "getName": "java.beans.Beans.instantiate(null, lib.Bean.class.getName());",
+}
+BEHIND_DOORS = {
+    "Flaw": 'class Flaw { static int hit() { System.out.print("hit"); return 0; } }',
+    "Task": "interface Task extends Runnable { default void run() { Flaw.hit(); } }",
+    "Fn": "interface Fn extends Runnable { void x(); default void run() { Flaw.hit(); } }",
+    "Marked": "interface Marked { int N = Flaw.hit(); default void x() {} }",
+    "Mode": "enum Mode { A; static { Flaw.hit(); } }",
+    "Msgs_de": "class Msgs_de extends java.util.ListResourceBundle {"
+    " protected Object[][] getContents() { Flaw.hit(); return new Object[0][]; } }",
+    "Bean": "class Bean { public Bean() { Flaw.hit(); } }",
+}
+
+
+@pytest.fixture(scope="module")
+def side_doors():
+    """Each door stands in a package `app.inDOOR` of the project, and in `lib.inDOOR`, which `app.viaDOOR` calls."""
+    sources = {f"lib/{name}.java": f"package lib; public {text}" for name, text in BEHIND_DOORS.items()}
+    for door, code in SIDE_DOORS.items():
+        own = "static class Own implements lib.Task {}" if "Own" in code else ""
+        bodies = {f"app.in{door}": (own, code), f"lib.in{door}": (own, code)}
+        for package, (members, body) in (bodies | {f"app.via{door}": ("", f"lib.in{door}.Main.main(a);")}).items():
+            sources[f"{package.replace('.', '/')}/Main.java"] = (
+                f"package {package}; public class Main {{ {members}"
+                f" public static void main(String[] a) throws Exception {{ {body} }} }}"
+            )
+    return files_below(compiled(sources) / "classes")
+
+
+@pytest.mark.parametrize("place", ["in", "via"])
+@pytest.mark.parametrize("door", SIDE_DOORS)
+def test_what_the_jdk_runs_is_never_not_affected(side_doors, tmp_path, door, place):
+    for jar, prefix in {"app.jar": f"app/{place}{door}/", "lib.jar": "lib/"}.items():
+        write_jar(tmp_path / jar, {name: data for name, data in side_doors.items() if name.startswith(prefix)})
+    assert java("-cp", "app.jar:lib.jar", f"app.{place}{door}.Main", cwd=tmp_path) == "hit"
+    found = statements("app.jar", "--classpath", "lib.jar", advisories="CVE-1 Flaw.hit", cwd=tmp_path, folder=tmp_path)
+    has_trace = place == "via" and door not in ["name", "getName"]
+    assert found["CVE-1"]["status"] == ("affected" if has_trace else "under_investigation")
+
+
+def test_library_that_a_dependency_misses_is_not_absent(tmp_path):
+    text = tool("commons-text-1.9.jar")
+    source = "class App { public String go(String s) { return org.apache.commons.text.WordUtils.capitalize(s); } }"
+    folder = compiled({"App.java": source}, "-cp", str(text))
+    advisories = "CVE-1 org.apache.commons.lang3.ClassUtils.getClass"
+    found = statements("classes.jar", "--classpath", text, advisories=advisories, cwd=folder, folder=tmp_path)
+    assert found["CVE-1"]["status"] == "under_investigation"
+
+
+def test_namesake_in_another_package_is_not_safe(tmp_path):
+    copy = {"copy/Lib.java": "package copy; public class Lib { public static void used() {} }"}
+    inputs = split_program(PLAIN | copy, tmp_path)
+    doubtful = ["org.lib.Lib.used", "org.lib.Lib", "org.lib.Lib.used(org.lib.Text)", "copy.Lib.used"]
+    safe = {
+        "org.lib.Lib.other": "component_not_present",
+        "org.lib.Other.used": "component_not_present",
+        "org.lib.*": "component_not_present",
+        "lib.Lib.unused": "vulnerable_code_not_in_execute_path",
+    }
+    patterns = [*doubtful, *safe]
+    advisories = "".join(f"CVE-{at} {pattern}\n" for at, pattern in enumerate(patterns))
+    found = statements(*inputs, advisories=advisories, cwd=tmp_path, folder=tmp_path)
+    justifications = {pattern: found[f"CVE-{at}"].get("justification") for at, pattern in enumerate(patterns)}
+    assert justifications == dict.fromkeys(doubtful) | safe
+    assert {found[f"CVE-{at}"]["status"] for at in range(len(doubtful))} == {"under_investigation"}
+    warnings = fika("why", *inputs, "--advisories", "advisories.txt", cwd=tmp_path).stderr
+    assert "org.lib.Lib.used may mean lib.Lib.used" in warnings
 
 
 def test_deep_chain(tmp_path):

@@ -39,6 +39,8 @@ struct Answer {
     std::vector<reach::SiteId> sites;  ///< All that lead to any of them.
     Evidence evidence = Evidence::no_path;
     bool is_absent = false;  ///< It is about a library that is not on the class path.
+    /// For an advisory with no path: a method of that name in another package, which it may really be about.
+    std::string namesake;
 };
 
 struct Answers {

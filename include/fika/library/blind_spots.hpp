@@ -23,11 +23,19 @@ struct JdkService {
     std::string_view provider;
 };
 
+/// A method of a dependency that no site leads to, but that the JDK or the JVM may run because of this place.
+struct JdkEntry {
+    const program::Method* method;
+    classfile::Offset offset;
+    const program::Method* target;
+};
+
 /// The places in reached code past which calls cannot be followed. Each list is in order of class and method.
 struct BlindSpots {
     std::vector<callgraph::UnresolvedReflection> reflection;
     std::vector<BrokenReference> broken_references;
     std::vector<JdkService> jdk_services;
+    std::vector<JdkEntry> jdk_entries;
     std::vector<const program::Method*> native_methods;
     std::vector<const program::Method*> unreadable_methods;
     bool no_class_path = false;
