@@ -34,7 +34,7 @@ public:
         session.stages().end(counted(reach.methods().size(), "method") + " reached");
 
         session.stages().begin("compare versions");
-        const library::Upgrade upgrade = assess_upgrade(versions, sites, reach, session.context());
+        const library::Upgrade upgrade = assess_upgrade(versions, session.graph(), sites, reach, session.context());
         session.stages().end(counted(upgrade.breaks.size(), "break") + ", " +
                              counted(upgrade.changes.size(), "change"));
 

@@ -11,7 +11,8 @@
 #include "fika/callgraph/compiler_made.hpp"
 #include "fika/callgraph/reference.hpp"
 #include "fika/program/resolution.hpp"
-#include "link_rules.hpp"
+#include "new_code.hpp"
+#include "scan.hpp"
 
 namespace fika::library {
 namespace {
@@ -24,11 +25,6 @@ using program::Method;
 struct Client {
     const Class* type;
     std::vector<const Method*> methods;
-};
-
-struct FaultyUse {
-    LinkFault fault;
-    BrokenUse use;
 };
 
 /// Links one class against both versions, and keeps the faults that are new.
@@ -53,10 +49,8 @@ public:
 
 private:
     void scan(const Method& method) {
-        using classfile::Operands;
         for (const classfile::Instruction& instruction : method.code().instructions()) {
-            const Operands operands = info(instruction.opcode).operands;
-            if (operands < Operands::narrow_constant || operands > Operands::dimensions) continue;
+            if (!has_pool_operand(instruction.opcode)) continue;
             add(faults_of(instruction.opcode, instruction.pool_index()), method, instruction);
         }
         for (const classfile::Handler& handler : method.code().handlers()) {
@@ -187,6 +181,20 @@ private:
     std::vector<FaultyUse> found_;
 };
 
+/// The methods of other dependencies that either version reaches, as the program before the upgrade has them.
+std::vector<const Method*> reached_by_either(const Versions& versions, const Reach& reach,
+                                             std::span<const Method* const> after) {
+    std::vector<const Method*> methods(reach.methods().begin(), reach.methods().end());
+    for (const Method* method : after) {
+        const Class* type =
+            versions.after.holds(*method->owner) ? nullptr : versions.before.program.find(method->owner->name());
+        const Method* same = type != nullptr && !type->in_project() ? type->find_method(method->selector()) : nullptr;
+        if (same != nullptr && !reach.reaches(*same) && is_readable(*same)) methods.push_back(same);
+    }
+    std::ranges::sort(methods, {}, &Method::ref);
+    return methods;
+}
+
 std::vector<Client> clients_of(const Versions& versions, std::span<const Method* const> reached) {
     std::vector<Client> clients;
     for (const Class* type : versions.before.program.classes()) {
@@ -217,11 +225,13 @@ std::vector<FaultyUse> link_client(const Versions& versions, const Client& clien
 
 }  // namespace
 
-std::vector<Break> find_breaks(const Versions& versions, std::span<const Method* const> reached,
-                               const Context& context) {
-    const std::vector<Client> clients = clients_of(versions, reached);
-    const auto by_client = context.workers.map(
+std::vector<Break> find_breaks(const Versions& versions, const callgraph::CallGraph& project, const reach::Sites& sites,
+                               const Reach& reach, const Context& context) {
+    const std::vector<const Method*> after = reached_after(versions, project, sites, reach, context.workers);
+    const std::vector<Client> clients = clients_of(versions, reached_by_either(versions, reach, after));
+    auto by_client = context.workers.map(
         clients.size(), [&](std::size_t at) { return link_client(versions, clients[at], context.diagnostics); });
+    by_client.push_back(link_new_code(versions, after, context));
 
     std::map<std::tuple<MemberRef, BreakKind, std::string_view>, Break> by_subject;
     for (const std::vector<FaultyUse>& found : by_client) {

@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "fika/library/upgrade.hpp"
+#include "usage.hpp"
+#include "walk.hpp"
 
 namespace fika::library {
 
@@ -12,13 +14,15 @@ struct Difference {
     ChangeKind kind;
     /// The methods of the old version whose callers meet the difference.
     std::vector<const program::Method*> met_through;
+    bool tested = false;
 };
 
 /// Whether a person would look for the method in the library's source.
 bool is_written_method(const program::Method& method);
 
-/// Compares what the project reaches in the old version with the new. `classes` are the library's that it uses.
-std::vector<Difference> find_differences(const Versions& versions, std::span<const program::Class* const> classes,
-                                         const Reach& reach, const Context& context);
+/// Compares what the project reaches in the old version with the new. `covered` has followed the covered sites.
+/// Classes that inherit one difference each give it.
+std::vector<Difference> find_differences(const Versions& versions, std::span<const ClassUsage> classes,
+                                         const Reach& reach, const Walk& covered, const Context& context);
 
 }  // namespace fika::library

@@ -17,6 +17,11 @@ struct LinkFault {
 
 using LinkFaults = std::vector<LinkFault>;
 
+inline bool has_pool_operand(classfile::Opcode opcode) {
+    const classfile::Operands operands = info(opcode).operands;
+    return operands >= classfile::Operands::narrow_constant && operands <= classfile::Operands::dimensions;
+}
+
 /// Applies the JVM's rules for loading and linking (JVMS 5.3.5, 5.4) to one class of a program. The kind of a fault
 /// is named for the change that would cause it, since it only counts where the other version has no such fault.
 class LinkRules {

@@ -43,9 +43,12 @@ public:
         std::ranges::set_difference(reach_.sites_leading_to(pending.difference.met_through), change.sites,
                                     std::back_inserter(others));
         change.all_sites = change.direct_sites + others.size();
-        const auto is_covered = [&](SiteId site) { return sites_[site].is_covered(); };
-        std::stable_partition(others.begin(), others.end(), is_covered);
-        change.tested = std::ranges::any_of(change.sites, is_covered) || (!others.empty() && is_covered(others[0]));
+        change.tested = pending.difference.tested;
+        // A call that no longer links fails whatever its receiver.
+        if (change.breaks)
+            change.tested = change.tested ||
+                            std::ranges::any_of(change.sites, [&](SiteId site) { return sites_[site].is_covered(); });
+        std::ranges::stable_partition(others, [&](SiteId site) { return sites_[site].is_covered() == change.tested; });
         others.resize(std::min<std::uint64_t>(others.size(), limit_.value));
         change.sites.insert(change.sites.end(), others.begin(), others.end());
         return change;
@@ -58,25 +61,9 @@ private:
     std::map<MemberRef, std::vector<SiteId>> naming_;
 };
 
-/// The library's classes that have a reached method, or that the project names in a site or inherits from. Sorted.
-std::vector<const program::Class*> used_classes(const Version& before, const reach::Sites& sites, const Reach& reach) {
-    std::vector<const program::Class*> classes;
-    const auto add = [&](const program::Class* type) {
-        if (type != nullptr && before.holds(*type)) classes.push_back(type);
-    };
-    for (const program::Method* method : reach.methods()) add(method->owner);
-    for (const reach::Site& site : sites) add(before.program.find(site.target.owner));
-    for (const program::Class* type : before.program.classes()) {
-        std::ranges::for_each(before.program.lineage(*type).classes, add);
-        std::ranges::for_each(before.program.lineage(*type).interfaces, add);
-    }
-    sort_unique(classes);
-    std::ranges::sort(classes, {}, &program::Class::name);
-    return classes;
-}
-
 /// A method that can no longer be called has changed, even if its code has not.
-void add_broken_calls(const Versions& versions, const Break& one, std::map<MemberRef, PendingChange>& changes) {
+void add_broken_calls(const Versions& versions, const Break& one, const Walk& covered,
+                      std::map<MemberRef, PendingChange>& changes) {
     for (const BrokenUse& use : one.uses) {
         if (!use.called) continue;
         const auto [entry, added] = changes.try_emplace(*use.called);
@@ -88,7 +75,9 @@ void add_broken_calls(const Versions& versions, const Break& one, std::map<Membe
         const program::Method* method = resolve_method(versions.before.program, *use.called).member;
         // An inherited method has other callers too, which this break does not concern.
         const program::Method* through = method != nullptr && method->ref() == *use.called ? method : use.method;
-        if (!through->owner->in_project()) change.difference.met_through = {through};
+        if (through->owner->in_project()) continue;
+        change.difference.met_through = {through};
+        change.difference.tested = covered.reaches(*through);
     }
 }
 
@@ -98,21 +87,29 @@ std::size_t Upgrade::untested() const {
     return static_cast<std::size_t>(std::ranges::count(changes, false, &Change::tested));
 }
 
-Upgrade assess_upgrade(const Versions& versions, const reach::Sites& sites, const Reach& reach,
-                       const Context& context) {
+Upgrade assess_upgrade(const Versions& versions, const callgraph::CallGraph& project, const reach::Sites& sites,
+                       const Reach& reach, const Context& context) {
     Upgrade upgrade{versions};
     for (const program::Method* method : reach.methods()) {
         if (versions.before.holds(*method->owner) && is_written_method(*method)) ++upgrade.reached_methods;
     }
-    upgrade.breaks = find_breaks(versions, reach.methods(), context);
-    const std::vector<const program::Class*> classes = used_classes(versions.before, sites, reach);
+    upgrade.breaks = find_breaks(versions, project, sites, reach, context);
+    const std::vector<ClassUsage> usage = find_usage(versions.before, project, sites, reach, context.workers);
+    std::vector<const program::Class*> classes(usage.size());
+    std::ranges::transform(usage, classes.begin(), &ClassUsage::type);
     advise_on_upgrade(versions, sites, classes, context.diagnostics);
 
+    Walk covered(versions.before.program, context.workers, Walk::Hooks::ignored);
+    covered.follow_covered(project, sites);
     std::map<MemberRef, PendingChange> by_method;
-    for (const Difference& difference : find_differences(versions, classes, reach, context)) {
-        by_method[difference.method].difference = difference;
+    for (const Difference& difference : find_differences(versions, usage, reach, covered, context)) {
+        const auto [entry, added] = by_method.try_emplace(difference.method, PendingChange{difference});
+        if (added) continue;
+        Difference& known = entry->second.difference;
+        known.tested = known.tested || difference.tested;
+        std::ranges::copy(difference.met_through, std::back_inserter(known.met_through));
     }
-    for (const Break& one : upgrade.breaks) add_broken_calls(versions, one, by_method);
+    for (const Break& one : upgrade.breaks) add_broken_calls(versions, one, covered, by_method);
 
     std::vector<const PendingChange*> pending;
     for (const auto& [method, change] : by_method) pending.push_back(&change);

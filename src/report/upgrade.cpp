@@ -55,7 +55,12 @@ std::optional<classfile::Line> line_of(const BrokenUse& use) {
     return use.offset ? use.method->line_table().line_at(*use.offset) : std::nullopt;
 }
 
-/// The jar of another dependency, or nothing for the project.
+const program::Program& program_of(const library::Versions& versions, const BrokenUse& use) {
+    const bool is_old = versions.before.program.find(use.type->name()) == use.type;
+    return is_old ? versions.before.program : versions.after.program;
+}
+
+/// The jar of a dependency, or nothing for the project.
 std::optional<std::string> jar_of(const program::Program& program, const BrokenUse& use) {
     if (use.type->in_project()) return std::nullopt;
     return std::string(after_last(program[use.type->artifact()].root.location(), '/'));
@@ -103,13 +108,14 @@ private:
     }
 
     void write(const BrokenUse& use) {
+        const program::Program& program = program_of(versions_, use);
         json_.begin_object();
-        json_.key("class").string(dotted_name(program_, use.type->name()));
+        json_.key("class").string(dotted_name(program, use.type->name()));
         json_.key("method");
-        use.method != nullptr ? json_.string(signature(program_, holder_of(*use.method))) : json_.null();
+        use.method != nullptr ? json_.string(signature(program, holder_of(*use.method))) : json_.null();
         json_.key("file").string(use.type->source_path());
         json_.key("line").optional(line_of(use));
-        json_.key("jar").optional(jar_of(program_, use));
+        json_.key("jar").optional(jar_of(program, use));
         json_.end_object();
     }
 
@@ -152,7 +158,11 @@ public:
         return style_.bold(title) + '\n' + totals() +
                section(style_.red(counted(breaks.size(), "break") + " at link time"), breaks, 10) +
                section(style_.yellow(counted(untested.size(), other) + " that no covered call leads to"), untested, 8) +
-               section(style_.green(counted(tested.size(), other) + " that a covered call leads to"), tested, 4);
+               section(style_.green(counted(tested.size(), other) + " that a covered call leads to"), tested, 4) +
+               (tested.empty() ? ""
+                               : style_.faint("  Inside the library, these are reached statically from a call that "
+                                              "ran, not seen running.") +
+                                     '\n');
     }
 
 private:
@@ -197,7 +207,7 @@ private:
         const BrokenUse& use = one.uses.front();
         std::string place(after_last(use.type->source_path(), '/'));
         if (const auto line = line_of(use)) place += fmt::format(":{}", *line);
-        if (const auto jar = jar_of(program_, use)) place += " in " + *jar;
+        if (const auto jar = jar_of(program_of(upgrade_.versions, use), use)) place += " in " + *jar;
         return {replaced(word_for_break(one.kind), '-', ' ') + (one.certain ? "" : "?"),
                 brief(one.subject) + (one.supertype.empty() ? "" : " as " + brief({one.supertype})),
                 first_of(place, one.uses.size())};

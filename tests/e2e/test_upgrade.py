@@ -23,7 +23,9 @@ from test_schemas import check
 from upgrade_cases import BREAKING, LINKING
 
 CASES = BREAKING | LINKING
-TESTED = ["deep", "method"]
+RUN = ["new_override", "new_initialiser", "hidden", "hidden_inside", "nearer_default", "other_default", "receiver_made"]
+PASSED_BY = ["override_not_made", "override_not_called", "receiver_not_made", "new_hash_code"]
+TESTED = ["deep", "method", *RUN, *PASSED_BY]
 PLAIN = ["app.jar", "--old", "old.jar", "--new", "new.jar"]
 
 
@@ -124,6 +126,38 @@ def test_changes_have_their_sites_and_say_whether_a_test_ran_them(report):
     assert summary("body") == (False, "app.body_.App.run()", 2, "uncovered", True)
     order = [(not one["break"], not one["break"] and one["tested"]) for one in report["changes"]]
     assert order == sorted(order)
+
+
+@pytest.mark.parametrize("name", RUN + PASSED_BY)
+def test_a_covered_site_reaches_only_what_it_can_run(report, name):
+    assert [change["tested"] for change in changes_of(report, name)] == [name in RUN]
+
+
+def test_the_new_version_is_linked_against_the_other_jars(tmp_path):
+    def jar(name, source, *classpath):
+        sources = {f"{package}/{type_}.java": f"package {package}; {text}" for (package, type_), text in source.items()}
+        folder = compiled(sources, *(["-cp", ":".join(map(str, classpath))] if classpath else []))
+        return shutil.copy(folder / "classes.jar", tmp_path / f"{name}.jar")
+
+    def holder(name, *methods):
+        return f"public class {name} {{" + "".join(f"\npublic static void {one}" for one in methods) + "}"
+
+    base = jar("base1", {("base", "B"): holder("B", "a() {}")})
+    later = jar("base2", {("base", "B"): holder("B", "a() {}", "b() {}", "unused() {}", "probed() {}")})
+    optional = jar("optional", {("opt", "O"): holder("O", "a() {}"), ("opt", "P"): holder("P", "a() {}")})
+    old = jar("old", {("lib", "L"): holder("L", "m(boolean x) { if (x) opt.O.a(); base.B.a(); }")}, base, optional)
+    body = "m(boolean x) { if (x) opt.P.a(); try { base.B.probed(); } catch (NoSuchMethodError e) {} N.go(); }"
+    added = holder("N", "go() { base.B.b(); }", "unreached() { base.B.unused(); }")
+    new = jar("new", {("lib", "L"): holder("L", body), ("lib", "N"): added}, later, optional)
+    jar("app", {("app", "App"): "public class App implements Runnable { public void run() { lib.L.m(false); } }"}, old)
+    javac(FIXTURES / "upgrade/driver", tmp_path / "driver")
+
+    for other, error, breaks in [(base, "NoSuchMethodError", ["base.B.b()"]), (later, "none", [])]:
+        assert java("-cp", f"driver:app.jar:{new}:{other}", "Drive", "app.App", cwd=tmp_path).strip() == error
+        found = upgrade(*PLAIN, "--classpath", other, cwd=tmp_path)["breaks"]
+        assert [one["subject"] for one in found] == breaks
+        for one in found:
+            assert [(use["method"], use["line"], use["jar"]) for use in one["uses"]] == [("lib.N.go()", 2, "new.jar")]
 
 
 def test_a_break_says_where_it_is(report):

@@ -254,8 +254,40 @@ JUMPS = 'public static void m() { for (int n = 0; n < 2; n++) { if (n > 0) "text
 LOCALS = "public static int m(int n) { int x = n + 1, y = n + 2; return x - y; }"
 BODY = "X { public void m() { name(); } }"
 CONSTANT = "public static void m() { int n = 1; try { System.gc(); n = 2; System.gc(); } catch (Error e) { n++; } }"
+BLOCK, OTHER_STATIC_M = "static { System.gc(); }", "public static void m() { System.gc(); }"
+DEFAULT, OTHER_DEFAULT = "default void m() {}", "default void m() { toString(); }"
+BELOW_B = a("", "extends B")
+HIDING = (BELOW_B + b(STATIC_M), a(OTHER_STATIC_M, "extends B") + b(STATIC_M))
+OVERRIDING = (BELOW_B + b(M), a(OTHER_M, "extends B") + b(M))
+VIA_A = "public static void go() { A.m(); }"
+SUB_INTERFACE = a("", "implements J") + i(DEFAULT) + "public interface J extends I {%s}"
+TWO_DEFAULTS = i(DEFAULT) + f"public interface J {{ {OTHER_DEFAULT} }}"
+TWO_SHAPES = [i("void m();") + b(M, "implements I") + a(body, "implements I") for body in [M, OTHER_M]]
+CALL_I = "public static void call(L.I i) { i.m(); }"
+NEVER = f"void never() {{ {CALL} }}"
 
 LINKING = {
+    "new_initialiser": linking("changed L.<clinit>()", STATIC_M, STATIC_M + BLOCK, "L.m();"),
+    "new_initialiser_above": linking(
+        "changed L.B.<clinit>()", a(STATIC_M, "extends B") + b(), a(STATIC_M, "extends B") + b(BLOCK), "L.A.m();"
+    ),
+    "new_initialiser_of_field": linking(
+        "changed L.<clinit>()", "public static int f;", "public static int f = 1;", "int n = L.f;"
+    ),
+    "new_initialiser_not_run": linking("", BELOW_B + b(STATIC_M), a(BLOCK, "extends B") + b(STATIC_M), "L.A.m();"),
+    "hidden": linking("changed L.A.m()", *HIDING, "L.A.m();"),
+    "hidden_inside": linking("changed L.A.m()", HIDING[0] + VIA_A, HIDING[1] + VIA_A, "L.go();"),
+    "hidden_from_others": linking("", *HIDING, "new L.A(); L.B.m();"),
+    "nearer_default": linking(
+        "changed L.J.m()", SUB_INTERFACE % "", SUB_INTERFACE % OTHER_DEFAULT, "L.I x = new L.A(); x.m();"
+    ),
+    "other_default": linking(
+        "changed L.A.m()", a("", "implements I") + TWO_DEFAULTS, a("", "implements J") + TWO_DEFAULTS, CALL
+    ),
+    "override_not_made": linking("changed L.A.m()", *OVERRIDING, "new L.B().m();", NEVER),
+    "override_not_called": linking("changed L.A.m()", *OVERRIDING, "new L.A(); new L.B().m();", NEVER),
+    "receiver_made": linking("changed L.A.m()", *TWO_SHAPES, "call(new L.A());", CALL_I),
+    "receiver_not_made": linking("changed L.A.m()", *TWO_SHAPES, "call(new L.B());", CALL_I + NEVER),
     "body": linking("changed L.A.m()", a(M), a(OTHER_M), CALL),
     "unreached": linking("", a(M + "public void n() {}"), a(OTHER_M), "new L.A();"),
     "deep": linking(

@@ -36,6 +36,11 @@ def agreement(product: Product) -> Outcome:
             if one["kind"] != "supertype-removed"
         ]
 
+        # japicmp does not link the new version against other jars.
+        own = sorted({found for found, use in uses if use["jar"] == bump.new.name})
+        outcome.notes += [f"{bump}: unchecked, in the new version itself: {kind} {name}" for kind, name in own]
+        uses = [(found, use) for found, use in uses if use["jar"] != bump.new.name]
+
         ours = {found for found, use in uses if use["jar"] is None}
         theirs = expected.breaks(class_names(bump.project))
         outcome.faults += [f"{bump}: missed {kind} {name}" for kind, name in sorted(theirs - ours)]

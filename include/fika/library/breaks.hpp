@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "fika/library/reach.hpp"
 #include "fika/library/versions.hpp"
 
 namespace fika::library {
@@ -27,7 +28,8 @@ enum class BreakKind : std::uint8_t {
     supertype_removed,
 };
 
-/// An instruction that fails, or a class whose declaration does. It points into the program before the upgrade.
+/// An instruction that fails, or a class whose declaration does. It points into the program before the upgrade,
+/// unless it is in the new version itself.
 struct BrokenUse {
     const program::Class* type;
     const program::Method* method = nullptr;
@@ -44,9 +46,9 @@ struct Break {
     std::vector<BrokenUse> uses;   ///< The project's first.
 };
 
-/// What fails to link only after the upgrade, in all of the project and in the `reached` methods of other
-/// dependencies. Sorted by subject.
-std::vector<Break> find_breaks(const Versions& versions, std::span<const program::Method* const> reached,
-                               const Context& context);
+/// What fails to link only after the upgrade: in all of the project, and in what it reaches of the new version and of
+/// other dependencies. Sorted by subject.
+std::vector<Break> find_breaks(const Versions& versions, const callgraph::CallGraph& project, const reach::Sites& sites,
+                               const Reach& reach, const Context& context);
 
 }  // namespace fika::library

@@ -15,11 +15,12 @@ struct Change {
     classfile::MemberRef method;
     ChangeKind kind = ChangeKind::changed;
     std::optional<BreakKind> breaks;
-    /// All sites that name the method, then, up to the limit, those that lead to it, covered ones first.
+    /// All sites that name the method, then, up to the limit, those that lead to it, covered ones first if it is
+    /// tested.
     std::vector<reach::SiteId> sites;
     std::size_t direct_sites = 0;
     std::size_t all_sites = 0;
-    bool tested = false;  ///< A covered site leads to it.
+    bool tested = false;  ///< A covered site leads to it, with only the objects that covered sites lead to making.
 };
 
 /// What a new version of a library means for a project.
@@ -32,7 +33,8 @@ struct Upgrade {
     [[nodiscard]] std::size_t untested() const;
 };
 
-/// `sites` and `reach` are those of the program before the upgrade.
-Upgrade assess_upgrade(const Versions& versions, const reach::Sites& sites, const Reach& reach, const Context& context);
+/// `project`, `sites` and `reach` are those of the program before the upgrade.
+Upgrade assess_upgrade(const Versions& versions, const callgraph::CallGraph& project, const reach::Sites& sites,
+                       const Reach& reach, const Context& context);
 
 }  // namespace fika::library
