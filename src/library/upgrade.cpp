@@ -48,7 +48,8 @@ public:
         if (change.breaks)
             change.tested = change.tested ||
                             std::ranges::any_of(change.sites, [&](SiteId site) { return sites_[site].is_covered(); });
-        std::ranges::stable_partition(others, [&](SiteId site) { return sites_[site].is_covered() == change.tested; });
+        std::stable_partition(others.begin(), others.end(),
+                              [&](SiteId site) { return sites_[site].is_covered() == change.tested; });
         others.resize(std::min<std::uint64_t>(others.size(), limit_.value));
         change.sites.insert(change.sites.end(), others.begin(), others.end());
         return change;
