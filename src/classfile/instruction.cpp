@@ -6,8 +6,8 @@
 namespace fika::classfile {
 namespace {
 
-std::int32_t read_s8(BigEndianReader& reader) { return static_cast<std::int8_t>(reader.u8()); }
-std::int32_t read_s16(BigEndianReader& reader) { return static_cast<std::int16_t>(reader.u16()); }
+std::int16_t read_s8(BigEndianReader& reader) { return static_cast<std::int8_t>(reader.u8()); }
+std::int16_t read_s16(BigEndianReader& reader) { return static_cast<std::int16_t>(reader.u16()); }
 std::int32_t read_s32(BigEndianReader& reader) { return static_cast<std::int32_t>(reader.u32()); }
 
 Opcode read_opcode(BigEndianReader& reader) {

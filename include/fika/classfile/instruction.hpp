@@ -19,14 +19,16 @@ struct Instruction {
     Offset offset = 0;
     Offset next = 0;
     Opcode opcode = Opcode::nop;
+    std::int16_t extra = 0;    ///< The increment of `iinc`, or the dimensions of `multianewarray`.
     std::int32_t operand = 0;  ///< A local's slot, an immediate, a pool index, or a jump's absolute target.
-    std::int32_t extra = 0;    ///< The increment of `iinc`, or the dimensions of `multianewarray`.
 
     [[nodiscard]] std::uint16_t pool_index() const { return static_cast<std::uint16_t>(operand); }
 
     /// Of a jump; of a switch, its default.
     [[nodiscard]] Offset target() const { return static_cast<Offset>(operand); }
 };
+
+static_assert(sizeof(Instruction) == 16, "it is returned in two registers, once for every instruction of a program");
 
 namespace detail {
 
@@ -65,7 +67,7 @@ inline Instruction decode(std::string_view bytecode, Offset offset) {
     const detail::SimpleForm form = detail::simple_forms[static_cast<unsigned char>(bytecode[offset])];
     const Offset next = offset + form.length;
     if (form.length == 0 || next > bytecode.size()) return detail::decode_other(bytecode, offset);
-    return {offset, next, form.opcode,
+    return {offset, next, form.opcode, 0,
             form.length == 1 ? form.slot : load<std::uint16_t, std::endian::big>(&bytecode[offset + 1])};
 }
 
