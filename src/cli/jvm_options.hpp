@@ -1,0 +1,28 @@
+#pragma once
+
+#include "fika/jvm/space.hpp"
+#include "fika/process/interrupt.hpp"
+#include "session.hpp"
+#include "test_inputs.hpp"
+
+namespace fika::cli {
+
+/// How the project's code is run, for the commands that run it.
+struct JvmOptions {
+    bool unconfined = false;
+    unsigned heap = jvm::Settings().heap_megabytes;
+
+    std::vector<Flag> flags();
+};
+
+/// All that a command needs to make a `jvm::Space`. Keep it in a local variable of `run`, because `main` destroys
+/// no command, and this has a folder to remove. Throws InputError if there is no JDK or no confinement.
+struct JvmSetup {
+    JvmSetup(Session& session, const JvmOptions& options, const TestInputs& tests);
+
+    process::InterruptScope interrupts;
+    jvm::Runtime runtime;
+    jvm::ClassPath class_path;  ///< With the JUnit jars that the project's own class path lacks.
+};
+
+}  // namespace fika::cli

@@ -1,0 +1,1 @@
+fika_module(process USES base LIBRARIES Threads::Threads)
