@@ -119,8 +119,13 @@ std::vector<std::string_view> JdkImage::modules_of(std::string_view package) con
 }
 
 std::optional<std::uint32_t> JdkImage::find_class(std::string_view name) const {
+    const auto find_in = [&](std::string_view module) {
+        return find(std::string("/").append(module).append("/").append(name).append(".class"));
+    };
+    // Nearly all that are asked for are there, which saves finding the package.
+    if (const auto resource = name.starts_with("java/") ? find_in("java.base") : std::nullopt) return resource;
     for (const std::string_view module : modules_of(before_last(name, '/'))) {
-        if (const auto resource = find(fmt::format("/{}/{}.class", module, name))) return resource;
+        if (const auto resource = find_in(module)) return resource;
     }
     return std::nullopt;
 }

@@ -1,6 +1,7 @@
 #include "constant_flow.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 
@@ -96,14 +97,14 @@ private:
     void step(const Instruction& instruction, Frame& frame) {
         const auto [pops, pushes] = stack_effect(pool_, instruction);
         if (pops > frame.stack.size()) throw FormatError("the stack underflows");
-        const std::vector<Constant> operands(frame.stack.end() - pops, frame.stack.end());
+        operands_.assign(std::make_move_iterator(frame.stack.end() - pops), std::make_move_iterator(frame.stack.end()));
         frame.stack.resize(frame.stack.size() - pops);
 
         if (const std::string_view shuffle = shuffle_of(instruction.opcode); !shuffle.empty()) {
-            for (const char slot : shuffle) frame.stack.push_back(operands[static_cast<std::size_t>(slot - '0')]);
+            for (const char slot : shuffle) frame.stack.push_back(operands_[static_cast<std::size_t>(slot - '0')]);
             return;
         }
-        const Constant result = evaluate(instruction, operands, frame);
+        const Constant result = evaluate(instruction, operands_, frame);
         frame.stack.insert(frame.stack.end(), pushes, pushes == 1 ? result : Constant());
     }
 
@@ -183,6 +184,7 @@ private:
     std::map<Offset, Frame> frames_;
     std::set<Offset> block_starts_;
     std::set<Offset> pending_;
+    std::vector<Constant> operands_;  ///< Of the current instruction.
 };
 
 }  // namespace

@@ -11,14 +11,12 @@ namespace {
 using program::Class;
 using program::Method;
 
+bool has_missing_supertype(const program::Lineage& lineage) {
+    return !lineage.missing_superclass.empty() || !lineage.missing_interfaces.empty();
+}
+
 /// A supertype that is missing could declare anything that is visible from outside.
-bool overrides_outside_project(const program::Lineage& lineage, const Method& method) {
-    const auto declares = [&](const Class* type) {
-        const Method* above = type->in_project() ? nullptr : type->find_method(method.selector(), method.selector_hash);
-        return above != nullptr && above->is_virtual();
-    };
-    if (std::ranges::any_of(lineage.classes, declares) || std::ranges::any_of(lineage.interfaces, declares))
-        return true;
+bool may_override_missing(const program::Lineage& lineage, const Method& method) {
     if (lineage.missing_superclass == "java/lang/Object" && program::is_method_of_object(method.selector()))
         return true;
     const bool hidden_class = !lineage.missing_superclass.empty() && lineage.missing_superclass != "java/lang/Object";
@@ -69,15 +67,26 @@ std::vector<program::MethodId> Dispatch::find_callbacks(const Class& type) const
     std::vector<program::MethodId> members;
     if (type.access().is_abstract()) return members;
     const program::Lineage& lineage = program_.lineage(type);
+    std::vector<const Class*> own;
+    std::vector<const Class*> outside;
     for (const auto* supertypes : {&lineage.classes, &lineage.interfaces}) {
-        for (const Class* supertype : *supertypes) {
-            if (!supertype->in_project()) continue;
-            for (const Method& method : supertype->methods()) {
-                if (!method.is_virtual() || method.access().is_package_private() ||
-                    !overrides_outside_project(lineage, method))
-                    continue;
-                add_selected(type, select_method(program_, type, method.selector(), &method), members);
-            }
+        for (const Class* supertype : *supertypes) (supertype->in_project() ? own : outside).push_back(supertype);
+    }
+    const auto add_override = [&](const Method* method) {
+        if (method == nullptr || !method->is_virtual() || method->access().is_package_private()) return;
+        add_selected(type, select_method(program_, type, method->selector(), method), members);
+    };
+    // Asked from above, because most classes have only the few methods of Object there.
+    for (const Class* library_class : outside) {
+        for (const Method& above : library_class->methods()) {
+            if (!above.is_virtual() || above.access().is_final()) continue;
+            for (const Class* below : own) add_override(below->find_method(above.selector(), above.selector_hash));
+        }
+    }
+    if (!has_missing_supertype(lineage)) return members;
+    for (const Class* below : own) {
+        for (const Method& method : below->methods()) {
+            if (may_override_missing(lineage, method)) add_override(&method);
         }
     }
     return members;

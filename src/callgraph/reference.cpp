@@ -29,20 +29,9 @@ std::optional<Reference> lambda_reference(const classfile::ClassFile& file, std:
 
 }  // namespace
 
-std::optional<Reference> reference_of(const classfile::ClassFile& file, const classfile::Instruction& instruction) {
-    const std::uint16_t index = instruction.pool_index();
-    switch (instruction.opcode) {
-        case Opcode::invokestatic:
-        case Opcode::invokespecial: return Reference{Operation::call, Means::instruction, index};
-        case Opcode::invokevirtual:
-        case Opcode::invokeinterface: return Reference{Operation::virtual_call, Means::instruction, index};
-        case Opcode::getstatic:
-        case Opcode::putstatic: return Reference{Operation::static_field, Means::instruction, index};
-        case Opcode::new_: return Reference{Operation::instantiate, Means::instruction, index};
-        case Opcode::invokedynamic: return lambda_reference(file, index);
-        case Opcode::ldc: return handle_reference(file.pool, index);
-        default: return std::nullopt;
-    }
+std::optional<Reference> handle_made_by(const classfile::ClassFile& file, const classfile::Instruction& instruction) {
+    return instruction.opcode == Opcode::ldc ? handle_reference(file.pool, instruction.pool_index())
+                                             : lambda_reference(file, instruction.pool_index());
 }
 
 }  // namespace fika::callgraph

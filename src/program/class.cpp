@@ -1,7 +1,6 @@
 #include "fika/program/class.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "fika/base/strings.hpp"
 #include "fika/program/nesting.hpp"
@@ -21,24 +20,16 @@ Class::Class(classfile::ClassFile file, Origin origin, ArtifactId artifact)
     }
     std::ranges::sort(methods_, [](const Method& a, const Method& b) { return a.selector() < b.selector(); });
 
-    method_table_.resize(std::bit_ceil(methods_.size() * 2 + 1));
-    const std::size_t mask = method_table_.size() - 1;
-    for (std::size_t position = 0; position < methods_.size(); ++position) {
-        std::size_t slot = methods_[position].selector_hash & mask;
-        while (method_table_[slot] != 0) slot = (slot + 1) & mask;
-        method_table_[slot] = static_cast<std::uint16_t>(position + 1);
-    }
+    methods_by_selector_.reserve(methods_.size());
+    for (std::size_t at = 0; at < methods_.size(); ++at) methods_by_selector_.add(methods_[at].selector_hash, at);
 }
 
 std::string_view Class::package() const { return before_last(name(), '/'); }
 
 const Method* Class::find_method(const Selector& selector, std::uint32_t hash) const {
-    const std::size_t mask = method_table_.size() - 1;
-    for (std::size_t slot = hash & mask; method_table_[slot] != 0; slot = (slot + 1) & mask) {
-        const Method& method = methods_[method_table_[slot] - 1U];
-        if (method.selector_hash == hash && method.selector() == selector) return &method;
-    }
-    return nullptr;
+    const auto found =
+        methods_by_selector_.find(hash, [&](std::size_t at) { return methods_[at].selector() == selector; });
+    return found ? &methods_[*found] : nullptr;
 }
 
 const classfile::FieldInfo* Class::find_field(const Selector& selector) const {

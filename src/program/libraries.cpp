@@ -13,6 +13,8 @@ namespace {
                      "Install the JDK again, or name another with --jdk");
 }
 
+std::uint32_t name_hash(std::string_view name) { return static_cast<std::uint32_t>(hash_text(name)); }
+
 }  // namespace
 
 Program::Libraries::Libraries(std::optional<archive::Jdk> jdk, const Context& context)
@@ -28,16 +30,17 @@ Program::Libraries::Libraries(std::optional<archive::Jdk> jdk, const Context& co
 
 void Program::Libraries::reserve(std::size_t count) {
     listed_.reserve(listed_.size() + count);
-    positions_.reserve(positions_.size() + count);
+    positions_.reserve(listed_.size() + count);
 }
 
 void Program::Libraries::add(const archive::ClassEntry& entry, const archive::Container& container,
                              ArtifactId artifact) {
-    const auto [position, added] = positions_.emplace(entry.name, listed_.size());
-    if (added) {
+    const std::uint32_t hash = name_hash(entry.name);
+    const auto position = position_of(entry.name, hash);
+    if (!position) {
+        positions_.add(hash, listed_.size());
         listed_.push_back({entry, &container, artifact, {}});
-    } else if (Listed& first = listed_[position->second];
-               first.artifact && first.artifact != artifact && !first.shadowed) {
+    } else if (Listed& first = listed_[*position]; first.artifact && first.artifact != artifact && !first.shadowed) {
         first.shadowed = artifact;
     }
 }
@@ -55,6 +58,10 @@ bool Program::Libraries::jdk_has_package(std::string_view package) const {
     }
 }
 
+std::optional<std::uint32_t> Program::Libraries::position_of(std::string_view name, std::uint32_t hash) const {
+    return positions_.find(hash, [&](std::size_t at) { return listed_[at].entry.name == name; });
+}
+
 std::optional<std::size_t> Program::Libraries::slot_of(std::string_view name) const {
     if (jdk_ && jdk_->image) {
         try {
@@ -63,8 +70,7 @@ std::optional<std::size_t> Program::Libraries::slot_of(std::string_view name) co
             throw_damaged(*jdk_, error);
         }
     }
-    const std::uint32_t* position = lookup(positions_, name);
-    return position != nullptr ? std::optional<std::size_t>(*position) : std::nullopt;
+    return position_of(name, name_hash(name));
 }
 
 Provenance Program::Libraries::provenance(std::string_view name) const {

@@ -38,6 +38,7 @@ private:
         const Class* loaded = nullptr;
     };
 
+    [[nodiscard]] std::optional<std::uint32_t> position_of(std::string_view name, std::uint32_t hash) const;
     /// Slots are numbered through the listed classes, and on through the resources of the JDK's image.
     [[nodiscard]] std::optional<std::size_t> slot_of(std::string_view name) const;
     [[nodiscard]] std::unique_ptr<Class> load(std::size_t slot, std::string_view name) const;
@@ -45,7 +46,7 @@ private:
     std::optional<archive::Jdk> jdk_;
     const Context& context_;
     std::vector<Listed> listed_;
-    HashMap<std::string_view, std::uint32_t> positions_;
+    PositionTable positions_;
     HashSet<std::string_view> jdk_jar_packages_;
 
     mutable std::vector<Slot> slots_;

@@ -33,7 +33,8 @@ public:
     std::uint32_t u32() { return read<std::uint32_t>(); }
     std::uint64_t u64() { return read<std::uint64_t>(); }
 
-    std::string_view bytes(std::uint64_t count) {
+    // GCC stops inlining this in a large file, and the call then costs more than the work.
+    [[gnu::always_inline]] std::string_view bytes(std::uint64_t count) {
         if (count > rest_.size()) [[unlikely]] {
             throw_cut_off();
         }

@@ -30,7 +30,27 @@ struct Reference {
     std::uint16_t pool_index;  ///< Of a member; for `instantiate`, of a class.
 };
 
-/// Lambdas and method references are found by their bootstrap arguments, since each compiler names them its own way.
-std::optional<Reference> reference_of(const classfile::ClassFile& file, const classfile::Instruction& instruction);
+/// For `invokedynamic` and `ldc`. Lambdas and method references are found by their bootstrap arguments, since each
+/// compiler names them its own way.
+std::optional<Reference> handle_made_by(const classfile::ClassFile& file, const classfile::Instruction& instruction);
+
+/// Inline, because it is asked of every instruction of a program.
+inline std::optional<Reference> reference_of(const classfile::ClassFile& file,
+                                             const classfile::Instruction& instruction) {
+    using classfile::Opcode;
+    const std::uint16_t index = instruction.pool_index();
+    switch (instruction.opcode) {
+        case Opcode::invokestatic:
+        case Opcode::invokespecial: return Reference{Operation::call, Means::instruction, index};
+        case Opcode::invokevirtual:
+        case Opcode::invokeinterface: return Reference{Operation::virtual_call, Means::instruction, index};
+        case Opcode::getstatic:
+        case Opcode::putstatic: return Reference{Operation::static_field, Means::instruction, index};
+        case Opcode::new_: return Reference{Operation::instantiate, Means::instruction, index};
+        case Opcode::invokedynamic:
+        case Opcode::ldc: return handle_made_by(file, instruction);
+        default: return std::nullopt;
+    }
+}
 
 }  // namespace fika::callgraph

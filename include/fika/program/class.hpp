@@ -8,6 +8,7 @@
 #include "fika/base/hash.hpp"
 #include "fika/base/id.hpp"
 #include "fika/base/lazy.hpp"
+#include "fika/base/position_table.hpp"
 #include "fika/classfile/class_file.hpp"
 #include "fika/classfile/line_table.hpp"
 
@@ -117,8 +118,7 @@ private:
     ArtifactId artifact_;
     ClassId id_;
     std::vector<Method> methods_;
-    /// Open addressing by selector. A slot holds a position in `methods_` plus one, or 0.
-    std::vector<std::uint16_t> method_table_;
+    PositionTable methods_by_selector_;
     /// The superclass, then the direct interfaces; null where one is missing.
     Lazy<std::vector<const Class*>> supertypes_;
     Lazy<Lineage> lineage_;
