@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <utility>
@@ -35,7 +36,19 @@ OutputFile::~OutputFile() {
     if (named_) ::unlink(temporary_.c_str());
 }
 
+/// Writing into blocks that a file already has takes the kernel about a quarter less time.
+void OutputFile::reserve_space() {
+    constexpr std::int64_t smallest_file = std::int64_t{4} << 20;
+    constexpr std::int64_t most_ahead = std::int64_t{32} << 20;
+    if (size_ < smallest_file || size_ <= reserved_) return;
+    const std::int64_t start = std::exchange(reserved_, size_ + std::min(size_, most_ahead));
+    // Only a hint: if the disk is full, the write says so.
+    ::fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, start, reserved_ - start);
+}
+
 void OutputFile::write(std::string_view bytes) {
+    size_ += std::ssize(bytes);
+    reserve_space();
     while (!bytes.empty()) {
         const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
         if (count < 0 && errno != EINTR) fail(errno);
@@ -44,6 +57,7 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::commit() {
+    if (reserved_ > size_ && ::ftruncate(descriptor_, size_) != 0) fail(errno);
     if (!named_) {
         ::unlink(temporary_.c_str());
         const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);

@@ -29,6 +29,13 @@ struct EscapedGoal {
     std::vector<std::string> site_ids;
 };
 
+/// Three arrays, laid out for their place in a record.
+struct EscapedSetup {
+    std::string constructors;
+    std::string fields;
+    std::string setters;
+};
+
 /// Escapes each shared text once, so that writing a record is little more than copying.
 class RecordWriter {
 public:
@@ -43,7 +50,13 @@ public:
             for (const reach::SiteId id : ids) goal.site_ids.push_back(json_string(site_id(program, sites[id])));
             return goal;
         });
-        for (const scenario::Excerpt& excerpt : records.excerpts) comments_.push_back(json_string(excerpt.comment));
+        setups_ = workers.map(records.setups.size(), [&](std::size_t at) {
+            const scenario::Setup& setup = records.setups[scenario::SetupId(at)];
+            return EscapedSetup{array_of(setup.constructors), array_of(setup.fields), array_of(setup.setters)};
+        });
+        comments_ = workers.map(records.excerpts.size(), [&](std::size_t at) {
+            return json_string(records.excerpts[scenario::ExcerptId(at)].comment);
+        });
         for (const std::string& line : records.imports) imports_.push_back(json_string(line));
     }
 
@@ -51,7 +64,7 @@ public:
         const scenario::Approach& approach = records_.approaches[record.approach];
         const scenario::Goal& goal = records_.goals[record.goal];
         const EscapedGoal& escaped = goals_[record.goal.index()];
-        const scenario::Setup& setup = records_.setups[approach.setup];
+        const EscapedSetup& setup = setups_[approach.setup.index()];
         const std::vector<scenario::ExcerptId> path = records_.path_of(record);
 
         json.begin_object();
@@ -64,9 +77,9 @@ public:
         json.key("methodSources").begin_array();
         for (const scenario::ExcerptId step : path) write_excerpt(json, step);
         json.end_array();
-        write_texts(json.key("constructors"), setup.constructors);
-        write_texts(json.key("fieldDeclarations"), setup.fields);
-        write_texts(json.key("setters"), setup.setters);
+        json.key("constructors").raw(setup.constructors);
+        json.key("fieldDeclarations").raw(setup.fields);
+        json.key("setters").raw(setup.setters);
         json.key("imports").begin_array();
         for (const scenario::ImportId id : records_.imports_of(record)) json.raw(imports_[id.index()]);
         json.end_array();
@@ -99,10 +112,14 @@ private:
         json.more("\"");
     }
 
-    void write_texts(JsonWriter& json, const std::vector<scenario::TextId>& ids) const {
+    [[nodiscard]] std::string array_of(const std::vector<scenario::TextId>& ids) const {
+        constexpr unsigned depth_of_members = 3;
+        std::string text;
+        JsonWriter json(text, depth_of_members);
         json.begin_array();
         for (const scenario::TextId id : ids) json.raw(texts_[id.index()].json);
         json.end_array();
+        return text.substr(text.find('['));
     }
 
     const program::Program& program_;
@@ -110,6 +127,7 @@ private:
     JsonSignatures signatures_;
     std::vector<EscapedText> texts_;
     std::vector<EscapedGoal> goals_;
+    std::vector<EscapedSetup> setups_;
     std::vector<std::string> comments_;
     std::vector<std::string> imports_;
 };

@@ -118,22 +118,29 @@ private:
 };
 
 void count_conditions_and_sort(Records& records) {
-    for (Record& record : records.items) {
-        record.conditions = records.excerpts[records.goals[record.goal].excerpt].conditions;
-        for (const ExcerptId step : records.approaches[record.approach].steps)
-            record.conditions += records.excerpts[step].conditions;
-    }
     // Goals were made in the order of their callers and targets.
-    std::ranges::sort(records.items, {}, [&](const Record& record) {
+    using Key = std::tuple<std::uint32_t, std::uint32_t, MethodId, GoalId, ApproachId>;
+    std::vector<Key> keys;
+    keys.reserve(records.size());
+    for (const Record& record : records.items) {
         const Approach& approach = records.approaches[record.approach];
-        return std::tuple(approach.steps.size(), record.conditions, approach.entry_point, record.goal);
-    });
+        std::uint32_t conditions = records.excerpts[records.goals[record.goal].excerpt].conditions;
+        for (const ExcerptId step : approach.steps) conditions += records.excerpts[step].conditions;
+        keys.emplace_back(approach.steps.size(), conditions, approach.entry_point, record.goal, record.approach);
+    }
+    std::sort(keys.begin(), keys.end());
+    records.items.clear();
+    for (const auto& [length, conditions, entry_point, goal, approach] : keys)
+        records.items.push_back({approach, goal, conditions});
 }
 
 }  // namespace
 
 std::vector<ExcerptId> Records::path_of(const Record& record) const {
-    std::vector<ExcerptId> path = approaches[record.approach].steps;
+    const std::vector<ExcerptId>& steps = approaches[record.approach].steps;
+    std::vector<ExcerptId> path;
+    path.reserve(steps.size() + 1);
+    path.assign(steps.begin(), steps.end());
     path.push_back(goals[record.goal].excerpt);
     return path;
 }
@@ -150,9 +157,12 @@ std::vector<ImportId> Records::imports_of(const Record& record) const {
     for (const ExcerptId id : path_of(record)) files.push_back(excerpts[id].file);
     sort_unique(files);
     std::vector<ImportId> merged;
-    for (const FileId file : files)
-        merged.insert(merged.end(), imports_by_file[file].begin(), imports_by_file[file].end());
-    if (files.size() > 1) sort_unique(merged);
+    std::vector<ImportId> wider;
+    for (const FileId file : files) {
+        wider.resize(merged.size() + imports_by_file[file].size());
+        wider.erase(std::ranges::set_union(merged, imports_by_file[file], wider.begin()).out, wider.end());
+        merged.swap(wider);
+    }
     return merged;
 }
 
@@ -161,7 +171,7 @@ Records build_records(const program::Program& program, const reach::Sites& sites
     Planner plan(program, sites, routes);
     extract_sources(program, plan.leads, sources, context, plan.records);
     count_conditions_and_sort(plan.records);
-    number_namesakes(program, plan.records);
+    number_namesakes(program, plan.records, context.workers);
     return std::move(plan.records);
 }
 

@@ -64,15 +64,16 @@ std::string goal_test_name(const program::Method& caller, const classfile::Membe
            word_for(target.name);
 }
 
-void number_namesakes(const program::Program& program, Records& records) {
-    HashMap<std::string, std::uint32_t> counts;
-    for (Record& record : records.items) {
-        std::string stem = name_stem(program, records, record);
+void number_namesakes(const program::Program& program, Records& records, const Workers& workers) {
+    const std::vector<std::string> stems = workers.map(records.size(), [&](std::size_t at) {
+        std::string stem = name_stem(program, records, records.items[at]);
         for (char& byte : stem) {
             if (is_upper(byte)) byte += 'a' - 'A';
         }
-        record.namesakes = counts[std::move(stem)]++;
-    }
+        return stem;
+    });
+    HashMap<std::string_view, std::uint32_t> counts;
+    for (std::size_t at = 0; at < stems.size(); ++at) records.items[at].namesakes = counts[stems[at]]++;
 }
 
 }  // namespace fika::scenario

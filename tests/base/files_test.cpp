@@ -1,6 +1,7 @@
 #include "fika/base/files.hpp"
 
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -80,6 +81,17 @@ TEST_F(EarlierOutput, IsReplacedOnlyByACommit) {
     EXPECT_EQ(test::contents_of(path), "earlier");
     file.commit();
     expect_only("later");
+}
+
+TEST_F(EarlierOutput, GivesWayToALargeFileThatKeepsNoSpareBlocks) {
+    const std::string piece((1U << 20U) + 1, 'x');
+    OutputFile file(path);
+    for (int count = 0; count < 5; ++count) file.write(piece);
+    file.commit();
+    struct stat status {};
+    ASSERT_EQ(::stat(path.c_str(), &status), 0);
+    EXPECT_EQ(status.st_size, 5 * piece.size());
+    EXPECT_LT(status.st_blocks * 512, 6 * piece.size());
 }
 
 TEST_F(EarlierOutput, SurvivesAKill) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -24,12 +25,15 @@ public:
     [[nodiscard]] const Path& path() const { return path_; }
 
 private:
+    void reserve_space();
     [[noreturn]] void fail(int error_number) const;
 
     Path path_;
     std::string temporary_;
     int descriptor_ = -1;
     bool named_ = false;
+    std::int64_t size_ = 0;
+    std::int64_t reserved_ = 0;
 };
 
 }  // namespace fika

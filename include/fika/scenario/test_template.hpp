@@ -17,6 +17,6 @@ std::string test_template(const program::Program& program, const Records& record
 std::string goal_test_name(const program::Method& caller, const classfile::MemberRef& target);
 
 /// Sets `namesakes`, once the records are in their order.
-void number_namesakes(const program::Program& program, Records& records);
+void number_namesakes(const program::Program& program, Records& records, const Workers& workers);
 
 }  // namespace fika::scenario
