@@ -26,11 +26,10 @@ classfile::MemberRef Body::member(Index index) const {
 }
 
 std::vector<Index> Body::switch_targets(Index index) const {
-    const classfile::Instruction& instruction = instructions_[index];
-    std::vector<Index> targets{index_of(instruction.target())};
-    HashSet<classfile::Offset> seen{instruction.target()};
-    for (const classfile::SwitchCase& one : switch_cases(method_->code.bytecode, instruction)) {
-        if (seen.insert(one.target).second) targets.push_back(index_of(one.target));
+    std::vector<Index> targets;
+    HashSet<classfile::Offset> seen;
+    for (const classfile::Offset target : jump_targets(method_->code.bytecode, instructions_[index])) {
+        if (seen.insert(target).second) targets.push_back(index_of(target));
     }
     return targets;
 }

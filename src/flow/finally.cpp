@@ -86,10 +86,8 @@ private:
         const classfile::Instruction& instruction = body_[index];
         if (is_switch(instruction.opcode)) {
             // By key, since cases that share a target in one copy need not in another.
-            all.push_back(body_.index_of(instruction.target()));
-            for (const classfile::SwitchCase& one : switch_cases(body_.method().code.bytecode, instruction)) {
-                all.push_back(body_.index_of(one.target));
-            }
+            for (const classfile::Offset target : jump_targets(body_.method().code.bytecode, instruction))
+                all.push_back(body_.index_of(target));
         } else {
             body_.for_each_successor(index, [&](Index next) { all.push_back(next); });
         }
