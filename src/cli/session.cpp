@@ -140,7 +140,7 @@ const source::SourceIndex& Session::sources() {
     if (sources_) return *sources_;
     source::SourceInputs places{.paths = inputs().sources, .encoding = options_.encoding};
     const coverage::Coverage& measured = coverage();
-    if (!measured.inputs().empty())
+    if (std::ranges::count(measured.inputs(), coverage::Format::html, &coverage::Coverage::Input::format) > 0)
         places.from_report = [&measured](const program::Class& type) { return measured.source_text(type); };
     stages_.begin("list sources");
     const source::SourceIndex& sources = sources_.emplace(std::move(places), opener_, context_);

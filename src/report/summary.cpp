@@ -57,6 +57,15 @@ std::string without_parameters(const std::string& signature) {
     return printable(short_signature(signature.substr(0, signature.find('(') + 1)) + ')');
 }
 
+/// Calls on one line can look the same, and a repeated row would read as a mistake.
+void merge_repeats(std::vector<std::vector<std::string>>& rows) {
+    for (auto row = rows.begin(); row != rows.end(); ++row) {
+        const auto repeats = std::remove(row + 1, rows.end(), *row);
+        if (repeats != rows.end()) (*row)[1] += fmt::format(", {} times", rows.end() - repeats + 1);
+        rows.erase(repeats, rows.end());
+    }
+}
+
 std::string untested_list(const reach::Findings& findings, const Style& style) {
     const program::Program& program = findings.program;
     const std::vector<reach::SiteId> sites = ranked_untested(findings, shown_sites);
@@ -70,6 +79,7 @@ std::string untested_list(const reach::Findings& findings, const Style& style) {
         rows.push_back({printable(file_and_line(program, *site)), without_parameters(target_signature(program, *site)),
                         style.faint(note)});
     }
+    merge_repeats(rows);
     const std::size_t untested = findings.attribution.total.untested();
     const std::string heading =
         untested > sites.size() ? fmt::format("The first {} of {} untested calls", sites.size(), with_commas(untested))

@@ -449,3 +449,16 @@ def test_limits(left, html, refusal, tmp_path):
     assert "xml-depth" in refusal("deep.xml")
     edit(html / "app/Shop.java.html", lambda text: text.replace("<pre", "<div>" * 100_000 + "<pre"))
     assert "xml-depth" in refusal(html)
+
+
+@pytest.mark.parametrize(("form", "sources"), [("exec", "none"), ("xml", "none"), ("html", "the pages of the report")])
+def test_only_html_pages_count_as_sources(left, tmp_path, form, sources):
+    summary = fika("analyze", left / "classes", "--jacoco", left / FORMS[form], cwd=tmp_path).stdout
+    assert re.search(r"^Sources +(.*)$", summary, re.MULTILINE)[1] == sources
+
+
+def test_the_summary_merges_calls_that_look_the_same(tmp_path):
+    twice = "package app; public class Twice { public static void run() { lib.Lib.first(); lib.Lib.first(); } }"
+    project = measure({"app/Twice.java": twice}, ())
+    summary = fika("analyze", project / "classes", "--jacoco", project / FORMS["xml"], cwd=tmp_path).stdout
+    assert re.findall(r"Lib\.first\(\)[^ ]*(?: \d times)?", summary) == ["Lib.first(), 2 times"]
