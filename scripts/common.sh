@@ -108,10 +108,10 @@ build() {
     cmake --build "$folder" --parallel "$(jobs_wanted)" -- -k 0 "${@:2}"
 }
 
-# Runs the unit tests built in folder $1, then those in Python on the executable $2.
+# Runs the unit tests built in folder $1, then those in Python on the executable $2. Further words go to pytest.
 run_tests() {
     local status=0
     ctest --test-dir "$1" --parallel "$(jobs_wanted)" --output-on-failure --no-tests=error || status=$?
-    FIKA_BINARY=$PWD/$2 pytest -q -rfEs tests || status=$?
+    FIKA_BINARY=$PWD/$2 pytest -q -rfEs "${@:3}" tests || status=$?
     return $status
 }
