@@ -46,8 +46,8 @@ need_programs() {
 # The major version of the javac at $1; nothing if it does not run.
 javac_version() { { "$1" -version 2>&1 || true; } | sed -nE 's/^javac (1\.)?([0-9]+).*/\2/p'; }
 
-# Maven, and a JDK 17 or later on the PATH.
-need_java() {
+# A JDK 17 or later on the PATH.
+need_jdk() {
     local version home
     version=$(javac_version javac)
     if ((${version:-0} < 17)); then
@@ -62,10 +62,15 @@ need_java() {
         ((${version:-0} >= 17)) || die "no JDK 17 or later was found. Install one, and put its javac on the PATH."
         export JAVA_HOME=$home PATH=$home/bin:$PATH
     fi
+}
+
+need_java() {
+    need_jdk
     need_programs mvn:maven
 }
 
 need_build_packages() {
+    need_jdk
     need_programs c++:g++ cmake:cmake ninja:ninja-build npm:npm
     need_packages ca-certificates libcli11-dev libdeflate-dev libfmt-dev libgumbo-dev libpugixml-dev libspdlog-dev \
         libtree-sitter-dev nlohmann-json3-dev robin-map-dev
@@ -73,7 +78,7 @@ need_build_packages() {
 
 need_test_packages() {
     need_java
-    need_programs git:git zip:zip make:make npm:npm chromium:chromium groff:groff-base man:man-db zsh:zsh
+    need_programs git:git zip:zip make:make bwrap:bubblewrap npm:npm chromium:chromium groff:groff-base man:man-db zsh:zsh
     need_packages libgmock-dev libgtest-dev librapidcheck-dev
 }
 

@@ -135,6 +135,11 @@ bool Child::pump() {
     return !state.exit;
 }
 
+bool Child::has_ended() const {
+    pollfd running{state_->running.read_end.number(), POLLIN, 0};
+    return ::poll(&running, 1, 0) > 0;
+}
+
 Exit Child::end() {
     State& state = *state_;
     if (state.exit) return *state.exit;

@@ -28,6 +28,7 @@ struct ProbePlan {
     bool guards = false;
     /// If set, only the methods that it accepts get method, branch and line probes. Many threads call it.
     std::function<bool(const program::Method&)> within;
+    bool methods_everywhere = false;  ///< Method probes, whatever `within` says.
 };
 
 /// Site `i` of the plan has the probe with index `i`.
@@ -49,7 +50,12 @@ struct Probe {
 
 /// How the worker checks that a site's call really goes to the dependency.
 struct SiteCheck {
-    enum class Kind : std::uint8_t { unwatched, direct, constructor, static_call, virtual_call, reflective };
+    enum class Kind : std::uint8_t {
+        unwatched,     ///< It has no probe.
+        direct,        ///< The target's class must load.
+        static_call,   ///< It must also initialise.
+        virtual_call,  ///< The receiver must not be null, nor select a method of the test.
+    };
 
     Kind kind = Kind::unwatched;
     classfile::MemberRef target;
@@ -60,6 +66,7 @@ struct Instrumented {
     Classes classes;  ///< Only those that changed.
     IdVector<ProbeId, Probe> probes;
     std::vector<SiteCheck> sites;
+    /// For each switch: the probe of its default, then pairs of a key and its probe.
     std::vector<std::vector<std::int32_t>> switch_keys;
 };
 

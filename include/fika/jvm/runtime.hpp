@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -30,9 +31,9 @@ public:
 
     /// Workers can read all that is put here.
     [[nodiscard]] const Path& folder() const { return folder_.path(); }
-    [[nodiscard]] Path worker_classes() const { return folder() / "worker"; }
+    [[nodiscard]] Path worker_classes() const { return folder() / "worker.jar"; }
     /// Jupiter's `@Test` and `Assertions`, as far as generated tests use them, for a machine without JUnit.
-    [[nodiscard]] Path minimal_junit() const { return folder() / "junit"; }
+    [[nodiscard]] Path minimal_junit() const { return folder() / "junit.jar"; }
 
     /// The roots as jars and folders that a JVM can open. Those inside archives are unpacked. Throws InputError.
     [[nodiscard]] std::vector<Path> paths_of(std::span<const archive::ClassRoot> roots, const Limits& limits) const;
@@ -41,6 +42,7 @@ private:
     Settings settings_;
     std::optional<process::Confinement> confinement_;
     process::TemporaryFolder folder_;
+    mutable std::mutex unpacking_;
 };
 
 }  // namespace fika::jvm

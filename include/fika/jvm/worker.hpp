@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <memory>
 
 #include "fika/jvm/space.hpp"
@@ -36,6 +37,8 @@ struct Reply {
 /// One thread at a time may use it.
 class Worker {
 public:
+    using OnPart = std::function<void(const std::string&)>;
+
     explicit Worker(const Space& space);
     ~Worker();
     Worker(const Worker&) = delete;
@@ -43,7 +46,9 @@ public:
 
     /// `handler` names a class in src/jvm/worker that implements `Handler`, so a new kind of request needs no
     /// registering. Throws InputError if the JVM does not start, or if the handler throws a `Refusal`.
-    Reply call(std::string_view handler, const Writer& request, const Deadline& deadline = {});
+    /// `on_part` sees each part as it arrives.
+    Reply call(std::string_view handler, const Writer& request, const Deadline& deadline = {},
+               const OnPart& on_part = {});
 
     /// The next request gets a new JVM and an empty scratch folder.
     void stop();

@@ -30,6 +30,9 @@ public:
     /// What has come from one of the outputs. The caller erases what it has used.
     std::string& received(int descriptor);
 
+    /// Does not wait.
+    [[nodiscard]] bool has_ended() const;
+
     /// Kills what is left of the group, and waits for that.
     Exit end();
 

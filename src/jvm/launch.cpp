@@ -1,0 +1,60 @@
+#include "launch.hpp"
+
+#include <fmt/core.h>
+
+namespace fika::jvm {
+namespace {
+
+Path folder_in(const Path& scratch, const char* name) {
+    std::error_code ignored;
+    create_directory(scratch / name, ignored);
+    return scratch / name;
+}
+
+/// Some distributions keep a JDK's files elsewhere, and fill its folders with links.
+void add_jdk(std::vector<Path>& readable, const Path& home) {
+    // The `java` of a JDK 8 is in its `jre`, and its compiler is beside that.
+    readable.push_back(home.filename() == "jre" ? home.parent_path() : home);
+    std::error_code ignored;
+    for (const char* folder : {"bin", "conf", "lib", "lib/security"}) {
+        for (const Path& entry : list_folder(home / folder)) {
+            if (is_symlink(entry, ignored) && exists(entry, ignored)) readable.push_back(canonical(entry, ignored));
+        }
+    }
+}
+
+}  // namespace
+
+process::Command launch_command(const Space& space, const Path& scratch) {
+    const Runtime& runtime = space.runtime();
+    const Settings& settings = runtime.settings();
+    const Path& working_folder = space.class_path().working_folder;
+    const Path home = folder_in(scratch, "home");
+    const Path temporary = folder_in(scratch, "tmp");
+
+    process::Command command{
+        .argv = {settings.java_home / "bin/java", "-XX:+IgnoreUnrecognizedVMOptions",
+                 // Classes are loaded again and again and run briefly, which never repays the optimising compiler.
+                 "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xshare:auto", "-XX:-UsePerfData",
+                 "-XX:-OmitStackTraceInFastThrow", fmt::format("-Xmx{}m", settings.heap_megabytes),
+                 "-XX:MetaspaceSize=96m", "-XX:MaxMetaspaceSize=1g", "-XX:ReservedCodeCacheSize=128m",
+                 "-XX:-CreateCoredumpOnCrash", "-XX:ErrorFile=" + (scratch / "crash.log").native(),
+                 "-Djava.awt.headless=true", "-Dfile.encoding=UTF-8", "-Duser.home=" + home.native(),
+                 "-Djava.io.tmpdir=" + temporary.native(), "-cp", runtime.worker_classes(), "fika.worker.Main",
+                 space.file()},
+        .folder = working_folder.empty() ? folder_in(scratch, "work") : working_folder,
+        .environment = {{"HOME", home},
+                        {"TMPDIR", temporary},
+                        {"LANG", "C.UTF-8"},
+                        {"JAVA_HOME", settings.java_home},
+                        {"PATH", (settings.java_home / "bin").native() + ":/usr/local/bin:/usr/bin:/bin"}},
+        .inherits_environment = false};
+    if (runtime.confinement() == nullptr) return command;
+
+    process::Sandbox sandbox{.scratch = scratch, .readable = space.class_path().all(), .overlaid = working_folder};
+    sandbox.readable.push_back(runtime.folder());
+    add_jdk(sandbox.readable, settings.java_home);
+    return runtime.confinement()->confine(command, sandbox);
+}
+
+}  // namespace fika::jvm

@@ -1,0 +1,50 @@
+package fika.worker;
+
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.EOFException;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+
+/** The pipes to the C++ side. They are not the standard streams, which belong to the code that runs. */
+final class Channel {
+    /** worker.cpp knows these by number. */
+    enum Message { READY, PART, DONE, RETIRED, REFUSED, TIMED_OUT, FAILED }
+
+    private final DataInputStream requests;
+    private final FileOutputStream replies;
+
+    Channel() throws IOException {
+        requests = new DataInputStream(new BufferedInputStream(new FileInputStream("/proc/self/fd/3")));
+        replies = new FileOutputStream("/proc/self/fd/4");
+    }
+
+    /** Null once there will be no more. */
+    In receive() throws IOException {
+        try {
+            byte[] request = new byte[requests.readInt()];
+            requests.readFully(request);
+            return new In(request);
+        } catch (EOFException end) {
+            return null;
+        }
+    }
+
+    synchronized void send(Message message, Out content) {
+        try {
+            replies.write(new Out().u8(message.ordinal()).count(content.size()).append(content).toByteArray());
+        } catch (IOException nobodyListens) {
+            Runtime.getRuntime().halt(1);
+        }
+    }
+
+    /** Shutdown hooks are not run: they are the project's code, and could hang. */
+    void sendLast(Message message, Out content) {
+        try {
+            send(message, content);
+        } finally {
+            Runtime.getRuntime().halt(1);
+        }
+    }
+}

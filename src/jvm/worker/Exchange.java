@@ -1,0 +1,62 @@
+package fika.worker;
+
+/**
+ * What a handler works with. A request is a row of steps, each with its own deadline, and each ends when the handler
+ * sends a part. So a handler that sends one part for each candidate tells the C++ side which one crashed or hung.
+ */
+final class Exchange {
+    private final Channel channel;
+    private final Watchdog watchdog;
+    private final Space space;
+    private final Surroundings surroundings;
+
+    Exchange(Channel channel, Watchdog watchdog, Space space, Surroundings surroundings) {
+        this.channel = channel;
+        this.watchdog = watchdog;
+        this.space = space;
+        this.surroundings = surroundings;
+    }
+
+    Space space() {
+        return space;
+    }
+
+    /** Sends a part at once, and starts the next step. */
+    void send(Out part) {
+        channel.send(Channel.Message.PART, part);
+        endStep();
+    }
+
+    /**
+     * Whether this step is past its deadline. From then on guards throw {@link Guards.Stop} and the thread is
+     * interrupted, again and again. Ask this rather than look at what was thrown, which the code may have caught.
+     */
+    boolean expired() {
+        return watchdog.expired();
+    }
+
+    /** Whether a guard has turned {@code System.exit} into a {@link Guards.Exit} during this step. */
+    boolean exited() {
+        return Guards.exit != null;
+    }
+
+    /** What was printed since this was last asked, up to 64 KiB. */
+    String takeOutput() {
+        return surroundings.takeOutput();
+    }
+
+    /** Has the next request start a new JVM. Call it after an {@code OutOfMemoryError}. */
+    void retire() {
+        surroundings.spoil();
+    }
+
+    void endStep() {
+        // Code that was cut short leaves its classes half initialised, and perhaps its threads running.
+        if (expired() || exited()) {
+            surroundings.stopThreads();
+            space.discardProject();
+        }
+        surroundings.restoreStreams();
+        watchdog.nextStep();
+    }
+}

@@ -1,0 +1,110 @@
+package fika.worker;
+
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** Says where the call that a site is about to make will land. In doubt, that is not the dependency. */
+final class SiteCheck {
+    /** The ordinal is the distance in a {@code jvm::Trace}. */
+    enum Landing { TARGET, STAND_IN, NULL_RECEIVER, NOT_LINKED }
+
+    /** {@code jvm::SiteCheck::Kind}. */
+    private static final int STATIC_CALL = 2, VIRTUAL_CALL = 3;
+    private static final String[] MOCKING_PACKAGES = {
+        "org.mockito.", "org.easymock.", "org.jmock.", "org.powermock.", "io.mockk.", "mockit.", "org.spockframework."
+    };
+
+    private final int kind;
+    private final String owner;
+    private final String name;
+    private final String descriptor;
+
+    SiteCheck(In in) {
+        kind = in.u8();
+        owner = in.text().replace('/', '.');
+        name = in.text();
+        descriptor = in.text();
+    }
+
+    /** Throws the error of a class that cannot be loaded or initialised, which the call itself would throw next. */
+    Landing land(Object receiver, SpaceLoader loader) {
+        if (kind == VIRTUAL_CALL) {
+            if (receiver == null) return Landing.NULL_RECEIVER;
+            return isMock(receiver, loader) ? Landing.STAND_IN : landOn(receiver);
+        }
+        try {
+            Class<?> type = Class.forName(owner, kind == STATIC_CALL, loader);
+            boolean replaced = SpaceLoader.originOf(type) == Origin.TEST || kind == STATIC_CALL && isMock(type, loader);
+            return replaced ? Landing.STAND_IN : Landing.TARGET;
+        } catch (ClassNotFoundException missing) {
+            return Landing.NOT_LINKED;
+        }
+    }
+
+    private Landing landOn(Object receiver) {
+        Class<?> type = receiver.getClass();
+        if (Proxy.isProxyClass(type)) {
+            return isReal(Proxy.getInvocationHandler(receiver).getClass()) ? Landing.TARGET : Landing.STAND_IN;
+        }
+        try {
+            return isReal(type) || inheritsRealMethod(type) ? Landing.TARGET : Landing.STAND_IN;
+        } catch (LinkageError unreadable) {
+            return Landing.STAND_IN;
+        }
+    }
+
+    /** Whether a test's class leaves the method to the dependency or the project. */
+    private boolean inheritsRealMethod(Class<?> type) {
+        List<Class<?>> supertypes = new ArrayList<>();
+        for (Class<?> level = type; level != null; level = level.getSuperclass()) supertypes.add(level);
+        for (int at = 0; at < supertypes.size(); at++) Collections.addAll(supertypes, supertypes.get(at).getInterfaces());
+
+        boolean overloaded = false;
+        Method inherited = null;
+        for (Class<?> supertype : supertypes) {
+            boolean real = isReal(supertype);
+            for (Method method : supertype.getDeclaredMethods()) {
+                if (!method.getName().equals(name) || Modifier.isAbstract(method.getModifiers())) continue;
+                MethodType signature = MethodType.methodType(method.getReturnType(), method.getParameterTypes());
+                boolean exact = signature.toMethodDescriptorString().equals(descriptor);
+                if (exact && !real) return false;
+                if (exact && inherited == null) inherited = method;
+                overloaded |= !real;
+            }
+        }
+        // A bridge passes the call on to a method of the same name.
+        return inherited != null && SpaceLoader.originOf(inherited.getDeclaringClass()) != Origin.PLATFORM
+                && !(inherited.isBridge() && overloaded);
+    }
+
+    /** Whether the class, or for a lambda the class that holds it, is no work of a test or of a mocking library. */
+    private static boolean isReal(Class<?> type) {
+        String name = type.getName();
+        for (String prefix : MOCKING_PACKAGES) {
+            if (name.startsWith(prefix)) return false;
+        }
+        Origin origin = SpaceLoader.originOf(type);
+        int lambda = name.indexOf("$$Lambda");
+        if (origin == Origin.OTHER && lambda > 0 && type.getClassLoader() instanceof SpaceLoader) {
+            origin = ((SpaceLoader) type.getClassLoader()).originOf(name.substring(0, lambda));
+        }
+        return origin != Origin.TEST && origin != Origin.OTHER;
+    }
+
+    /** Mockito's inline mocks are objects of the real class, which it has rewritten. */
+    private static boolean isMock(Object candidate, SpaceLoader loader) {
+        Class<?> mockito = loader.loaded("org.mockito.internal.util.MockUtil");
+        if (mockito == null) return false;
+        try {
+            Method isMock = mockito.getMethod("isMock", Object.class);
+            return Modifier.isStatic(isMock.getModifiers()) && (Boolean) isMock.invoke(null, candidate);
+        } catch (ReflectiveOperationException unknown) {
+            return true;
+        }
+    }
+}

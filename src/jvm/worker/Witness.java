@@ -1,0 +1,61 @@
+package fika.worker;
+
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Records how each site was come to during a test: the evidence that the C++ side judges. */
+final class Witness {
+    /** Taking a stack is slow, so the later calls of a busy site are only sampled. */
+    private static final int CALLS_IN_FULL = 1000;
+    private static final int SAMPLE_EVERY = 1024;
+
+    private final Map<Integer, int[]> calls = new HashMap<>();
+    private final Set<List<Object>> distinct = new HashSet<>();
+    private Out sightings = new Out();
+
+    synchronized void saw(int site, SiteCheck.Landing landing, Object receiver, SpaceLoader loader) {
+        if (!calls.containsKey(site)) calls.put(site, new int[1]);
+        int call = ++calls.get(site)[0];
+        if (call > CALLS_IN_FULL && call % SAMPLE_EVERY != 0) return;
+
+        List<StackTraceElement> frames = new ArrayList<>();
+        String test = "";
+        for (StackTraceElement frame : new Throwable().getStackTrace()) {
+            if (Main.isOwn(frame.getClassName())) continue;
+            if (loader.originOf(frame.getClassName()) == Origin.TEST) {
+                test = frame.getClassName();
+                break;
+            }
+            frames.add(frame);
+        }
+        String type = receiver == null ? "" : stableName(receiver.getClass());
+        // Built apart, so that an overflow of the stack leaves no half of a record.
+        Out sighting = new Out().u32(site).u8(landing.ordinal()).text(type).text(test).frames(frames);
+        List<Object> key = Arrays.<Object>asList(site, landing, type, test, frames);
+        if (distinct.add(key)) sightings.flag(true).append(sighting);
+    }
+
+    /** Each sighting follows a true flag, and a false one ends them. */
+    synchronized void drainTo(Out out) {
+        out.append(sightings).flag(false);
+        sightings = new Out();
+        calls.clear();
+        distinct.clear();
+    }
+
+    /** Without the numbers and addresses that differ from run to run. */
+    private static String stableName(Class<?> type) {
+        String name = type.getName();
+        if (Proxy.isProxyClass(type)) return "java.lang.reflect.Proxy";
+        for (String mark : new String[] {"$$Lambda", "$MockitoMock", "$$EnhancerBy", "$$$EasyMock", "$ByteBuddy"}) {
+            if (name.contains(mark)) return name.substring(0, name.indexOf(mark) + mark.length());
+        }
+        return name;
+    }
+}
