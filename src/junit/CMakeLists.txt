@@ -1,0 +1,1 @@
+fika_module(junit USES sequence)

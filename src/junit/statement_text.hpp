@@ -1,0 +1,24 @@
+#pragma once
+
+#include "expressions.hpp"
+
+namespace fika::junit {
+
+/// The helper methods that a class needs, because a statement calls them.
+struct Helpers {
+    bool empty_file = false;
+    bool file_of_bytes = false;
+    bool file_of_stream = false;
+
+    /// Their declarations, each after an empty line.
+    [[nodiscard]] std::string declarations(Imports& imports) const;
+};
+
+/// What a statement does, given expressions for its inputs. The type may be wider than the statement's.
+Expression expression_of(const Typing& typing, const sequence::Statement& statement, Expressions inputs,
+                         const Scope& scope, Helpers& helpers);
+
+/// The same value, with the type that the statement's variable gets.
+Expression as_declared(const Typing& typing, const sequence::Statement& statement, Expression value);
+
+}  // namespace fika::junit
