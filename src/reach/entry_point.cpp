@@ -1,6 +1,6 @@
 #include "fika/reach/entry_point.hpp"
 
-#include "fika/program/nesting.hpp"
+#include "fika/program/entry_point.hpp"
 
 namespace fika::reach {
 
@@ -8,11 +8,7 @@ EntryPoints::EntryPoints(const program::Program& program, const Workers& workers
     workers.for_each(program.classes().size(), [&](std::size_t at) {
         const program::Class& type = *program.classes()[at];
         if (!is_nameable(program, type)) return;
-        for (const program::Method& method : type.methods()) {
-            const classfile::Access access = method.access();
-            const bool written = !access.is_synthetic() && !access.is_bridge() && !method.info->is_class_initialiser();
-            flags_[method.id] = access.is_public() && written ? 1 : 0;
-        }
+        for (const program::Method& method : type.methods()) flags_[method.id] = is_public_in_source(method) ? 1 : 0;
     });
 }
 

@@ -7,7 +7,7 @@
 #include "fika/base/error.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/base/text.hpp"
-#include "local_stores.hpp"
+#include "fika/workspace/local_stores.hpp"
 #include "paths.hpp"
 
 namespace fika::workspace {

@@ -6,8 +6,8 @@
 #include "artifact.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/base/text.hpp"
+#include "fika/workspace/local_stores.hpp"
 #include "layout.hpp"
-#include "local_stores.hpp"
 #include "paths.hpp"
 
 namespace fika::workspace {

@@ -1,4 +1,4 @@
-#include "local_stores.hpp"
+#include "fika/workspace/local_stores.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -26,6 +26,10 @@ bool starts_with_drive(std::string_view text) {
 }
 
 Path user_home() { return environment_variable("HOME").value_or("/"); }
+
+Path gradle_caches() {
+    return Path(environment_variable("GRADLE_USER_HOME").value_or(user_home() / ".gradle")) / "caches";
+}
 
 std::optional<Path> repository_in_settings(const Limits& limits) {
     const Path settings = user_home() / ".m2/settings.xml";
@@ -69,8 +73,7 @@ Path LocalStores::locate(const Path& recorded) const {
     const std::string_view text = recorded.native();
 
     if (const std::size_t at = text.find("/modules-2/files-2.1/"); at != std::string_view::npos) {
-        const Path home = environment_variable("GRADLE_USER_HOME").value_or(user_home() / ".gradle");
-        const Path copy = home / "caches" / text.substr(at + 1);
+        const Path copy = gradle_caches() / text.substr(at + 1);
         return is_file(copy) ? copy : recorded;
     }
 
@@ -83,6 +86,22 @@ Path LocalStores::locate(const Path& recorded) const {
         }
     }
     return recorded;
+}
+
+std::vector<std::pair<std::string, Path>> LocalStores::jars_of(std::string_view group, std::string_view name) const {
+    std::vector<std::pair<std::string, Path>> jars;
+    const auto look_in = [&](const Path& folder, const std::string& version) {
+        const Path jar = folder / (std::string(name) + "-" + version + ".jar");
+        if (is_file(jar)) jars.emplace_back(version, jar);
+    };
+    for (const Path& repository : repositories_.get([&] { return find_repositories(); })) {
+        for (const Path& folder : list_folder(repository / replaced(group, '.', '/') / name))
+            look_in(folder, folder.filename());
+    }
+    for (const Path& version : list_folder(gradle_caches() / "modules-2/files-2.1" / group / name)) {
+        for (const Path& folder : list_folder(version)) look_in(folder, version.filename());
+    }
+    return jars;
 }
 
 }  // namespace fika::workspace

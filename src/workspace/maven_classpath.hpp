@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "fika/base/context.hpp"
-#include "local_stores.hpp"
+#include "fika/workspace/local_stores.hpp"
 #include "pom.hpp"
 
 namespace fika::workspace {

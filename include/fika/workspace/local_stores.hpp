@@ -21,6 +21,10 @@ public:
     /// `recorded` if it exists, else this machine's copy of that file, else `recorded` again.
     [[nodiscard]] Path locate(const Path& recorded) const;
 
+    /// The versions of a library that are stored here, each with its jar.
+    [[nodiscard]] std::vector<std::pair<std::string, Path>> jars_of(std::string_view group,
+                                                                    std::string_view name) const;
+
 private:
     [[nodiscard]] std::vector<Path> find_repositories() const;
 

@@ -1,0 +1,46 @@
+#include "jvm_options.hpp"
+
+#include "fika/base/error.hpp"
+#include "fika/jvm/junit_jars.hpp"
+
+namespace fika::cli {
+namespace {
+
+constexpr unsigned least_heap = 32;
+
+jvm::Settings jvm_settings(const Inputs& inputs, const JvmOptions& options) {
+    if (!inputs.program.jdk) {
+        throw InputError("PATH", "no JDK was found, and this command runs the project's code",
+                         "Install a JDK 8 or later, or point JAVA_HOME or --jdk at one");
+    }
+    if (options.heap < least_heap) throw InputError("--heap", "no JVM runs in so little", "Give 32 megabytes or more");
+    return {inputs.program.jdk->home, !options.unconfined, options.heap};
+}
+
+/// Build tools run tests in the folder of their module. Of several modules, none is the obvious one.
+Path working_folder_of(const Inputs& inputs) {
+    if (inputs.builds.size() != 1) return {};
+    const workspace::Build& build = inputs.builds.front();
+    return build.modules.size() == 1 ? build.modules.front().folder : build.root;
+}
+
+}  // namespace
+
+std::vector<Flag> JvmOptions::flags() {
+    return {
+        {"--heap", "MEGABYTES", &heap, "The most heap that each JVM may use. Default: 1024"},
+        {"--unconfined", "", &unconfined, "Run the code without bubblewrap, with access to your files and the network"},
+    };
+}
+
+JvmSetup::JvmSetup(Session& session, const JvmOptions& options, const TestInputs& tests)
+    : runtime(jvm_settings(session.inputs(), options)) {
+    const Inputs& inputs = session.inputs();
+    const Limits& limits = session.context().limits;
+    class_path = {tests.classes, runtime.paths_of(inputs.program.project, limits),
+                  runtime.paths_of(inputs.program.dependencies, limits), working_folder_of(inputs)};
+    const Path project = inputs.builds.empty() ? Path(".") : inputs.builds.front().root;
+    add_junit_jars(class_path, session.program(), runtime, project, limits);
+}
+
+}  // namespace fika::cli

@@ -1,0 +1,130 @@
+#include "scenario_classes.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "fika/base/strings.hpp"
+#include "fika/classfile/annotation.hpp"
+
+namespace fika::jvm {
+namespace {
+
+using classfile::ClassFile;
+using classfile::MemberRef;
+using classfile::Tag;
+
+constexpr std::array<std::string_view, 8> test_annotations{
+    "Lorg/junit/Test;",
+    "Lorg/junit/experimental/theories/Theory;",
+    "Lorg/junit/jupiter/api/Test;",
+    "Lorg/junit/jupiter/api/RepeatedTest;",
+    "Lorg/junit/jupiter/api/TestFactory;",
+    "Lorg/junit/jupiter/api/TestTemplate;",
+    "Lorg/junit/jupiter/params/ParameterizedTest;",
+    "Lorg/testng/annotations/Test;",
+};
+
+bool is_test_method(const ClassFile& file, const classfile::MethodInfo& method) {
+    if (method.access.is_synthetic()) return false;
+    if (file.super_name == "junit/framework/TestCase" && method.name.starts_with("test") && method.descriptor == "()V")
+        return method.access.is_public();
+    return std::ranges::any_of(annotation_types(file.pool, method.attributes), [](std::string_view type) {
+        return std::ranges::find(test_annotations, type) != test_annotations.end();
+    });
+}
+
+template <typename Visit>
+void for_each_constant(const ClassFile& file, const Visit& visit) {
+    for (std::size_t index = 1; index < file.pool.size(); ++index) {
+        const auto at = static_cast<std::uint16_t>(index);
+        visit(at, file.pool.tag(at));
+    }
+}
+
+}  // namespace
+
+ScenarioClasses::ScenarioClasses(const Classes& classes, const program::Program& program) : program_(program) {
+    for (const ClassBytes& type : classes) files_.push_back(classfile::parse(Buffer({}, type.bytes)));
+    for (const ClassFile& file : files_) {
+        for_each_constant(file, [&](std::uint16_t index, Tag tag) {
+            if (tag == Tag::method || tag == Tag::interface_method) named_.push_back(file.pool.member(index));
+            if (tag == Tag::method_handle) referred_.push_back(file.pool.member(file.pool.method_handle(index).member));
+        });
+    }
+}
+
+std::vector<TestSelector> ScenarioClasses::tests() const {
+    std::vector<std::pair<classfile::Line, TestSelector>> found;
+    for (const ClassFile& file : files_) {
+        if (file.access.is_abstract()) continue;
+        std::vector<std::string_view> seen;
+        for (const ClassFile* level = &file; level != nullptr; level = find(level->super_name)) {
+            for (const classfile::MethodInfo& method : level->methods) {
+                if (!is_test_method(*level, method) || std::ranges::find(seen, method.name) != seen.end()) continue;
+                seen.push_back(method.name);
+                found.emplace_back(classfile::LineTable(*level, method).line_at(0).value_or(0),
+                                   TestSelector{replaced(file.name, '/', '.'), std::string(method.name)});
+            }
+        }
+    }
+    std::ranges::stable_sort(found, {}, [](const auto& test) { return test.first; });
+    std::vector<TestSelector> selectors;
+    for (auto& test : found) selectors.push_back(std::move(test.second));
+    return selectors;
+}
+
+std::string ScenarioClasses::refusal() const {
+    for (const ClassFile& file : files_) {
+        if (program_.provenance(file.name).origin != program::Origin::missing) {
+            return fmt::format("it defines {}, which would take the place of the real class",
+                               replaced(file.name, '/', '.'));
+        }
+        bool meddles = false;
+        for_each_constant(file, [&](std::uint16_t index, Tag tag) {
+            const std::string_view text = tag == Tag::utf8 ? file.pool.utf8(index) : "";
+            for (const std::string_view mark : {"fika/worker", "fika.worker", "fika$reference"})
+                meddles = meddles || contains(text, mark);
+        });
+        if (meddles) return "it names the classes that watch it";
+    }
+    return {};
+}
+
+bool ScenarioClasses::defines(std::string_view name) const { return find(replaced(name, '.', '/')) != nullptr; }
+
+bool ScenarioClasses::reflects() const {
+    return std::ranges::any_of(named_, [](const MemberRef& ref) {
+        return ref.owner == "java/lang/invoke/MethodHandles$Lookup" ||
+               (ref.owner == "java/lang/reflect/Method" && ref.name == "invoke") ||
+               (ref.name == "newInstance" &&
+                (ref.owner == "java/lang/reflect/Constructor" || ref.owner == "java/lang/Class"));
+    });
+}
+
+bool ScenarioClasses::mocks_constructors() const {
+    return std::ranges::any_of(named_, [](const MemberRef& ref) {
+        return ref.name.starts_with("mockConstruction") || ref.name == "whenNew" || ref.name == "expectNew";
+    });
+}
+
+bool ScenarioClasses::fits(const std::vector<MemberRef>& refs, const program::Method& method) const {
+    return std::ranges::any_of(refs, [&](const MemberRef& ref) {
+        if (ref.name != method.name() || ref.descriptor != method.descriptor()) return false;
+        if (ref.owner == method.owner->name()) return true;
+        if (ref.name.starts_with('<') || method.access().is_private()) return false;
+        std::string_view owner = ref.owner;
+        while (const ClassFile* own = find(owner)) owner = own->super_name;
+        const program::Class* type = program_.find(owner);
+        return type == nullptr || program_.lineage(*type).includes(*method.owner) ||
+               (method.is_virtual() && program_.lineage(*method.owner).includes(*type));
+    });
+}
+
+const ClassFile* ScenarioClasses::find(std::string_view name) const {
+    const auto found = std::ranges::find(files_, name, &ClassFile::name);
+    return found == files_.end() ? nullptr : &*found;
+}
+
+}  // namespace fika::jvm
