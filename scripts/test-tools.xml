@@ -71,6 +71,60 @@
                   <destFileName>junit-console.jar</destFileName>
                 </artifactItem>
                 <artifactItem>
+                  <groupId>org.junit.platform</groupId>
+                  <artifactId>junit-platform-console-standalone</artifactId>
+                  <version>6.0.1</version>
+                  <destFileName>junit6-console.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>junit</groupId>
+                  <artifactId>junit</artifactId>
+                  <version>3.8.2</version>
+                  <destFileName>junit3.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.testng</groupId>
+                  <artifactId>testng</artifactId>
+                  <version>7.11.0</version>
+                  <destFileName>testng.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jcommander</groupId>
+                  <artifactId>jcommander</artifactId>
+                  <version>1.83</version>
+                  <destFileName>jcommander.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId>
+                  <artifactId>slf4j-api</artifactId>
+                  <version>2.0.16</version>
+                  <destFileName>slf4j-api.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.mockito</groupId>
+                  <artifactId>mockito-core</artifactId>
+                  <version>5.19.0</version>
+                  <destFileName>mockito.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>net.bytebuddy</groupId>
+                  <artifactId>byte-buddy</artifactId>
+                  <version>1.17.6</version>
+                  <destFileName>byte-buddy.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>net.bytebuddy</groupId>
+                  <artifactId>byte-buddy-agent</artifactId>
+                  <version>1.17.6</version>
+                  <destFileName>byte-buddy-agent.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.objenesis</groupId>
+                  <artifactId>objenesis</artifactId>
+                  <version>3.3</version>
+                  <destFileName>objenesis.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
                   <groupId>org.apache.commons</groupId>
                   <artifactId>commons-text</artifactId>
                   <version>1.9</version>
