@@ -21,7 +21,9 @@ public:
     }
 
     TestRun run(const std::vector<TestSelector>& selectors) { return run_tests(bench_.worker, selectors, options_); }
-    std::vector<std::string> statuses(const std::vector<TestSelector>& selectors) { return statuses_of(run(selectors)); }
+    std::vector<std::string> statuses(const std::vector<TestSelector>& selectors) {
+        return statuses_of(run(selectors));
+    }
 
 private:
     static std::vector<Path> jars(const std::vector<std::string>& tools) {
@@ -130,8 +132,10 @@ TEST(JUnitJars, TakesTheLauncherThatFitsTheProjectsPlatform) {
     stored("1.98.1");
     stored("1.99.0");
     const Path fitting = stored("1.98.10");
-    const Path platform = test::compile({{"Testable.java", "package org.junit.platform.commons.annotation; "
-                                                           "public @interface Testable {}"}}) / "classes";
+    const Path platform = test::compile({{"Testable.java",
+                                          "package org.junit.platform.commons.annotation; "
+                                          "public @interface Testable {}"}}) /
+                          "classes";
     copy(platform, project / "platform", std::filesystem::copy_options::recursive);
     test::write_files(project / "platform", {{"META-INF/MANIFEST.MF", "Implementation-Version: 1.98.2\n"}});
     const test::Loaded loaded({test::compile({{"A.java", "class A {}"}}) / "classes"}, {project / "platform"});

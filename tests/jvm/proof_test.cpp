@@ -26,7 +26,8 @@ const test::Files proof_library{
             protected void inherited() {}
         })"},
     {"lib/Sink.java", "package lib; public interface Sink { void take(); default void offer() {} }"},
-    {"lib/Broken.java", "package lib; public class Broken { static int n = 1 / Lib.count; public static void use() {} }"},
+    {"lib/Broken.java",
+     "package lib; public class Broken { static int n = 1 / Lib.count; public static void use() {} }"},
 };
 
 const test::Files proof_project{{"app/App.java", R"(package app;
@@ -76,8 +77,10 @@ public:
     }
 
     static SourceFile scenario(const std::string& statements, const std::string& more = "") {
-        return {"app/S.java", "package app; import lib.*; class S { @org.junit.jupiter.api.Test void t() "
-                              "throws Throwable {" + statements + "} }" + more};
+        return {"app/S.java",
+                "package app; import lib.*; class S { @org.junit.jupiter.api.Test void t() "
+                "throws Throwable {" +
+                    statements + "} }" + more};
     }
 
     [[nodiscard]] ScenarioProof prove(const SourceFile& file, const ProofOptions& options = {}) const {
@@ -89,7 +92,8 @@ public:
         std::vector<SourceFile> files;
         for (const auto& one : cases) files.push_back(scenario(one.first));
         const std::vector<ScenarioProof> proofs = prover_->prove(files);
-        for (std::size_t at = 0; at < cases.size(); ++at) EXPECT_EQ(describe(proofs[at]), cases[at].second) << cases[at].first;
+        for (std::size_t at = 0; at < cases.size(); ++at)
+            EXPECT_EQ(describe(proofs[at]), cases[at].second) << cases[at].first;
     }
 
     /// The name of the target and the evidence, for each site.
@@ -146,7 +150,8 @@ TEST(Proof, TellsTwoSitesOfOneMethodApart) {
 }
 
 TEST(Proof, NeedsAnEntryPoint) {
-    const std::string secret = R"(java.lang.reflect.Method m = App.class.getDeclaredMethod("secret"); m.setAccessible(true);)";
+    const std::string secret =
+        R"(java.lang.reflect.Method m = App.class.getDeclaredMethod("secret"); m.setAccessible(true);)";
     proofs().expect({
         {"App.hidden();", "a no entry"},
         {"App.hidden(); App.first(true);", "a proven"},
@@ -179,7 +184,8 @@ TEST(Proof, DoesNotCountACallThatLandsInTheTest) {
         {"App.offer(() -> {});", "offer proven"},
         {"App.take(App.own());", "take proven"},
         {"App.offer((Sink) java.lang.reflect.Proxy.newProxyInstance(Sink.class.getClassLoader(), "
-         "new Class<?>[] {Sink.class}, (p, m, a) -> null));", "offer stand-in"},
+         "new Class<?>[] {Sink.class}, (p, m, a) -> null));",
+         "offer stand-in"},
         {"new App.Sub() { protected void inherited() {} }.new In().go();", "<init> proven, inherited stand-in"},
     });
 }
@@ -217,7 +223,8 @@ TEST(Proof, AThreadThatOneTestLeavesProvesNothingForTheNext) {
                 try { Thread.sleep(1L << 40); } catch (InterruptedException stopped) {}
                 java.util.concurrent.locks.LockSupport.parkNanos(50_000_000);
                 call.run();
-            }).start();)", ""},
+            }).start();)",
+         ""},
         {"App.reference(); Thread.sleep(200);", ""},
     });
 }

@@ -102,7 +102,8 @@ TEST(Worker, ACrashOrHangCostsOneTest) {
 
 TEST(Worker, GivesUpAtTheEndOfItsTime) {
     Bench& bench = plain_bench();
-    TestRunOptions options{.classes = bench.compile_test("@Test void t() throws Exception { Thread.sleep(1L << 40); }")};
+    TestRunOptions options{.classes =
+                               bench.compile_test("@Test void t() throws Exception { Thread.sleep(1L << 40); }")};
     options.deadline.end = process::Clock::now() + 200ms;
     const TestRun run = run_tests(bench.worker, {{"T"}}, options);
     EXPECT_FALSE(run.complete);
