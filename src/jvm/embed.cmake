@@ -14,24 +14,17 @@ function(embed_jar name)
     endif()
     set(classes ${CMAKE_CURRENT_BINARY_DIR}/${name}-classes)
     set(jar ${CMAKE_CURRENT_BINARY_DIR}/${name}.jar)
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}_jar.cpp)
 
     # From JDK 20 on, the `options` lint warns that release 8 is old.
-    add_custom_command(OUTPUT ${jar} DEPENDS ${sources} ${stubs} COMMENT "Building ${name}.jar" VERBATIM
+    add_custom_command(OUTPUT ${source} BYPRODUCTS ${jar} DEPENDS ${sources} ${stubs} pack.cmake
+        COMMENT "Building ${name}.jar" VERBATIM
         COMMAND ${CMAKE_COMMAND} -E rm -rf ${classes}
         COMMAND ${CMAKE_COMMAND} -E make_directory ${classes}
         COMMAND ${FIKA_JAVAC} -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC --release 8 -encoding UTF-8 -proc:none
                 -Xlint:all,-options -Werror -classpath ${classes} ${stub_options} -d ${classes} ${sources}
-        COMMAND ${CMAKE_COMMAND} -DCLASSES=${classes} -DJAR=${jar} -P ${CMAKE_CURRENT_SOURCE_DIR}/pack.cmake)
-
-    # The assembler copies the bytes, so no compiler has to parse them.
-    set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}_jar.cpp)
-    file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [[
-__asm__(".pushsection .rodata\n"
-        ".global fika_@name@_jar, fika_@name@_jar_end\n"
-        "fika_@name@_jar: .incbin \"@jar@\"\n"
-        "fika_@name@_jar_end:\n"
-        ".popsection");
-]])
-    set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS ${jar} SKIP_UNITY_BUILD_INCLUSION ON)
+        COMMAND ${CMAKE_COMMAND} -DCLASSES=${classes} -DJAR=${jar} -DNAME=${name} -DSOURCE=${source}
+                -P ${CMAKE_CURRENT_SOURCE_DIR}/pack.cmake)
+    set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     target_sources(fika_jvm PRIVATE ${source})
 endfunction()

@@ -7,6 +7,8 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.security.CodeSigner;
 import java.security.CodeSource;
+import java.security.PermissionCollection;
+import java.security.Permissions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -118,6 +120,12 @@ final class SpaceLoader extends URLClassLoader {
         Class<?> type = defineClass(name, definition.bytes, 0, definition.bytes.length, definition.source);
         origins.put(name, definition.origin);
         return type;
+    }
+
+    /** The inherited method opens the source, and a class that came with a request has none. */
+    @Override
+    protected PermissionCollection getPermissions(CodeSource source) {
+        return new Permissions();
     }
 
     @Override
