@@ -1,4 +1,4 @@
-fika_module(jvm USES process callgraph workspace TEST_USES reach)
+fika_module(jvm USES process callgraph sequence workspace TEST_USES reach)
 
 include(embed.cmake)
 embed_jar(worker FOLDER worker STUBS stubs)

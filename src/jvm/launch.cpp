@@ -49,6 +49,9 @@ process::Command launch_command(const Space& space, const Path& scratch) {
                         {"JAVA_HOME", settings.java_home},
                         {"PATH", (settings.java_home / "bin").native() + ":/usr/local/bin:/usr/bin:/bin"}},
         .inherits_environment = false};
+    if (space.side_effects() == SideEffects::refused) {
+        command.argv.insert(command.argv.begin() + 1, "-javaagent:" + runtime.worker_classes().native());
+    }
     if (runtime.confinement() == nullptr) return command;
 
     process::Sandbox sandbox{.scratch = scratch, .readable = space.class_path().all(), .overlaid = working_folder};

@@ -27,9 +27,10 @@ struct SequenceRun {
     Failure failure;      ///< If it threw.
     std::string problem;  ///< For people, after any other end but `completed`.
     /// For people: the first thing it tried that a test must not do on a user's machine, like `deletes src`.
-    /// Empty if it kept to temporary files.
+    /// Only a space with `SideEffects::refused` notices.
     std::string side_effect;
     Trace trace;
+    std::chrono::microseconds duration{};
 
     [[nodiscard]] bool completed() const { return end == End::completed; }
     [[nodiscard]] sequence::Variable statements_run() const { return static_cast<sequence::Variable>(values.size()); }
@@ -37,7 +38,7 @@ struct SequenceRun {
 
 struct SequenceOptions {
     Fresh fresh = Fresh::nothing;  ///< Before each sequence.
-    /// Without it, a value has only its kind and type, and a failure only its first few frames.
+    /// Without it, a string has no text, and a failure has no frames and no cause.
     bool in_full = true;
     Deadline deadline{std::chrono::seconds(3), std::chrono::seconds(15)};  ///< For each sequence.
 };
