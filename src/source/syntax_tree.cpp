@@ -86,6 +86,8 @@ const Grammar& grammar() {
     return java;
 }
 
+}  // namespace
+
 TSTree* parse_java(std::string_view text) {
     const std::unique_ptr<TSParser, void (*)(TSParser*)> parser(ts_parser_new(), ts_parser_delete);
     if (!ts_parser_set_language(parser.get(), tree_sitter_java())) {
@@ -93,8 +95,6 @@ TSTree* parse_java(std::string_view text) {
     }
     return ts_parser_parse_string(parser.get(), nullptr, text.data(), static_cast<std::uint32_t>(text.size()));
 }
-
-}  // namespace
 
 SyntaxTree::SyntaxTree(std::string_view text, const Focus& focus)
     : text_(text), digest_(make_digest(text, focus)), tree_(parse_java(digest_.text), ts_tree_delete) {

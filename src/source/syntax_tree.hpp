@@ -61,6 +61,9 @@ enum class Field : std::uint8_t {
     resources,
 };
 
+/// The caller deletes the tree.
+TSTree* parse_java(std::string_view text);
+
 /// tree-sitter's tree of a file's digest, with positions given as they are in the file.
 class SyntaxTree {
 public:
