@@ -46,6 +46,7 @@ std::unique_ptr<Command> make_analyze();
 std::unique_ptr<Command> make_process();
 std::unique_ptr<Command> make_why();
 std::unique_ptr<Command> make_upgrade();
+std::unique_ptr<Command> make_reduce();
 Commands all_commands();
 
 /// Fills in the flags of the command that `arguments` name, and returns it. Null if they only asked for help or the

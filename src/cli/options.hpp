@@ -32,7 +32,7 @@ struct InputOptions {
     bool only_mapped_packages = false;
     /// Set by `why` and `upgrade`.
     bool ignores_nothing = false;
-    /// Set by `upgrade`, which needs no class path beyond the jars that it compares.
+    /// Set by `upgrade`, which needs no class path beyond the jars that it compares, and by `reduce`.
     bool brings_library = false;
 
     /// The operands and the flags that say what the project is.

@@ -14,9 +14,15 @@ namespace fika::cli {
 
 void Stages::begin(const char* name) {
     stages_.push_back({.name = name});
+    report({});
     current_ = name;
     if (show_progress_ && !ticker_.joinable())
         ticker_ = std::jthread([this](const std::stop_token& stop) { tick(stop); });
+}
+
+void Stages::report(std::string detail) {
+    const std::lock_guard lock(detail_mutex_);
+    detail_ = detail.empty() ? "" : ": " + std::move(detail);
 }
 
 void Stages::end(std::string counts) {
@@ -33,7 +39,9 @@ void Stages::tick(const std::stop_token& stop) const {
     bool shown = false;
     while (!never.wait_for(lock, stop, shown ? 100ms : 500ms, [&] { return stop.stop_requested(); })) {
         const std::chrono::duration<double> elapsed = Clock::now() - start_.wall;
-        std::fputs(fmt::format("{}{:.1f} s  {}", clear_line, elapsed.count(), current_.load()).c_str(), stderr);
+        const std::lock_guard reading(detail_mutex_);
+        std::fputs(fmt::format("{}{:.1f} s  {}{}", clear_line, elapsed.count(), current_.load(), detail_).c_str(),
+                   stderr);
         shown = true;
     }
     if (shown) std::fwrite(clear_line.data(), 1, clear_line.size(), stderr);

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -16,6 +17,8 @@ public:
 
     /// Starts a stage. `name` must be a literal.
     void begin(const char* name);
+    /// Says how far the current stage has come, beside its name. Any thread may call it.
+    void report(std::string detail);
     /// Ends it. `counts` says how much it did.
     void end(std::string counts);
 
@@ -46,6 +49,8 @@ private:
     Moment start_;
     std::vector<Stage> stages_;
     std::atomic<const char*> current_ = "";
+    mutable std::mutex detail_mutex_;
+    std::string detail_;
     std::jthread ticker_;
 };
 

@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t shown_dependencies = 10;
 constexpr std::size_t shown_sites = 8;
 
-std::string notes_table(const std::vector<Note>& notes, std::string_view indent) {
+std::string notes_table(std::span<const Note> notes, std::string_view indent) {
     std::vector<std::vector<std::string>> rows;
     rows.reserve(notes.size());
     for (const Note& note : notes) rows.push_back({printable(note.subject), printable(note.text)});
@@ -130,8 +130,11 @@ std::string summary_text(const Summary& summary, const Style& style) {
         text +=
             fmt::format("\n{} could not be followed, and may hide more.\n", counted(blind_spots, "reflective call"));
     }
-    return text + '\n' + style.bold("Wrote") + '\n' + notes_table(summary.files, "  ") +
-           passed_gates_text(summary.gates, total, style);
+    return text + '\n' + written_files(summary.files, style) + passed_gates_text(summary.gates, total, style);
+}
+
+std::string written_files(std::span<const Note> files, const Style& style) {
+    return style.bold("Wrote") + '\n' + notes_table(files, "  ");
 }
 
 std::string summary_json(const Summary& summary, std::span<const Diagnostic> diagnostics) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,9 @@ struct Summary {
 /// Fits a screen: totals, the dependencies with most untested calls, the first such calls, and the files written.
 std::string summary_text(const Summary& summary, const Style& style);
 std::string summary_json(const Summary& summary, std::span<const Diagnostic> diagnostics);
+
+/// The paragraph that ends a summary.
+std::string written_files(std::span<const Note> files, const Style& style);
 
 /// Most untested calls first, then by name.
 std::vector<reach::DependencyId> ranked_dependencies(const reach::Attribution& attribution);

@@ -1,0 +1,170 @@
+#include "fika/reduce/reduce.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <bit>
+#include <climits>
+
+#include <fmt/core.h>
+
+#include "fika/base/strings.hpp"
+#include "fika/report/reduction.hpp"
+#include "jvm_options.hpp"
+
+namespace fika::cli {
+namespace {
+
+/// Build tools run a test in the folder of its module.
+void enter_module_of(std::string_view test, const Inputs& inputs, jvm::ClassPath& class_path) {
+    const std::string file = replaced(test.substr(0, test.find_first_of(":#")), '.', '/') + ".class";
+    for (const workspace::Build& build : inputs.builds) {
+        for (const workspace::Module& module : build.modules) {
+            const auto has_it = [&](const Path& folder) { return is_file(folder / file); };
+            if (std::ranges::any_of(module.test_classes, has_it)) class_path.working_folder = module.folder;
+        }
+    }
+}
+
+class Reduce final : public Command {
+public:
+    Usage usage() override {
+        std::vector<Flag> flags{
+            {"--test", "CLASS::METHOD", &request_.test, "The failing test. CLASS may be a .java file", true},
+            {"--files", "A.java,B.java", &files_, "The files to reduce. Repeatable"},
+            {"--top", "K", &request_.top, "Reduce the K most suspicious files (default: 1, unless --files is given)"},
+            {"--ranking", "CSV", &ranking_, "Another tool's ranking of lines, in place of running all tests"},
+            {"--expected-failure", "FILE", &expected_, "Its stack trace, or Defects4J's failing_tests"},
+            {"--heuristic", "1|2", &heuristic_,
+             "1 keeps the line numbers of the stack trace; 2, the default, does not"},
+            {"--reducer", "syntax|lithium", &reducer_, "Follow Java's syntax (default), or halve chunks of lines"},
+            {"--max", "LINES", &max_, "Lithium's first chunk size, a power of two (default: about half the file)"},
+            {"--min", "LINES", &min_, "Lithium's last chunk size, a power of two (default: 1)"},
+            {"--compile-command", "COMMAND", &request_.commands.compile, "Builds a scratch copy of the project"},
+            {"--test-command", "COMMAND", &request_.commands.test, "Runs the test there, and prints its stack trace"},
+            {"--time-limit", "SECONDS", &time_limit_, "Then stop, and keep the best result so far (default: none)"},
+        };
+        for (const std::vector<Flag>& more : {tests_.flags(), jvm_.flags()}) {
+            flags.insert(flags.end(), more.begin(), more.end());
+        }
+        return {"reduce",
+                "Which lines does this test failure need?",
+                {"reduce . --test com.foo.BarTest::parsesDates --top 3",
+                 "reduce . --test com.foo.BarTest::parsesDates --files Bar.java,Dates.java --heuristic 1"},
+                options_.flags_with(std::move(flags))};
+    }
+
+    ExitStatus run() override {
+        // It names no dependency, so it does not miss a class path.
+        options_.brings_library = true;
+        Session& session = session_.emplace(options_);
+        complete_request(session.context().workers);
+        const Inputs& inputs = session.inputs();
+        const TestInputs tests = find_tests(tests_, inputs);
+        JvmSetup jvm(session, jvm_, tests);
+        enter_module_of(request_.test, inputs, jvm.class_path);
+
+        const Path root = inputs.builds.size() == 1 ? inputs.builds.front().root : ".";
+        Stages& stages = session.stages();
+        const reduce::Reduction reduction = reduce_failure(
+            request_,
+            {inputs.program, inputs.sources, tests.classes, tests.sources, options_.encoding, root, jvm.class_path},
+            jvm.runtime, session.opener(),
+            {[&](const char* stage) { stages.begin(stage); }, [&](std::string text) { stages.report(std::move(text)); },
+             [&](std::string counts) { stages.end(std::move(counts)); }},
+            session.context());
+
+        const Path output = options_.output_dir;
+        write_reduced_files(session, reduction, output);
+        session.create(output / "reduction.diff", "from the originals to those")
+            .write(report::reduction_diff(reduction, root));
+        const std::string json = report::reduction_json(reduction, root, session.context().diagnostics.sorted());
+        session.create(output / "reduction.json", "sizes, trials, kept lines and their ranking").write(json);
+        warn_of_other_files(session, reduction, output);
+        session.finish(options_.wants_json() ? json
+                                             : reduction_text(reduction, session.files(), style_for(STDOUT_FILENO)));
+        return ExitStatus::done;
+    }
+
+private:
+    void complete_request(const Workers& workers) {
+        for (const std::string& list : files_) {
+            for (const std::string_view name : split(list, ',')) {
+                if (!trim(name).empty()) request_.files.emplace_back(trim(name));
+            }
+        }
+        if (!files_.empty() && request_.files.empty()) throw InputError("--files", "it names no file", "Name one");
+        if (request_.files.empty()) request_.top = std::max(request_.top, 1U);
+        request_.ranking = ranking_;
+        request_.expected = expected_;
+        if (heuristic_ == "1") request_.heuristic = reduce::Heuristic::with_lines;
+        if (reducer_ == "lithium") request_.reducer = reduce::Reducer::lithium;
+        read_chunk_sizes();
+        if (request_.commands.test.empty() && !request_.commands.compile.empty()) {
+            throw InputError("--compile-command", "nothing would run what it builds", "Add --test-command");
+        }
+        // Each lane is a JVM, and a success wastes the work of all lanes after it.
+        constexpr unsigned usual_lanes = 4;
+        request_.lanes = options_.jobs > 0 ? workers.threads() : std::min(workers.threads(), usual_lanes);
+        if (time_limit_ > 0) request_.end = process::Clock::now() + std::chrono::seconds(time_limit_);
+    }
+
+    void read_chunk_sizes() {
+        const auto read = [&](const char* flag, unsigned given, std::size_t& size) {
+            if (given == not_given) return;
+            if (request_.reducer != reduce::Reducer::lithium) {
+                throw InputError(flag, "only Lithium's reducer has chunks", "Add --reducer lithium");
+            }
+            if (!std::has_single_bit(given)) {
+                throw InputError(flag, fmt::format("{} is not a power of two", given), "Give 1, 2, 4, 8 and so on");
+            }
+            size = given;
+        };
+        read("--min", min_, request_.chunks.min);
+        read("--max", max_, request_.chunks.max);
+        if (request_.chunks.min > request_.chunks.max) throw InputError("--min", "it is above --max", "Swap them");
+    }
+
+    static void write_reduced_files(Session& session, const reduce::Reduction& reduction, const Path& output) {
+        for (std::size_t at = 0; at < reduction.files.size(); ++at) {
+            const reduce::Listing& file = reduction.files[at];
+            const Path path = output / report::reduced_path(file);
+            if (std::error_code error; std::filesystem::equivalent(path, file.location(), error)) {
+                throw InputError(path, "the result would replace its own source", "Choose another --output-dir");
+            }
+            session.create(path, counted(reduction.kept[at].size(), "line")).write(file.bytes(reduction.kept[at]));
+        }
+    }
+
+    /// They may be the user's, so they stay.
+    static void warn_of_other_files(Session& session, const reduce::Reduction& reduction, const Path& output) {
+        for (const std::string& name : list_files_below(output / "reduced")) {
+            if (name.ends_with(".java") && std::ranges::count(reduction.files, name, &reduce::Listing::path) == 0) {
+                session.context().diagnostics.add("not-of-this-result", output / "reduced" / name,
+                                                  "it was there before, and is no part of this result");
+            }
+        }
+    }
+
+    static constexpr unsigned not_given = UINT_MAX;
+
+    InputOptions options_;
+    TestOptions tests_;
+    JvmOptions jvm_;
+    reduce::Request request_;
+    Flag::List files_;
+    std::string ranking_;
+    std::string expected_;
+    std::string heuristic_;
+    std::string reducer_;
+    unsigned min_ = not_given;
+    unsigned max_ = not_given;
+    unsigned time_limit_ = 0;
+    std::optional<Session> session_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_reduce() { return std::make_unique<Reduce>(); }
+
+}  // namespace fika::cli

@@ -1,0 +1,159 @@
+#include "baseline.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "fika/base/error.hpp"
+#include "fika/base/strings.hpp"
+
+namespace fika::reduce {
+namespace {
+
+TestScope scope_of(const TestName& test, const Codebase& codebase) {
+    const program::Class* type = codebase.find_class(test.type);
+    if (type == nullptr) {
+        throw InputError(test.type, "there is no such test class", "Check its name, and that --package includes it");
+    }
+    TestScope scope{.method = test.method};
+    const program::Lineage& lineage = codebase.program().lineage(*type);
+    for (const auto* supertypes : {&lineage.classes, &lineage.interfaces}) {
+        for (const program::Class* supertype : *supertypes) {
+            const bool is_test = supertype->in_project() && codebase[codebase.unit_of(*supertype)].is_test;
+            if (is_test || supertype == type) scope.classes.push_back(replaced(supertype->name(), '/', '.'));
+        }
+    }
+    return scope;
+}
+
+Attempt finished(Attempt attempt) {
+    if (attempt.end == Attempt::End::abandoned) throw Stopped();
+    return attempt;
+}
+
+}  // namespace
+
+Baseline::Baseline(const Request& request, TestName test, const Codebase& codebase, const Limits& limits)
+    : request_(request),
+      test_(std::move(test)),
+      oracle_(scope_of(test_, codebase), request.heuristic,
+              [&codebase](std::string_view type) { return codebase.find_class(type) != nullptr; }) {
+    if (!request.expected.empty()) reported_ = read_printed_failures(request.expected, test_, limits);
+}
+
+jvm::TestRun Baseline::observe(jvm::Worker& worker) {
+    const auto run = [&] { return jvm::run_tests(worker, {selector_of(test_)}); };
+    jvm::TestRun first_run = run();
+    const Attempt first = finished(attempt_from(first_run));
+    const jvm::Failure* failure = pick(first);
+    if (failure == nullptr) refuse_as_unexpected(first);
+
+    // A test may leave something behind that only a new JVM undoes. Then it has to show that twice.
+    if (const Attempt second = finished(attempt_from(run())); !repeats(*failure, second)) {
+        for (int round = 0; round < 2; ++round) {
+            worker.stop();
+            const Attempt again = finished(attempt_from(run()));
+            if (!repeats(*failure, again)) refuse_as_flaky(*failure, again);
+        }
+    }
+    observed_ = *failure;
+    return first_run;
+}
+
+void Baseline::reproduce(Rig& rig, const Draft& original) {
+    while (true) {
+        const Attempt first = finished(rig.run(original, 0));
+        const jvm::Failure* failure = pick(first);
+        const Attempt second = failure != nullptr ? finished(rig.run(original, 0)) : Attempt();
+        if (failure != nullptr && repeats(*failure, second)) {
+            expected_ = *failure;
+            return;
+        }
+        if (rig.isolate_more()) continue;
+        failure != nullptr ? refuse_as_flaky(*failure, second) : refuse_as_unexpected(first);
+    }
+}
+
+/// The first that fits what is known so far. Commands may print other traces too, so one through the test is better.
+const jvm::Failure* Baseline::pick(const Attempt& attempt) const {
+    const jvm::Failure* picked = nullptr;
+    for (const jvm::Failure& failure : attempt.failures) {
+        const auto fits = [&](const jvm::Failure& known) { return oracle_.resembles(known, failure); };
+        if (!reported_.empty() && std::ranges::none_of(reported_, fits)) continue;
+        if (!observed_.empty() && request_.commands.test.empty() && !fits(observed_)) continue;
+        if (oracle_.has_test_frame(failure)) return &failure;
+        if (picked == nullptr) picked = &failure;
+    }
+    return picked;
+}
+
+bool Baseline::repeats(const jvm::Failure& failure, const Attempt& attempt) {
+    const auto is_repeated = [&](const Oracle& oracle) {
+        return std::ranges::any_of(attempt.failures,
+                                   [&](const jvm::Failure& one) { return oracle.same(failure, one); });
+    };
+    if (is_repeated(oracle_)) return true;
+    Oracle lenient = oracle_;
+    lenient.ignore_identity_hashes();
+    if (!is_repeated(lenient)) return false;
+    oracle_ = std::move(lenient);
+    return true;
+}
+
+bool Baseline::is_repeated_by(const Attempt& attempt, std::span<const Listing> files, const Draft& draft) const {
+    // Where the test's own file is reduced, its failing line is the same although lines above it have gone.
+    const auto renumber = [&](jvm::StackFrame& frame) {
+        if (oracle_.heuristic() == Heuristic::with_lines || !oracle_.scope().holds(frame)) return;
+        const auto file = std::ranges::find(files, source_path_of(frame), &Listing::path);
+        if (file == files.end()) return;
+        const Kept& kept = draft[static_cast<std::size_t>(file - files.begin())];
+        if (frame.line > 0 && frame.line <= kept.size()) frame.line = kept[frame.line - 1];
+    };
+    return std::ranges::any_of(attempt.failures, [&](jvm::Failure failure) {
+        for (jvm::Thrown& thrown : failure) std::ranges::for_each(thrown.frames, renumber);
+        return oracle_.same(expected_, failure);
+    });
+}
+
+bool Baseline::was_observed() const { return !observed_.empty() && oracle_.resembles(expected_, observed_); }
+
+std::string Baseline::describe(const Attempt& attempt) const {
+    if (!attempt.errors.empty()) return "it does not compile: " + attempt.errors.front().describe();
+    if (attempt.failures.empty()) return attempt.account;
+    const jvm::Thrown thrown = oracle_.relevant_part(attempt.failures.front()).front();
+    std::string text = "it throws " + thrown.describe();
+    std::string_view joint = " at ";
+    for (const jvm::StackFrame& frame : thrown.frames) {
+        if (&frame != &thrown.frames.front() && &frame != &thrown.frames.back()) continue;
+        text += fmt::format("{}{}:{}", std::exchange(joint, " from "), frame.file, frame.line);
+    }
+    return text;
+}
+
+void Baseline::refuse_as_unexpected(const Attempt& attempt) const {
+    if (!observed_.empty() && request_.commands.test.empty()) {
+        throw InputError(test_.text(),
+                         fmt::format("on the built classes {}, but compiled from the sources {}",
+                                     describe({.failures = {observed_}}), describe(attempt)),
+                         "Build the project again, so that its classes fit its sources. If they do, the test is flaky");
+    }
+    if (!attempt.failures.empty()) {
+        throw InputError(request_.expected,
+                         fmt::format("by this file {}, but when {} runs {}", describe({.failures = reported_}),
+                                     test_.text(), describe(attempt)),
+                         "Record the failure again, or leave out --expected-failure");
+    }
+    throw InputError(test_.text(), attempt.account + ", so there is no failure to reduce",
+                     request_.commands.test.empty()
+                         ? "Name a test method that fails, with an exception or an assertion, when it runs alone"
+                         : "Check that the commands work in a copy of the project, and that the test's stack trace is "
+                           "printed. If they need other folders or the network, add --unconfined");
+}
+
+void Baseline::refuse_as_flaky(const jvm::Failure& first, const Attempt& later) const {
+    throw InputError(
+        test_.text(), fmt::format("it is flaky: first {}, then {}", describe({.failures = {first}}), describe(later)),
+        "Make it fail in the same way every time: look for clocks, random numbers, threads and hash order");
+}
+
+}  // namespace fika::reduce

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "lab.hpp"
+
+namespace fika::reduce {
+
+/// Settles what failure the trials must repeat, and that the test is steady enough for that.
+/// Every member that runs the test throws InputError if it is not, and Stopped at an interrupt.
+class Baseline {
+public:
+    /// Reads the message file, if the request has one.
+    Baseline(const Request& request, TestName test, const Codebase& codebase, const Limits& limits);
+
+    /// Runs the test twice on the classes as they were built, and returns the first run.
+    jvm::TestRun observe(jvm::Worker& worker);
+
+    /// Runs it twice on the original files, isolated as far as it takes to get the same failure.
+    void reproduce(Rig& rig, const Draft& original);
+
+    /// After `reproduce`.
+    [[nodiscard]] jvm::Failure failure() const { return oracle_.relevant_part(expected_); }
+    [[nodiscard]] bool has_test_frame() const { return oracle_.has_test_frame(expected_); }
+    [[nodiscard]] bool is_repeated_by(const Attempt& attempt, std::span<const Listing> files, const Draft& draft) const;
+    /// Whether `observe` saw the failure that `reproduce` did. With commands, it need not.
+    [[nodiscard]] bool was_observed() const;
+
+    /// `it passes`, or `it throws ...`.
+    [[nodiscard]] std::string describe(const Attempt& attempt) const;
+
+private:
+    [[nodiscard]] const jvm::Failure* pick(const Attempt& attempt) const;
+    [[nodiscard]] bool repeats(const jvm::Failure& failure, const Attempt& attempt);
+    [[noreturn]] void refuse_as_unexpected(const Attempt& attempt) const;
+    [[noreturn]] void refuse_as_flaky(const jvm::Failure& first, const Attempt& later) const;
+
+    const Request& request_;
+    TestName test_;
+    Oracle oracle_;
+    std::vector<jvm::Failure> reported_;
+    jvm::Failure observed_;
+    jvm::Failure expected_;
+};
+
+}  // namespace fika::reduce

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+
+#include "codebase.hpp"
+#include "scratch_copy.hpp"
+
+namespace fika::reduce {
+
+/// Trials by the user's own commands, each lane in its own copy of the project.
+class CommandRig final : public Rig {
+public:
+    /// Throws InputError if a file lies outside the project's root.
+    CommandRig(const Request& request, const TestName& test, const Project& project, const Codebase& codebase,
+               std::span<const UnitId> units, std::span<const Listing> files, const jvm::Runtime& runtime);
+
+    /// A run of the original files has all the time that it needs, and sets the deadline of the others.
+    Attempt run(const Draft& draft, unsigned lane) override;
+    Attempt run_clean(const Draft& draft) override;
+
+private:
+    [[nodiscard]] Attempt run_in(const ScratchCopy& copy, const Draft& draft,
+                                 process::Clock::time_point deadline) const;
+    [[nodiscard]] process::Captured shell(const std::string& line, const ScratchCopy& copy,
+                                          process::Clock::time_point deadline) const;
+    [[nodiscard]] std::vector<jvm::CompileError> errors_in(std::string_view output) const;
+
+    const Request& request_;
+    TestName test_;
+    std::span<const Listing> files_;
+    const jvm::Runtime& runtime_;
+    Path root_;
+    std::vector<Path> readable_;
+    std::vector<Path> file_paths_;     ///< Below the root.
+    std::vector<Path> stale_classes_;  ///< Likewise, without `.class`.
+    std::vector<std::unique_ptr<ScratchCopy>> copies_;
+    process::Clock::duration usual_time_{};
+};
+
+}  // namespace fika::reduce

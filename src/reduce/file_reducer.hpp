@@ -1,0 +1,60 @@
+#pragma once
+
+#include "cuts.hpp"
+#include "prospects.hpp"
+#include "screen.hpp"
+
+namespace fika::reduce {
+
+/// The passes of the syntax reducer over one file. Each returns whether the file got shorter.
+class FileReducer {
+public:
+    FileReducer(Search& search, std::size_t file, const Facts& facts);
+    FileReducer(const FileReducer&) = delete;
+    FileReducer& operator=(const FileReducer&) = delete;
+
+    /// Comments, blank lines, and annotations for the compiler.
+    bool drop_filler();
+    /// All cuts with good prospects, in one trial if that works.
+    bool sweep();
+    /// Each cut with open prospects that has not been rejected before.
+    bool cut_parts() { return try_each(part_cuts_); }
+    bool cut_lines() { return try_each(line_cuts_); }
+    /// Every line that is not proven to be needed. If none goes, the file is 1-minimal.
+    bool check_every_line();
+
+private:
+    /// Cuts that are made one after another, and what is left after each.
+    struct Batch {
+        std::vector<Cut*> cuts;
+        std::vector<Kept> results;
+    };
+
+    [[nodiscard]] const Kept& kept() const { return search_.best()[file_]; }
+    [[nodiscard]] const Listing& listing() const { return search_.files()[file_]; }
+
+    bool compiles_perhaps(const Kept& candidate);
+    std::optional<Kept> with_good(const Cut& cut, const Kept& from);
+    std::optional<Kept> with_open(const Cut& cut, const Kept& from);
+    std::optional<Kept> without_line(std::size_t position);
+
+    Batch gather();
+    Cut& find_culprit(const Batch& batch);
+    bool try_each(std::vector<Cut>& cuts);
+    bool has_orphaned_method();
+    [[nodiscard]] bool is_all_of_rejected_parent(const Cut& cut, const Kept& from) const;
+    [[nodiscard]] bool must_move_the_trace(std::size_t position) const;
+    void learn_from(const Search::Verdict& verdict, const Kept& candidate);
+
+    Search& search_;
+    std::size_t file_;
+    const Facts& facts_;
+    source::Structure structure_;
+    Screen screen_;
+    Prospects prospects_;
+    std::vector<Cut> part_cuts_;
+    std::vector<Cut> line_cuts_;
+    std::vector<Line> missed_elsewhere_;
+};
+
+}  // namespace fika::reduce

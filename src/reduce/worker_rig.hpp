@@ -1,0 +1,35 @@
+#pragma once
+
+#include "builder.hpp"
+#include "lab.hpp"
+
+namespace fika::reduce {
+
+/// Trials in warm JVMs: an incremental compile in memory, then the test in a new class loader.
+class WorkerRig final : public Rig {
+public:
+    WorkerRig(Lab& lab, const Builder& builder, const TestName& test, process::Clock::time_point end);
+
+    /// A run of the original files has all the time that it needs, and sets the deadline of the others.
+    Attempt run(const Draft& draft, unsigned lane) override;
+    Attempt run_clean(const Draft& draft) override;
+    bool isolate_more() override;
+
+private:
+    /// What each run gets anew.
+    enum class Isolation : std::uint8_t { project_classes, all_classes, jvm };
+
+    [[nodiscard]] Attempt run_test(const Build& build, unsigned lane, const jvm::Deadline& deadline);
+    [[nodiscard]] jvm::Deadline trial_deadline() const;
+
+    Lab& lab_;
+    const Builder& builder_;
+    jvm::TestSelector test_;
+    process::Clock::time_point end_;
+    Isolation isolation_ = Isolation::project_classes;
+    Build base_;
+    std::chrono::milliseconds usual_time_{};
+    std::vector<std::size_t> warm_jvm_;  ///< For each lane, the `starts()` of the JVM that has run the test.
+};
+
+}  // namespace fika::reduce

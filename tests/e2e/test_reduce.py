@@ -1,0 +1,275 @@
+"""`reduce` on real failures. The lines that each result must have are worked out here."""
+
+import json
+import os
+import pty
+import re
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+from harness import BINARY, QUICK_JVM, cached_folder, fika, files_below, javac, read_json, run, tool, write_files
+from test_schemas import check
+
+FIXTURE = Path(__file__).parent / "fixtures/reduce"
+CART = "shop/Cart.java"
+slow = pytest.mark.slow
+
+
+def libraries():
+    return f"{tool('junit-console.jar')}:{tool('commons-lang3-3.11.jar')}"
+
+
+def build(folder):
+    javac(folder / "main", folder / "classes", "-g", "-cp", libraries())
+    javac(folder / "test", folder / "test-classes", "-g", "-cp", f"{folder / 'classes'}:{libraries()}")
+
+
+@pytest.fixture
+def project(tmp_path):
+    def make(folder):
+        shutil.copytree(FIXTURE, folder)
+        build(folder)
+
+    return shutil.copytree(cached_folder(files_below(FIXTURE), make), tmp_path / "project")
+
+
+def arguments(test, *options):
+    inputs = ["classes", "--sources", "main", "--test-classes", "test-classes", "--test-sources", "test"]
+    jobs = [] if "--jobs" in options else ["--jobs", "1"]
+    return ["reduce", *inputs, "--classpath", libraries(), "--output-dir", "../out", "--test", test, *jobs, *options]
+
+
+def reduce(project, test, *options):
+    """Also checks what must hold of every run."""
+    before = files_below(project)
+    done = fika(*arguments(test, *options), cwd=project)
+    assert files_below(project) == before
+    document = read_json(project.parent / "out/reduction.json")
+    check("reduction", document)
+    for file in document["files"]:
+        lines = (project / file["source"]).read_bytes().splitlines(keepends=True)
+        kept = b"".join(lines[number - 1] for number in file["keptLines"])
+        assert (project.parent / "out" / file["reduced"]).read_bytes() == kept
+    return document, done.stdout
+
+
+def kept_code(project, file=CART):
+    return [line.split("//")[0].strip() for line in (project.parent / "out/reduced" / file).read_text().splitlines()]
+
+
+def line_of(text):
+    return next(at for at, line in enumerate((FIXTURE / "main" / CART).read_text().splitlines(), 1) if text in line)
+
+
+CART_BUT_FOR_BODIES = """package shop; {imports} public class Cart {{ {fields}
+    public void add(int cents) {{ {add} }} public int average() {{ {average} }}
+    public int total() {{ {total} }} public String label(String name) {{ {label} }} }}"""
+LISTS = "import java.util.ArrayList; import java.util.List;"
+LANG = "import org.apache.commons.lang3.StringUtils;"
+# Each method that a test calls has to stay, with a `return` and all that this needs.
+AS_NEEDED_TO_COMPILE = {
+    "imports": f"{LISTS} {LANG}",
+    "fields": "private final List<Integer> prices = new ArrayList<>();",
+    "add": "",
+    "average": "int sum = 0; return sum / prices.size();",
+    "total": "int sum = 0; return sum;",
+    "label": "String shown = name.trim(); return StringUtils.abbreviate(shown, 2);",
+}
+NEEDED_TO_FAIL = {
+    "exception": {},
+    "library": {},
+    # The loop's one round and the `if` around the fault are both unwrapped.
+    "assertion": {
+        "add": "prices.add(cents);",
+        "total": "int sum = 0; int at = 0; sum += prices.get(at); sum += Fees.SHIPPING * 2; return sum;",
+    },
+}
+HEADINGS = {
+    ("exception", 4): "java.lang.ArithmeticException: / by zero",
+    ("exception", 5): "java.lang.ArithmeticException: / by zero",
+    ("assertion", 4): "java.lang.AssertionError: expected:<108> but was:<116>",
+    ("assertion", 5): "org.opentest4j.AssertionFailedError: expected: <108> but was: <116>",
+    ("library", 4): "java.lang.IllegalArgumentException: Minimum abbreviation width is 4",
+    ("library", 5): "java.lang.IllegalArgumentException: Minimum abbreviation width is 4",
+}
+
+
+@pytest.mark.parametrize(
+    ("kind", "junit"), [pytest.param(*key, marks=[] if key == ("assertion", 4) else [slow]) for key in HEADINGS]
+)
+def test_a_failure_is_cut_to_the_lines_that_it_needs(project, kind, junit):
+    jobs = ["--jobs", "2"] if (kind, junit) == ("assertion", 4) else []
+    document, _ = reduce(project, f"shop.Cart{junit}Test::{kind}", "--files", "Cart.java", *jobs)
+    expected = CART_BUT_FOR_BODIES.format(**AS_NEEDED_TO_COMPILE | NEEDED_TO_FAIL[kind])
+    assert " ".join(kept_code(project)).split() == expected.split()
+    assert line_of(f"{kind} fault") in document["files"][0]["keptLines"]
+    heading, *frames = document["failure"].strip().splitlines()
+    assert heading == HEADINGS[kind, junit]
+    assert frames[-1].startswith(f"\tat shop.Cart{junit}Test.{kind}(")
+    assert (document["minimal"], document["ending"], document["ranking"]) == (True, "finished", None)
+
+
+def junit_output(project, test):
+    command = ["java", *QUICK_JVM, "-cp", f"classes:test-classes:{libraries()}", "org.junit.runner.JUnitCore", test]
+    return subprocess.run(command, cwd=project, capture_output=True, text=True, timeout=120).stdout
+
+
+@slow
+def test_heuristic_1_keeps_line_numbers_and_a_message_file_gives_the_failure(project):
+    trace = re.search(r"\) exception\(\S+\n(.*\n(?:\tat .*\n)+)", junit_output(project, "shop.Cart4Test"))[1]
+    other = "--- shop.Cart4Test::library\njava.lang.Error\n"
+    write_files(project, {"failing_tests": f"{other}--- shop.Cart4Test::exception\n{trace}"})
+    options = ["--files", "shop.Cart", "--heuristic", "1", "--expected-failure", "failing_tests"]
+    document, _ = reduce(project, "shop.Cart4Test#exception", *options)
+    fault = line_of("exception fault")
+    assert document["files"][0]["keptLines"][:fault] == list(range(1, fault + 1))
+    assert "private boolean isUnused() {" not in kept_code(project)
+
+    run("git", "apply", "../out/reduction.diff", cwd=project)
+    assert (project / "main" / CART).read_bytes() == (project.parent / "out/reduced" / CART).read_bytes()
+    build(project)
+    assert "\n".join(trace.splitlines()[:3]) in junit_output(project, "shop.Cart4Test")
+
+    stderr = fika(*arguments("shop.Cart4Test::library", *options), cwd=project, status=2).stderr
+    assert "failing_tests: by this file it throws java.lang.Error, but when" in stderr
+
+
+@slow
+def test_the_suite_ranks_the_lines_and_jobs_change_nothing(project):
+    document, text = reduce(project, "shop.Cart4Test::assertion")
+    # Of ten tests, two pass. The two `assertion` tests alone run the fault.
+    assert document["ranking"]["tests"] == {"failed": 8, "passed": 2}
+    fault = next(line for line in document["ranking"]["keptLines"] if line["line"] == line_of("assertion fault"))
+    assert (fault["tests"], fault["score"]) == ({"failed": 2, "passed": 0}, pytest.approx(2 / (8 * 2) ** 0.5))
+    assert {line["line"] for line in document["ranking"]["keptLines"]} < set(document["files"][0]["keptLines"])
+    assert "sum += Fees.SHIPPING * 2;" in text
+
+    first = files_below(project.parent / "out")
+    assert reduce(project, "shop.Cart4Test::assertion", "--top", "1", "--jobs", "2")[1] == text
+    assert files_below(project.parent / "out") == first
+
+
+@slow
+def test_a_constant_counts_in_all_that_inlined_it(project):
+    """Cart has Rates.POSTAGE by way of Fees. Without `+ 4` the test would fail alike unless both were recompiled."""
+    write_files(project, {"ranking.csv": "name;score\nshop$Rates#x():4;0,9\nshop$Cart#total():36;0,2\n"})
+    document, _ = reduce(project, "shop.Cart4Test::assertion", "--ranking", "ranking.csv", "--reducer", "lithium")
+    assert kept_code(project, "shop/Rates.java") == [
+        *["package shop;", "final class Rates {", "static final int POSTAGE = 3", "+ 4", ";", "}"]
+    ]
+    assert document["ranking"]["keptLines"] == [{"file": "shop/Rates.java", "line": 4, "score": 0.9, "tests": None}]
+
+
+LOOSE_TEST = '''package shop;\r
+// Gr\xf6\xdfe\r
+class CartFikaTest {\r
+    @org.junit.jupiter.api.Test\r
+    void labels() {\r
+        new Cart().add(1);\r
+        String text = """\r
+            gr\xfcn\r
+\r
+            """;\r
+        org.junit.jupiter.api.Assertions.assertEquals("", text + new Cart());\r
+    }\r
+}'''
+
+
+@slow
+def test_a_test_that_is_not_compiled_yet_and_is_reduced_too(project):
+    """Its file is Latin-1 with CRLF, a text block and no last line end, and its message has an identity hash."""
+    write_files(project, {"scenarios/shop/CartFikaTest.java": LOOSE_TEST.encode("latin-1")})
+    options = ["--files", "CartFikaTest.java,Rates.java", "--encoding", "ISO-8859-1"]
+    document, _ = reduce(project, "scenarios/shop/CartFikaTest.java::labels", *options)
+    assert document["test"] == "shop.CartFikaTest::labels"
+    assert "grün\n\nshop.Cart@" in document["failure"]
+    assert document["files"][0]["keptLines"] == [1, 3, 4, 5, 7, 8, 9, 10, 11, 12, 13]
+    assert document["files"][1]["keptLines"] == [1, 3, 4, 6, 8]
+
+
+@slow
+def test_the_users_commands_run_in_a_copy(project):
+    """The build compiles only what has no class, so it is right only if the dependents' classes were removed."""
+    script = f"""
+        for source in main/shop/*.java; do
+            [ -f "classes/shop/$(basename "$source" .java).class" ] || set -- "$@" "$source"
+        done
+        javac {" ".join(f"-J{option}" for option in QUICK_JVM)} -proc:none -cp classes:{libraries()} -d classes "$@"
+    """
+    test = (
+        f"java {' '.join(QUICK_JVM)} -cp classes:test-classes:{libraries()} org.junit.runner.JUnitCore shop.Cart4Test"
+    )
+    commands = ["--compile-command", script, "--test-command", f"{test} > failures; cat failures"]
+    document, _ = reduce(project, "shop.Cart4Test::assertion", "--files", "main/shop/Rates.java", *commands)
+    assert document["files"][0]["keptLines"] == [1, 3, 4, 5, 6, 8]
+
+
+SLOW_TEST = """package shop;
+public class SlowTest {
+    @org.junit.Test
+    public void fails() throws Exception {
+        Thread.sleep(300);
+        new Cart().average();
+    }
+}"""
+
+
+@slow
+@pytest.mark.parametrize("ending", ["time-limit", "interrupt"])
+def test_a_run_that_is_stopped_keeps_what_it_has(project, ending):
+    write_files(project, {"test/shop/SlowTest.java": SLOW_TEST})
+    command = [BINARY, *arguments("shop.SlowTest::fails", "--files", CART, "--format", "json")]
+    if ending == "time-limit":
+        output = run(*command, "--time-limit", "1", cwd=project)
+    else:
+        output = interrupt_after_progress(command, project)
+    document = json.loads(output)
+    assert (document["ending"], document["minimal"]) == (ending, False)
+    assert len(kept_code(project)) == document["linesAfter"]
+    assert ending == "time-limit" or document["linesAfter"] < document["linesBefore"]
+
+
+def interrupt_after_progress(command, folder):
+    """Progress shows only on a terminal."""
+    screen, terminal = pty.openpty()
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=terminal) as process:
+        os.close(terminal)
+        shown = b""
+        while not re.search(rb"reduce: \d+ of \d+ lines left after \d+ trial", shown):
+            shown += os.read(screen, 4096)
+        process.send_signal(signal.SIGINT)
+        output = process.communicate(timeout=120)[0]
+    os.close(screen)
+    assert process.returncode == 0
+    return output
+
+
+@pytest.mark.parametrize(
+    ("test", "options", "message"),
+    [
+        pytest.param("shop.Cart4Test::passes", [], "it passes, so there is no failure to reduce", marks=slow),
+        pytest.param("shop.Cart4Test::absent", [], "there is no such test,", marks=slow),
+        pytest.param("shop.OddTest::flaky", [], "it is flaky: first it throws java.lang.IllegalState", marks=slow),
+        ("shop.AbsentTest::x", [], "shop.AbsentTest: there is no such test class"),
+        ("shop.Cart4Test", [], "it names no method"),
+        ("shop.Cart4Test::library", ["--files", "Absent.java"], "Absent.java: no class of the project"),
+        ("shop.Cart4Test::library", ["--expected-failure", "main/shop/Fees.java"], "it holds no failure of"),
+        ("shop.Cart4Test::library", ["--max", "8"], "Add --reducer lithium"),
+        ("shop.Cart4Test::library", ["--reducer", "lithium", "--min", "3"], "3 is not a power of two"),
+        ("shop.Cart4Test::library", ["--compile-command", "make"], "Add --test-command"),
+    ],
+)
+def test_what_cannot_be_reduced_is_refused(project, test, options, message):
+    assert message in fika(*arguments(test, *options), cwd=project, status=2).stderr
+    assert not (project.parent / "out").exists()
+
+
+@slow
+def test_classes_that_no_longer_fit_their_source_are_refused(project):
+    source = project / "main" / CART
+    source.write_text(source.read_text().replace("SHIPPING * 2", "SHIPPING"))
+    stderr = fika(*arguments("shop.Cart4Test::assertion", "--files", CART), cwd=project, status=2).stderr
+    assert "compiled from the sources it passes" in stderr
