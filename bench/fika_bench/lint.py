@@ -2,11 +2,13 @@
 
 from . import java
 from .environment import BENCH
+from .reduce import subjects
 from .speed import baseline
 
 _LIBRARIES = {
     "baseline": baseline._LIBRARIES,
     "probes": [f"org.jacoco:org.jacoco.core:{java.JACOCO_VERSION}"],
+    "reduce": [subjects.PLATFORM_LAUNCHER, subjects.JUNIT_4],
     "runner": ["org.junit.platform:junit-platform-console-standalone:1.14.5"],
     "trace": ["org.ow2.asm:asm-tree:9.9.1"],
 }

@@ -1,0 +1,1 @@
+"""Checks and measures `reduce` on seeded faults."""
