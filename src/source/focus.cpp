@@ -7,6 +7,13 @@
 
 namespace fika::source {
 
+Focus Focus::on_declarations() {
+    Focus focus;
+    focus.least_ = Detail::header;
+    focus.initialisers_ = true;
+    return focus;
+}
+
 void Focus::add(const program::Program& program, const program::Method& method, Detail detail) {
     add_name(*method.owner, method.name(), detail);
 
@@ -30,7 +37,7 @@ void Focus::add(const program::Program& program, const program::Method& method, 
 Detail Focus::detail_of(std::string_view name) const {
     if (everything_) return Detail::body;
     const Detail* detail = lookup(methods_, name);
-    return detail != nullptr ? *detail : Detail::none;
+    return detail != nullptr ? *detail : least_;
 }
 
 void Focus::add_name(const program::Class& type, std::string_view name, Detail detail) {

@@ -99,6 +99,7 @@ ModuleLayout describe_project(const Path& folder, const Path& root, const LocalS
     Module& module = layout.module;
     const bool recorded = is_file(record_of(folder));
     if (recorded) read_gradle_record(layout, stores, context.limits);
+    if (recorded) module.uses.emplace();
 
     if (module.classes.empty()) add_usual_classes(module.classes, layout.output, "main");
     if (module.test_classes.empty()) add_usual_classes(module.test_classes, layout.output, "test");
@@ -138,6 +139,7 @@ std::vector<ModuleLayout> select_projects(std::vector<ModuleLayout> projects, co
                 std::ranges::find_if(projects, [&](const ModuleLayout& other) { return is_built_by(other, element); });
             if (owner != projects.end() && asked_for)
                 selected.insert(static_cast<std::size_t>(owner - projects.begin()));
+            if (owner != projects.end() && project.module.uses) project.module.uses->push_back(owner->module.folder);
             return owner != projects.end();
         });
         if (asked_for) selected.insert(at);

@@ -119,6 +119,7 @@ public:
         for (std::size_t at = 0; at < selected_.size(); ++at) {
             const ReactorModule& module = *selected_[at];
             found[at].module = module.module;
+            found[at].module.uses = folders_used_by(module);
             if (found[at].lacks_classpath && is_supplied(module, found)) found[at].lacks_classpath = false;
             if (module.optional && module.module.classes.empty()) found[at].module.sources.clear();
         }
@@ -147,6 +148,21 @@ private:
         const auto found = std::ranges::find_if(
             reactor_, [&](const ReactorModule& module) { return module.pom.artifact.same_library(dependency); });
         return found == reactor_.end() ? nullptr : &*found;
+    }
+
+    [[nodiscard]] std::vector<Path> folders_used_by(const ReactorModule& user) const {
+        std::vector<Path> folders;
+        for (std::vector<const ReactorModule*> pending{&user}; !pending.empty();) {
+            const std::vector<std::string>& names = pending.back()->pom.used_names;
+            pending.pop_back();
+            for (const ReactorModule& other : reactor_) {
+                if (std::ranges::count(names, other.pom.artifact.name) == 0) continue;
+                if (std::ranges::count(folders, other.module.folder) > 0) continue;
+                folders.push_back(other.module.folder);
+                pending.push_back(&other);
+            }
+        }
+        return folders;
     }
 
     ModuleLayout read_classpath(ReactorModule& module) {

@@ -157,6 +157,15 @@ Pom PomReader::read(const Path& file) {
         pom.dependencies.push_back(
             {model.expand(dependency.child_value("groupId")), model.expand(dependency.child_value("artifactId"))});
     }
+    for (const auto& used :
+         {model.find_all({"dependencies", "dependency"}),
+          model.find_all({"profiles", "profile", "dependencies", "dependency"}),
+          model.find_all({"build", "plugins", "plugin"}),
+          model.find_all({"build", "plugins", "plugin", "dependencies", "dependency"}),
+          Model::descend(model.configurations("maven-compiler-plugin"), {"annotationProcessorPaths", "path"})}) {
+        for (const pugi::xml_node artifact : used)
+            pom.used_names.push_back(model.expand(artifact.child_value("artifactId")));
+    }
 
     pom.output = model.path("${project.build.directory}");
     pom.classes = model.build_folder("outputDirectory", "${project.build.directory}/classes");

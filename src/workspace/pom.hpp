@@ -21,7 +21,8 @@ struct Pom {
     Artifact artifact;
     std::vector<Path> parents;  ///< Nearest first.
     std::vector<Child> children;
-    std::vector<Artifact> dependencies;  ///< Declared for the main code; without versions.
+    std::vector<Artifact> dependencies;   ///< Declared for the main code; without versions.
+    std::vector<std::string> used_names;  ///< Of the artifacts that it uses in any scope or profile, or to build.
 
     Path output;
     Path classes;

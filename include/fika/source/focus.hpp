@@ -15,6 +15,9 @@ enum class Detail : std::uint8_t { none, header, body };
 /// through a small share of the code in their files. Classes and the headers of fields are always parsed.
 class Focus {
 public:
+    /// Every member of every member class, without the bodies of methods.
+    static Focus on_declarations();
+
     /// Also takes in the method's overloads, and what it takes to find its class.
     void add(const program::Program& program, const program::Method& method, Detail detail);
 
@@ -28,6 +31,7 @@ private:
     void add_name(const program::Class& type, std::string_view name, Detail detail);
 
     HashMap<std::string_view, Detail> methods_;
+    Detail least_ = Detail::none;
     bool initialisers_ = false;
     bool everything_ = false;
 };

@@ -19,6 +19,8 @@ struct Module {
     std::vector<Path> sources;
     std::vector<Path> test_classes;
     std::vector<Path> test_sources;
+    /// The folders of the modules that it or its tests use, directly or not. Nothing if the build does not tell.
+    std::optional<std::vector<Path>> uses;
 };
 
 /// What a build left behind. The lists are those of all modules, each path once, in a stable order.
