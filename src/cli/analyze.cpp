@@ -6,6 +6,7 @@
 #include "fika/report/call_sites.hpp"
 #include "fika/report/full_methods.hpp"
 #include "fika/report/gates.hpp"
+#include "range.hpp"
 #include "reports.hpp"
 
 namespace fika::cli {
@@ -16,13 +17,14 @@ public:
     Usage usage() override {
         std::vector<Flag> own{
             {"--sites-only", "", &sites_only_, "Leave out third_party_apis_full_methods.json, and parse no source"}};
-        for (const std::vector<Flag>& more : {reports_.flags(), gate_options_.flags()})
+        for (const std::vector<Flag>& more : {reports_.flags(), gate_options_.flags(), range_.flags(false)})
             own.insert(own.end(), more.begin(), more.end());
         return {"analyze",
                 "Which calls into dependencies have my tests never run, and how does a public method get there?",
                 {"analyze .", "analyze app.jar --jacoco report/ --html report.html",
                  "analyze app.jar --classpath 'lib/*' --jacoco jacoco.exec --sources src/main/java",
-                 "analyze . --sites-only --baseline fika-baseline.json --sarif fika.sarif"},
+                 "analyze . --sites-only --baseline fika-baseline.json --sarif fika.sarif",
+                 "analyze . --from origin/main --merge-base --fail-under 100"},
                 options_.flags_with(std::move(own))};
     }
 
@@ -33,9 +35,14 @@ public:
             {sites_path, records_path, reports_.html, reports_.sarif, reports_.markdown, gate_options_.baseline});
         for (const std::string& path : {reports_.html, reports_.sarif, reports_.markdown}) check_replaceable(path);
         if (gate_options_.update_baseline) check_replaceable(gate_options_.baseline);
+        if (range_.is_given() && !gate_options_.baseline.empty()) {
+            throw InputError("--baseline", "it is about all calls, and --from leaves some out",
+                             "Use one of the two. To gate on the calls of a change, add --fail-under to --from");
+        }
 
         Session& session = session_.emplace(options_);
         Gates gates(gate_options_, session);
+        narrow_to_range(session, range_);
         const reach::Findings& findings = session.findings();
         const gate::Outcome outcome = gates.check();
         const scenario::Records* records = sites_only_ ? nullptr : &session.records();
@@ -62,6 +69,7 @@ private:
     InputOptions options_;
     ReportOptions reports_;
     GateOptions gate_options_;
+    RangeOptions range_;
     bool sites_only_ = false;
     std::optional<Session> session_;
 };

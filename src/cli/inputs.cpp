@@ -46,7 +46,7 @@ std::optional<archive::Jdk> open_some_jdk(const InputOptions& options, archive::
 }
 
 void warn_of_missing_classpath(const InputOptions& options, const Inputs& inputs, Diagnostics& diagnostics) {
-    if (!options.classpath.empty() || !options.package_map.empty()) return;
+    if (!options.classpath.empty() || !options.package_map.empty() || options.needs_no_classpath) return;
     constexpr std::string_view consequence = "calls are found, but their dependencies cannot be named";
     for (const workspace::Build& build : inputs.builds) {
         if (build.classpath_command.empty()) continue;

@@ -34,6 +34,8 @@ struct InputOptions {
     bool ignores_nothing = false;
     /// Set by `upgrade`, which needs no class path beyond the jars that it compares, and by `reduce`.
     bool brings_library = false;
+    /// Set by `select`, which names no dependencies.
+    bool needs_no_classpath = false;
 
     /// The operands and the flags that say what the project is.
     std::vector<Flag> project_flags();

@@ -45,11 +45,13 @@ void write_reports(const ReportOptions& options, Session& session, Gates& gates,
             context);
     }
     if (!options.html.empty()) {
-        report::write_html(
-            session.create(options.html, "the report to open in a browser"),
-            {findings, outcome, session.sources(), project_roots(session.inputs()), real_path(first_input).filename(),
-             session.describe_inputs(), unused_dependencies(findings, session.rules(), context.limits)},
-            context);
+        // A dependency that a change does not use may be in use all the same.
+        auto unused = unused_dependencies(findings, session.rules(), context.limits);
+        if (!session.has_all_sites()) unused.clear();
+        report::write_html(session.create(options.html, "the report to open in a browser"),
+                           {findings, outcome, session.sources(), project_roots(session.inputs()),
+                            real_path(first_input).filename(), session.describe_inputs(), std::move(unused)},
+                           context);
     }
     if (!options.markdown.empty()) {
         session.create(options.markdown, "a summary for a pull request")

@@ -9,6 +9,7 @@
 
 #include "fika/base/strings.hpp"
 #include "fika/reach/find_sites.hpp"
+#include "fika/scenario/some_records.hpp"
 
 namespace fika::cli {
 namespace {
@@ -112,6 +113,15 @@ const reach::Sites& Session::sites() {
     return sites;
 }
 
+void Session::keep_sites(const std::vector<bool>& is_kept, std::string change) {
+    routes();
+    reach::Sites kept;
+    for (std::size_t at = 0; at < is_kept.size(); ++at)
+        (is_kept[at] ? kept : other_sites_).add((*sites_)[reach::SiteId(at)]);
+    *sites_ = std::move(kept);
+    change_ = std::move(change);
+}
+
 const reach::Attribution& Session::attribution() {
     if (attribution_) return *attribution_;
     const reach::Sites& found = sites();
@@ -153,8 +163,9 @@ const scenario::Records& Session::records() {
     const source::SourceIndex& index = sources();
     const reach::Routes& paths = routes();
     stages_.begin("extract source");
-    const scenario::Records& records =
-        records_.emplace(scenario::build_records(program(), sites(), paths, index, context_));
+    const scenario::Records& records = records_.emplace(
+        has_all_sites() ? scenario::build_records(program(), sites(), paths, index, context_)
+                        : scenario::build_some_records(program(), sites(), other_sites_, paths, index, context_));
     stages_.end(counted(records.size(), "path"));
     return records;
 }
@@ -171,6 +182,10 @@ std::vector<report::Note> Session::describe_inputs() {
     const std::size_t libraries = inputs().program.dependencies.size();
     std::vector<report::Note> notes{
         {"Project", project}, {"Class path", libraries == 0 ? "none" : counted(libraries, "library", "libraries")}};
+
+    if (!has_all_sites())
+        notes.push_back(
+            {"Change", fmt::format("{}, which leaves out {}", change_, counted(other_sites_.size(), "call"))});
 
     std::vector<std::string> measured;
     for (const coverage::Coverage::Input& input : coverage().inputs()) measured.push_back(shown_path(input.path));

@@ -22,6 +22,7 @@ public:
     Session& operator=(const Session&) = delete;
 
     [[nodiscard]] const Context& context() const { return context_; }
+    [[nodiscard]] const InputOptions& options() const { return options_; }
     Stages& stages() { return stages_; }
     archive::Opener& opener() { return opener_; }
 
@@ -33,6 +34,10 @@ public:
     const callgraph::CallGraph& graph();
     const coverage::Coverage& coverage();
     const reach::Sites& sites();
+    /// Leaves only some sites to all later stages. Call it before `attribution`. `change` describes them in the
+    /// summary.
+    void keep_sites(const std::vector<bool>& is_kept, std::string change);
+    [[nodiscard]] bool has_all_sites() const { return change_.empty(); }
     const reach::Attribution& attribution();
     const reach::Routes& routes();
     const reach::Findings& findings();
@@ -64,6 +69,8 @@ private:
     std::optional<callgraph::CallGraph> graph_;
     std::optional<coverage::Coverage> coverage_;
     std::optional<reach::Sites> sites_;
+    reach::Sites other_sites_;
+    std::string change_;
     std::optional<reach::Attribution> attribution_;
     std::optional<reach::Routes> routes_;
     std::optional<reach::Findings> findings_;

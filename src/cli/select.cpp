@@ -1,0 +1,122 @@
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "fika/base/strings.hpp"
+#include "fika/report/selection.hpp"
+#include "range.hpp"
+#include "selected_run.hpp"
+
+namespace fika::cli {
+namespace {
+
+/// Makes the tests a part of the project, also where `--package` has narrowed that.
+void add_tests_to_program(Session& session, const TestInputs& tests) {
+    program::ProgramInputs inputs = session.inputs().program;
+    const bool is_narrowed = !inputs.project_packages.empty();
+    for (const Path& path : tests.classes) {
+        std::error_code ignored;
+        const auto is_same = [&](const archive::ClassRoot& root) {
+            return equivalent(path, root.container->location(), ignored);
+        };
+        std::erase_if(inputs.dependencies, is_same);
+        const auto known = std::ranges::find_if(inputs.project, is_same);
+        const archive::ClassRoot& root =
+            known != inputs.project.end()
+                ? *known
+                : inputs.project.emplace_back(archive::ClassRoot{session.opener().open(path), {}});
+        if (!is_narrowed) continue;
+        for (const archive::ClassEntry& entry : list_classes(root, 0, session.context().limits)) {
+            if (!inputs.project_packages.holds(entry.name))
+                inputs.project_packages.add(entry.name.substr(0, entry.name.find('$')));
+        }
+    }
+    session.replace_program_inputs(std::move(inputs));
+}
+
+class Select final : public Command {
+public:
+    Usage usage() override {
+        std::vector<Flag> own = range_.flags(true);
+        own.insert(
+            own.end(),
+            {{"--level", "class|method", &level_, "Method level selects fewer, and can miss a test. Default: class"},
+             {"--links", "FILE", &links_, "JSON of explicit links and of the URLs that tests visit. Repeatable"},
+             {"--filter", "surefire|surefire-excludes|gradle|junit", &filter_, "Print a filter for this tool instead"},
+             {"--run", "", &run_, "Run the selection, write TEST-selected.xml, and exit with 1 if a test fails"},
+             jvm_.flags().front()});
+        for (const Flag& flag : tests_.flags()) own.push_back(flag);
+        return {"select",
+                "Which tests does this change affect?",
+                {"select . --from origin/main --merge-base", "select . --from LATEST_COMMIT --level method --run",
+                 "select . --from LATEST_PUSH --filter surefire",
+                 "select app.jar --test-classes tests.jar --from v1.2 --to v1.3 --format json"},
+                options_.flags_with(std::move(own))};
+    }
+
+    ExitStatus run() override {
+        if (!filter_.empty() && (run_ || options_.wants_json())) {
+            throw InputError("--filter", "it prints nothing but the filter, and runs nothing",
+                             run_ ? "Leave out --filter or --run" : "Leave out --filter or --format");
+        }
+        options_.needs_no_classpath = !run_;
+        Session& session = session_.emplace(options_);
+        const TestInputs tests = find_tests(tests_, session.inputs());
+        ChangeReader change(session, range_, tests, select::Links::read(links_, session.context().limits),
+                            {links_.begin(), links_.end()}, {.finds_issues = filter_.empty()});
+        add_tests_to_program(session, tests);
+        const callgraph::CallGraph& calls = session.graph();
+        const select::Scope& scope = change.scope();
+
+        session.stages().begin("select tests");
+        const select::Selection selection = select_tests(
+            calls, scope, change.links(), level_ == "method" ? select::Level::methods : select::Level::classes,
+            change.repository(), change.layout(), session.context());
+        session.stages().end(counted(selection.suite->classes.size(), "test class", "test classes"));
+        if (selection.suite->classes.empty() && selection.suite->scenarios.empty()) {
+            throw InputError(
+                options_.inputs.front(), "no compiled tests were found, so an empty selection would prove nothing",
+                "Compile them (`mvn test-compile`, `gradle testClasses`), or name them with --test-classes");
+        }
+        if (!filter_.empty()) {
+            session.finish({});
+            print(filter_of(selection));
+            return ExitStatus::done;
+        }
+
+        report::Selected selected{session.program(), scope, selection};
+        jvm::TestRun run;
+        if (run_) {
+            selected.run = &(run = run_selection(session, jvm_, tests, selection, change.layout()));
+            selected.run_file = Path(options_.output_dir) / "TEST-selected.xml";
+            session.create(selected.run_file, "the results").write(report::junit_xml(run));
+        }
+        session.finish(options_.wants_json() ? selection_json(selected, session.context().diagnostics.sorted())
+                                             : selection_text(selected, style_for(STDOUT_FILENO), options_.verbose));
+        return std::ranges::any_of(run.results, report::is_failure) ? ExitStatus::gate_failed : ExitStatus::done;
+    }
+
+private:
+    [[nodiscard]] std::string filter_of(const select::Selection& selection) const {
+        if (filter_ == "surefire") return report::surefire_filter(selection);
+        if (filter_ == "surefire-excludes") return report::surefire_excludes(selection);
+        return filter_ == "gradle" ? report::gradle_filter(selection) : report::console_filter(selection);
+    }
+
+    InputOptions options_;
+    RangeOptions range_;
+    TestOptions tests_;
+    /// These are the user's own tests, which a build runs with the network and with write access too.
+    JvmOptions jvm_{.unconfined = true};
+    std::string level_ = "class";
+    Flag::List links_;
+    std::string filter_;
+    bool run_ = false;
+    std::optional<Session> session_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_select() { return std::make_unique<Select>(); }
+
+}  // namespace fika::cli

@@ -1,0 +1,98 @@
+#include "impact.hpp"
+
+namespace fika::select {
+
+std::vector<Unit> units_of(const Wiring& wiring, const Suite& suite) {
+    std::vector<Unit> units;
+    for (std::size_t at = 0; at < suite.classes.size(); ++at)
+        units.push_back({{&suite.classes[at]}, wiring.class_nodes[at]});
+    for (std::size_t at = 0; at < suite.scenarios.size(); ++at)
+        units.push_back({{.scenario = &suite.scenarios[at]}, wiring.scenario_nodes[at]});
+    return units;
+}
+
+Impact::Impact(const Wiring& wiring, std::span<const Node> changes, Level level)
+    : wiring_(wiring), level_(level), classes_(wiring.graph, Level::classes, changes) {
+    bool container_matters = false;
+    wiring.graph.for_each_dependent(Level::classes, wiring.container, [&](Node, Via) { container_matters = true; });
+    container_matters = container_matters && !classes_.reaches(wiring.container);
+    if (level == Level::methods || container_matters) methods_.emplace(wiring.graph, Level::methods, changes);
+    starts_at_container_ = container_matters && methods_->reaches(wiring.container);
+    if (starts_at_container_) classes_.add({&wiring.container, 1});
+}
+
+bool Impact::affects(Node node) const {
+    return classes_.reaches(node) && (level_ == Level::classes || methods_->reaches(node));
+}
+
+Node Impact::affected_method(const Unit& unit, const program::Method& method) const {
+    if (level_ == Level::classes || !classes_.reaches(unit.node)) return {};
+    // A library's method calls the class's own through overrides, on which the whole class depends.
+    if (!method.owner->in_project()) return {};
+    const Node node = wiring_.graph.method(method.id);
+    return methods_->reaches(node) ? node : Node();
+}
+
+std::vector<Hop> Impact::chain_from(Node node) const {
+    std::vector<Hop> chain;
+    const Spread* spread = level_ == Level::classes ? &classes_ : &*methods_;
+    Code last = wiring_.graph.thing(node).code;
+    std::optional<Via> unspent;  // The way into a node that is not shown stands for the way through it.
+    while (true) {
+        if (node == wiring_.container && starts_at_container_) spread = &*methods_;
+        const Arc next = spread->next(node);
+        if (next.node == node) return chain;
+        node = next.node;
+        Thing thing = wiring_.graph.thing(node);
+        if (thing.code.type != nullptr && thing.code == last) continue;
+        if (thing.code.type == nullptr && thing.change == nullptr && thing.text.empty()) {
+            if (!unspent) unspent = next.via;
+            continue;
+        }
+        last = thing.code;
+        chain.push_back({unspent.value_or(next.via), std::move(thing)});
+        unspent.reset();
+    }
+}
+
+std::vector<const Change*> find_unreached(const Wiring& wiring, std::span<const Unit> units) {
+    enum class State : std::uint8_t { unknown, reached, unreached };
+    const Graph& graph = wiring.graph;
+    IdVector<Node, State> states(graph.size(), State::unknown);
+    for (const Unit& unit : units) {
+        states[unit.node] = State::reached;
+        if (unit.test.type == nullptr) continue;
+        for (const program::Method* method : unit.test.type->methods) {
+            if (method->owner->in_project()) states[graph.method(method->id)] = State::reached;
+        }
+    }
+    // Each search stops at the first test. One that finds none settles all that it saw.
+    const auto is_reached = [&](Node start) {
+        if (states[start] != State::unknown) return states[start] == State::reached;
+        std::vector<Node> seen{start};
+        states[start] = State::unreached;
+        bool found = false;
+        const Graph::Visit visit = [&](Node node, Via) {
+            found = found || states[node] == State::reached;
+            if (states[node] != State::unknown) return;
+            states[node] = State::unreached;
+            seen.push_back(node);
+        };
+        for (std::size_t at = 0; at < seen.size() && !found; ++at)
+            graph.for_each_dependent(Level::methods, seen[at], visit);
+        if (!found) return false;
+        for (const Node node : seen) states[node] = State::unknown;
+        states[start] = State::reached;
+        return true;
+    };
+
+    std::vector<const Change*> unreached;
+    for (const Change& change : wiring.scope.changes) {
+        const program::Method* method = change.method;
+        if (method == nullptr || method->code().bytecode.empty() || wiring.is_test_side(*method->owner)) continue;
+        if (!is_reached(graph.method(method->id))) unreached.push_back(&change);
+    }
+    return unreached;
+}
+
+}  // namespace fika::select

@@ -1,0 +1,254 @@
+#include "fika/base/error.hpp"
+#include "resource_names.hpp"
+#include "statements.hpp"
+#include "wiring.hpp"
+
+namespace fika::select {
+namespace {
+
+using program::Class;
+
+/// They are not text, or name classes for the sake of people and of tools other than tests.
+constexpr std::string_view unread_endings[] = {".class", ".jar",        ".zip",    ".gz",           ".png",
+                                               ".jpg",   ".gif",        ".pdf",    ".md",           ".pro",
+                                               ".java",  "MANIFEST.MF", "pom.xml", "pom.properties"};
+constexpr std::string_view unread_parts[] = {"META-INF/native-image/", "configuration-metadata", "LICENSE", "NOTICE"};
+constexpr std::string_view services_folder = "META-INF/services/";
+
+/// A file that changed, or one on the class path.
+struct Resource {
+    std::string path;      ///< Of the first in the repository; of the second on the class path.
+    std::string location;  ///< In the repository.
+    const Change* change = nullptr;
+    const archive::Container* container = nullptr;
+    const archive::Entry* entry = nullptr;
+
+    std::vector<const ClassNames::Named*> classes;  ///< That it names.
+    std::vector<std::string> files;                 ///< The names of other resources that it has.
+    Node node;                                      ///< None unless a change can reach it.
+    bool is_named = false;                          ///< Plainly, by code or another resource.
+};
+
+std::string_view last_word(std::string_view path) {
+    const std::vector<std::string_view> words = file_words(path);
+    return words.empty() ? path : words.back();
+}
+
+class ResourceWirer {
+public:
+    explicit ResourceWirer(Wiring& wiring) : wiring_(wiring), graph_(wiring.graph) {}
+
+    void run() {
+        list_changed();
+        for (std::size_t at = 0; at < wiring_.program.artifact_count(); ++at) list_artifact(program::ArtifactId(at));
+        for (const Resource& resource : resources_) {
+            if (contains(last_word(resource.path), ".")) file_names_.insert(last_word(resource.path));
+        }
+        wiring_.context.workers.for_each(resources_.size(), [&](std::size_t at) { read(resources_[at]); });
+        add_nodes();
+        if (!by_key_.empty()) wire_code();
+        for (Resource& resource : resources_) {
+            if (resource.node) settle(resource);
+        }
+    }
+
+private:
+    void list_changed() {
+        for (const Change& change : wiring_.scope.changes) {
+            if (change.kind != Change::Kind::file) continue;
+            if (change.role != Role::build) {
+                resources_.push_back({change.path, change.path, &change});
+                continue;
+            }
+            wiring_.ambient.push_back({wiring_.node_of(change), Doubt::build_file, {.change = &change}, change.path});
+        }
+    }
+
+    void list_artifact(program::ArtifactId id) {
+        const program::Artifact& artifact = wiring_.program[id];
+        if (!artifact.holds_project) return;
+        const archive::Container& container = *artifact.root.container;
+        std::error_code ignored;
+        const std::string location =
+            std::filesystem::relative(container.location(), wiring_.layout.repository(), ignored);
+        for (const archive::Entry& entry : container.entries()) {
+            const std::string_view name =
+                entry.name.substr(entry.name.starts_with(artifact.root.prefix) ? artifact.root.prefix.size() : 0);
+            if (name.ends_with(".class")) note_twin(name.substr(0, name.size() - 6), id, container, entry);
+            if (!ends_with_any(name, unread_endings) && !contains_any(name, unread_parts))
+                resources_.push_back({std::string(name), location, nullptr, &container, &entry});
+        }
+    }
+
+    /// The program holds one class of each name, so nothing is known of a second.
+    void note_twin(std::string_view name, program::ArtifactId id, const archive::Container& container,
+                   const archive::Entry& entry) {
+        const Class* first = wiring_.program.find_in_project(name);
+        if (first == nullptr || first->artifact() == id || name.ends_with("-info")) return;
+        if (container.read(entry, wiring_.context.limits.class_size).view() == first->file().bytes.view()) return;
+        wiring_.blind.push_back({Graph::type(*first), Doubt::unknown_class, {{first}}});
+    }
+
+    void read(Resource& resource) const {
+        if (resource.entry == nullptr) return;
+        try {
+            const Buffer bytes = resource.container->read(*resource.entry, wiring_.context.limits.source_size);
+            if (!contains(bytes.view().substr(0, 1024), std::string_view("\0", 1))) scan(bytes.view(), resource);
+        } catch (const std::runtime_error& error) {
+            wiring_.context.diagnostics.add("unreadable-resource", resource.container->location_of(*resource.entry),
+                                            std::string(error.what()) + "; the classes that it names are not followed");
+        }
+    }
+
+    void scan(std::string_view text, Resource& resource) const {
+        wiring_.names.for_each_word(text, [&](std::string_view word) {
+            // Loggers are named after classes, and load none.
+            const std::string_view before = text.substr(0, static_cast<std::size_t>(word.data() - text.data()));
+            if (before.ends_with("ogger name=\"") || before.ends_with("level.") || before.ends_with("logger.")) return;
+            if (const ClassNames::Named* named = wiring_.names.find(word)) resource.classes.push_back(named);
+        });
+        sort_unique(resource.classes);
+        const auto is_inside = [](char byte) { return is_name_byte(byte) || byte == '.' || byte == '-'; };
+        for (std::size_t end = text.find('.'); end != std::string_view::npos; end = text.find('.', end)) {
+            std::size_t start = end;
+            while (start > 0 && is_inside(text[start - 1])) --start;
+            while (end < text.size() && is_inside(text[end])) ++end;
+            if (file_names_.contains(text.substr(start, end - start)))
+                resource.files.emplace_back(text.substr(start, end - start));
+        }
+        sort_unique(resource.files);
+    }
+
+    /// Only for the resources that changed, or name a class, or name one of those.
+    void add_nodes() {
+        std::vector<Resource*> queue;
+        const auto add_node = [&](Resource& resource) {
+            if (resource.node) return;
+            resource.node =
+                resource.change != nullptr ? wiring_.node_of(*resource.change) : graph_.add({.text = resource.path});
+            for (const ClassNames::Named* named : resource.classes)
+                graph_.link(resource.node, wiring_.node_of(*named), Via::reflection);
+            for (const std::string_view key : keys_of_path(resource.path)) by_key_[key].push_back(&resource);
+            queue.push_back(&resource);
+        };
+        HashMap<std::string_view, std::vector<Resource*>> namers;
+        for (Resource& resource : resources_) {
+            if (resource.change != nullptr || !resource.classes.empty()) add_node(resource);
+            for (const std::string& name : resource.files) namers[name].push_back(&resource);
+        }
+        while (!queue.empty()) {
+            Resource& named = *queue.back();
+            queue.pop_back();
+            if (named.change != nullptr && named.change->role != Role::resource) continue;
+            for (Resource* namer : namers[last_word(named.path)]) {
+                if (last_word(namer->path) == last_word(named.path)) continue;
+                add_node(*namer);
+                graph_.link(namer->node, named.node, Via::resource);
+                named.is_named = true;
+            }
+        }
+    }
+
+    struct Mention {
+        Code place;
+        Resource* resource;
+        Naming naming;
+    };
+
+    [[nodiscard]] std::vector<Resource*> candidates(std::string_view text) const {
+        std::vector<Resource*> found;
+        for (const std::string_view key : keys_of_text(text)) {
+            if (const auto* resources = lookup(by_key_, key))
+                found.insert(found.end(), resources->begin(), resources->end());
+        }
+        sort_unique(found);
+        return found;
+    }
+
+    [[nodiscard]] std::vector<Mention> mentions_in(const Class& type) const {
+        const classfile::ConstantPool& pool = type.file().pool;
+        bool is_worth_reading = false;
+        for (std::size_t at = 1; at < pool.size() && !is_worth_reading; ++at) {
+            const auto index = static_cast<std::uint16_t>(at);
+            const bool is_string = pool.tag(index) == classfile::Tag::string;
+            if (!is_string && pool.tag(index) != classfile::Tag::utf8) continue;
+            const std::string_view text = is_string ? pool.string(index) : pool.utf8(index);
+            // The strings of annotations lie among the names.
+            if (!is_string &&
+                ((!contains(text, ".") && !text.starts_with('/') && !contains(text, ":")) || text.ends_with(".java")))
+                continue;
+            is_worth_reading = !candidates(text).empty();
+        }
+        std::vector<Mention> mentions;
+        if (!is_worth_reading) return mentions;
+        for (const PlacedText& text : texts_of(type)) {
+            for (Resource* resource : candidates(text.text)) {
+                const Naming naming = naming_of(text.text, resource->path);
+                if (naming != Naming::none) mentions.push_back({text.place, resource, naming});
+            }
+        }
+        return mentions;
+    }
+
+    void wire_code() {
+        const auto classes = wiring_.program.classes();
+        for (const auto& mentions :
+             wiring_.context.workers.map(classes.size(), [&](std::size_t at) { return mentions_in(*classes[at]); })) {
+            for (const Mention& mention : mentions) {
+                Resource& resource = *mention.resource;
+                if (std::ranges::count(wiring_.suite.runners, mention.place.type) > 0 &&
+                    resource.path.ends_with(".feature"))
+                    continue;
+                if (mention.naming == Naming::plain || (is_data(resource) && !contains(resource.path, services_folder)))
+                    graph_.link(graph_.code(mention.place), resource.node, Via::resource);
+                resource.is_named |= mention.naming == Naming::plain;
+            }
+        }
+    }
+
+    static bool is_data(const Resource& resource) {
+        return resource.change == nullptr || resource.change->role == Role::resource ||
+               resource.change->role == Role::unknown;
+    }
+
+    /// Links whoever has a literal of the service's class. False if that is a library's, which may load it at any time.
+    bool wire_service(const Resource& resource) {
+        const ClassNames::Named* service = wiring_.names.find(after_last(resource.path, '/'));
+        if (service == nullptr) return false;
+        bool is_loaded = resource.is_named;
+        for (const Class* type : wiring_.program.classes()) {
+            if (!std::ranges::binary_search(wiring_.traits(*type).uses, service)) continue;
+            for (const program::Method& method : type->methods()) {
+                for (const Statement& statement : statements_of(method)) {
+                    if (!is_one_of(service->name, statement.literals)) continue;
+                    graph_.link(graph_.method(method.id), resource.node, Via::service);
+                    is_loaded = true;
+                }
+            }
+        }
+        return is_loaded;
+    }
+
+    /// Unless its readers are known, any test may be one.
+    void settle(const Resource& resource) {
+        const bool is_read_by_code = contains(resource.path, services_folder)
+                                         ? wire_service(resource)
+                                         : resource.is_named && !is_conventional(resource.path);
+        const bool is_unknown = resource.change != nullptr && resource.change->role == Role::unknown;
+        if (!is_data(resource) || wiring_.claimed.contains(resource.change) || (is_read_by_code && !is_unknown)) return;
+        wiring_.ambient.push_back({resource.node, is_unknown ? Doubt::unmapped_file : Doubt::unnamed_resource,
+                                   graph_.thing(resource.node), resource.location});
+    }
+
+    Wiring& wiring_;
+    Graph& graph_;
+    std::vector<Resource> resources_;
+    HashSet<std::string_view> file_names_;
+    HashMap<std::string_view, std::vector<Resource*>> by_key_;
+};
+
+}  // namespace
+
+void wire_resources(Wiring& wiring) { ResourceWirer(wiring).run(); }
+
+}  // namespace fika::select

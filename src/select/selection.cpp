@@ -1,0 +1,120 @@
+#include "impact.hpp"
+
+namespace fika::select {
+namespace {
+
+class Selector {
+public:
+    Selector(const Wiring& wiring, Level level, Selection& selection)
+        : wiring_(wiring), impact_(wiring, wiring.change_nodes, level), selection_(selection) {
+        for (const Change& change : wiring.scope.changes)
+            changes_by_issue_[change.issue].push_back(wiring.node_of(change));
+    }
+
+    void run(std::span<const Unit> units) {
+        const std::vector<std::optional<Suspect>> doubts = find_doubts(wiring_, units, impact_);
+        for (std::size_t at = 0; at < units.size(); ++at) select(units[at], doubts[at]);
+        for (const auto& [issue, changes] : changes_by_issue_) {
+            if (issue.empty()) continue;
+            std::optional<Impact> own;
+            const Impact& impact =
+                changes_by_issue_.size() == 1 ? impact_ : own.emplace(wiring_, changes, selection_.level);
+            for (std::size_t at = 0; at < related_units_.size(); ++at) {
+                if (touches(impact, *related_units_[at], selection_.related[at].test.method))
+                    selection_.related[at].issues.push_back(issue);
+            }
+        }
+    }
+
+private:
+    static bool touches(const Impact& impact, const Unit& unit, const program::Method* method) {
+        if (method != nullptr) return static_cast<bool>(impact.affected_method(unit, *method));
+        return impact.affects(unit.node) ||
+               (unit.test.type != nullptr &&
+                std::ranges::any_of(unit.test.type->methods, [&](const program::Method* one) {
+                    return static_cast<bool>(impact.affected_method(unit, *one));
+                }));
+    }
+
+    [[nodiscard]] std::vector<std::string> issues_of(const Suspect& doubt) const {
+        std::vector<std::string> issues;
+        for (const auto& entry : changes_by_issue_) {
+            const bool is_cause = doubt.subject.change == nullptr || doubt.subject.change->issue == entry.first;
+            if (is_cause && !entry.first.empty()) issues.push_back(entry.first);
+        }
+        return issues;
+    }
+
+    void relate(const Unit& unit, const program::Method* method, Node node) {
+        selection_.related.push_back({{unit.test.type, method, unit.test.scenario}, impact_.chain_from(node)});
+        related_units_.push_back(&unit);
+    }
+
+    void select(const Unit& unit, const std::optional<Suspect>& doubt) {
+        if (impact_.affects(unit.node)) return relate(unit, nullptr, unit.node);
+        std::vector<const program::Method*> others;
+        const std::size_t before = selection_.related.size();
+        if (unit.test.type != nullptr) {
+            for (const program::Method* method : unit.test.type->methods) {
+                const Node node = impact_.affected_method(unit, *method);
+                node ? relate(unit, method, node) : others.push_back(method);
+            }
+        }
+        if (!doubt) return;
+        if (selection_.related.size() == before) others = {nullptr};
+        for (const program::Method* method : others)
+            selection_.disconnected.push_back(
+                {{unit.test.type, method, unit.test.scenario}, doubt->doubt, doubt->subject, issues_of(*doubt)});
+    }
+
+    const Wiring& wiring_;
+    Impact impact_;
+    Selection& selection_;
+    std::map<std::string, std::vector<Node>> changes_by_issue_;
+    std::vector<const Unit*> related_units_;
+};
+
+}  // namespace
+
+std::vector<Test> Selection::tests() const {
+    std::map<const TestClass*, std::vector<Test>> by_class;
+    std::map<const Scenario*, Test> scenarios;
+    const auto add = [&](const Test& test) {
+        if (test.type != nullptr) by_class[test.type].push_back(test);
+        if (test.scenario != nullptr) scenarios[test.scenario] = test;
+    };
+    for (const Related& one : related) add(one.test);
+    for (const Disconnected& one : disconnected) add(one.test);
+
+    std::vector<Test> all;
+    for (auto& [type, parts] : by_class) {
+        if (parts.size() == type->methods.size()) parts = {{type}};
+        all.insert(all.end(), parts.begin(), parts.end());
+    }
+    for (const auto& scenario : scenarios) all.push_back(scenario.second);
+    return all;
+}
+
+Selection select_tests(const callgraph::CallGraph& calls, const Scope& scope, const Links& links, Level level,
+                       const vcs::Repository& repository, const Layout& layout, const Context& context) {
+    Wiring wiring(calls, scope, layout, context);
+    find_test_classes(wiring);
+    wire_cucumber(wiring, repository);
+    wire_http(wiring, links);
+    wire_fixtures(wiring);
+    wire_links(wiring, links);
+    if (!scope.changes.empty()) {
+        wire_reflection(wiring);
+        wire_injection(wiring);
+        wire_resources(wiring);
+    }
+    wiring.graph.seal();
+
+    Selection selection{level, std::make_unique<const Suite>(wiring.suite)};
+    const std::vector<Unit> units = units_of(wiring, *selection.suite);
+    Selector(wiring, level, selection).run(units);
+    selection.unreached = find_unreached(wiring, units);
+    return selection;
+}
+
+}  // namespace fika::select

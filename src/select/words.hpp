@@ -1,0 +1,45 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <string_view>
+
+#include "fika/base/strings.hpp"
+
+namespace fika::select {
+
+using Words = std::span<const std::string_view>;
+
+inline bool is_one_of(std::string_view text, Words words) { return std::ranges::find(words, text) != words.end(); }
+
+inline bool starts_with_any(std::string_view text, Words words) {
+    return std::ranges::any_of(words, [&](std::string_view word) { return text.starts_with(word); });
+}
+
+inline bool ends_with_any(std::string_view text, Words words) {
+    return std::ranges::any_of(words, [&](std::string_view word) { return text.ends_with(word); });
+}
+
+inline bool contains_any(std::string_view text, Words words) {
+    return std::ranges::any_of(words, [&](std::string_view word) { return contains(text, word); });
+}
+
+constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+constexpr bool is_capital(char byte) { return byte >= 'A' && byte <= 'Z'; }
+constexpr char to_lower(char byte) { return is_capital(byte) ? static_cast<char>(byte + ('a' - 'A')) : byte; }
+
+/// Of a Java name.
+constexpr bool is_name_byte(char byte) {
+    return (byte >= 'a' && byte <= 'z') || is_capital(byte) || is_digit(byte) || byte == '_' || byte == '$' ||
+           static_cast<unsigned char>(byte) >= 0x80;
+}
+
+/// `a.tar` for `x/a.tar.gz`.
+inline std::string_view stem_of(std::string_view path) {
+    const std::string_view name = after_last(path, '/');
+    return name.substr(0, name.rfind('.'));
+}
+
+inline constexpr std::string_view source_extensions[] = {".java", ".kt", ".groovy", ".scala"};
+
+}  // namespace fika::select

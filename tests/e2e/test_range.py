@@ -1,0 +1,77 @@
+"""`analyze` on the calls that a change adds or affects."""
+
+import shutil
+
+import pytest
+from harness import analyze, cached_folder, fika, javac, tool, write_files
+from select_projects import Checkout
+
+SOURCES = {
+    "src/app/Words.java": """package app;
+import org.apache.commons.lang3.StringUtils;
+public class Words {
+    static final int WIDTH = 10;
+    private final String blank = StringUtils.repeat(' ', 2);
+    public Words() { }
+    public Words(String first) { StringUtils.trim(first); }
+    public String clean(String text) { return StringUtils.trim(text); }
+    public String clean(Object text) { return StringUtils.trim("" + text); }
+    public String title(String text) { return capital(text + "!"); }
+    private String capital(String text) { return StringUtils.capitalize(text); }
+    public String pad(String text) { return StringUtils.leftPad(text, WIDTH); }
+    public Runnable later() { return new Runnable() { public void run() { StringUtils.reverse("a"); } }; }
+    public int count(Counter counter) { return counter.intValue(); }
+}
+""",
+    "src/app/Counter.java": "package app;\npublic class Counter extends org.apache.commons.lang3.mutable.MutableInt {\n}\n",
+}
+
+
+@pytest.fixture
+def words(tmp_path):
+    def make(folder):
+        write_files(folder, SOURCES)
+        javac(
+            folder / "src",
+            folder / "classes",
+            "-g",
+            "-cp",
+            shutil.copy(tool("commons-lang3-3.11.jar"), folder / "lang.jar"),
+        )
+
+    return Checkout.of(cached_folder(SOURCES, make), tmp_path)
+
+
+INPUTS = ["classes", "--sources", "src", "--classpath", "lang.jar"]
+
+
+@pytest.mark.parametrize(
+    ("edits", "callers"),
+    [
+        ({"Words.java": ('"" + text', "text.toString()")}, {"clean(java.lang.Object)"}),
+        ({"Words.java": ("trim(text)", "strip(text)")}, {"clean(java.lang.String)"}),
+        ({"Words.java": ('"!"', '"?"')}, {"capital(java.lang.String)"}),
+        ({"Words.java": ("= 10", "= 12")}, {"pad(java.lang.String)"}),
+        ({"Words.java": ("' ', 2", "' ', 3")}, {"<init>()", "<init>(java.lang.String)"}),
+        ({"Words.java": ('"a"', '"b"')}, {"1.run()"}),
+        ({"Counter.java": ("{\n", "{ public int intValue() { return 0; }")}, {"count(app.Counter)"}),
+        ({"Words.java": ("public class", "/** Words. */ public class")}, set()),
+    ],
+)
+def test_each_record_equals_that_of_a_full_run(words, tmp_path, edits, callers):
+    words.change(edits)
+    full = analyze(*INPUTS, cwd=words.project, output=tmp_path / "full")
+    part = analyze(*INPUTS, "--from", "HEAD~", "--to", "HEAD", cwd=words.project, output=tmp_path / "part")
+    names = {f"app.Words.{caller}" for caller in callers}
+    assert part.sites == [site for site in full.sites if site["caller"] in names]
+    assert part.records == [record for record in full.records if record["directCaller"] in names]
+    assert bool(part.records) == bool(callers)
+    assert f"leaves out {len(full.sites) - len(part.sites)} calls" in part.stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [(["--to", "HEAD"], "no start"), (["--from", "HEAD", "--baseline", "b.json"], "about all calls")],
+)
+def test_options_that_do_not_go_together(words, options, cause):
+    assert cause in fika("analyze", *INPUTS, *options, cwd=words.commit().project, status=2).stderr
