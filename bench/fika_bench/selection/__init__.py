@@ -1,0 +1,1 @@
+"""The safety, precision and speed of `select`."""
