@@ -16,8 +16,8 @@ constexpr std::string_view build_folders[] = {"/.mvn/", "/gradle/", "/buildSrc/"
 constexpr std::string_view document_names[] = {".gitignore", ".editorconfig",  ".mailmap",    ".git-blame-ignore-revs",
                                                ".asf.yaml",  ".gitlab-ci.yml", ".travis.yml", "Jenkinsfile",
                                                "CODEOWNERS"};
-constexpr std::string_view document_prefixes[] = {"README", "LICENSE", "LICENCE", "NOTICE",   "COPYING",
-                                                  "CHANGE", "RELEASE", "AUTHORS", "CONTRIBUT"};
+constexpr std::string_view document_prefixes[] = {"README", "LICENSE", "LICENCE", "NOTICE",    "COPYING",
+                                                  "CHANGE", "RELEASE", "AUTHORS", "CONTRIBUT", "fika-"};
 constexpr std::string_view document_extensions[] = {".md",  ".adoc",         ".rst",          ".iml",
                                                     ".log", "/package.html", "/overview.html"};
 constexpr std::string_view document_folders[] = {"/.github/",     "/.circleci/",        "/.idea/",
@@ -92,7 +92,7 @@ Role Layout::role_of(std::string_view path, bool untracked) const {
     if (is_source) return Role::source;
     if (lies_in_any(file, places_.main_classes) || lies_in_any(file, places_.test_classes))
         return is_file(file) && path.ends_with(".jar") ? Role::unknown : Role::resource;
-    if (is_document(rooted)) return Role::document;
+    if (is_document(rooted) && (!contains(rooted, "/src/test/") || path.ends_with(".md"))) return Role::document;
     const bool is_data =
         contains(rooted, "/src/test/") || contains(rooted, "/resources/") || path.ends_with(".feature");
     return is_data ? Role::resource : Role::unknown;

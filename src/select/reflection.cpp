@@ -47,7 +47,7 @@ public:
             if (traits.has(Trait::names_classes) || traits.has(Trait::loads_by_name)) {
                 for (const PlacedText& text : texts_of(*type)) wire_names(text.place, text.text, names_packages);
             }
-            if (traits.has(Trait::scans) || (traits.has(Trait::starts_process) && wiring_.is_test_side(*type)))
+            if (traits.has(Trait::scans) || (traits.has(Trait::leaves_jvm) && wiring_.is_test_side(*type)))
                 add_blind(graph_.code({type}), {type});
         }
         for (const Class* type : wiring_.program.classes()) {

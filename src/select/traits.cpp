@@ -14,7 +14,7 @@ struct Sign {
 
 constexpr Sign library_signs[] = {
     {"java/util/ServiceLoader", Trait::looks_up},
-    {"java/lang/Process", Trait::starts_process},
+    {"java/lang/Process", Trait::leaves_jvm},
 
     {"com/tngtech/archunit/", Trait::scans},
     {"io/github/classgraph/", Trait::scans},
@@ -116,7 +116,7 @@ Traits traits_of(const program::Program& program, const program::Class& type, co
     for (std::size_t at = 1; at < pool.size(); ++at) {
         const auto index = static_cast<std::uint16_t>(at);
         if (pool.tag(index) == classfile::Tag::string && contains_any(pool.string(index), class_path_names))
-            traits.add(Trait::scans);
+            traits.add(Trait::leaves_jvm);
     }
     for_each_utf8(pool, [&](std::string_view text) {
         add_words(text);

@@ -15,7 +15,7 @@ enum class Trait : std::uint16_t {
     calls_http = 1U << 6U,
     drives_browser = 1U << 7U,
     cucumber = 1U << 8U,
-    starts_process = 1U << 9U,
+    leaves_jvm = 1U << 9U,  ///< It starts a process, or reads the folders of classes.
     annotated = 1U << 10U,
     lacks_class = 1U << 11U,  ///< It names a class of the project that could not be read.
 };

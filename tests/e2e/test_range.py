@@ -23,7 +23,10 @@ public class Words {
     public int count(Counter counter) { return counter.intValue(); }
 }
 """,
-    "src/app/Counter.java": "package app;\npublic class Counter extends org.apache.commons.lang3.mutable.MutableInt {\n}\n",
+    "src/app/Counter.java": """package app;
+public class Counter extends org.apache.commons.lang3.mutable.MutableInt {
+}
+""",
 }
 
 

@@ -244,7 +244,8 @@ def test_the_output_does_not_depend_on_threads(shop):
 
 @pytest.mark.slow
 def test_a_build_file_selects_its_module_and_those_that_use_it(tmp_path):
-    uses = "<dependencies><dependency><groupId>g</groupId><artifactId>core</artifactId><scope>test</scope></dependency></dependencies>"
+    core = "<groupId>g</groupId><artifactId>core</artifactId><scope>test</scope>"
+    uses = f"<dependencies><dependency>{core}</dependency></dependencies>"
     modules = {"core": "", "app": uses, "tool": ""}
     root = tmp_path / "project"
     listed = "".join(f"<module>{name}</module>" for name in modules)

@@ -150,11 +150,24 @@ def test_nothing_is_touched_and_no_setting_matters(shop, tmp_path):
     expected = shop.select()
     mark = f"touch {tmp_path}/ran; cat"
     settings = {
-        "diff.noprefix": "true", "diff.relative": "true", "diff.renames": "copies", "diff.external": mark, "diff.loud.textconv": mark,
-        "filter.loud.clean": mark, "filter.loud.required": "true", "core.fsmonitor": mark, "core.quotePath": "true",
-        "core.abbrev": "5", "color.ui": "always", "grep.patternType": "perl", "grep.lineNumber": "true", "log.showSignature": "true",
-        "i18n.logOutputEncoding": "UTF-16", "status.showUntrackedFiles": "no", "submodule.recurse": "true",
-    }  # fmt: skip
+        "diff.noprefix": "true",
+        "diff.relative": "true",
+        "diff.renames": "copies",
+        "diff.external": mark,
+        "diff.loud.textconv": mark,
+        "filter.loud.clean": mark,
+        "filter.loud.required": "true",
+        "core.fsmonitor": mark,
+        "core.quotePath": "true",
+        "core.abbrev": "5",
+        "color.ui": "always",
+        "grep.patternType": "perl",
+        "grep.lineNumber": "true",
+        "log.showSignature": "true",
+        "i18n.logOutputEncoding": "UTF-16",
+        "status.showUntrackedFiles": "no",
+        "submodule.recurse": "true",
+    }
     for key, value in settings.items():
         git(shop.root, "config", key, value)
     for path in (shop.project / "src").rglob("*.java"):

@@ -106,18 +106,19 @@ class Checkout:
         if not self._server:
             libraries = [jar for jar in self.classpath if jar not in self._stateful]
             program, *launcher = java.program("suite", _launcher_for(self._dependencies))
+            options = [*FRUGAL_JVM, "-Xmx2g", "-ea", "-Dfile.encoding=UTF-8"]
+            command = ["java", *options, "-cp", join_classpath([program, *libraries, *launcher]), "Server"]
+            pipe = subprocess.PIPE
             self._server = subprocess.Popen(
-                ["java", *FRUGAL_JVM, "-Xmx2g", "-ea", "-Dfile.encoding=UTF-8",
-                 "-cp", join_classpath([program, *libraries, *launcher]), "Server"],
-                cwd=self.folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, errors="replace",
-            )  # fmt: skip
+                command, cwd=self.folder, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, errors="replace"
+            )
         server = self._server
         assert server.stdin and server.stdout
         watch = threading.Timer(_SECONDS_FOR_A_REQUEST, server.kill)
         watch.start()
         try:
             print(*words, sep="\t", file=server.stdin, flush=True)
-            reply = []
+            reply: list[str] = []
             for line in server.stdout:
                 if line == "end\n":
                     return reply

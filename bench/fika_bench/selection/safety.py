@@ -100,9 +100,7 @@ def run_trials(checkout: Checkout, count: int, seed: int) -> list[Trial]:
             if trial:
                 trials.append(trial)
                 misses = {level: sorted(names)[:3] for level, names in trial.missed.items() if names}
-                log(
-                    f"{trial.project}, {kind} at {trial.place}: {len(trial.failed)} fail{f'; missed: {misses}' if misses else ''}"
-                )
+                log(f"{trial.project}, {kind} at {trial.place}: {len(trial.failed)} fail; missed: {misses or 'none'}")
     return trials
 
 
