@@ -207,7 +207,7 @@ def test_gradle_accepts_the_filter(till, tmp_path, start, expected):
             classpath = files('target/classes', 'target/test-classes') + files('{libraries()}'.split(':'))
             binaryResultsDirectory = file('build/binary')
             reports.junitXml.outputLocation = file('build/reports')
-            reports.html.required = false
+            reports.html.outputLocation = file('build/html')
         }}
     """
     write_files(till.project, {"build.gradle": script, "settings.gradle": ""})
@@ -225,7 +225,7 @@ def test_gradle_accepts_the_filter(till, tmp_path, start, expected):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "passed"), [("shop", 22), ("web", 6), ("till", 10)])
+@pytest.mark.parametrize(("name", "passed"), [("shop", 24), ("web", 6), ("till", 10)])
 def test_a_run_of_everything_passes(tmp_path, name, passed):
     """So the other tests here are about tests that the frameworks do find, and requests that Spring does serve."""
     checkout = Checkout.of(built(name), tmp_path).change({"./pom.xml": "<project/>"})

@@ -1,6 +1,7 @@
 """A private copy of a Maven project of one module, which a warm JVM compiles and tests."""
 
 import json
+import re
 import shutil
 import subprocess
 import threading
@@ -9,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 from .. import java, maven
 from ..environment import FRUGAL_JVM, Argument, BenchError, join_classpath, run, scratch_folder
@@ -36,6 +38,19 @@ def _launcher_for(dependencies: list[maven.Dependency]) -> list[Path]:
     elif "junit-platform-engine" not in versions:
         wanted.append("org.junit.vintage:junit-vintage-engine:5.14.0")
     return java.libraries(*wanted)
+
+
+def _filter_values(pom: Path) -> dict[bytes, bytes]:
+    """What Maven would put into resources: the properties of the default profiles, if the POM asks for filtering."""
+    project = ElementTree.parse(pom)
+    if project.findtext("{*}build/{*}resources/{*}resource/{*}filtering") != "true":
+        return {}
+    return {
+        value.tag.rpartition("}")[2].encode(): (value.text or "").encode()
+        for profile in project.iterfind("{*}profiles/{*}profile")
+        if profile.findtext("{*}activation/{*}activeByDefault") == "true"
+        for value in profile.iterfind("{*}properties/*")
+    }
 
 
 class Checkout:
@@ -74,6 +89,11 @@ class Checkout:
         for side, output in SIDES.items():
             if (resources := self.folder / "src" / side / "resources").exists():
                 shutil.copytree(resources, self.target / output, dirs_exist_ok=True)
+        if values := _filter_values(self.folder / "pom.xml"):
+            for file in (self.target / "classes").rglob("*.properties"):
+                file.write_bytes(
+                    re.sub(rb"\$\{(.+?)\}", lambda found: values.get(found[1], found[0]), file.read_bytes())
+                )
 
     def compile(self, side: str, files: list[Path]) -> str:
         """Returns javac's complaints if it fails."""

@@ -126,7 +126,7 @@ def _injected(project: Project) -> Iterator[Fault]:
 
 def _resources(project: Project) -> Iterator[Fault]:
     for file, text in project.resources.items():
-        if file not in project.services:
+        if file not in project.services and "\0" not in text:
             yield Fault(file, len(text) * 3 // 4, len(text), "")
 
 
