@@ -79,6 +79,7 @@ need_build_packages() {
 need_test_packages() {
     need_java
     need_programs git:git zip:zip make:make bwrap:bubblewrap npm:npm chromium:chromium groff:groff-base man:man-db zsh:zsh
+    need_programs patch:patch
     need_packages libgmock-dev libgtest-dev librapidcheck-dev
 }
 

@@ -76,13 +76,17 @@ void Baseline::reproduce(Rig& rig, const Draft& original) {
 
 /// The first that fits what is known so far. Commands may print other traces too, so one through the test is better.
 const jvm::Failure* Baseline::pick(const Attempt& attempt) const {
+    const auto is_in_test_method = [&](const jvm::StackFrame& frame) {
+        return frame.method == test_.method && oracle_.scope().holds(frame);
+    };
     const jvm::Failure* picked = nullptr;
     for (const jvm::Failure& failure : attempt.failures) {
         const auto fits = [&](const jvm::Failure& known) { return oracle_.resembles(known, failure); };
         if (!reported_.empty() && std::ranges::none_of(reported_, fits)) continue;
         if (!observed_.empty() && request_.commands.test.empty() && !fits(observed_)) continue;
-        if (oracle_.has_test_frame(failure)) return &failure;
-        if (picked == nullptr) picked = &failure;
+        if (std::ranges::any_of(failure.front().frames, is_in_test_method)) return &failure;
+        if (picked == nullptr || (!oracle_.has_test_frame(*picked) && oracle_.has_test_frame(failure)))
+            picked = &failure;
     }
     return picked;
 }
@@ -115,6 +119,12 @@ bool Baseline::is_repeated_by(const Attempt& attempt, std::span<const Listing> f
     });
 }
 
+jvm::Fresh Baseline::cheapest_fresh_start(jvm::Worker& worker) const {
+    const jvm::TestRun run = jvm::run_tests(worker, {selector_of(test_)}, {.fresh = jvm::Fresh::project});
+    const auto is_observed = [&](const jvm::Failure& failure) { return oracle_.same(observed_, failure); };
+    return std::ranges::any_of(attempt_from(run).failures, is_observed) ? jvm::Fresh::project : jvm::Fresh::everything;
+}
+
 bool Baseline::was_observed() const { return !observed_.empty() && oracle_.resembles(expected_, observed_); }
 
 std::string Baseline::describe(const Attempt& attempt) const {
@@ -135,7 +145,8 @@ void Baseline::refuse_as_unexpected(const Attempt& attempt) const {
         throw InputError(test_.text(),
                          fmt::format("on the built classes {}, but compiled from the sources {}",
                                      describe({.failures = {observed_}}), describe(attempt)),
-                         "Build the project again, so that its classes fit its sources. If they do, the test is flaky");
+                         "Build the project again. If its classes need more than javac, give --test-command. Otherwise "
+                         "the test is flaky");
     }
     if (!attempt.failures.empty()) {
         throw InputError(request_.expected,
@@ -143,7 +154,7 @@ void Baseline::refuse_as_unexpected(const Attempt& attempt) const {
                                      test_.text(), describe(attempt)),
                          "Record the failure again, or leave out --expected-failure");
     }
-    throw InputError(test_.text(), attempt.account + ", so there is no failure to reduce",
+    throw InputError(test_.text(), "there is no failure to reduce: " + attempt.account,
                      request_.commands.test.empty()
                          ? "Name a test method that fails, with an exception or an assertion, when it runs alone"
                          : "Check that the commands work in a copy of the project, and that the test's stack trace is "

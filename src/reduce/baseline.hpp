@@ -14,6 +14,9 @@ public:
     /// Runs the test twice on the classes as they were built, and returns the first run.
     jvm::TestRun observe(jvm::Worker& worker);
 
+    /// After `observe`: whether dependencies can stay loaded, which some that look up the project's classes cannot.
+    [[nodiscard]] jvm::Fresh cheapest_fresh_start(jvm::Worker& worker) const;
+
     /// Runs it twice on the original files, isolated as far as it takes to get the same failure.
     void reproduce(Rig& rig, const Draft& original);
 

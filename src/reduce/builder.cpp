@@ -18,7 +18,9 @@ std::vector<std::string> javac_flags_for(const Codebase& codebase, const std::se
     int release = 8;
     bool has_variables = false;
     bool has_parameters = false;
+    bool uses_lombok = false;
     for (const UnitId id : units) {
+        uses_lombok |= codebase[id].mentions("lombok");
         for (const program::Class* type : codebase[id].classes) {
             const classfile::ClassFile& file = type->file();
             release = std::max(release, file.major_version - version_of_java_0);
@@ -34,6 +36,10 @@ std::vector<std::string> javac_flags_for(const Codebase& codebase, const std::se
     std::vector<std::string> flags{"-source", std::to_string(release), "-target", std::to_string(release)};
     if (!has_variables) flags.emplace_back("-g:source,lines");
     if (has_parameters) flags.emplace_back("-parameters");
+    // Other processors write files of their own, whose classes are there already.
+    if (uses_lombok && codebase.program().find("lombok/launch/AnnotationProcessorHider") != nullptr) {
+        flags.insert(flags.end(), {"-processor", "lombok.launch.AnnotationProcessorHider$AnnotationProcessor"});
+    }
     return flags;
 }
 

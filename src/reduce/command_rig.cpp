@@ -9,6 +9,7 @@
 #include "fika/base/error.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/source/class_names.hpp"
+#include "replace_all.hpp"
 
 namespace fika::reduce {
 namespace {
@@ -18,13 +19,15 @@ std::string variable(const char* name) {
     return value != nullptr ? value : "";
 }
 
-/// Beside the system's folders: the JDK, the class path, programs on `PATH`, and Maven's local repository.
+/// Beside the system's folders: the JDK, the class path, programs on `PATH`, and Maven's settings and repository.
 std::vector<Path> needed_by_builds(const Project& project, const jvm::Runtime& runtime) {
     std::vector<Path> paths = project.class_path.dependencies;
+    // A command may name them as the user did, by way of links.
+    for (const archive::ClassRoot& root : project.program.dependencies) paths.emplace_back(root.container->location());
     paths.push_back(runtime.settings().java_home);
     const std::string programs = variable("PATH");
     for (const std::string_view folder : split(programs, ':')) paths.emplace_back(folder);
-    paths.push_back(Path(variable("HOME")) / ".m2/repository");
+    paths.push_back(Path(variable("HOME")) / ".m2");
     std::erase_if(paths, [](const Path& path) { return !path.is_absolute(); });
     return paths;
 }
@@ -117,12 +120,12 @@ Attempt CommandRig::run_in(const ScratchCopy& copy, const Draft& draft, process:
         if (done.exit.kind == process::Exit::Kind::interrupted || (timed_out && deadline == request_.end)) {
             return {Attempt::End::abandoned};
         }
-        const std::string how = fmt::format("`{}` {}{}", *line, done.exit.describe(), last_lines(done.out));
+        const std::string how = done.exit.describe() + last_lines(done.out);
         if (line == &request_.commands.test) {
             if (!timed_out) attempt.failures = find_printed_failures(done.out, test_);
-            attempt.account = "no stack trace is printed, and " + how;
+            attempt.account = "the test command prints no stack trace, and " + how;
         } else if (!done.exit.succeeded()) {
-            return {Attempt::End::does_not_compile, errors_in(done.out), {}, how};
+            return {Attempt::End::does_not_compile, errors_in(done.out), {}, "the compile command " + how};
         }
     }
     return attempt;
@@ -140,11 +143,7 @@ process::Captured CommandRig::shell(const std::string& line, const ScratchCopy& 
         command = confinement->confine(command, {copy.outer_folder(), readable_});
     }
     process::Captured done = process::run(command, {}, deadline);
-    done.out += done.err;
-    const std::string scratch = copy.path();
-    for (std::size_t at = 0; (at = done.out.find(scratch, at)) != std::string::npos; at += root_.native().size()) {
-        done.out.replace(at, scratch.size(), root_);
-    }
+    done.out = replace_all(done.out + done.err, copy.path().native(), root_.native());
     return done;
 }
 

@@ -37,11 +37,17 @@ bool FileReducer::drop_filler() {
     return candidate != kept() && compiles_perhaps(candidate) && search_.offer(file_, candidate).accepted;
 }
 
+std::optional<Kept> FileReducer::with(const Cut& cut, const Kept& from) {
+    Kept candidate = cut.applied_to(from);
+    // A table can have thousands of rows, and a parse for each would take longer than its trials.
+    const bool is_row = cut.kind == Cut::Kind::part && structure_.parts[cut.part].kind == Part::Kind::element;
+    if (!is_row && !compiles_perhaps(candidate)) return std::nullopt;
+    return candidate;
+}
+
 std::optional<Kept> FileReducer::with_good(const Cut& cut, const Kept& from) {
     if (cut.record != Cut::Record::untried || prospects_.of(cut, from) != Prospect::good) return std::nullopt;
-    Kept candidate = cut.applied_to(from);
-    if (!compiles_perhaps(candidate)) return std::nullopt;
-    return candidate;
+    return with(cut, from);
 }
 
 FileReducer::Batch FileReducer::gather() {
@@ -110,9 +116,7 @@ std::optional<Kept> FileReducer::with_open(const Cut& cut, const Kept& from) {
     const Prospect prospect = prospects_.of(cut, from);
     const bool is_for_sweep = prospect == Prospect::good && cut.record == Cut::Record::untried;
     if (prospect == Prospect::poor || is_for_sweep || is_all_of_rejected_parent(cut, from)) return std::nullopt;
-    Kept candidate = cut.applied_to(from);
-    if (!compiles_perhaps(candidate)) return std::nullopt;
-    return candidate;
+    return with(cut, from);
 }
 
 bool FileReducer::has_orphaned_method() {

@@ -34,6 +34,8 @@ private:
     [[nodiscard]] const Listing& listing() const { return search_.files()[file_]; }
 
     bool compiles_perhaps(const Kept& candidate);
+    /// Each gives a candidate that is worth a trial, or nothing.
+    std::optional<Kept> with(const Cut& cut, const Kept& from);
     std::optional<Kept> with_good(const Cut& cut, const Kept& from);
     std::optional<Kept> with_open(const Cut& cut, const Kept& from);
     std::optional<Kept> without_line(std::size_t position);

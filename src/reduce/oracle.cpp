@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "fika/base/strings.hpp"
+#include "replace_all.hpp"
 
 namespace fika::reduce {
 namespace {
@@ -51,7 +52,8 @@ std::string without_identity_hashes(std::string_view message) {
 }
 
 /// Editors, consoles and Defects4J differ in the blanks around a message's lines.
-std::string without_layout(std::string_view message) {
+std::string without_layout(std::string message) {
+    message = replace_all(std::move(message), no_break_space, " ");
     std::string text;
     for (const std::string_view line : split(message, '\n')) text += trim(line);
     return text;

@@ -9,6 +9,7 @@
 #include "fika/base/error.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/base/text.hpp"
+#include "replace_all.hpp"
 
 namespace fika::reduce {
 namespace {
@@ -150,8 +151,18 @@ std::optional<TestName> parse_test_heading(std::string_view line) {
     return TestName{std::string(type), std::string(method.substr(0, method.find_first_of("[(")))};
 }
 
+std::string without_colours(std::string_view output) {
+    std::string text;
+    for (std::size_t at = output.find("\x1B["); at != std::string_view::npos; at = output.find("\x1B[")) {
+        text += output.substr(0, at);
+        output.remove_prefix(std::min(output.find_first_not_of("0123456789;", at + 2), output.size() - 1) + 1);
+    }
+    return text += output;
+}
+
 std::vector<jvm::Failure> find_failures(std::string_view output, const TestName& test, bool needs_frames) {
-    std::vector<std::string_view> lines = split(output, '\n');
+    const std::string text = without_colours(output);
+    std::vector<std::string_view> lines = split(text, '\n');
     for (std::string_view& line : lines) line = line.substr(0, line.find_last_not_of('\r') + 1);
     const auto is_heading = [](std::string_view line) { return parse_test_heading(line).has_value(); };
     auto heading = std::ranges::find_if(lines, is_heading);
@@ -175,7 +186,9 @@ std::vector<jvm::Failure> find_printed_failures(std::string_view output, const T
 }
 
 std::vector<jvm::Failure> read_printed_failures(const Path& file, const TestName& test, const Limits& limits) {
-    std::vector<jvm::Failure> failures = find_failures(read_text_file(file, limits), test, false);
+    // A trace that is copied from a web page has such spaces.
+    const std::string text = replace_all(read_text_file(file, limits), no_break_space, " ");
+    std::vector<jvm::Failure> failures = find_failures(text, test, false);
     if (failures.empty()) {
         throw InputError(file, "it holds no failure of " + test.text(),
                          "Give a stack trace as Java prints it, or a failing_tests file with that test");

@@ -44,6 +44,9 @@ Prospects::Prospects(const Search& search, std::size_t file, const source::Struc
             }
         }
     }
+    if (std::ranges::count(facts.declarations, Declaration::Need::certain, &Declaration::need) > 0) {
+        needed_elsewhere_.push_back(structure.package);
+    }
     sort_unique(needed_elsewhere_);
 }
 
@@ -89,6 +92,7 @@ Prospect Prospects::of_part(PartId id, const Kept& kept) const {
             return good_if(is_dead(id) || (!is_one_line && std::ranges::all_of(part.arms, is_empty)));
         }
         case Part::Kind::exit:
+        case Part::Kind::element:
         case Part::Kind::other: break;
     }
     return good_if(is_dead(id));

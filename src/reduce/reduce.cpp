@@ -78,8 +78,9 @@ private:
     void rank_lines() {
         progress_.begin("run all tests");
         const process::Clock::time_point now = process::Clock::now();
-        result_.ranking = rank_by_suite(codebase_, *lab_, result_.test, first_run_, now + (request_.end - now) / 2,
-                                        progress_, context_.diagnostics);
+        result_.ranking =
+            rank_by_suite(codebase_, *lab_, result_.test, first_run_, baseline_.cheapest_fresh_start(lab_->worker(0)),
+                          now + (request_.end - now) / 2, progress_, context_.diagnostics);
         progress_.end(counted(result_.ranking.tests->failed + result_.ranking.tests->passed, "test"));
     }
 

@@ -96,7 +96,8 @@ std::vector<CodeLine> lines_run(const Lab& lab, const jvm::TestRun& run) {
 }
 
 Ranking rank_by_suite(const Codebase& codebase, Lab& lab, const TestName& test, const jvm::TestRun& failing,
-                      process::Clock::time_point end, const Progress& progress, Diagnostics& diagnostics) {
+                      jvm::Fresh fresh, process::Clock::time_point end, const Progress& progress,
+                      Diagnostics& diagnostics) {
     const UnitId test_unit = codebase.unit_of(*codebase.find_class(test.type));
     std::vector<CodeLine> suspects = lines_run(lab, failing);
     std::erase_if(suspects,
@@ -109,8 +110,8 @@ Ranking rank_by_suite(const Codebase& codebase, Lab& lab, const TestName& test, 
     Workers(lab.lanes()).for_each(classes.size(), [&](std::size_t at, unsigned lane) {
         if (process::interrupted() || process::Clock::now() >= end) return;
         // New classes for each, so that it is all one which lane ran what before.
-        const jvm::TestRun run = jvm::run_tests(lab.worker(lane), {{.type = classes[at]}},
-                                                {.fresh = jvm::Fresh::project, .deadline = {.end = end}});
+        const jvm::TestRun run =
+            jvm::run_tests(lab.worker(lane), {{.type = classes[at]}}, {.fresh = fresh, .deadline = {.end = end}});
         for (const jvm::TestResult& result : run.results) {
             // A suite, or an outer class, runs what also runs by itself.
             const bool is_repeated = result.type != classes[at] && std::ranges::count(classes, result.type) > 0;

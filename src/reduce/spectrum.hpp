@@ -10,6 +10,7 @@ std::vector<CodeLine> lines_run(const Lab& lab, const jvm::TestRun& run);
 /// Runs all other tests, and ranks the project's lines that `failing`, a run of `test`, executed. Classes that have not
 /// run by `end` are left out, with a diagnostic.
 Ranking rank_by_suite(const Codebase& codebase, Lab& lab, const TestName& test, const jvm::TestRun& failing,
-                      process::Clock::time_point end, const Progress& progress, Diagnostics& diagnostics);
+                      jvm::Fresh fresh, process::Clock::time_point end, const Progress& progress,
+                      Diagnostics& diagnostics);
 
 }  // namespace fika::reduce

@@ -58,8 +58,8 @@ std::optional<Part::Kind> kind_of_part(const Node& node) {
     }
     if (node.kind == "enum_constant") return Kind::field;
     const Node& parent = node.parent();
-    if (!parent.is_root() && !parent.is_block() && !parent.is_type_body() &&
-        !parent.is({"switch_block", "array_initializer"})) {
+    if (parent.kind == "array_initializer") return Kind::element;
+    if (!parent.is_root() && !parent.is_block() && !parent.is_type_body() && parent.kind != "switch_block") {
         return std::nullopt;
     }
     if (node.kind == "import_declaration") return Kind::import;
@@ -148,7 +148,10 @@ bool owns_its_lines(const Node& node, const NodeList& list) {
     while (!before->is_root() && before->size > 1) --before;
     const Node* after = &node + node.size;
     const Node* const end = list.nodes.data() + list.nodes.size();
-    if (after != end && after->kind == ",") ++after;
+    if (after != end && after->kind == ",") {
+        if (after->lines.first != node.lines.last) return false;
+        ++after;
+    }
     return (before->is_root() || before->lines.last < node.lines.first) &&
            (after == end || after->lines.first > node.lines.last);
 }

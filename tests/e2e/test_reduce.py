@@ -207,6 +207,30 @@ def test_the_users_commands_run_in_a_copy(project):
     assert document["files"][0]["keptLines"] == [1, 3, 4, 5, 6, 8]
 
 
+BEAN = """package shop;
+@lombok.Getter
+class Bean {
+    private int used;
+    private int unused;
+}
+"""
+BEAN_TEST = """package shop;
+public class BeanTest {
+    @org.junit.Test
+    public void fails() { throw new IllegalStateException("is " + new Bean().getUsed()); }
+}
+"""
+
+
+@slow
+def test_lombok_runs_in_the_trials(tmp_path):
+    project = tmp_path / "project"
+    write_files(project, {"main/shop/Bean.java": BEAN, "test/shop/BeanTest.java": BEAN_TEST, "test-classes/.keep": ""})
+    javac(project / "main", project / "classes", "-g", "-cp", tool("lombok.jar"))
+    document, _ = reduce(project, "shop.BeanTest::fails", "--files", "Bean", "--classpath", tool("lombok.jar"))
+    assert document["files"][0]["keptLines"] == [1, 2, 3, 4, 6]
+
+
 SLOW_TEST = """package shop;
 public class SlowTest {
     @org.junit.Test
@@ -250,8 +274,8 @@ def interrupt_after_progress(command, folder):
 @pytest.mark.parametrize(
     ("test", "options", "message"),
     [
-        pytest.param("shop.Cart4Test::passes", [], "it passes, so there is no failure to reduce", marks=slow),
-        pytest.param("shop.Cart4Test::absent", [], "there is no such test,", marks=slow),
+        pytest.param("shop.Cart4Test::passes", [], "there is no failure to reduce: it passes", marks=slow),
+        pytest.param("shop.Cart4Test::absent", [], "to reduce: there is no such test", marks=slow),
         pytest.param("shop.OddTest::flaky", [], "it is flaky: first it throws java.lang.IllegalState", marks=slow),
         ("shop.AbsentTest::x", [], "shop.AbsentTest: there is no such test class"),
         ("shop.Cart4Test", [], "it names no method"),

@@ -126,7 +126,7 @@ TEST(PrintedFailure, ABuildsOtherOutputIsPassedOver) {
     const jvm::Failure failure = failure_of(
         "[INFO] Running art.ScaleTest\nart.Log: started at 12:01\n"
         "[ERROR] art.ScaleTest.paints -- Time elapsed: 0.1 s <<< FAILURE!\n"
-        "org.opentest4j.AssertionFailedError: expected: <1> but was: <2>\n"
+        "\x1B[1;31morg.opentest4j.AssertionFailedError: expected: <1> but was: <2>\x1B[m\n"
         "\tat art.ScaleTest.paints(ScaleTest.java:7)\n\n[INFO] Total time: 3 s (wall.clock)\n");
     EXPECT_EQ(failure.at(0).describe(), "org.opentest4j.AssertionFailedError: expected: <1> but was: <2>");
     EXPECT_EQ(failure.at(0).frames.size(), 1);

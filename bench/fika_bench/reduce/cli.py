@@ -2,6 +2,7 @@
 
 import argparse
 import statistics
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -12,7 +13,7 @@ from ..table import Row, print_table, share
 from .faults import Fault, seed
 from .judge import Judge
 from .runs import Case, Run, faulty_copy
-from .subjects import SUBJECTS
+from .subjects import SUBJECTS, Subject
 
 _DEFAULT, _HEURISTIC_1, _LITHIUM = "syntax, heuristic 2", "syntax, heuristic 1", "Lithium, heuristic 2"
 # With --files, `--top 1` only adds the ranking, which is the same in every mode.
@@ -45,6 +46,17 @@ def examine(case: Case, product: Product, checks_minimality: bool) -> Result:
         problems.append(f"{case.fault}: each of these lines could go: {lines}")
     fresh_seconds = case.judge.fresh_trial_seconds(case.subject, case.file, case.fault.test)
     return Result(case.fault, runs, fresh_seconds, len(runs[_DEFAULT].kept) * checks_minimality, problems)
+
+
+def examine_all(subject: Subject, product: Product, count: int, sample: int) -> list[Result]:
+    results: list[Result] = []
+    subject.build()
+    with closing(Judge()) as judge:
+        for fault in seed(subject, judge, count):
+            with faulty_copy(subject, fault, judge) as case:
+                results.append(examine(case, product, len(results) % sample == 0))
+            log("  ".join([*map(str, _fault_row(results[-1]).values()), *results[-1].problems]))
+    return results
 
 
 def _fault_row(result: Result) -> Row:
@@ -98,17 +110,15 @@ def main() -> int:
     parser.add_argument(
         "--sample", type=int, default=4, metavar="N", help="check each Nth for 1-minimality (default: 4)"
     )
+    parser.add_argument("--jobs", type=int, default=1, help="projects at once, which disturbs the times (default: 1)")
     add_product_argument(parser)
     arguments = parser.parse_args()
 
-    results: list[Result] = []
-    with closing(Judge()) as judge:
-        for subject in SUBJECTS:
-            subject.build()
-            for fault in seed(subject, judge, arguments.faults):
-                with faulty_copy(subject, fault, judge) as case:
-                    results.append(examine(case, arguments.product, len(results) % arguments.sample == 0))
-                log(" ".join([*map(str, _fault_row(results[-1]).values()), *results[-1].problems]))
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        examined = pool.map(
+            lambda one: examine_all(one, arguments.product, arguments.faults, arguments.sample), SUBJECTS
+        )
+        results = [result for of_subject in examined for result in of_subject]
 
     print_table(f"Faults: {' / '.join(_MODES)}", [_fault_row(result) for result in results])
     print_table("Totals", [_mode_row(mode, results) for mode in _MODES])

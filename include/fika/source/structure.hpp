@@ -32,6 +32,7 @@ struct Part {
         exit,              ///< `return` or `throw`.
         selection,         ///< `if`, `switch`, `try`, for-each or a block, which does little but run its arms.
         hint,              ///< An annotation that is meant for the compiler, like `@Override`.
+        element,           ///< Of an array initialiser. No flaw can come of removing it with its comma.
         other,
     };
 
