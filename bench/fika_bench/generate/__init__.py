@@ -1,0 +1,1 @@
+"""Measures how many call sites `generate` proves on the corpus."""

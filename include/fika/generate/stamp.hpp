@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "fika/base/files.hpp"
+
+namespace fika::generate {
+
+/// With a first line that holds a checksum of the rest.
+std::string stamped(std::string_view java_source);
+
+/// Whether something is there that is not a stamped file as it was written. Other line ends are no change.
+bool is_users_own(const Path& file, const Limits& limits);
+
+}  // namespace fika::generate

@@ -1,0 +1,171 @@
+#include "fika/generate/generate.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include <fmt/core.h>
+
+#include "fika/base/strings.hpp"
+#include "fika/generate/stamp.hpp"
+#include "fika/jvm/junit_jars.hpp"
+#include "fika/report/generation.hpp"
+#include "jvm_options.hpp"
+#include "range.hpp"
+
+namespace fika::cli {
+namespace {
+
+/// `--shard K/N`, counting from 0.
+struct Shard {
+    unsigned index = 0;
+    unsigned count = 1;
+};
+
+Shard parse_shard(std::string_view text) {
+    if (text.empty()) return {};
+    const auto number = [](std::string_view digits) {
+        unsigned value = 0;
+        return std::from_chars(digits.begin(), digits.end(), value).ptr == digits.end() ? value : 0;
+    };
+    const unsigned position = number(before_last(text, '/'));
+    const unsigned count = number(after_last(text, '/'));
+    if (position == 0 || position > count) {
+        throw InputError("--shard", fmt::format("`{}` is not one of several jobs", text),
+                         "Give 1/3, 2/3 or 3/3 for three");
+    }
+    return {position - 1, count};
+}
+
+std::vector<generate::StrategyKind> parse_strategies(const Flag::List& lists) {
+    std::vector<generate::StrategyKind> chosen;
+    for (const std::string& list : lists) {
+        for (const std::string_view name : split(list, ',')) {
+            const auto is_named = [&](generate::StrategyKind kind) { return report::word_for(kind) == trim(name); };
+            const auto* const found = std::ranges::find_if(generate::all_strategies, is_named);
+            if (found == generate::all_strategies.end()) {
+                throw InputError("--strategy", fmt::format("there is no strategy `{}`", name),
+                                 "See --help for their names");
+            }
+            chosen.push_back(*found);
+        }
+    }
+    sort_unique(chosen);
+    return chosen.empty() ? generate::Options().strategies : chosen;
+}
+
+generate::Subject subject_of(Session& session, const JvmSetup& jvm, const TestInputs& tests) {
+    const jvm::Frameworks frameworks = jvm::frameworks_of(session.program());
+    generate::Subject subject{
+        .findings = session.findings(),
+        .runtime = jvm.runtime,
+        .class_path = jvm.class_path,
+        .junit = frameworks.junit4 && !frameworks.jupiter ? junit::Version::junit4 : junit::Version::junit5,
+        .jdk_release = session.inputs().program.jdk->release,
+        .context = session.context()};
+    for (const Path& path : tests.classes) subject.tests.push_back({session.opener().open(path), {}});
+    return subject;
+}
+
+class Generate final : public Command {
+public:
+    Usage usage() override {
+        std::vector<Flag> own{
+            {"--time-limit", "SECONDS", &time_limit_, "For the whole run, proofs included (default: 60)"},
+            {"--seed", "N", &seed_, "Of the random choices (default: 1)"},
+            {"--strategy", "NAME", &strategies_, "random, guided or solver (default: all together). Repeatable"},
+            {"--shard", "K/N", &shard_, "Take only the Kth of N parts of the sites"},
+        };
+        for (const std::vector<Flag>& more : {range_.flags(false), tests_.flags(), jvm_.flags()})
+            own.insert(own.end(), more.begin(), more.end());
+        return {"generate",
+                "Write JUnit tests that run those calls",
+                {"generate .", "generate . --time-limit 300 --shard 1/4 --output-dir target/fika",
+                 "generate app.jar --classpath 'lib/*' --jacoco jacoco.exec --seed 7"},
+                options_.flags_with(std::move(own))};
+    }
+
+    ExitStatus run() override {
+        if (time_limit_ == 0) throw InputError("--time-limit", "nothing is found in no time", "Give 1 or more");
+        generate::Options options{.strategies = parse_strategies(strategies_),
+                                  .seed = seed_,
+                                  .end = process::Clock::now() + std::chrono::seconds(time_limit_)};
+        const Shard shard = parse_shard(shard_);
+        Session& session = session_.emplace(options_);
+        narrow_to_range(session, range_);
+        const reach::Findings& findings = session.findings();
+        const TestInputs tests = find_tests(tests_, session.inputs());
+        const JvmSetup jvm(session, jvm_, tests);
+        const Path folder = Path(options_.output_dir) / "scenarios";
+        // Now, so that a folder which cannot be written costs no search.
+        OutputFile& results = session.create(Path(options_.output_dir) / "generation.json", "the result for each call");
+
+        options.sites = generate::shard_of(findings, wanted_sites(findings), shard.index, shard.count);
+        options.is_taken = [&](const std::string& path) {
+            return generate::is_users_own(folder / path, session.context().limits);
+        };
+        options.on_progress = [&](const generate::Progress& progress) {
+            session.stages().report(
+                fmt::format("{} of {} proven, {}", progress.proven, progress.wanted, counted(progress.runs, "run")));
+        };
+        session.stages().begin("search");
+        const generate::Generation generation = generate_scenarios(subject_of(session, jvm, tests), options);
+        session.stages().end(counted(generation.runs, "run"));
+
+        std::vector<report::Note> files = session.files();
+        if (!generation.scenarios.empty())
+            files.insert(files.begin(), {folder, counted(generation.scenarios.size(), "test class", "test classes")});
+        write_scenarios(generation, folder, options);
+        const report::GenerationReport report{findings, options, generation, time_limit_, shard_};
+        const std::string json = generation_json(report, session.context().diagnostics.sorted());
+        results.write(json);
+        session.finish(
+            options_.wants_json() ? json : generation_text(report, files, style_for(STDOUT_FILENO), options_.verbose));
+        if (generation.stop == generate::Stop::interrupt) {
+            throw InputError(fmt::format("{} generate", program_name), "it was interrupted",
+                             "What was proven until then is written");
+        }
+        return ExitStatus::done;
+    }
+
+private:
+    static std::vector<reach::SiteId> wanted_sites(const reach::Findings& findings) {
+        std::vector<reach::SiteId> sites;
+        for (std::size_t at = 0; at < findings.sites.size(); ++at) {
+            if (!findings.sites[reach::SiteId(at)].is_covered()) sites.emplace_back(at);
+        }
+        return sites;
+    }
+
+    /// One at a time, since there can be more than a process may have open.
+    void write_scenarios(const generate::Generation& generation, const Path& folder, const generate::Options& options) {
+        for (const generate::Scenario& scenario : generation.scenarios) {
+            if (options.is_taken(scenario.path)) {
+                session_->context().diagnostics.add(
+                    "edited-scenario", folder / scenario.path,
+                    "it was edited during the run, so it stays, and is not what was proven");
+                continue;
+            }
+            OutputFile file(folder / scenario.path);
+            file.write(scenario.text);
+            file.commit();
+        }
+    }
+
+    InputOptions options_;
+    RangeOptions range_;
+    TestOptions tests_;
+    JvmOptions jvm_;
+    unsigned time_limit_ = 60;
+    unsigned seed_ = 1;
+    Flag::List strategies_;
+    std::string shard_;
+    std::optional<Session> session_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_generate() { return std::make_unique<Generate>(); }
+
+}  // namespace fika::cli

@@ -1,0 +1,56 @@
+#include "runner.hpp"
+
+#include <algorithm>
+
+namespace fika::generate {
+
+using namespace std::chrono_literals;
+
+Runner::Runner(const jvm::Space& space, const Workers& workers, process::Clock::time_point end)
+    : workers_(workers), end_(end), cold_(space) {
+    // One thread makes the sequences, and it cannot keep more busy.
+    constexpr unsigned most_jvms = 4;
+    while (warm_.size() < std::min(workers.threads(), most_jvms)) warm_.emplace_back(space);
+}
+
+jvm::SequenceOptions Runner::quick(jvm::Fresh fresh) const {
+    return {.fresh = fresh, .in_full = false, .deadline = {.cpu = 1500ms, .wall = 2500ms, .end = end_}};
+}
+
+std::vector<jvm::SequenceRun> Runner::run_all(std::span<const sequence::Sequence> sequences) {
+    runs_ += sequences.size();
+    std::vector<jvm::SequenceRun> runs(sequences.size());
+    workers_.for_each(warm_.size(), [&](std::size_t index) {
+        const std::size_t first = sequences.size() * index / warm_.size();
+        const std::size_t count = sequences.size() * (index + 1) / warm_.size() - first;
+        std::ranges::move(run_sequences(warm_[index], sequences.subspan(first, count), quick(jvm::Fresh::nothing)),
+                          runs.begin() + static_cast<std::ptrdiff_t>(first));
+    });
+    return runs;
+}
+
+jvm::SequenceRun Runner::run(const sequence::Sequence& sequence, jvm::Fresh fresh) {
+    ++runs_;
+    return run_sequence(warm_.front(), sequence, quick(fresh));
+}
+
+std::vector<jvm::SequenceRun> Runner::run_from_scratch(std::span<const sequence::Sequence> sequences) {
+    jvm::SequenceOptions options{.fresh = jvm::Fresh::everything, .deadline = {.cpu = 5s, .wall = 15s, .end = end_}};
+    std::vector<jvm::SequenceRun> runs = run_sequences(cold_, sequences.first(1), options);
+    options.fresh = jvm::Fresh::nothing;
+    std::ranges::move(run_sequences(cold_, sequences.subspan(1), options), std::back_inserter(runs));
+    runs_ += runs.size();
+    return runs;
+}
+
+void Runner::forget_static_state(bool restart) {
+    for (jvm::Worker& worker : warm_) {
+        if (restart) {
+            worker.stop();
+        } else {
+            run_sequence(worker, {}, quick(jvm::Fresh::project));
+        }
+    }
+}
+
+}  // namespace fika::generate

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+
+#include "proving.hpp"
+
+namespace fika::generate {
+
+/// Round after round: the strategies propose, the JVMs run, and what reaches a site goes on to its proof.
+class Search {
+public:
+    Search(const Subject& subject, const Options& options, const jvm::Space& space, const jvm::Prover& prover,
+           Campaign& campaign);
+
+    /// Leaves each goal's result in the campaign, and the sites to the caller.
+    Generation run();
+
+private:
+    struct Finds {
+        Find first;
+        Find best;
+    };
+
+    /// False if no strategy had a candidate.
+    bool run_round();
+    void note_finds(const Candidate& candidate, StrategyKind strategy, const jvm::SequenceRun& run);
+    void draft_finds();
+    void draft(std::size_t goal);
+    void prove();
+    [[nodiscard]] process::Clock::time_point end_of_search() const;
+    [[nodiscard]] bool has_time() const;
+    void report_progress() const;
+
+    const Options& options_;
+    Campaign& campaign_;
+    Runner runner_;
+    Drafter drafter_;
+    Proving proving_;
+    std::vector<std::pair<StrategyKind, std::unique_ptr<Strategy>>> strategies_;
+    std::map<std::size_t, Finds, std::greater<>> finds_;  ///< By goal. A later site's test often runs the earlier too.
+    HashSet<std::uint64_t> seen_;                         ///< Since static state was last reset.
+    unsigned rounds_ = 0;
+    unsigned rounds_since_draft_ = 0;
+    process::Clock::time_point start_ = process::Clock::now();
+    double proof_slowness_ = 1;  ///< How much longer the last proof took than was thought.
+};
+
+}  // namespace fika::generate

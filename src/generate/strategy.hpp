@@ -1,0 +1,33 @@
+#pragma once
+
+#include "campaign.hpp"
+
+namespace fika::generate {
+
+struct Candidate {
+    sequence::Sequence sequence;
+    std::string_view package;  ///< One that can see all that it uses.
+    Goal* goal = nullptr;      ///< What it is aimed at, if anything.
+};
+
+/// A way to come up with sequences. The search runs them, and sees to every site that one reaches.
+class Strategy {
+public:
+    virtual ~Strategy() = default;
+
+    /// The candidates for one round. None, once it has nothing more to offer.
+    virtual std::vector<Candidate> propose() = 0;
+    /// How one of them ran. `novel` if it hit a probe that no run had.
+    virtual void learn(const Candidate& /*candidate*/, const jvm::SequenceRun& /*run*/, bool /*novel*/) {}
+};
+
+/// Calls methods on objects from the pool, which grows with each run that goes well.
+std::unique_ptr<Strategy> make_random_strategy(Campaign& campaign);
+
+/// Evolves a few sequences for each site, by how near they come.
+std::unique_ptr<Strategy> make_guided_strategy(Campaign& campaign);
+
+/// Asks the solver about the sites at which the guided strategy is stuck, or about all if that one is not in use.
+std::unique_ptr<Strategy> make_solver_strategy(Campaign& campaign, const Options& options);
+
+}  // namespace fika::generate

@@ -1,0 +1,102 @@
+#include "wording.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "fika/base/strings.hpp"
+#include "fika/junit/literals.hpp"
+
+namespace fika::generate {
+namespace {
+
+/// `Outer.Inner`, without anonymous classes.
+std::string class_words(std::string_view name) {
+    std::string words;
+    for (const std::string_view part : split(after_last(name, '/'), '$')) {
+        if (!part.empty() && (part[0] < '0' || part[0] > '9')) words.append(words.empty() ? "" : ".").append(part);
+    }
+    return words;
+}
+
+/// Four of them fit in the name of a file.
+std::string name_part(std::string_view name) {
+    constexpr std::size_t longest = 48;
+    std::string part = junit::identifier(name).substr(0, longest);
+    std::erase(part, '_');
+    return part.empty() ? "x" : part;
+}
+
+std::string capitalised(std::string word) {
+    if (word[0] >= 'a' && word[0] <= 'z') word[0] += 'A' - 'a';
+    return word;
+}
+
+/// `trim`, `new Text` or `Text`, for the class initialiser.
+std::string action_words(const classfile::MemberRef& member) {
+    const std::string type = name_part(after_last(class_words(member.owner), '.'));
+    return member.name == "<init>" ? "new" + type : member.name == "<clinit>" ? type : name_part(member.name);
+}
+
+}  // namespace
+
+Wording::Wording(const Subject& subject, const Campaign& campaign, const Options& options)
+    : subject_(subject), campaign_(campaign), options_(options) {
+    // Some file systems do not tell capitals apart.
+    HashMap<std::string, unsigned> counts;
+    for (const reach::Site& site : subject.findings.sites) namesakes_before_.add(counts[lower_case(stem(site))]++);
+}
+
+std::string Wording::stem(const reach::Site& site) const {
+    const program::Method& caller = subject_.findings.program[site.caller()];
+    return junit::identifier(fmt::format("{}_{}_{}_{}", name_part(class_words(caller.owner->name())),
+                                         name_part(caller.name()), name_part(class_words(site.target.owner)),
+                                         name_part(site.target.name)));
+}
+
+std::string Wording::describe(const reach::Site& site) const {
+    const std::string owner = class_words(site.target.owner);
+    const std::string target = site.target.name == "<init>"     ? "new " + owner
+                               : site.target.name == "<clinit>" ? "a static field of " + owner
+                                                                : fmt::format("{}.{}", owner, site.target.name);
+    const std::string file = subject_.findings.program[site.at().method].owner->source_path();
+    return fmt::format("{} at {}{}", target, after_last(file, '/'), site.line ? fmt::format(":{}", *site.line) : "");
+}
+
+junit::TestClass Wording::test_class(const Draft& draft) const {
+    constexpr std::size_t most_listed = 6;
+    const reach::Sites& sites = subject_.findings.sites;
+    const reach::SiteId first = campaign_.goals[draft.goals.front()].site;
+    junit::Test test{.sequence = draft.sequence};
+    if (!draft.thrown.empty()) test.thrown = {replaced(draft.thrown, '.', '/')};
+
+    std::vector<std::size_t> listed(draft.goals.begin(), draft.goals.begin() + static_cast<std::ptrdiff_t>(std::min(
+                                                                                   draft.goals.size(), most_listed)));
+    std::ranges::sort(listed);
+    for (const std::size_t goal : listed) {
+        const std::string line = "Reaches " + describe(sites[campaign_.goals[goal].site]);
+        if (std::ranges::count(test.comment, line) == 0) test.comment.push_back(line);
+    }
+    if (draft.goals.size() > most_listed)
+        test.comment.push_back(fmt::format("and {} more", draft.goals.size() - most_listed));
+
+    classfile::MemberRef entry = subject_.findings.program[sites[first].caller()].ref();
+    for (const sequence::Statement& statement : draft.sequence.statements) {
+        const bool is_call =
+            statement.member.descriptor.starts_with('(') && statement.operation != sequence::Operation::stand_in;
+        if (is_call && subject_.findings.program.find_in_project(statement.member.owner) != nullptr)
+            entry = statement.member.ref();
+    }
+    test.name = fmt::format("{}Reaches{}", action_words(entry), capitalised(action_words(sites[first].target)));
+
+    junit::TestClass test_class{
+        .package = std::string(draft.package), .version = subject_.junit, .tests = {std::move(test)}};
+    const std::string name =
+        stem(sites[first]) + (namesakes_before_[first] > 0 ? fmt::format("_{}", namesakes_before_[first] + 1) : "");
+    for (unsigned version = 1; version == 1 || (options_.is_taken && options_.is_taken(test_class.path())); ++version) {
+        test_class.name = fmt::format("{}{}FikaTest", name, version > 1 ? fmt::format("_v{}", version) : "");
+    }
+    return test_class;
+}
+
+}  // namespace fika::generate
