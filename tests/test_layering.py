@@ -13,7 +13,7 @@ LAYERS = [
     {"callgraph", "source", "sequence"},
     {"coverage", "jvm", "junit"},
     {"reach"},
-    {"scenario", "gate", "library", "generate", "symbolic", "select", "reduce"},
+    {"scenario", "gate", "library", "generate", "verify", "symbolic", "select", "reduce"},
     {"report"},
     {"cli"},
 ]

@@ -28,7 +28,7 @@ Path working_folder_of(const Inputs& inputs) {
 
 std::vector<Flag> JvmOptions::flags() {
     return {
-        {"--heap", "MEGABYTES", &heap, "The most heap that each JVM may use. Default: 1024"},
+        {"--heap", "MEGABYTES", &heap, "The most heap that each JVM may use (default: 1024)"},
         {"--unconfined", "", &unconfined, "Run the code without bubblewrap, with access to your files and the network"},
     };
 }

@@ -1,6 +1,6 @@
 # embed_jar(<name> FOLDER <sources> [STUBS <sources>])
 #
-# Compiles a folder of Java, and links the jar into fika_jvm between the symbols fika_<name>_jar and fika_<name>_jar_end.
+# Compiles a folder of Java, and links the jar into fika_jvm between fika_<name>_jar and fika_<name>_jar_end.
 # STUBS declare what the code needs of a library that it meets only at run time. They are not packed.
 
 find_program(FIKA_JAVAC javac HINTS ENV JAVA_HOME PATH_SUFFIXES bin REQUIRED DOC "The javac of a JDK 11 or later")

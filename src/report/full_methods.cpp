@@ -1,5 +1,7 @@
 #include "fika/report/full_methods.hpp"
 
+#include <algorithm>
+
 #include "fika/report/json_file.hpp"
 #include "fika/report/names.hpp"
 #include "fika/scenario/test_template.hpp"
@@ -27,6 +29,7 @@ struct EscapedText {
 struct EscapedGoal {
     std::string target;
     std::vector<std::string> site_ids;
+    bool covered = false;
 };
 
 /// Three arrays, laid out for their place in a record.
@@ -40,7 +43,7 @@ struct EscapedSetup {
 class RecordWriter {
 public:
     RecordWriter(const program::Program& program, const reach::Sites& sites, const scenario::Records& records,
-                 const Workers& workers)
+                 const Workers& workers, std::span<const reach::SiteId> proven)
         : program_(program), records_(records), signatures_(program) {
         texts_ = workers.map(records.texts.size(),
                              [&](std::size_t at) { return EscapedText(records.texts[scenario::TextId(at)]); });
@@ -48,6 +51,8 @@ public:
             const std::vector<reach::SiteId>& ids = records.goals[scenario::GoalId(at)].sites;
             EscapedGoal goal{json_string(target_signature(program, sites[ids.front()]))};
             for (const reach::SiteId id : ids) goal.site_ids.push_back(json_string(site_id(program, sites[id])));
+            goal.covered =
+                std::ranges::all_of(ids, [&](reach::SiteId id) { return std::ranges::binary_search(proven, id); });
             return goal;
         });
         setups_ = workers.map(records.setups.size(), [&](std::size_t at) {
@@ -86,7 +91,7 @@ public:
         json.key("testTemplate").string(test_template(program_, records_, record));
         json.key("conditionCount").number(record.conditions);
         json.key("callCount").number(goal.call_count);
-        json.key("covered").boolean(false);
+        json.key("covered").boolean(escaped.covered);
         json.key("callSites").begin_array();
         for (const std::string& id : escaped.site_ids) json.raw(id);
         json.end_array().end_object();
@@ -135,8 +140,9 @@ private:
 }  // namespace
 
 void write_full_methods(OutputFile& file, const program::Program& program, const reach::Sites& sites,
-                        const scenario::Records& records, const Workers& workers) {
-    const RecordWriter writer(program, sites, records, workers);
+                        const scenario::Records& records, const Workers& workers,
+                        std::span<const reach::SiteId> proven) {
+    const RecordWriter writer(program, sites, records, workers, proven);
     JsonFile json(file);
     json.begin_object().key("fullMethodsPaths");
     json.array(records.size(), workers,

@@ -66,9 +66,8 @@ const test::Files proof_project{{"app/App.java", R"(package app;
 class Proofs {
 public:
     explicit Proofs(const std::vector<Path>& libraries = {}) {
-        const callgraph::CallGraph graph(*loaded_.program, loaded_.context);
         const coverage::Coverage none({}, *loaded_.program, loaded_.context);
-        for (const reach::Site& site : reach::find_sites(graph, {}, none, loaded_.context))
+        for (const reach::Site& site : reach::find_sites(graph_, {}, none, loaded_.context))
             plan_.sites.push_back({site.locations(), site.target, site.deferred});
         plan_.watched = {loaded_.method("app/App.first").id, loaded_.method("app/App.hidden").id};
         ClassPath class_path{.project = {project_}, .dependencies = {library_, shared_runtime().minimal_junit()}};
@@ -115,6 +114,7 @@ private:
     Path library_ = test::compile(proof_library) / "classes";
     Path project_ = test::compile(proof_project, {"-g", "--release", "8", "-cp", library_}) / "classes";
     test::Loaded loaded_{{project_}, {library_}};
+    callgraph::CallGraph graph_{*loaded_.program, loaded_.context};
     ProofPlan plan_;
     std::optional<Prover> prover_;
 };
@@ -212,7 +212,7 @@ TEST(Proof, RefusesShadowingAndMeddling) {
               ScenarioProof::State::refused);
     const std::string hidden_name = R"(
         Class<?> probes = Class.forName("fika".concat(".worker.Probes"));
-        probes.getMethod("site", Object.class, Class.class, int.class).invoke(null, new Lib(), App.class, 0);)";
+        probes.getMethod("site", Object.class, Class.class, int.class).invoke(null, new Lib(), App.class, 1);)";
     EXPECT_THAT(proofs().describe(proofs().prove(Proofs::scenario(hidden_name))), testing::EndsWith("no entry"));
 }
 

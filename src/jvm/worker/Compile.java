@@ -32,7 +32,9 @@ final class Compile implements Handler {
         List<String> options = optionsFor(request.texts());
         MemoryFiles files = new MemoryFiles(disk(options, exchange.space()), request.classes());
         List<JavaFileObject> sources = new ArrayList<>();
-        for (int left = request.count(); left > 0; left--) sources.add(MemoryFiles.source(request.text(), request.bytes()));
+        for (int left = request.count(); left > 0; left--) {
+            sources.add(MemoryFiles.source(request.text(), request.bytes()));
+        }
 
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
         StringWriter printed = new StringWriter();

@@ -33,7 +33,8 @@ final class JUnit3Tests {
     private static void run(Object test, Class<?> suites, JUnit4Tests tests, Object result)
             throws ReflectiveOperationException {
         if (suites.isInstance(test)) {
-            for (Object child : Collections.list((Enumeration<?>) call(test, "tests"))) run(child, suites, tests, result);
+            Enumeration<?> children = (Enumeration<?>) call(test, "tests");
+            for (Object child : Collections.list(children)) run(child, suites, tests, result);
         } else if (!test.toString().endsWith(")") || tests.wants(test.toString())) {
             call(test, "run", result);
         }

@@ -85,7 +85,7 @@ final class MemoryFiles extends ForwardingJavaFileManager<JavaFileManager> {
         List<JavaFileObject> files = new ArrayList<>();
         for (Map.Entry<String, byte[]> type : given.entrySet()) {
             String name = type.getKey();
-            if (type.getValue().length > 0 && name.substring(0, Math.max(0, name.lastIndexOf('.'))).equals(packageName)) {
+            if (type.getValue().length > 0 && SpaceLoader.packageOf(name).equals(packageName)) {
                 files.add(new MemoryFile(pathOf(name, Kind.CLASS), Kind.CLASS, type.getValue()));
             }
         }

@@ -71,7 +71,8 @@ final class PlainTests {
                 || (method.getModifiers() & (Modifier.STATIC | Modifier.PRIVATE)) != 0) {
             return false;
         }
-        if (!annotation.annotationType().getName().equals(JUNIT4)) return annotation.annotationType().getName().equals(JUPITER);
+        String mark = annotation.annotationType().getName();
+        if (!mark.equals(JUNIT4)) return mark.equals(JUPITER);
         for (Method setting : annotation.annotationType().getDeclaredMethods()) {
             if (!setting.invoke(annotation).equals(setting.getDefaultValue())) return false;
         }

@@ -48,7 +48,8 @@ final class PlatformTests {
         Object engines = call(session.load(LAUNCHER + "EngineFilter"), "excludeEngines",
                 (Object) new String[] {"junit-vintage", "testng"});
         call(builder, "filters", arrayOf(ENGINE + "Filter", engines));
-        call(builder, "filters", arrayOf(ENGINE + "Filter", session.implement(this::filter, LAUNCHER + "PostDiscoveryFilter")));
+        Object tests = session.implement(this::filter, LAUNCHER + "PostDiscoveryFilter");
+        call(builder, "filters", arrayOf(ENGINE + "Filter", tests));
 
         Object listener = session.implement(this::hear, LAUNCHER + "TestExecutionListener");
         Object launcher = call(session.load(LAUNCHER + "core.LauncherFactory"), "create");
@@ -86,7 +87,8 @@ final class PlatformTests {
         } else {
             String status = call(arguments[1], "getStatus").toString();
             Throwable thrown = (Throwable) ((Optional<?>) call(arguments[1], "getThrowable")).orElse(null);
-            Status outcome = status.equals("FAILED") ? Status.FAILED : status.equals("ABORTED") ? Status.SKIPPED : Status.PASSED;
+            Status outcome =
+                    status.equals("FAILED") ? Status.FAILED : status.equals("ABORTED") ? Status.SKIPPED : Status.PASSED;
             if (isTest || outcome != Status.PASSED) session.finished(place[0], place[1], name, outcome, thrown);
         }
         return null;

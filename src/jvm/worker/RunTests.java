@@ -38,7 +38,8 @@ final class RunTests implements Handler {
         Set<String> marks = marksOf(type);
         boolean junit3 = marks.contains("junit.framework.TestCase") || marks.contains("suite()");
         boolean junit4 = marks.contains("org.junit.Test") || marks.contains("org.junit.runner.RunWith");
-        boolean testNg = marks.contains("org.testng.annotations.Test") || marks.contains("org.testng.annotations.Factory");
+        boolean testNg =
+                marks.contains("org.testng.annotations.Test") || marks.contains("org.testng.annotations.Factory");
         boolean jupiter = false;
         for (String mark : marks) jupiter |= mark.startsWith("org.junit.jupiter.");
 

@@ -62,7 +62,9 @@ final class SiteCheck {
     private boolean inheritsRealMethod(Class<?> type) {
         List<Class<?>> supertypes = new ArrayList<>();
         for (Class<?> level = type; level != null; level = level.getSuperclass()) supertypes.add(level);
-        for (int at = 0; at < supertypes.size(); at++) Collections.addAll(supertypes, supertypes.get(at).getInterfaces());
+        for (int at = 0; at < supertypes.size(); at++) {
+            Collections.addAll(supertypes, supertypes.get(at).getInterfaces());
+        }
 
         boolean overloaded = false;
         Method inherited = null;

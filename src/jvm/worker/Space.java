@@ -69,7 +69,8 @@ final class Space {
             if (fresh == Fresh.PROJECT && warmDependencies == null) {
                 warmDependencies = new SpaceLoader(shelves.subList(2, 3), NO_CLASSES, null);
             }
-            current = new SpaceLoader(warmDependencies == null ? shelves : shelves.subList(0, 2), extra, warmDependencies);
+            List<Shelf> own = warmDependencies == null ? shelves : shelves.subList(0, 2);
+            current = new SpaceLoader(own, extra, warmDependencies);
             Probes.loader = current;
         }
         Thread.currentThread().setContextClassLoader(current);

@@ -47,6 +47,10 @@ final class SpaceLoader extends URLClassLoader {
         return loader == null || loader == getSystemClassLoader().getParent() ? Origin.PLATFORM : Origin.OTHER;
     }
 
+    static String packageOf(String className) {
+        return className.substring(0, Math.max(0, className.lastIndexOf('.')));
+    }
+
     /** Of a class that this loader has defined. */
     Origin originOf(String name) {
         return origins.getOrDefault(name, Origin.OTHER);
@@ -108,7 +112,7 @@ final class SpaceLoader extends URLClassLoader {
 
     @SuppressWarnings("deprecation") // Java 8 has no getDefinedPackage.
     private Class<?> define(String name, Shelf.Definition definition) {
-        String packageName = name.substring(0, Math.max(0, name.lastIndexOf('.')));
+        String packageName = packageOf(name);
         if (!packageName.isEmpty() && getPackage(packageName) == null) {
             try {
                 if (definition.manifest == null) definePackage(packageName, null, null, null, null, null, null, null);

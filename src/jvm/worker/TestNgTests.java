@@ -42,7 +42,8 @@ final class TestNgTests {
         if (event.equals("onTestStart")) {
             session.started(owner, method, name);
         } else {
-            Status status = event.contains("Fail") ? Status.FAILED : event.contains("Skip") ? Status.SKIPPED : Status.PASSED;
+            Status status =
+                    event.contains("Fail") ? Status.FAILED : event.contains("Skip") ? Status.SKIPPED : Status.PASSED;
             session.finished(owner, ofSetUp ? "" : method, name, status, (Throwable) call(result, "getThrowable"));
         }
         return null;

@@ -1,0 +1,104 @@
+#include <unistd.h>
+
+#include <fmt/core.h>
+
+#include "fika/base/strings.hpp"
+#include "fika/report/full_methods.hpp"
+#include "fika/report/verification.hpp"
+#include "fika/scenario/test_template.hpp"
+#include "jvm_options.hpp"
+
+namespace fika::cli {
+namespace {
+
+/// Each record's template has a name of its own, so a test that keeps it says which call it is for.
+verify::Aims aims_of_records(const program::Program& program, const scenario::Records& records) {
+    verify::Aims aims;
+    for (const scenario::Record& record : records.items) {
+        const scenario::Goal& goal = records.goals[record.goal];
+        aims.all.push_back({records.approaches[record.approach].entry_point, goal.caller, goal.sites});
+    }
+    aims.class_name = [&](std::size_t at) { return test_class_name(program, records, records.items[at]); };
+    return aims;
+}
+
+class Verify final : public Command {
+public:
+    Usage usage() override {
+        std::vector<Flag> own{
+            {"--scenarios", "DIR", &scenarios_, "A folder of JUnit tests, as Java source. Repeatable", true},
+            {"--fail-unproven", "", &fail_unproven_, "Exit with 1 unless every scenario is proven"},
+            {"--test-timeout", "SECONDS", &test_timeout_, "The processor time that each test may use (default: 10)"},
+            {"--time-limit", "SECONDS", &time_limit_, "Then stop, and keep the results so far (default: none)"},
+        };
+        for (const std::vector<Flag>& more : {tests_.flags(), jvm_.flags()})
+            own.insert(own.end(), more.begin(), more.end());
+        return {"verify",
+                "Did these tests really run those calls?",
+                {"verify . --scenarios scenarios", "verify . --scenarios shard-1 --scenarios shard-2 --fail-unproven"},
+                options_.flags_with(std::move(own))};
+    }
+
+    ExitStatus run() override {
+        verify::Options settings{deadline()};
+        Session& session = session_.emplace(options_);
+        const Context& context = session.context();
+        const std::vector<verify::ScenarioFile> files = verify::read_scenarios(scenarios_, options_.encoding, context);
+        const JvmSetup jvm(session, jvm_, find_tests(tests_, session.inputs()));
+        const reach::Findings& findings = session.findings();
+        const scenario::Records& records = session.records();
+
+        session.stages().begin("run scenarios");
+        settings.on_progress = [&](std::size_t done) {
+            session.stages().report(fmt::format("{} of {}", done, files.size()));
+        };
+        const verify::Verification verification =
+            verify::verify(files, findings, aims_of_records(findings.program, records), jvm.runtime, jvm.class_path,
+                           settings, context);
+        session.stages().end(counted(files.size(), "scenario"));
+
+        const Path folder = options_.output_dir;
+        const std::string json = report::verification_json(verification, findings, context.diagnostics.sorted());
+        session.create(folder / "verification.json", "the result of each test").write(json);
+        report::write_full_methods(session.create(folder / "third_party_apis_full_methods.json",
+                                                  counted(records.size(), "path") + ", with the proven marked"),
+                                   findings.program, findings.sites, records, context.workers, verification.proven);
+        session.finish(options_.wants_json() ? json
+                                             : report::verification_text(verification, findings, session.files(),
+                                                                         style_for(STDOUT_FILENO), options_.verbose));
+
+        if (const std::size_t left = verification.count(verify::Result::not_run); left > 0 && process::interrupted()) {
+            throw InputError(fmt::format("{} verify", program_name),
+                             fmt::format("it was interrupted with {} to go", counted(left, "scenario")),
+                             "The results so far are written. Run it again for the rest");
+        }
+        const bool all_proven = verification.count(verify::Result::proven) == files.size();
+        return fail_unproven_ && !all_proven ? ExitStatus::gate_failed : ExitStatus::done;
+    }
+
+private:
+    [[nodiscard]] jvm::Deadline deadline() const {
+        if (test_timeout_ == 0) throw InputError("--test-timeout", "no test runs in no time", "Give 1 or more");
+        // A test that only waits uses no processor, and on a busy machine one that works gets little.
+        constexpr int wall_factor = 6;
+        const std::chrono::seconds each(test_timeout_);
+        jvm::Deadline limits{each, wall_factor * each};
+        if (time_limit_ > 0) limits.end = process::Clock::now() + std::chrono::seconds(time_limit_);
+        return limits;
+    }
+
+    InputOptions options_;
+    TestOptions tests_;
+    JvmOptions jvm_;
+    Flag::List scenarios_;
+    bool fail_unproven_ = false;
+    unsigned test_timeout_ = 10;
+    unsigned time_limit_ = 0;
+    std::optional<Session> session_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_verify() { return std::make_unique<Verify>(); }
+
+}  // namespace fika::cli

@@ -1,0 +1,1 @@
+fika_module(verify USES jvm reach)

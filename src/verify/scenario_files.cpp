@@ -1,0 +1,43 @@
+#include "fika/verify/scenario_files.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "fika/base/error.hpp"
+#include "fika/base/text.hpp"
+
+namespace fika::verify {
+
+std::vector<ScenarioFile> read_scenarios(std::span<const std::string> folders, const std::string& encoding,
+                                         const Context& context) {
+    std::vector<ScenarioFile> found;
+    for (const Path folder : folders) {
+        if (!is_folder(folder))
+            throw InputError(folder, "there is no such folder", "Give --scenarios the folder that holds the tests");
+        for (std::string& name : list_files_below(folder)) {
+            if (!name.ends_with(".java")) continue;
+            Text text = decode_text(read_file(folder / name, context.limits.source_size).view(), encoding);
+            found.push_back({folder, {std::move(name), std::move(text.utf8)}});
+        }
+    }
+    if (found.empty())
+        throw InputError(folders.front(), "it holds no .java file", "Give --scenarios the folder that holds the tests");
+    std::ranges::stable_sort(found, {},
+                             [](const ScenarioFile& file) { return std::tie(file.source.path, file.source.text); });
+
+    std::vector<ScenarioFile> files;
+    for (ScenarioFile& file : found) {
+        if (!files.empty() && files.back().source.path == file.source.path) {
+            if (files.back().source.text == file.source.text) continue;
+            context.diagnostics.add(
+                "scenario-clash", file.folder / file.source.path,
+                fmt::format("{} has another file of this name. Both are verified, but a project can hold only one",
+                            files.back().folder.native()));
+        }
+        files.push_back(std::move(file));
+    }
+    return files;
+}
+
+}  // namespace fika::verify

@@ -1,0 +1,217 @@
+"""`verify`, on scenarios that are right and on each kind that only looks right."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from harness import BINARY, analyze, compiled, fika, read_json, tool, write_files, write_jar
+from test_schemas import check
+
+LIBRARY = {
+    "lib/Text.java": """package lib;
+        public class Text {
+            public static String quote(String text) { return '"' + text + '"'; }
+            public static void check(int n) { throw new IllegalArgumentException(); }
+        }""",
+    "lib/Sink.java": "package lib; public interface Sink { void take(); }",
+}
+PROJECT = {
+    "shop/Till.java": """package shop;
+import lib.*;
+public class Till {
+    public String receipt(int items) {
+        return line(items);
+    }
+    private String line(int items) {
+        if (items < 3) return "";
+        return Text.quote("many");
+    }
+    public String label() { return Text.quote("label"); }
+    public void audit() { Text.check(0); }
+    public void flush(Sink sink) { sink.take(); }
+    public String both(boolean left) { return left ? Text.quote("l") : Text.quote("r"); }
+}"""
+}
+LINE = "Till_line_Text_quoteFikaTest"
+
+
+@pytest.fixture(scope="module")
+def inputs():
+    library = compiled(LIBRARY, "--release", "8") / "classes.jar"
+    project = compiled(PROJECT, "-g", "--release", "8", "-cp", str(library))
+    return [project / "classes.jar", "--classpath", library, "--sources", project / "src"]
+
+
+def scenario(name, body, members=""):
+    test = f"@org.junit.jupiter.api.Test void run() throws Exception {{ {body} }}"
+    return {f"shop/{name}.java": f"package shop;\nclass {name} {{ {members} {test} }}"}
+
+
+def verify(folder, inputs, files, *options, **settings):
+    write_files(folder / "s", files)
+    done = fika("verify", *inputs, "--scenarios", "s", *options, cwd=folder, **settings)
+    document = read_json(folder / "verification.json")
+    check("verification", document)
+    return {Path(one["file"]).stem: one for one in document["scenarios"]}, done.stdout
+
+
+def covered_callers(folder):
+    records = read_json(folder / "third_party_apis_full_methods.json")["fullMethodsPaths"]
+    return sorted(record["directCaller"] for record in records if record["covered"])
+
+
+def test_a_filled_in_template_is_proven_and_its_record_covered(inputs, tmp_path):
+    records = analyze(*inputs, cwd=tmp_path, output="before").records
+    (record,) = (record for record in records if record["directCaller"] == "shop.Till.line(int)")
+    files = {f"{LINE}.java": record["testTemplate"].replace("// TODO", "new Till().receipt(3);")}
+    files |= scenario("Throws", "new Till().audit();") | scenario("Half", "new Till().both(true);")
+    results, text = verify(tmp_path, inputs, files, "--fail-unproven")
+
+    assert results[LINE]["aimedAt"] == record["callSites"]
+    assert results["Throws"]["tests"][0]["message"] == "java.lang.IllegalArgumentException"
+    assert text.startswith("3 scenarios: 3 proven\nThey prove 3 of 6 untested calls.\n")
+    assert covered_callers(tmp_path) == ["shop.Till.audit()", "shop.Till.line(int)"]
+    after = read_json(tmp_path / "third_party_apis_full_methods.json")["fullMethodsPaths"]
+    assert [record | {"covered": False} for record in after] == records
+
+
+@pytest.mark.slow
+def test_what_proves_nothing(inputs, tmp_path):
+    files = {}
+    for folder, body in {
+        "direct": 'lib.Text.quote("many");',
+        "elsewhere": "new Till().label();",
+        "short": "new Till().receipt(2);",
+        "wrong": "new Till().receipt();",
+        "endless": "new Till().receipt(3); for (;;) {}",
+    }.items():
+        files |= {f"{folder}/{name}": text for name, text in scenario(LINE, body).items()}
+    files |= scenario("Fake", "new Till().flush(() -> {});") | scenario("Unnamed", "new Till().receipt(0);")
+    files["Empty.java"] = "class Empty {}"
+    _, text = verify(tmp_path, inputs, files, "--test-timeout", "1", "--fail-unproven", status=1)
+
+    quote = "Text.quote(String) at shop/Till.java"
+    short = f"run: came to line 8 of Till.line(int), step 2 of 2 towards {quote}:9"
+    never = f"run: never entered Till.receipt(int), which leads to {quote}:9"
+    for part in [
+        "8 scenarios: 0 proven, 6 not reached, 1 does not compile, 1 timed out\n",
+        f"s/direct/shop/{LINE}.java: not reached\n  {never}\n",
+        f"s/elsewhere/shop/{LINE}.java: not reached\n  run: proved {quote}:11, which is not the call",
+        f"s/short/shop/{LINE}.java: not reached\n  {short}\n",
+        f"s/shop/Unnamed.java: not reached\n  {short}\n",
+        f"s/wrong/shop/{LINE}.java: does not compile\n  wrong/shop/{LINE}.java:2: method receipt in class shop.Till",
+        f"s/endless/shop/{LINE}.java: timed out\n",
+        "run: Sink.take() at shop/Till.java:13 landed in the stand-in shop.Fake$$Lambda\n",
+        "s/Empty.java: not reached\n  it has no test method\n",
+    ]:
+        assert part in text
+    assert covered_callers(tmp_path) == ["shop.Till.label()"]
+
+
+@pytest.mark.slow
+def test_the_folders_of_shards_merge_to_the_same_bytes_with_any_jobs(inputs, tmp_path):
+    shared = scenario("Label", "new Till().label();")
+    write_files(tmp_path / "one", shared | scenario("Both", "new Till().both(true);"))
+    write_files(tmp_path / "two", shared | scenario("Both", "new Till().both(false);"))
+    (tmp_path / "empty").mkdir()
+    command = ["verify", *inputs, "--format", "json", *(f"--scenarios={name}" for name in ("one", "two", "empty"))]
+    printed = fika(*command, "--jobs", "3", cwd=tmp_path).stdout
+    document = json.loads(printed)
+
+    assert (document["summary"]["scenarios"], document["summary"]["proven"]) == (3, 3)
+    assert "scenario-clash" in [diagnostic["code"] for diagnostic in document["diagnostics"]]
+    assert covered_callers(tmp_path) == ["shop.Till.both(boolean)", "shop.Till.label()"]
+    fika(*command, "--jobs", "1", cwd=tmp_path)
+    assert (tmp_path / "verification.json").read_text() == printed
+
+
+@pytest.mark.slow
+def test_a_war_on_jdk_8_with_the_projects_own_junit(inputs, tmp_path):
+    classes = inputs[0].parent / "classes/shop/Till.class"
+    war = {"WEB-INF/classes/shop/Till.class": classes.read_bytes(), "WEB-INF/lib/lib.jar": inputs[2].read_bytes()}
+    options = [write_jar(tmp_path / "app.war", war), "--classpath", tool("junit-console.jar"), "--jdk", tool("jdk8")]
+    files = scenario(
+        "Five", "till.label();", "Till till; @org.junit.jupiter.api.BeforeEach void f() { till = new Till(); }"
+    )
+    files["Four.java"] = """public class Four {
+        @org.junit.Test(expected = RuntimeException.class) public void run() { new shop.Till().audit(); } }"""
+    results, _ = verify(tmp_path, options, files)
+    assert [(one["result"], one["tests"][0]["status"]) for one in results.values()] == [("proven", "passed")] * 2
+
+
+def processes_naming(text):
+    found = []
+    for entry in Path("/proc").glob("[0-9]*"):
+        try:
+            if text.encode() in (entry / "cmdline").read_bytes():
+                found.append(entry.name)
+        except OSError:
+            continue
+    return found
+
+
+def wait_until(condition):
+    end = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < end
+        time.sleep(0.05)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("stop", "options"), [(signal.SIGINT, []), (signal.SIGKILL, []), (signal.SIGKILL, ["--unconfined"])]
+)
+def test_no_process_outlives_a_run_and_an_interrupt_keeps_what_is_proven(inputs, tmp_path, stop, options):
+    temporary = tmp_path / "temporary"
+    temporary.mkdir()
+    hang = f"""new ProcessBuilder("sh", "-c", "sleep 600; : {temporary}").start();
+        new java.io.File("hanging").createNewFile(); Thread.sleep(600_000);"""
+    write_files(tmp_path / "s", scenario("A", "new Till().label();") | scenario("B", hang))
+    command = [BINARY, "verify", *inputs, "--scenarios", "s", "--jobs", "1", "--quiet", *options]
+    with subprocess.Popen(command, cwd=tmp_path, env={**os.environ, "TMPDIR": str(temporary)}) as run:
+        wait_until(lambda: any("hanging" in files for _, _, files in os.walk(temporary)))
+        assert processes_naming(f"sleep 600; : {temporary}")
+        run.send_signal(stop)
+    wait_until(lambda: not processes_naming(str(temporary)))
+    if stop == signal.SIGINT:
+        assert run.returncode == 2
+        results = [one["result"] for one in read_json(tmp_path / "verification.json")["scenarios"]]
+        assert results == ["proven", "not run"]
+        assert list(temporary.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("program", "cause"),
+    [
+        (None, "bubblewrap is not installed"),
+        ("#!/bin/sh\necho 'No permissions to create a namespace' >&2; exit 1", "does not work here: No permissions"),
+        ("#!/bin/sh\n/bin/readlink /proc/self/ns/net", "confines nothing"),
+    ],
+)
+def test_without_confinement_it_refuses_to_run(inputs, tmp_path, program, cause):
+    write_files(tmp_path / "s", scenario("A", ""))
+    if program:
+        write_files(tmp_path, {"bin/bwrap": program})
+        (tmp_path / "bin/bwrap").chmod(0o755)
+    command = ["verify", *inputs, "--scenarios", "s", "--jdk", tool("jdk25")]
+    refusal = fika(*command, cwd=tmp_path, env={"PATH": str(tmp_path / "bin")}, status=2).stderr
+    assert cause in refusal
+    assert "--unconfined" in refusal
+    assert not (tmp_path / "verification.json").exists()
+
+
+@pytest.mark.slow
+def test_unconfined_runs_without_bubblewrap(inputs, tmp_path):
+    files = scenario("A", "new Till().label();")
+    bare = {"PATH": str(tmp_path), "HOME": str(tmp_path)}
+    results, _ = verify(tmp_path, inputs, files, "--unconfined", "--jdk", tool("jdk25"), env=bare)
+    assert results["A"]["result"] == "proven"
+
+
+def test_a_folder_without_scenarios_is_an_error(inputs, tmp_path):
+    assert "no such folder" in fika("verify", *inputs, "--scenarios", "s", cwd=tmp_path, status=2).stderr
+    assert "no .java file" in fika("verify", *inputs, "--scenarios", ".", cwd=tmp_path, status=2).stderr
