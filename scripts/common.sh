@@ -114,10 +114,10 @@ build() {
     cmake --build "$folder" --parallel "$(jobs_wanted)" -- -k 0 "${@:2}"
 }
 
-# Runs the unit tests built in folder $1, then those in Python on the executable $2. Further words go to pytest.
-run_tests() {
-    local status=0
-    ctest --test-dir "$1" --parallel "$(jobs_wanted)" --output-on-failure --no-tests=error || status=$?
-    FIKA_BINARY=$PWD/$2 pytest -q -rfEs "${@:3}" tests || status=$?
-    return $status
+run_unit_tests() { ctest --test-dir "$1" --parallel "$(jobs_wanted)" --output-on-failure --no-tests=error; }
+
+# Runs the tests in Python on the executable $1. Further words go to pytest.
+run_python_tests() {
+    # The tests of one file share fixtures that cost a JVM each.
+    FIKA_BINARY=$PWD/$1 pytest -q -rfEs --numprocesses "$(jobs_wanted)" --dist loadfile "${@:2}"
 }

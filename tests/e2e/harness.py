@@ -122,8 +122,10 @@ def cached_folder(key, build):
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as draft:
             build(Path(draft, "work"))
-            if not folder.exists():
+            try:
                 Path(draft, "work").rename(folder)
+            except OSError:
+                assert folder.exists(), "only another test process may have been quicker"
     return folder
 
 
