@@ -59,7 +59,8 @@ jvm::ClassPath class_path_of(const Layout::Module* module, jvm::ClassPath all, c
         }
     }
     const auto put_first = [](std::vector<Path>& paths, const std::vector<Path>& own) {
-        std::ranges::stable_partition(paths, [&](const Path& path) { return std::ranges::count(own, path) > 0; });
+        std::stable_partition(paths.begin(), paths.end(),
+                              [&](const Path& path) { return std::ranges::count(own, path) > 0; });
     };
     put_first(all.tests, module->test_classes);
     put_first(all.project, module->classes);

@@ -162,9 +162,7 @@ private:
             if (!artifact.holds_project) continue;
             for (const archive::Entry& entry : artifact.root.container->entries()) {
                 if (!entry.name.ends_with(".feature")) continue;
-                const auto is_original = [&](const std::string& path) {
-                    return ('/' + path).ends_with('/' + std::string(entry.name));
-                };
+                const auto is_original = [&](const std::string& path) { return ends_with_path(path, entry.name); };
                 const auto original = std::ranges::find_if(files, is_original, &FeatureFile::path);
                 if (original != files.end()) {
                     original->resource = entry.name;

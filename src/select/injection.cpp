@@ -84,6 +84,25 @@ private:
         } else {
             wiring_.link_instance(wiring_.container, type, Via::container, Level::methods);
         }
+        // Properties are bound, and expressions evaluated, by reflection. So what no code calls, the framework may.
+        const bool is_bound = std::ranges::any_of(
+            annotations_of(type), [](const Annotation& one) { return one.type.ends_with("Properties"); });
+        for (const Method& method : type.methods()) {
+            const bool is_open =
+                method.access().is_public() && method.is_virtual() && graph_.duty(method) == Duty::none;
+            if (is_open && (is_bound || !has_main_caller(method)))
+                graph_.link(wiring_.container, graph_.method(method.id), Via::reflection, Level::methods);
+        }
+    }
+
+    [[nodiscard]] bool has_main_caller(const Method& method) const {
+        const auto is_in_main = [&](const callgraph::Edge& edge) {
+            return !wiring_.is_test_side(*wiring_.program[edge.caller].owner);
+        };
+        return std::ranges::any_of(wiring_.calls.callers(method.id), is_in_main) ||
+               std::ranges::any_of(wiring_.calls.groups_of(method.id), [&](callgraph::GroupId group) {
+                   return std::ranges::any_of(wiring_.calls.callers(group), is_in_main);
+               });
     }
 
     void wire_injection_points(const Class& type) {

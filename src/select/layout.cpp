@@ -119,7 +119,13 @@ bool Layout::is_output(const Path& file, bool untracked) const {
 
 bool Layout::is_in_project(const Path& file) const {
     const auto holds_file = [&](const Path& folder) { return lies_in(file, folder); };
-    return places_.builds.empty() || std::ranges::any_of(places_.builds, holds_file, &workspace::Build::root) ||
+    // Nothing tells where the sources are of classes that no build made.
+    const auto is_loose = [&](const Path& classes) {
+        return std::ranges::none_of(modules_, [&](const Module* module) { return lies_in(classes, module->folder); });
+    };
+    if (std::ranges::any_of(places_.main_classes, is_loose) || std::ranges::any_of(places_.test_classes, is_loose))
+        return true;
+    return std::ranges::any_of(places_.builds, holds_file, &workspace::Build::root) ||
            std::ranges::any_of(modules_, holds_file, &Module::folder) || lies_in_any(file, places_.sources);
 }
 

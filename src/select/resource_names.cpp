@@ -33,10 +33,6 @@ std::string_view bare(std::string_view piece) {
     return piece;
 }
 
-bool ends_with_path(std::string_view path, std::string_view end) {
-    return path.ends_with(end) && (path.size() == end.size() || path[path.size() - end.size() - 1] == '/');
-}
-
 Naming naming_by_piece(std::string_view raw, std::string_view path, bool goes_on) {
     const std::string_view piece = bare(raw);
     if (piece.empty()) return Naming::none;
@@ -56,8 +52,10 @@ Naming naming_by_piece(std::string_view raw, std::string_view path, bool goes_on
     const std::string folders = '/' + std::string(folder) + '/';
     const auto is_above = [&](std::string_view part) { return contains(folders, '/' + std::string(part) + '/'); };
     const bool is_partial = goes_on && !before_last(piece, '/').empty() && is_above(before_last(piece, '/'));
+    // A single word like "test" is seldom a folder, unless it is one that a path must pass last.
+    const bool is_folder = is_above(piece) && (has_slash || piece == "resources" || ends_with_path(folder, piece));
     const bool is_ending = contains(piece, ".") && name.ends_with(piece);
-    return contains(piece, name) || is_above(piece) || is_partial || is_ending ? Naming::possible : Naming::none;
+    return contains(piece, name) || is_folder || is_partial || is_ending ? Naming::possible : Naming::none;
 }
 
 }  // namespace

@@ -8,10 +8,14 @@ namespace {
 
 using program::Class;
 
-/// They are not text, or name classes for the sake of people and of tools other than tests.
-constexpr std::string_view unread_endings[] = {".class", ".jar",        ".zip",    ".gz",           ".png",
-                                               ".jpg",   ".gif",        ".pdf",    ".md",           ".pro",
-                                               ".java",  "MANIFEST.MF", "pom.xml", "pom.properties"};
+/// Test data can run to hundreds of megabytes, which need not be read to learn that they are not text.
+constexpr std::string_view binary_extensions[] = {
+    "jar", "war",  "apk",  "zip", "z01",  "z02",  "7z",   "tar",   "tgz",     "gz",  "bz2",
+    "xz",  "lz4",  "lzma", "zst", "rar",  "cpio", "dump", "bin",   "so",      "dll", "png",
+    "jpg", "jpeg", "gif",  "tif", "tiff", "webp", "pdf",  "doc",   "docx",    "xls", "xlsx",
+    "ppt", "pptx", "mp3",  "mp4", "wav",  "ttf",  "woff", "woff2", "parquet", "onnx"};
+/// These name classes for the sake of people, and of tools other than tests.
+constexpr std::string_view unread_endings[] = {".md", ".pro", ".java", "MANIFEST.MF", "pom.xml", "pom.properties"};
 constexpr std::string_view unread_parts[] = {"META-INF/native-image/", "configuration-metadata", "LICENSE", "NOTICE"};
 constexpr std::string_view services_folder = "META-INF/services/";
 
@@ -22,6 +26,7 @@ struct Resource {
     const Change* change = nullptr;
     const archive::Container* container = nullptr;
     const archive::Entry* entry = nullptr;
+    bool is_data = true;  ///< Not a document, which matters only to code that names it plainly.
 
     std::vector<const ClassNames::Named*> classes;  ///< That it names.
     std::vector<std::string> files;                 ///< The names of other resources that it has.
@@ -58,6 +63,7 @@ private:
             if (change.kind != Change::Kind::file) continue;
             if (change.role != Role::build) {
                 resources_.push_back({change.path, change.path, &change});
+                resources_.back().is_data = change.role == Role::resource || change.role == Role::unknown;
                 continue;
             }
             wiring_.ambient.push_back({wiring_.node_of(change), Doubt::build_file, {.change = &change}, change.path});
@@ -75,8 +81,18 @@ private:
             const std::string_view name =
                 entry.name.substr(entry.name.starts_with(artifact.root.prefix) ? artifact.root.prefix.size() : 0);
             if (name.ends_with(".class")) note_twin(name.substr(0, name.size() - 6), id, container, entry);
-            if (!ends_with_any(name, unread_endings) && !contains_any(name, unread_parts))
+            if (name.ends_with(".class") || ends_with_any(name, unread_endings) || contains_any(name, unread_parts))
+                continue;
+            note_copy(name);
+            if (!is_one_of(after_last(name, '.'), binary_extensions))
                 resources_.push_back({std::string(name), location, nullptr, &container, &entry});
+        }
+    }
+
+    /// A build can take resources from anywhere.
+    void note_copy(std::string_view name) {
+        for (std::size_t at = 0; at < resources_.size() && resources_[at].change != nullptr; ++at) {
+            if (ends_with_path(resources_[at].path, name)) resources_[at].is_data = true;
         }
     }
 
@@ -139,7 +155,7 @@ private:
         while (!queue.empty()) {
             Resource& named = *queue.back();
             queue.pop_back();
-            if (named.change != nullptr && named.change->role != Role::resource) continue;
+            if (!named.is_data) continue;
             for (Resource* namer : namers[last_word(named.path)]) {
                 if (last_word(namer->path) == last_word(named.path)) continue;
                 add_node(*namer);
@@ -199,16 +215,11 @@ private:
                 if (std::ranges::count(wiring_.suite.runners, mention.place.type) > 0 &&
                     resource.path.ends_with(".feature"))
                     continue;
-                if (mention.naming == Naming::plain || (is_data(resource) && !contains(resource.path, services_folder)))
+                if (mention.naming == Naming::plain || (resource.is_data && !contains(resource.path, services_folder)))
                     graph_.link(graph_.code(mention.place), resource.node, Via::resource);
                 resource.is_named |= mention.naming == Naming::plain;
             }
         }
-    }
-
-    static bool is_data(const Resource& resource) {
-        return resource.change == nullptr || resource.change->role == Role::resource ||
-               resource.change->role == Role::unknown;
     }
 
     /// Links whoever has a literal of the service's class. False if that is a library's, which may load it at any time.
@@ -235,7 +246,7 @@ private:
                                          ? wire_service(resource)
                                          : resource.is_named && !is_conventional(resource.path);
         const bool is_unknown = resource.change != nullptr && resource.change->role == Role::unknown;
-        if (!is_data(resource) || wiring_.claimed.contains(resource.change) || (is_read_by_code && !is_unknown)) return;
+        if (!resource.is_data || wiring_.claimed.contains(resource.change) || (is_read_by_code && !is_unknown)) return;
         wiring_.ambient.push_back({resource.node, is_unknown ? Doubt::unmapped_file : Doubt::unnamed_resource,
                                    graph_.thing(resource.node), resource.location});
     }

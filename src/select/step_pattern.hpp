@@ -36,6 +36,6 @@ private:
 };
 
 /// The regular expression that a Cucumber expression stands for.
-std::string regular_form(std::string_view cucumber_expression);
+std::string regular_form(std::string_view expression);
 
 }  // namespace fika::select

@@ -34,6 +34,11 @@ constexpr bool is_name_byte(char byte) {
            static_cast<unsigned char>(byte) >= 0x80;
 }
 
+/// Whether the last names of `path` are those of `end`.
+inline bool ends_with_path(std::string_view path, std::string_view end) {
+    return path.ends_with(end) && (path.size() == end.size() || path[path.size() - end.size() - 1] == '/');
+}
+
 /// `a.tar` for `x/a.tar.gz`.
 inline std::string_view stem_of(std::string_view path) {
     const std::string_view name = after_last(path, '/');

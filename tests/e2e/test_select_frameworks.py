@@ -54,8 +54,9 @@ def test_requests_are_joined_to_handlers_by_verb_and_template(web, edits, by_cla
         {"Users.java": ('"user "', "null")},
         {"Users.java": ("/users/{name}", "/people/{name}")},
         {"Audit.java": ("public class", "@org.springframework.stereotype.Component public class")},
+        {"Guard.java": ('"shop"', "null")},
     ],
-    ids=["constructor", "mapping", "former component"],
+    ids=["constructor", "mapping", "former component", "expression"],
 )
 def test_what_can_break_the_start_selects_all_tests_of_the_application(web, edits):
     assert related(web.change(edits).select()) >= {

@@ -143,6 +143,12 @@ def test_a_project_in_a_subfolder(tmp_path):
     assert set(disconnected(shop.change({"../../gradle/libs.versions.toml": ""}).select()).values()) == {"build-file"}
 
 
+def test_a_resource_that_the_build_takes_from_outside_the_project(tmp_path):
+    shop = Checkout.of(built("shop"), tmp_path, "shop")
+    write_files(shop.root, {"shared/fees.txt": "new", "shop/target/classes/fees.txt": "new"})
+    assert set(disconnected(shop.change({"../shared/fees.txt": "old"}).select()).values()) == {"unnamed-resource"}
+
+
 def test_nothing_is_touched_and_no_setting_matters(shop, tmp_path):
     write_files(shop.project, {".gitattributes": "* diff=loud filter=loud\n"})
     shop.commit_as_before({**CART, "Limits.java": ("= 10", "= 11")})

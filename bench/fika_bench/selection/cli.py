@@ -5,13 +5,14 @@ import statistics
 from pathlib import Path
 from typing import Any
 
-from ..environment import BenchError, log, scratch_folder
+from ..environment import BenchError, log
 from ..product import add_product_argument
-from ..speed.measure import measure, verdict
+from ..speed.measure import verdict
 from ..table import Row, print_table
 from .checkout import Checkout, checkout_of
-from .faults import KINDS, Project
-from .safety import LEVELS, row_of, run_trials, seeded
+from .faults import KINDS
+from .safety import LEVELS, row_of, run_trials
+from .speed import time_clone, time_release
 
 
 def _build_commit(checkout: Checkout, commit: str) -> None:
@@ -65,27 +66,14 @@ def precision(checkout: Checkout, count: int) -> list[Row]:
     return rows
 
 
-def speed(checkout: Checkout, repeats: int) -> Row:
-    """After a change to one method, the middle one of the project."""
-    checkout.build()
-    faults = list(KINDS["method body"](Project(checkout.folder)))
-    with seeded(checkout, faults[len(faults) // 2]), scratch_folder() as output:
-        checkout.stop()
-        analyze = measure(
-            "analyze", [checkout.product.executable, "analyze", checkout.folder], output, repeats, 60
-        ).wall
-        row = {"project": checkout.folder.name, "analyze, ms": f"{analyze * 1000:.0f}"}
-        for level in LEVELS:
-            wall = measure(level, checkout.select_command("--from", "HEAD", "--level", level), output, repeats, 60).wall
-            row[f"{level} level, ms"] = verdict(f"{wall * 1000:.0f} ({wall / analyze:.1f} times)", wall <= 3 * analyze)
-    return row
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=["safety", "precision", "speed"])
     parser.add_argument(
-        "clones", nargs="+", metavar="CLONE[=COUNT]", help="a git clone, and how many faults, commits or runs"
+        "clones",
+        nargs="+",
+        metavar="CLONE[=COUNT]",
+        help="a git clone, and how many faults, commits or runs. For speed, also a project folder of the corpus",
     )
     parser.add_argument("--seed", type=int, default=1)
     add_product_argument(parser)
@@ -95,11 +83,14 @@ def main() -> int:
     rows: list[Row] = []
     trials = []
     for clone, _, count in (text.partition("=") for text in arguments.clones):
+        if arguments.part == "speed" and Path(clone, "project.jar").exists():
+            rows.append(time_release(Path(clone), product, int(count or 21)))
+            continue
         with checkout_of(Path(clone), product) as checkout:
             if arguments.part == "precision":
                 rows += precision(checkout, int(count or 50))
             elif arguments.part == "speed":
-                rows.append(speed(checkout, int(count or 21)))
+                rows.append(time_clone(checkout, int(count or 21)))
             else:
                 trials += (own := run_trials(checkout, int(count or 100), arguments.seed))
                 rows.append(
