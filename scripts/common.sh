@@ -73,7 +73,7 @@ need_build_packages() {
     need_jdk
     need_programs c++:g++ cmake:cmake ninja:ninja-build npm:npm
     need_packages ca-certificates libcli11-dev libdeflate-dev libfmt-dev libgumbo-dev libpugixml-dev libspdlog-dev \
-        libtree-sitter-dev nlohmann-json3-dev robin-map-dev
+        libtree-sitter-dev libz3-dev nlohmann-json3-dev robin-map-dev
 }
 
 need_test_packages() {

@@ -48,6 +48,7 @@ std::unique_ptr<Command> make_why();
 std::unique_ptr<Command> make_upgrade();
 std::unique_ptr<Command> make_generate();
 std::unique_ptr<Command> make_verify();
+std::unique_ptr<Command> make_explore();
 std::unique_ptr<Command> make_select();
 std::unique_ptr<Command> make_reduce();
 Commands all_commands();

@@ -13,6 +13,7 @@
 #include "fika/report/generation.hpp"
 #include "jvm_options.hpp"
 #include "range.hpp"
+#include "site_solver.hpp"
 
 namespace fika::cli {
 namespace {
@@ -97,6 +98,8 @@ public:
         const reach::Findings& findings = session.findings();
         const TestInputs tests = find_tests(tests_, session.inputs());
         const JvmSetup jvm(session, jvm_, tests);
+        SiteSolver solving(session, jvm);
+        if (std::ranges::count(options.strategies, generate::StrategyKind::solver) > 0) options.solver = solving.solver();
         const Path folder = Path(options_.output_dir) / "scenarios";
         // Now, so that a folder which cannot be written costs no search.
         OutputFile& results = session.create(Path(options_.output_dir) / "generation.json", "the result for each call");

@@ -22,7 +22,6 @@ struct Inquiry {
     unsigned attempts = 0;
     std::size_t next_path = 0;
     unsigned doublings = 0;
-    std::size_t infeasible_paths = 0;
     bool wants_more_time = false;
     bool finished = false;
 };
@@ -94,9 +93,7 @@ private:
             .end = std::min(options_.end, Clock::now() + first_allowance * (1U << inquiry.doublings)),
         });
 
-        if (solution.infeasible && inquiry.doublings == 0) ++inquiry.infeasible_paths;
-        if (solution.infeasible && inquiry.infeasible_paths == findings.entry_points(site).size() &&
-            !findings.paths_truncated(site)) {
+        if (solution.infeasible) {
             goal.setback = {Miss::infeasible, solution.reason, 0};
             goal.state = Goal::State::given_up;
         }

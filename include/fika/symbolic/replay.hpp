@@ -1,0 +1,22 @@
+#pragma once
+
+#include "fika/junit/test_class.hpp"
+#include "fika/jvm/compiler.hpp"
+#include "fika/symbolic/exploration.hpp"
+
+namespace fika::symbolic {
+
+/// The probes that `replay` needs to see a path pass the goal.
+jvm::ProbePlan probes_for(const std::optional<Goal>& goal);
+
+/// Runs each witness, and confirms the paths on which the JVM does as predicted. The worker's classes must have
+/// `probes`, from `probes_for(goal)`.
+void replay(Exploration& exploration, const program::Program& program, jvm::Worker& worker,
+            const std::optional<Goal>& goal = {}, const jvm::Instrumented& probes = {});
+
+/// A test class for each exploration that has a confirmed path. A path whose test does not compile loses its
+/// confirmation, and the others get the names of their tests.
+std::vector<jvm::SourceFile> write_tests(std::span<Exploration> explorations, const program::Program& program,
+                                         junit::Version version, jvm::Worker& worker);
+
+}  // namespace fika::symbolic
