@@ -10,6 +10,7 @@ _LIBRARIES = {
     "probes": [f"org.jacoco:org.jacoco.core:{java.JACOCO_VERSION}"],
     "reduce": [subjects.PLATFORM_LAUNCHER, subjects.JUNIT_4],
     "runner": ["org.junit.platform:junit-platform-console-standalone:1.14.5"],
+    "suite": ["org.junit.platform:junit-platform-launcher:1.14.0"],
     "trace": ["org.ow2.asm:asm-tree:9.9.1"],
 }
 

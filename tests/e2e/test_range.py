@@ -1,9 +1,9 @@
-"""`analyze` on the calls that a change adds or affects."""
+"""`analyze` and `generate` on the calls that a change adds or affects."""
 
 import shutil
 
 import pytest
-from harness import analyze, cached_folder, fika, javac, tool, write_files
+from harness import analyze, cached_folder, fika, javac, read_json, tool, write_files
 from select_projects import Checkout
 
 SOURCES = {
@@ -70,6 +70,14 @@ def test_each_record_equals_that_of_a_full_run(words, tmp_path, edits, callers):
     assert part.records == [record for record in full.records if record["directCaller"] in names]
     assert bool(part.records) == bool(callers)
     assert f"leaves out {len(full.sites) - len(part.sites)} calls" in part.stdout
+
+
+@pytest.mark.slow
+def test_generate_writes_tests_only_for_those_calls(words, tmp_path):
+    words.change({"Words.java": ("= 10", "= 12")})
+    fika("generate", *INPUTS, "--from", "HEAD~", "--output-dir", tmp_path / "out", cwd=words.project)
+    [site] = read_json(tmp_path / "out/generation.json")["callSites"]
+    assert site["caller"] == "app.Words.pad(java.lang.String)" and site["scenario"]
 
 
 @pytest.mark.parametrize(
