@@ -94,7 +94,7 @@ const jvm::Failure* Baseline::pick(const Attempt& attempt) const {
 bool Baseline::repeats(const jvm::Failure& failure, const Attempt& attempt) {
     const auto is_repeated = [&](const Oracle& oracle) {
         return std::ranges::any_of(attempt.failures,
-                                   [&](const jvm::Failure& one) { return oracle.same(failure, one); });
+                                   [&](const jvm::Failure& other) { return oracle.same(failure, other); });
     };
     if (is_repeated(oracle_)) return true;
     Oracle lenient = oracle_;

@@ -71,7 +71,8 @@ private:
                              .part = method,
                              .spans = around(exit->lines, body),
                              .exit = exit->lines.first,
-                             .is_fallback = exit != exits.front() && exit->lines.last != body.last});
+                             .is_fallback = exit != exits.front() && exit->lines.last != body.last,
+                             .is_guarded = exit->parent != method});
         }
     }
 

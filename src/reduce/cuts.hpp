@@ -28,6 +28,7 @@ struct Cut {
     const source::Arm* arm = nullptr;  ///< Of a clause or unwrap.
     Line exit = 0;                     ///< The first line of the exit that a hollow keeps.
     bool is_fallback = false;          ///< A hollow that comes after better ones.
+    bool is_guarded = false;           ///< A hollow whose exit lies inside another statement.
     Record record = Record::untried;
 
     [[nodiscard]] bool holds(Line line) const;

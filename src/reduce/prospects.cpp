@@ -62,9 +62,7 @@ Prospect Prospects::of(const Cut& cut, const Kept& kept) const {
     switch (cut.kind) {
         case Cut::Kind::part: return of_part(cut.part, kept);
         case Cut::Kind::unwrap: return of_unwrap(cut, kept);
-        case Cut::Kind::hollow:
-            if (cut.exit != 0 && !std::ranges::binary_search(kept, cut.exit)) return Prospect::poor;
-            return is_dead(cut.part) ? Prospect::good : cut.is_fallback ? Prospect::poor : Prospect::open;
+        case Cut::Kind::hollow: return of_hollow(cut, kept);
         case Cut::Kind::clause:
             if (!std::ranges::binary_search(kept, cut.arm->clause.first)) return Prospect::poor;
             // A handler that never ran may still be there for a checked exception.
@@ -115,9 +113,22 @@ Prospect Prospects::of_member(PartId id, const Kept& kept) const {
     return !is_doubtful && (is_idle || lost_its_callers) ? Prospect::good : Prospect::open;
 }
 
+Prospect Prospects::of_hollow(const Cut& cut, const Kept& kept) const {
+    if (cut.exit != 0 && !std::ranges::binary_search(kept, cut.exit)) return Prospect::poor;
+    if (is_dead(cut.part)) return Prospect::good;
+    const bool unwraps_an_exit = cut.is_guarded && may_have_run({cut.exit, cut.exit});
+    return cut.is_fallback || unwraps_an_exit ? Prospect::poor : Prospect::open;
+}
+
 Prospect Prospects::of_unwrap(const Cut& cut, const Kept& kept) const {
     const Part& part = parts_[cut.part];
     if (count_within(kept, cut.arm->inner) == 0 || !may_have_run(cut.arm->inner)) return Prospect::poor;
+    // The condition that sent the run to an exit, or to its failure, is often the fault. Without it the failure would
+    // remain, but not its explanation.
+    const bool is_conditional = cut.arm->kind != Arm::Kind::body && cut.arm->kind != Arm::Kind::handler;
+    if (is_conditional && (cut.arm->ends_in_exit || count_within(facts_.trace, cut.arm->inner) > 0)) {
+        return Prospect::poor;
+    }
     const bool always_takes_an_arm = part.arms.back().kind == Arm::Kind::otherwise;
     const auto arms_taken = std::ranges::count_if(part.arms, [&](const Arm& arm) { return may_have_run(arm.inner); });
     return always_takes_an_arm && arms_taken == 1 ? Prospect::good : Prospect::open;

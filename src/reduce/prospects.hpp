@@ -8,7 +8,7 @@ namespace fika::reduce {
 /// How a cut is likely to fare. It only decides when and with what others a cut is tried, never the result's
 /// minimality, which rests on the last pass over lines.
 enum class Prospect : std::uint8_t {
-    poor,  ///< Not worth a trial. That includes a cut that would remove nothing.
+    poor,  ///< Not worth a trial: it would be rejected, remove nothing, or hide the cause.
     open,  ///< Worth a trial of its own.
     good,  ///< It removes what never ran, or what nothing uses, so many can share a trial.
 };
@@ -27,6 +27,7 @@ public:
 private:
     [[nodiscard]] Prospect of_part(source::PartId id, const Kept& kept) const;
     [[nodiscard]] Prospect of_member(source::PartId id, const Kept& kept) const;
+    [[nodiscard]] Prospect of_hollow(const Cut& cut, const Kept& kept) const;
     [[nodiscard]] Prospect of_unwrap(const Cut& cut, const Kept& kept) const;
     [[nodiscard]] bool is_used(const Declaration& declaration, source::Lines own, const Kept& kept) const;
     [[nodiscard]] bool may_have_run(source::Lines lines) const;

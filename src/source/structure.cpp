@@ -98,7 +98,7 @@ void add_arms_of_if(const Node& statement, std::vector<Arm>& arms) {
         const Node* body = link->kind == "if_statement" ? link->child("consequence") : link;
         if (body == nullptr) return;
         const Arm::Kind kind = body == link ? Arm::Kind::otherwise : Arm::Kind::else_if;
-        arms.push_back(keyword != nullptr ? clause_of(*keyword, *body, kind) : arm_of(*body));
+        arms.push_back(keyword != nullptr ? clause_of(*keyword, *body, kind) : arm_of(*body, Arm::Kind::then));
         if (body == link) return;
         keyword = link->child("else");
     }

@@ -41,8 +41,7 @@ TEST(Ranking, AFileHasTheScoreOfItsBestLineAndMoreSuchLinesBreakATie) {
 TEST(Ranking, EveryFormOfCsvGivesTheSame) {
     for (const char* csv : {
              "shop/Cart.java,12,0.5\nshop/Tax.java,7,0.75\n",
-             "Ranking of "
-             "today\n\nscore,rank,File,Line\r\n0.75,1,\"shop/Tax.java\",7\r\n.5,2,shop/Cart.java,12\r\n,,,\r\n",
+             "Ranking\n\nscore,rank,File,Line\r\n0.75,1,\"shop/Tax.java\",7\r\n.5,2,shop/Cart.java,12\r\n,,,\r\n",
              "name;suspiciousness_value\nshop$Tax#of(int,int):7;0.75\nshop$Cart#total():12;0.5\n",
              "name,suspiciousness_value\nshop$Tax#of(int,int):7,0.75\nshop$Cart#total():12,0.5\n",
              "Statement,Suspiciousness\nshop.Cart#12,5.0E-1\nshop.Tax#7,0.75\n",

@@ -137,6 +137,27 @@ TEST(SyntaxReducer, WhatNeverRanGoesInOneTrial) {
     EXPECT_EQ(search.effort().trials(), 2);
 }
 
+TEST(SyntaxReducer, BlocksAreUnwrappedButTheConditionOfAnExitStays) {
+    const std::vector<Listing> files{{"A.java", "",
+                                      "class A {\n"
+                                      "  void f(int n) {\n"
+                                      "    while (n > 0) {\n"
+                                      "      if (n > 1) {\n"
+                                      "        n++;\n"
+                                      "      }\n"
+                                      "    }\n"
+                                      "    if (n > 2) {\n"
+                                      "      return;\n"
+                                      "    }\n"
+                                      "  }\n"
+                                      "}\n"}};
+    const Facts facts{.is_ambient = [](const std::string&) { return false; }};
+    PredicateRig rig([](const Draft& draft) { return has_line(draft[0], 5) && has_line(draft[0], 9); });
+    Search search(files, rig, PredicateRig::settings());
+    reduce_by_syntax(search, {&facts, 1});
+    EXPECT_EQ(search.best()[0], (Kept{1, 2, 5, 8, 9, 10, 11, 12}));
+}
+
 TEST(SyntaxReducer, ALongTableTakesFarFewerTrialsThanItHasRows) {
     std::string text = "class A {\n  int[] table = {\n";
     for (int row = 0; row < 200; ++row) text += "    " + std::to_string(row) + ",\n";

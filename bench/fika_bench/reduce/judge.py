@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from .. import java
-from ..environment import FRUGAL_JVM, join_classpath, run, scratch_folder
+from ..environment import FRUGAL_JVM, join_classpath, scratch_folder
 from .subjects import JAVAC_OPTIONS, JUNIT_4, PLATFORM_LAUNCHER, Subject
 
 _HANG_SECONDS = 20
@@ -72,7 +72,10 @@ class Judge:
     def fresh_trial_seconds(self, subject: Subject, file: Path, test: str) -> float:
         """One javac for one file, and one JVM for one test, each with the options that start it soonest."""
         with scratch_folder() as classes:
+            javac = ["javac", *(f"-J{option}" for option in FRUGAL_JVM), *JAVAC_OPTIONS, "-proc:none"]
+            javac += ["-encoding", "UTF-8", "-cp", join_classpath(subject.classpath), "-d", str(classes), str(file)]
             start = time.monotonic()
-            java.javac(*JAVAC_OPTIONS, "-cp", join_classpath(subject.classpath), "-d", classes, file)
-            run("java", *FRUGAL_JVM, *self._test_command(subject, classes, test))
+            for command in [javac, ["java", *FRUGAL_JVM, *self._test_command(subject, classes, test)]]:
+                # A busy Linux shares its processors out by session, and the product's JVMs have their own.
+                subprocess.run(command, check=True, capture_output=True, start_new_session=True)
             return time.monotonic() - start

@@ -12,7 +12,7 @@ using PartId = Id<struct PartTag>;
 
 /// One of the bodies of a statement or member.
 struct Arm {
-    enum class Kind : std::uint8_t { body, else_if, otherwise, handler, switch_case };
+    enum class Kind : std::uint8_t { body, then, else_if, otherwise, handler, switch_case };
 
     Kind kind = Kind::body;
     Lines inner;   ///< What lies between its braces. It is empty if `last` is before `first`.
