@@ -163,6 +163,19 @@ def test_a_constant_counts_in_all_that_inlined_it(project):
     assert document["ranking"]["keptLines"] == [{"file": "shop/Rates.java", "line": 4, "score": 0.9, "tests": None}]
 
 
+@slow
+def test_a_differential_test_that_a_change_broke(project):
+    """`generate --differential` wrote the test, which is not compiled and lies outside the project's folders."""
+    source = project / "main" / CART
+    source.write_text(source.read_text().replace("SHIPPING * 2", "SHIPPING * 3"))
+    javac(project / "main", project / "classes", "-g", "-cp", libraries())
+    document, _ = reduce(project, "shop.CartDifferentialTest::total2", "--test-sources", "differential")
+    assert document["failure"].startswith("org.opentest4j.AssertionFailedError: expected: <17> but was: <25>")
+    assert document["ranking"]["tests"] == {"failed": 8 + 1, "passed": 2 + 6}
+    assert "sum += Fees.SHIPPING * 3;" in kept_code(project)
+    assert "additions++;" not in kept_code(project)
+
+
 LOOSE_TEST = '''package shop;\r
 // Gr\xf6\xdfe\r
 class CartFikaTest {\r
