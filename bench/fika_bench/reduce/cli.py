@@ -108,7 +108,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="bench/reduce", description=__doc__)
     parser.add_argument("--faults", type=int, default=10, help="in each project (default: 10)")
     parser.add_argument(
-        "--sample", type=int, default=4, metavar="N", help="check each Nth for 1-minimality (default: 4)"
+        "--sample", type=int, default=5, metavar="N", help="check each Nth for 1-minimality (default: 5)"
     )
     parser.add_argument("--jobs", type=int, default=1, help="projects at once, which disturbs the times (default: 1)")
     add_product_argument(parser)
