@@ -28,7 +28,7 @@ double seconds_lost_by(const jvm::SequenceRun& run) {
     if (run.end == End::timed_out || run.end == End::crashed) return 2;
     if (run.end == End::exited) return 0.5;
     // The first few cost nothing, so it makes no difference on which side of this the loading of classes falls.
-    return run.duration > 100ms ? 0.1 : 0;
+    return run.duration > 1s ? 0.3 : run.duration > 100ms ? 0.1 : 0;
 }
 
 Campaign::Campaign(const Subject& subject, std::vector<Goal> wanted, IdVector<jvm::ProbeId, jvm::Probe> all_probes,

@@ -10,6 +10,7 @@ namespace fika::generate {
 struct Goal {
     enum class State : std::uint8_t {
         open,
+        found,    ///< A sequence has run it.
         drafted,  ///< A scenario for it awaits its proof.
         proven,
         given_up,
@@ -31,6 +32,7 @@ struct Goal {
     unsigned idle_visits = 0;  ///< Of the guided strategy, since it last came nearer.
 
     [[nodiscard]] bool is_open() const { return state == State::open; }
+    [[nodiscard]] bool needs_draft() const { return state <= State::found; }
     /// Opens it again, unless this has happened too often.
     void reject(Miss miss, std::string detail);
 };

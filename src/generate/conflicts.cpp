@@ -43,11 +43,12 @@ std::size_t culprit_for(std::size_t victim, std::span<const std::size_t> before,
 std::optional<Conflict> find_conflict(std::span<const Draft* const> drafts, Runner& runner) {
     std::vector<std::size_t> order(drafts.size());
     std::iota(order.begin(), order.end(), 0);
-    for (unsigned pass = 0; pass < 2 && drafts.size() > 1; ++pass) {
+    for (unsigned pass = 0; pass < std::min<std::size_t>(2, drafts.size()); ++pass) {
         const std::vector<jvm::SequenceRun> runs = run_in_order(drafts, order, runner);
         for (std::size_t at = 0; at < order.size(); ++at) {
             if (!would_fail(*drafts[order[at]], runs[at])) continue;
-            return Conflict{culprit_for(order[at], std::span(order).first(at), drafts, runner), order[at]};
+            return Conflict{culprit_for(order[at], std::span(order).first(at), drafts, runner), order[at],
+                            runs[at].side_effect};
         }
         std::ranges::reverse(order);
     }

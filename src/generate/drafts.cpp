@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "editing.hpp"
 #include "log_levels.hpp"
 #include "minimise.hpp"
 #include "mutation.hpp"
@@ -12,6 +13,10 @@ namespace {
 using sequence::Sequence;
 
 bool runs_cleanly(const jvm::SequenceRun& run, std::size_t goal) { return is_clean(run) && hits(run, goal); }
+
+bool runs_all(const jvm::SequenceRun& run, const Find& find) {
+    return is_clean(run) && std::ranges::all_of(find.goals, [&](std::size_t goal) { return hits(run, goal); });
+}
 
 /// That of the last class of the project that it calls, unless it needs the one that it was made for.
 std::optional<std::string_view> home_of(const Sequence& sequence, std::string_view made_for,
@@ -26,20 +31,36 @@ std::optional<std::string_view> home_of(const Sequence& sequence, std::string_vi
 
 }  // namespace
 
-bool calls_hidden_code(const Sequence& sequence, Actions& actions) {
-    return std::ranges::any_of(sequence.statements, [&](const sequence::Statement& statement) {
-        const Action* action = actions.of(statement);
-        return action != nullptr && !action->is_public();
-    });
+bool calls_hidden_code(const sequence::Statement& statement, Actions& actions) {
+    const Action* action = actions.of(statement);
+    return action != nullptr && !action->is_public();
 }
 
-bool Drafter::is_repeatable(std::size_t goal, const Find& find) {
-    return runs_cleanly(runner_.run(find.candidate.sequence), goal);
+std::vector<std::size_t> goals_run_by(const jvm::SequenceRun& run, const std::vector<Goal>& goals) {
+    std::vector<std::size_t> found;
+    for (const jvm::Trace::Hit& hit : run.trace.hits) {
+        if (hit.probe.index() >= goals.size()) break;
+        if (hit.distance == 0 && goals[hit.probe.index()].needs_draft()) found.push_back(hit.probe.index());
+    }
+    return found;
+}
+
+/// Calls that have nothing to do with the last one belong in another test, whatever sites they run.
+Find Drafter::coherent_part(std::size_t goal, const Find& find, const jvm::SequenceRun& run) {
+    const Sequence& whole = find.candidate.sequence;
+    sequence::Variable last = whole.size() - 1;
+    Sequence part = slice(whole, last, whole.size());
+    const jvm::SequenceRun part_run = part.size() < whole.size() ? runner_.run(part) : jvm::SequenceRun();
+    const bool takes_part = runs_cleanly(part_run, goal) && part_run.end == run.end;
+    return {{takes_part ? std::move(part) : whole, find.candidate.package},
+            find.strategy,
+            run.completed(),
+            goals_run_by(takes_part ? part_run : run, campaign_.goals)};
 }
 
 /// JaCoCo does not record the last line before an exception, so a scenario that returns is worth a few tries.
 Find Drafter::without_throw(std::size_t goal, Find find) {
-    constexpr std::size_t tries = 32;
+    constexpr std::size_t tries = 24;
     if (find.completed) return find;
     const Candidate& candidate = find.candidate;
     const Trial parent = campaign_.trial_of(candidate.sequence, candidate.package, runner_.run(candidate.sequence));
@@ -49,7 +70,7 @@ Find Drafter::without_throw(std::size_t goal, Find find) {
         if (!campaign_.admits(mutant)) continue;
         const jvm::SequenceRun run = runner_.run(mutant);
         if (seconds_lost_by(run) > 0) break;
-        if (!run.completed() || !runs_cleanly(run, goal)) continue;
+        if (!run.completed() || !runs_all(run, find)) continue;
         find.candidate.sequence = std::move(mutant);
         find.completed = true;
         break;
@@ -57,17 +78,17 @@ Find Drafter::without_throw(std::size_t goal, Find find) {
     return find;
 }
 
-Sequence Drafter::shortened(std::size_t goal, const Find& find, jvm::Fresh fresh) {
+Sequence Drafter::shortened(const Find& find, jvm::Fresh fresh) {
     constexpr unsigned warm_budget = 200;
-    constexpr unsigned fresh_budget = 12;
+    constexpr unsigned fresh_budget = 6;
     double lost = 0;
     bool completes = find.completed;
     const auto still_works = [&](const Sequence& sequence) {
-        if (lost > 1) return false;
+        if (lost > 0.35 || calls_hidden_code(sequence.statements.back(), campaign_.materials.actions)) return false;
         const jvm::SequenceRun run = runner_.run(sequence, fresh);
         if (fresh == jvm::Fresh::nothing) lost += seconds_lost_by(run);
         const bool ends_well = run.completed() || (!completes && run.statements_run() + 1 == sequence.size());
-        if (!ends_well || !runs_cleanly(run, goal)) return false;
+        if (!ends_well || !runs_all(run, find)) return false;
         completes = run.completed();
         return true;
     };
@@ -76,16 +97,16 @@ Sequence Drafter::shortened(std::size_t goal, const Find& find, jvm::Fresh fresh
 
 jvm::SequenceRun Drafter::run_cold(const Sequence& sequence) {
     const process::Clock::time_point start = process::Clock::now();
-    jvm::SequenceRun run = std::move(runner_.run_from_scratch({&sequence, 1}).front());
-    cold_time_ += process::Clock::now() - start;
-    ++cold_runs_;
+    jvm::SequenceRun run = std::move(runner_.run_from_scratch({&sequence, 1}, jvm::Fresh::project).front());
+    cold_times_.push_back(process::Clock::now() - start);
     return run;
 }
 
 std::optional<Draft> Drafter::draft(std::size_t goal, const Find& best, const Find& first) {
-    if (is_repeatable(goal, best)) {
-        const Find find = without_throw(goal, best);
-        Sequence sequence = shortened(goal, find, jvm::Fresh::nothing);
+    // A site in a class initialiser does not run again.
+    if (const jvm::SequenceRun again = runner_.run(best.candidate.sequence); runs_cleanly(again, goal)) {
+        const Find find = without_throw(goal, coherent_part(goal, best, again));
+        Sequence sequence = shortened(find, jvm::Fresh::nothing);
         const jvm::SequenceRun run = run_cold(sequence);
         if (runs_cleanly(run, goal)) return accept(goal, find, std::move(sequence), run);
     }
@@ -93,14 +114,15 @@ std::optional<Draft> Drafter::draft(std::size_t goal, const Find& best, const Fi
     // Static state has a part in it.
     jvm::SequenceRun run = run_cold(first.candidate.sequence);
     if (runs_cleanly(run, goal)) {
-        Sequence sequence = shortened(goal, first, jvm::Fresh::project);
+        Sequence sequence = shortened({first.candidate, first.strategy, run.completed(), {goal}}, jvm::Fresh::project);
+        if (sequence == first.candidate.sequence) return accept(goal, first, std::move(sequence), run);
         const jvm::SequenceRun again = run_cold(sequence);
         if (runs_cleanly(again, goal)) return accept(goal, first, std::move(sequence), again);
         return accept(goal, first, first.candidate.sequence, run);
     }
     Goal& missed = campaign_.goals[goal];
     if (run.end == jvm::SequenceRun::End::abandoned) {
-        missed.setback = {Miss::out_of_time, {}, 0};
+        missed.reject(Miss::out_of_time, {});
     } else if (!run.side_effect.empty()) {
         missed.reject(Miss::side_effect, run.side_effect);
     } else {
@@ -120,12 +142,10 @@ std::optional<Draft> Drafter::accept(std::size_t goal, const Find& find, Sequenc
         return std::nullopt;
     }
     if (run.completed()) restore_log_levels(sequence);
-    Draft draft{std::move(sequence), *package, find.strategy, run.completed() ? "" : run.failure.front().type, {goal}};
-    for (const jvm::Trace::Hit& hit : run.trace.hits) {
-        const std::size_t other = hit.probe.index();
-        if (other >= campaign_.goals.size() || hit.distance != 0 || !campaign_.goals[other].is_open()) continue;
+    Draft draft{std::move(sequence), *package, find.strategy, run.completed() ? "" : run.failure.front().type, {}};
+    for (const std::size_t other : goals_run_by(run, campaign_.goals)) {
         campaign_.goals[other].state = Goal::State::drafted;
-        if (other != goal) draft.goals.push_back(other);
+        draft.goals.push_back(other);
     }
     return draft;
 }

@@ -10,6 +10,7 @@ struct Find {
     Candidate candidate;
     StrategyKind strategy = StrategyKind::random;
     bool completed = false;
+    std::vector<std::size_t> goals;  ///< All that it ran and that needed a draft, in order.
 };
 
 /// A short sequence that has run some sites from a clean start.
@@ -17,8 +18,8 @@ struct Draft {
     sequence::Sequence sequence;
     std::string_view package;
     StrategyKind strategy = StrategyKind::random;
-    std::string thrown;              ///< Like `java.io.IOException`, if its last statement throws.
-    std::vector<std::size_t> goals;  ///< The one that it was made for comes first.
+    std::string thrown;  ///< Like `java.io.IOException`, if its last statement throws.
+    std::vector<std::size_t> goals;
 };
 
 /// Turns finds into drafts.
@@ -30,26 +31,26 @@ public:
     /// static fields. With a draft, its goals are marked. Without one, the goal is told why.
     std::optional<Draft> draft(std::size_t goal, const Find& best, const Find& first);
 
-    /// Whether it runs the site again, which one in a class initialiser does not.
-    bool is_repeatable(std::size_t goal, const Find& find);
-
-    /// The mean time of a run from a clean start.
-    [[nodiscard]] process::Clock::duration typical_cold_run() const { return cold_time_ / std::max(cold_runs_, 1U); }
+    /// How long each run from a clean start has taken. The first includes the start of a JVM.
+    [[nodiscard]] const std::vector<process::Clock::duration>& cold_times() const { return cold_times_; }
 
 private:
+    Find coherent_part(std::size_t goal, const Find& find, const jvm::SequenceRun& run);
     Find without_throw(std::size_t goal, Find find);
-    sequence::Sequence shortened(std::size_t goal, const Find& find, jvm::Fresh fresh);
+    sequence::Sequence shortened(const Find& find, jvm::Fresh fresh);
     jvm::SequenceRun run_cold(const sequence::Sequence& sequence);
     std::optional<Draft> accept(std::size_t goal, const Find& find, sequence::Sequence sequence,
                                 const jvm::SequenceRun& run);
 
     Campaign& campaign_;
     Runner& runner_;
-    process::Clock::duration cold_time_{};
-    unsigned cold_runs_ = 0;
+    std::vector<process::Clock::duration> cold_times_;
 };
 
 /// Whether it calls a method or constructor that is not public. That may set things up, but proves no site.
-bool calls_hidden_code(const sequence::Sequence& sequence, Actions& actions);
+bool calls_hidden_code(const sequence::Statement& statement, Actions& actions);
+
+/// Those that it ran, and that need a draft.
+std::vector<std::size_t> goals_run_by(const jvm::SequenceRun& run, const std::vector<Goal>& goals);
 
 }  // namespace fika::generate

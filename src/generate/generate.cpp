@@ -21,7 +21,8 @@ std::vector<std::string> javac_flags(const Subject& subject) {
 
 SiteResult result_of(Campaign& campaign, Goal& goal, process::Clock::time_point end) {
     if (goal.state == Goal::State::proven) return {.site = goal.site, .scenario = goal.scenario};
-    if (goal.state == Goal::State::drafted) return {.site = goal.site, .miss = Miss::out_of_time};
+    if (goal.state == Goal::State::drafted || goal.state == Goal::State::found)
+        return {.site = goal.site, .miss = Miss::out_of_time};
     if (goal.is_open() && process::Clock::now() < end) campaign.guide_to(goal);
     return explain_miss(campaign, goal);
 }

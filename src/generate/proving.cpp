@@ -1,7 +1,6 @@
 #include "proving.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include <fmt/core.h>
 
@@ -32,10 +31,10 @@ void Proving::reject(const Draft& draft, Miss miss, const std::string& detail) {
     for (const std::size_t goal : draft.goals) campaign_.goals[goal].reject(miss, detail);
 }
 
-void Proving::drop_conflicts() {
-    for (bool again = true; again && !waiting_.empty();) {
+void Proving::drop_conflicts(std::vector<Draft>& drafts) {
+    for (bool again = true; again && !drafts.empty();) {
         std::vector<const Draft*> all;
-        for (const std::vector<Draft>* group : {&kept_, &waiting_}) {
+        for (const std::vector<Draft>* group : {&kept_, &drafts}) {
             for (const Draft& draft : *group) all.push_back(&draft);
         }
         const std::optional<Conflict> conflict = find_conflict(all, runner_);
@@ -43,14 +42,20 @@ void Proving::drop_conflicts() {
         again = conflict && newer >= kept_.size();
         if (!again) break;
         const std::size_t dropped = (conflict->culprit >= kept_.size() ? conflict->culprit : newer) - kept_.size();
-        reject(waiting_[dropped], Miss::not_proven, "its test and another do not both pass in one JVM");
-        waiting_.erase(waiting_.begin() + static_cast<std::ptrdiff_t>(dropped));
+        if (conflict->side_effect.empty()) {
+            reject(drafts[dropped], Miss::not_proven, "its test and another do not both pass in one JVM");
+        } else {
+            reject(drafts[dropped], Miss::side_effect, conflict->side_effect);
+        }
+        drafts.erase(drafts.begin() + static_cast<std::ptrdiff_t>(dropped));
     }
 }
 
-void Proving::prove_waiting() {
-    drop_conflicts();
-    const std::vector<Draft> drafts = std::exchange(waiting_, {});
+void Proving::prove_waiting(std::size_t count) {
+    std::ranges::stable_sort(waiting_, {}, [](const Draft& draft) { return draft.goals.size(); });
+    std::vector<Draft> drafts(waiting_.end() - static_cast<std::ptrdiff_t>(count), waiting_.end());
+    waiting_.resize(waiting_.size() - count);
+    drop_conflicts(drafts);
     std::vector<jvm::SourceFile> files;
     std::vector<Scenario> scenarios;
     for (const Draft& draft : drafts) {
@@ -67,7 +72,7 @@ void Proving::prove_waiting() {
     const Workers& workers = subject_.context.workers;
     const std::size_t parts =
         std::min<std::size_t>(workers.threads(), (files.size() + least_in_part - 1) / least_in_part);
-    jvm::ProofOptions options;
+    jvm::ProofOptions options{.files_are_independent = true};
     options.deadline.end = options_.end;
     const auto proofs = workers.map(parts, [&](std::size_t part) {
         const std::size_t first = files.size() * part / parts;

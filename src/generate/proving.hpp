@@ -20,14 +20,14 @@ public:
     void add(Draft draft) { waiting_.push_back(std::move(draft)); }
     [[nodiscard]] std::size_t waiting() const { return waiting_.size(); }
 
-    /// Settles the goals of all that are waiting: each is proven, or is told why not.
-    void prove_waiting();
+    /// Takes those with the most goals, and settles these: each is proven, or is told why not.
+    void prove_waiting(std::size_t count);
 
     /// In the order of `Goal::scenario`.
     std::vector<Scenario> take_scenarios() { return std::move(scenarios_); }
 
 private:
-    void drop_conflicts();
+    void drop_conflicts(std::vector<Draft>& drafts);
     void reject(const Draft& draft, Miss miss, const std::string& detail);
     void settle(const Draft& draft, Scenario scenario, const jvm::ScenarioProof& proof);
 

@@ -14,7 +14,7 @@ Runner::Runner(const jvm::Space& space, const Workers& workers, process::Clock::
 }
 
 jvm::SequenceOptions Runner::quick(jvm::Fresh fresh) const {
-    return {.fresh = fresh, .in_full = false, .deadline = {.cpu = 1500ms, .wall = 2500ms, .end = end_}};
+    return {.fresh = fresh, .in_full = false, .deadline = {.cpu = 2500ms, .wall = 20s, .end = end_}, .patience = 150ms};
 }
 
 std::vector<jvm::SequenceRun> Runner::run_all(std::span<const sequence::Sequence> sequences) {
@@ -34,8 +34,9 @@ jvm::SequenceRun Runner::run(const sequence::Sequence& sequence, jvm::Fresh fres
     return run_sequence(warm_.front(), sequence, quick(fresh));
 }
 
-std::vector<jvm::SequenceRun> Runner::run_from_scratch(std::span<const sequence::Sequence> sequences) {
-    jvm::SequenceOptions options{.fresh = jvm::Fresh::everything, .deadline = {.cpu = 5s, .wall = 15s, .end = end_}};
+std::vector<jvm::SequenceRun> Runner::run_from_scratch(std::span<const sequence::Sequence> sequences,
+                                                       jvm::Fresh fresh) {
+    jvm::SequenceOptions options{.fresh = fresh, .deadline = {.cpu = 8s, .wall = 60s, .end = end_}, .patience = 1s};
     std::vector<jvm::SequenceRun> runs = run_sequences(cold_, sequences.first(1), options);
     options.fresh = jvm::Fresh::nothing;
     std::ranges::move(run_sequences(cold_, sequences.subspan(1), options), std::back_inserter(runs));
@@ -45,11 +46,9 @@ std::vector<jvm::SequenceRun> Runner::run_from_scratch(std::span<const sequence:
 
 void Runner::forget_static_state(bool restart) {
     for (jvm::Worker& worker : warm_) {
-        if (restart) {
-            worker.stop();
-        } else {
-            run_sequence(worker, {}, quick(jvm::Fresh::project));
-        }
+        if (restart) worker.stop();
+        // This also gives the dependencies a loader of their own, so that a hang costs only the project's classes.
+        run_sequence(worker, {}, quick(jvm::Fresh::project));
     }
 }
 

@@ -17,7 +17,8 @@ public:
     /// On one warm JVM.
     jvm::SequenceRun run(const sequence::Sequence& sequence, jvm::Fresh fresh = jvm::Fresh::nothing);
     /// One after another, as a build would run their tests: with new copies of all classes, and values in full.
-    std::vector<jvm::SequenceRun> run_from_scratch(std::span<const sequence::Sequence> sequences);
+    std::vector<jvm::SequenceRun> run_from_scratch(std::span<const sequence::Sequence> sequences,
+                                                   jvm::Fresh fresh = jvm::Fresh::everything);
 
     /// Of the warm JVMs: the project's, or else all that a JVM has.
     void forget_static_state(bool restart);

@@ -11,8 +11,11 @@ namespace {
 using namespace std::chrono_literals;
 using process::Clock;
 
-constexpr std::size_t drafts_per_proof = 32;
-constexpr unsigned rounds_before_proof = 40;
+constexpr std::size_t drafts_per_proof = 64;
+/// It comes early, to show how long proofs take here.
+constexpr std::size_t drafts_in_first_proof = 8;
+constexpr unsigned rounds_per_drafting = 16;
+constexpr unsigned rounds_before_proof = 64;
 constexpr unsigned rounds_per_reset = 64;
 constexpr unsigned rounds_per_restart = 1024;
 
@@ -25,9 +28,13 @@ std::unique_ptr<Strategy> make_strategy(StrategyKind kind, Campaign& campaign, c
     return make_solver_strategy(campaign, options);
 }
 
-/// Starting JVMs, and then compiling each test and running it three times.
-Clock::duration proof_estimate(std::size_t drafts, Clock::duration cold_run) {
-    return drafts == 0 ? 0s : 3s + static_cast<long>(drafts) * (60ms + 4 * cold_run);
+/// Starting JVMs and javac, and then running each test three times. The drafts' own runs show the machine's speed.
+Clock::duration proof_estimate(std::size_t drafts, std::vector<Clock::duration> cold_times) {
+    if (cold_times.empty()) return 3s;
+    const Clock::duration start = cold_times.front();
+    std::ranges::sort(cold_times);
+    const Clock::duration each = std::min(cold_times[(cold_times.size() - 1) / 2], start / 8);
+    return 1500ms + 5 * start + static_cast<long>(drafts) * (20ms + 7 * each);
 }
 
 }  // namespace
@@ -38,16 +45,19 @@ Search::Search(const Subject& subject, const Options& options, const jvm::Space&
       campaign_(campaign),
       runner_(space, subject.context.workers, options.end),
       drafter_(campaign, runner_),
-      proving_(subject, options, prover, campaign, runner_) {
+      proving_(subject, options, prover, campaign, runner_),
+      finds_(campaign) {
     for (const StrategyKind kind : options.strategies)
         strategies_.emplace_back(kind, make_strategy(kind, campaign, options));
 }
 
+Clock::duration Search::proof_time(std::size_t drafts) const {
+    return std::chrono::duration_cast<Clock::duration>(proof_estimate(drafts, drafter_.cold_times()) * proof_slowness_);
+}
+
 /// Early enough to prove what is waiting, and one more.
 Clock::time_point Search::end_of_search() const {
-    const auto needed = proof_estimate(proving_.waiting() + 1, drafter_.typical_cold_run()) * (1.3 * proof_slowness_);
-    return options_.end -
-           std::min(std::chrono::duration_cast<Clock::duration>(needed), (options_.end - start_) * 2 / 3);
+    return options_.end - std::min(proof_time(proving_.waiting() + 1) * 3 / 2, (options_.end - start_) / 2);
 }
 
 bool Search::has_time() const { return Clock::now() < end_of_search() && !process::interrupted(); }
@@ -58,11 +68,12 @@ Generation Search::run() {
         const bool goes_on = has_candidates && campaign_.has_open_goal() && has_time();
         if (goes_on) has_candidates = run_round();
         if (!goes_on && (proving_.waiting() == 0 || Clock::now() >= options_.end)) break;
-        // A proof starts three JVMs, so it waits for more drafts while they keep coming.
-        if (proving_.waiting() > 0 && (!goes_on || ++rounds_since_draft_ > rounds_before_proof)) prove();
+        // A proof starts three JVMs, so drafts wait for others, and the longer the older the search is.
+        if (proving_.waiting() > 0 && (!goes_on || rounds_ >= 2 * rounds_at_proof_ + rounds_before_proof)) prove();
         report_progress();
     }
-    const bool is_done = proving_.waiting() == 0 && (!campaign_.has_open_goal() || (!has_candidates && has_time()));
+    const bool is_done =
+        proving_.waiting() == 0 && finds_.empty() && (!campaign_.has_open_goal() || (!has_candidates && has_time()));
     return {.scenarios = proving_.take_scenarios(),
             .sites = {},
             .stop = is_done                  ? Stop::nothing_left
@@ -73,8 +84,11 @@ Generation Search::run() {
 
 bool Search::run_round() {
     runner_.set_end(end_of_search());
-    if (++rounds_ % rounds_per_reset == 0) runner_.forget_static_state(rounds_ % rounds_per_restart == 0);
-    if (rounds_ % rounds_per_reset == 0) seen_.clear();
+    if (rounds_ % rounds_per_reset == 0) {
+        runner_.forget_static_state(rounds_ % rounds_per_restart == 0);
+        seen_.clear();
+    }
+    ++rounds_;
 
     bool has_candidates = false;
     for (const auto& [kind, strategy] : strategies_) {
@@ -92,71 +106,37 @@ bool Search::run_round() {
             candidate.sequence = std::move(sequences[at]);
             strategy->learn(candidate, runs[at], campaign_.learn(candidate.sequence, candidate.package, runs[at]));
             if (candidate.goal != nullptr) note_setback(*candidate.goal, campaign_.guide_to(*candidate.goal), runs[at]);
-            note_finds(candidate, kind, runs[at]);
+            finds_.note(candidate, kind, runs[at]);
         }
     }
-    draft_finds();
+    const bool is_late = Clock::now() > start_ + (options_.end - start_) / 2;
+    if (rounds_ % rounds_per_drafting == 0 || is_late || !has_candidates || !campaign_.has_open_goal()) draft_finds();
     return has_candidates;
 }
 
-void Search::note_finds(const Candidate& candidate, StrategyKind strategy, const jvm::SequenceRun& run) {
-    const auto rank = [](bool completed, sequence::Variable length) { return std::pair(!completed, length); };
-    for (const jvm::Trace::Hit& hit : run.trace.hits) {
-        const std::size_t index = hit.probe.index();
-        if (index >= campaign_.goals.size()) break;
-        Goal& goal = campaign_.goals[index];
-        if (hit.distance != 0 || !goal.is_open()) continue;
-        if (!is_clean(run)) {
-            note_setback(goal, campaign_.guide_to(goal), run);
-            continue;
-        }
-        const auto known = finds_.find(index);
-        const Find* best = known != finds_.end() ? &known->second.best : nullptr;
-        if (best != nullptr &&
-            rank(run.completed(), run.statements_run()) >= rank(best->completed, best->candidate.sequence.size()))
-            continue;
-        const Find find{
-            {candidate.sequence.prefix(run.statements_run() + 1), candidate.package}, strategy, run.completed()};
-        if (goal.needs_public_calls && calls_hidden_code(find.candidate.sequence, campaign_.materials.actions))
-            continue;
-        finds_.try_emplace(index, Finds{find, {}}).first->second.best = find;
-    }
-}
-
 void Search::draft_finds() {
-    // What runs only once for each loader is dear to minimise, and mostly comes free with another site's test.
-    std::vector<std::size_t> once_only;
-    for (const auto& [goal, finds] : finds_) {
-        if (!campaign_.goals[goal].is_open() || !has_time()) continue;
-        if (drafter_.is_repeatable(goal, finds.best)) {
-            draft(goal);
-        } else {
-            once_only.push_back(goal);
-        }
+    while (has_time()) {
+        const std::optional<Finds::ForGoal> found = finds_.take();
+        if (!found) break;
+        runner_.set_end(end_of_search());
+        if (std::optional<Draft> draft = drafter_.draft(found->goal, *found->best, *found->first))
+            proving_.add(std::move(*draft));
+        if (proving_.waiting() >= (has_proved_ ? drafts_per_proof : drafts_in_first_proof)) prove();
     }
-    for (const std::size_t goal : once_only) {
-        if (campaign_.goals[goal].is_open() && has_time()) draft(goal);
-    }
-    finds_.clear();
-}
-
-void Search::draft(std::size_t goal) {
-    runner_.set_end(end_of_search());
-    const Finds& finds = finds_.at(goal);
-    if (std::optional<Draft> drafted = drafter_.draft(goal, finds.best, finds.first)) {
-        proving_.add(std::move(*drafted));
-        rounds_since_draft_ = 0;
-    }
-    if (proving_.waiting() >= drafts_per_proof) prove();
 }
 
 void Search::prove() {
-    const Clock::duration estimate = proof_estimate(proving_.waiting(), drafter_.typical_cold_run());
     const Clock::time_point start = Clock::now();
+    // A proof that the time limit cuts short proves nothing, so near the limit the drafts go in parts.
+    std::size_t count = proving_.waiting();
+    while (count > drafts_in_first_proof && start + proof_time(count) * 5 / 4 > options_.end) count -= count / 3;
     runner_.set_end(options_.end);
-    proving_.prove_waiting();
-    proof_slowness_ = std::max(std::chrono::duration<double>(Clock::now() - start) / estimate, 0.7 * proof_slowness_);
-    rounds_since_draft_ = 0;
+    proving_.prove_waiting(count);
+    const double slowness =
+        std::chrono::duration<double>(Clock::now() - start) / proof_estimate(count, drafter_.cold_times());
+    proof_slowness_ = std::max(slowness, 0.7 * proof_slowness_);
+    has_proved_ = true;
+    rounds_at_proof_ = rounds_;
     report_progress();
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <map>
-
+#include "finds.hpp"
 #include "proving.hpp"
 
 namespace fika::generate {
@@ -16,17 +15,12 @@ public:
     Generation run();
 
 private:
-    struct Finds {
-        Find first;
-        Find best;
-    };
-
     /// False if no strategy had a candidate.
     bool run_round();
-    void note_finds(const Candidate& candidate, StrategyKind strategy, const jvm::SequenceRun& run);
     void draft_finds();
-    void draft(std::size_t goal);
+
     void prove();
+    [[nodiscard]] process::Clock::duration proof_time(std::size_t drafts) const;
     [[nodiscard]] process::Clock::time_point end_of_search() const;
     [[nodiscard]] bool has_time() const;
     void report_progress() const;
@@ -37,11 +31,12 @@ private:
     Drafter drafter_;
     Proving proving_;
     std::vector<std::pair<StrategyKind, std::unique_ptr<Strategy>>> strategies_;
-    std::map<std::size_t, Finds, std::greater<>> finds_;  ///< By goal. A later site's test often runs the earlier too.
-    HashSet<std::uint64_t> seen_;                         ///< Since static state was last reset.
+    Finds finds_;
+    HashSet<std::uint64_t> seen_;  ///< Since static state was last reset.
     unsigned rounds_ = 0;
-    unsigned rounds_since_draft_ = 0;
+    unsigned rounds_at_proof_ = 0;
     process::Clock::time_point start_ = process::Clock::now();
+    bool has_proved_ = false;
     double proof_slowness_ = 1;  ///< How much longer the last proof took than was thought.
 };
 

@@ -38,6 +38,19 @@ std::string action_words(const classfile::MemberRef& member) {
     return member.name == "<init>" ? "new" + type : member.name == "<clinit>" ? type : name_part(member.name);
 }
 
+/// The JDK that runs the search can be newer than the one that the project is built for.
+std::string catchable_in_java_8(const std::string& thrown, const program::Program& program) {
+    const program::Class* type = program.find(thrown);
+    if (type == nullptr) return thrown;
+    for (const program::Class* above : program.lineage(*type).classes) {
+        const bool is_newer = is_among(after_last(above->name(), '/'),
+                                       " IllegalCallerException InaccessibleObjectException "
+                                       "LayerInstantiationException MatchException WrongThreadException ");
+        if (above->origin() != program::Origin::platform || !is_newer) return std::string(above->name());
+    }
+    return thrown;
+}
+
 }  // namespace
 
 Wording::Wording(const Subject& subject, const Campaign& campaign, const Options& options)
@@ -66,27 +79,35 @@ std::string Wording::describe(const reach::Site& site) const {
 junit::TestClass Wording::test_class(const Draft& draft) const {
     constexpr std::size_t most_listed = 6;
     const reach::Sites& sites = subject_.findings.sites;
-    const reach::SiteId first = campaign_.goals[draft.goals.front()].site;
-    junit::Test test{.sequence = draft.sequence};
-    if (!draft.thrown.empty()) test.thrown = {replaced(draft.thrown, '.', '/')};
-
-    std::vector<std::size_t> listed(draft.goals.begin(), draft.goals.begin() + static_cast<std::ptrdiff_t>(std::min(
-                                                                                   draft.goals.size(), most_listed)));
+    const program::Program& program = subject_.findings.program;
+    classfile::MemberRef entry = program[sites[campaign_.goals[draft.goals.back()].site].caller()].ref();
+    for (const sequence::Statement& statement : draft.sequence.statements) {
+        const bool is_call =
+            statement.member.descriptor.starts_with('(') && statement.operation != sequence::Operation::stand_in;
+        if (is_call && program.find_in_project(statement.member.owner) != nullptr) entry = statement.member.ref();
+    }
+    // The sites in the method that it calls last say most about a test, then those beside that method.
+    std::vector<reach::SiteId> listed;
+    for (const std::size_t goal : draft.goals) listed.push_back(campaign_.goals[goal].site);
+    std::ranges::sort(listed, std::greater(), [&](reach::SiteId site) {
+        const program::Method& caller = program[sites[site].caller()];
+        return std::tuple(caller.name() == entry.name && caller.owner->name() == entry.owner,
+                          caller.owner->name() == entry.owner, !caller.info->is_class_initialiser(),
+                          caller.owner->package() == draft.package, site);
+    });
+    const reach::SiteId first = listed.front();
+    listed.resize(std::min(listed.size(), most_listed));
     std::ranges::sort(listed);
-    for (const std::size_t goal : listed) {
-        const std::string line = "Reaches " + describe(sites[campaign_.goals[goal].site]);
+
+    junit::Test test{.sequence = draft.sequence};
+    if (!draft.thrown.empty()) test.thrown = {catchable_in_java_8(replaced(draft.thrown, '.', '/'), program)};
+    for (const reach::SiteId site : listed) {
+        const std::string line = "Reaches " + describe(sites[site]);
         if (std::ranges::count(test.comment, line) == 0) test.comment.push_back(line);
     }
     if (draft.goals.size() > most_listed)
         test.comment.push_back(fmt::format("and {} more", draft.goals.size() - most_listed));
 
-    classfile::MemberRef entry = subject_.findings.program[sites[first].caller()].ref();
-    for (const sequence::Statement& statement : draft.sequence.statements) {
-        const bool is_call =
-            statement.member.descriptor.starts_with('(') && statement.operation != sequence::Operation::stand_in;
-        if (is_call && subject_.findings.program.find_in_project(statement.member.owner) != nullptr)
-            entry = statement.member.ref();
-    }
     test.name = fmt::format("{}Reaches{}", action_words(entry), capitalised(action_words(sites[first].target)));
 
     junit::TestClass test_class{

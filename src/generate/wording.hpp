@@ -9,7 +9,7 @@ class Wording {
 public:
     Wording(const Subject& subject, const Campaign& campaign, const Options& options);
 
-    /// Its class is named after the first goal, and no other site of the project gives the same name.
+    /// Its class is named after one of its sites, and no other site of the project gives the same name.
     [[nodiscard]] junit::TestClass test_class(const Draft& draft) const;
 
 private:

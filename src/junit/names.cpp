@@ -94,7 +94,7 @@ std::string decapitalised(std::string_view word) {
 }
 
 std::string variable_name_for(std::string_view type) {
-    constexpr std::size_t longest = 20;
+    constexpr std::size_t longest = 24;
     if (type == "[B") return "bytes";
     if (type.starts_with('[')) {
         const std::string element = variable_name_for(type.substr(type.find_first_not_of('[')));

@@ -28,7 +28,7 @@ Expression literal_expression(const Statement& statement) {
 
 std::string bytes_text(Imports& imports, std::string_view content) {
     const auto is_binary = [](unsigned char c) { return c < ' ' && c != '\n' && c != '\r' && c != '\t'; };
-    if (content.empty()) return "new byte[0]";
+    if (content.find_first_not_of('\0') == std::string_view::npos) return fmt::format("new byte[{}]", content.size());
     if (is_utf8(content) && std::ranges::none_of(content, is_binary)) {
         return fmt::format("{}.getBytes({}.UTF_8)", string_text(content),
                            imports.class_name("java/nio/charset/StandardCharsets"));
@@ -93,7 +93,8 @@ Expression expression_of(const Typing& typing, const Statement& statement, Expre
     switch (statement.operation) {
         case Operation::literal: return literal_expression(statement);
         case Operation::null: return {.text = "null", .type = type, .is_null = true};
-        case Operation::bytes: return {.text = bytes_text(typing.imports(), statement.text), .type = type};
+        case Operation::bytes:
+            return {.text = bytes_text(typing.imports(), statement.text), .type = type, .primary = false};
         case Operation::class_literal: {
             const std::string_view named = statement.text == "V" ? "Ljava/lang/Void;" : sequence::boxed(statement.text);
             return {.text = typing.imports().type_name(parse_type(statement.text)) + ".class",

@@ -50,6 +50,16 @@ void add_round(TestProof& test, const TestProof& again) {
     }
 }
 
+Compilation share_of(const SourceFile& file, const Compilation& joint) {
+    const std::string_view top_level = before_last(file.path, '.');
+    Compilation share;
+    for (const ClassBytes& type : joint.classes) {
+        if (type.name == top_level || type.name.starts_with(std::string(top_level) + '$'))
+            share.classes.push_back(type);
+    }
+    return share;
+}
+
 /// A file that compiled, and whose tests may run.
 struct Candidate {
     ScenarioProof& proof;
@@ -71,11 +81,11 @@ struct Prover::State {
         instrumented.classes = {};
     }
 
-    Compilation compile_alone(const SourceFile& file, process::Clock::time_point end) {
+    Compilation compile_files(std::span<const SourceFile> files, process::Clock::time_point end) {
         CompileOptions options{.flags = plan.javac_flags};
         options.deadline.end = end;
         const std::lock_guard lock(compiling);
-        return compile(compiler, {file}, options);
+        return compile(compiler, {files.begin(), files.end()}, options);
     }
 
     /// False if it was abandoned.
@@ -153,9 +163,13 @@ std::vector<ScenarioProof> Prover::prove(std::span<const SourceFile> files, cons
     std::vector<ScenarioProof> proofs(files.size());
     std::vector<Compilation> compilations(files.size());
     std::vector<Candidate> candidates;
+    std::optional<Compilation> joint;
+    if (options.files_are_independent) joint = state_->compile_files(files, options.deadline.end);
     for (std::size_t at = 0; at < files.size() && !interrupt.fired(); ++at) {
         ScenarioProof& proof = proofs[at];
-        const Compilation& compiled = compilations[at] = state_->compile_alone(files[at], options.deadline.end);
+        const Compilation& compiled = compilations[at] =
+            joint && joint->succeeded() ? share_of(files[at], *joint)
+                                        : state_->compile_files(files.subspan(at, 1), options.deadline.end);
         if (compiled.outcome == Outcome::abandoned) break;
         for (const CompileError& error : compiled.errors)
             proof.problem += (proof.problem.empty() ? "" : "\n") + error.describe();

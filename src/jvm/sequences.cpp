@@ -66,6 +66,7 @@ std::vector<SequenceRun> run_sequences(Worker& worker, std::span<const sequence:
         Writer request;
         request.u8(static_cast<std::uint8_t>(options.fresh))
             .flag(options.in_full)
+            .u64(static_cast<std::uint64_t>(options.patience.count()))
             .count(sequences.size() - runs.size());
         for (const sequence::Sequence& sequence : sequences.subspan(runs.size())) {
             request.count(sequence.size());

@@ -41,6 +41,8 @@ struct SequenceOptions {
     /// Without it, a string has no text, and a failure has no frames and no cause.
     bool in_full = true;
     Deadline deadline{std::chrono::seconds(3), std::chrono::seconds(15)};  ///< For each sequence.
+    /// A sequence also times out once all its threads have slept or waited this long. Load has no part in that.
+    std::chrono::milliseconds patience{15'000};
 };
 
 /// Runs each by reflection, as its Java text would run. One that costs the JVM does not cost those after it.

@@ -35,6 +35,11 @@ final class Exchange {
         return watchdog.expired();
     }
 
+    /** Has each step of this request expire once none of its threads has been runnable for so long in all. */
+    void limitIdling(long millis) {
+        watchdog.limitIdling(millis);
+    }
+
     /** Whether a guard has turned {@code System.exit} into a {@link Guards.Exit} during this step. */
     boolean exited() {
         return Guards.exit != null;

@@ -1,16 +1,21 @@
 package fika.worker;
 
-import java.util.logging.Logger;
+import java.lang.reflect.InvocationTargetException;
 
-/** The levels of java.util.logging belong to the JDK, so no new loader takes back what a sequence does to them. */
+/** The levels of loggers are kept in the JDK or in a dependency, where they would outlast the project's loader. */
 final class LogLevels {
     private LogLevels() {}
 
-    static void restore(Statement[] statements, Object[] values) {
+    /** Has each logger whose level the statements set take its parent's again. */
+    static void restore(Statement[] statements, Object[] values, Interpreter interpreter) {
         for (Statement statement : statements) {
-            if (!statement.member.startsWith("java/util/logging/Logger.setLevel.")) continue;
-            Object logger = values[statement.inputs[0]];
-            if (logger instanceof Logger && ((Logger) logger).getParent() != null) ((Logger) logger).setLevel(null);
+            if (!statement.member.contains("/Logger.setLevel.") || statement.inputs.length != 2) continue;
+            values[statement.inputs[1]] = null;
+            try {
+                interpreter.run(statement, values);
+            } catch (Statement.Invalid | InvocationTargetException neverSetOrTheRoot) {
+                continue;
+            }
         }
     }
 }

@@ -25,6 +25,7 @@ final class RunSequences implements Handler {
     public void handle(In request, Exchange exchange) {
         Space.Fresh fresh = Space.Fresh.read(request);
         boolean inFull = request.flag();
+        exchange.limitIdling(request.u64());
         for (int left = request.count(); left > 0; left--) {
             Statement[] statements = new Statement[request.count()];
             for (int at = 0; at < statements.length; at++) statements[at] = new Statement(request);
@@ -75,7 +76,7 @@ final class RunSequences implements Handler {
         else writeBriefly(part, thrown);
         part.text(problem).text(SideEffects.end()).append(trace);
         interpreter.deleteTemporaryFiles();
-        LogLevels.restore(statements, values);
+        LogLevels.restore(statements, values, interpreter);
         return part;
     }
 

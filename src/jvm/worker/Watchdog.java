@@ -16,6 +16,8 @@ final class Watchdog extends Thread {
     private Thread watched;
     private long cpuAllowed;
     private long wallAllowed;
+    private long idlingAllowed;
+    private long idled;
     /** A step's clocks are first read at its first tick, so a short step costs no system call. */
     private boolean timed;
     private long cpuEnd;
@@ -32,11 +34,17 @@ final class Watchdog extends Thread {
         watched = thread;
         cpuAllowed = cpuMillis;
         wallAllowed = wallMillis;
+        idlingAllowed = Long.MAX_VALUE;
         nextStep();
         notifyAll();
     }
 
+    synchronized void limitIdling(long millis) {
+        idlingAllowed = millis;
+    }
+
     synchronized void nextStep() {
+        idled = 0;
         timed = false;
         expired = false;
         Guards.stopping = false;
@@ -68,11 +76,12 @@ final class Watchdog extends Thread {
     private void tick() throws IOException {
         long cpu = cpuMillis();
         long wall = System.nanoTime() / 1_000_000;
+        if (!expired && idlingAllowed < wallAllowed && isIdle()) idled += TICK_MILLIS;
         if (!timed) {
             timed = true;
             cpuEnd = cpu + cpuAllowed;
             wallEnd = wall + wallAllowed;
-        } else if (cpu > cpuEnd || wall > wallEnd) {
+        } else if (cpu > cpuEnd || wall > wallEnd || !expired && idled > idlingAllowed) {
             if (expired) channel.sendLast(Channel.Message.TIMED_OUT, new Out());
             expired = true;
             cpuEnd = cpu + CPU_GRACE_MILLIS;
@@ -82,6 +91,16 @@ final class Watchdog extends Thread {
             Guards.stopping = true;
             watched.interrupt();
         }
+    }
+
+    private boolean isIdle() {
+        ThreadGroup group = watched.getThreadGroup();
+        if (group == null || watched.getState() == State.RUNNABLE) return false;
+        Thread[] all = new Thread[group.activeCount()];
+        for (int at = group.enumerate(all) - 1; at >= 0; at--) {
+            if (all[at].getState() == State.RUNNABLE) return false;
+        }
+        return true;
     }
 
     /** The sum of utime and stime, which are the 12th and 13th fields after the name, in hundredths of a second. */

@@ -1,0 +1,62 @@
+#include "finds.hpp"
+
+#include <algorithm>
+
+#include "misses.hpp"
+
+namespace fika::generate {
+namespace {
+
+/// One that returns comes first, then one with many sites for its length.
+std::pair<bool, double> worth_of_find(bool completed, std::size_t sites, sequence::Variable length) {
+    constexpr double cost_of_any_test = 4;
+    return {completed, static_cast<double>(sites) / (cost_of_any_test + length)};
+}
+
+}  // namespace
+
+void Finds::note(const Candidate& candidate, StrategyKind strategy, const jvm::SequenceRun& run) {
+    const std::vector<std::size_t> goals = goals_run_by(run, campaign_.goals);
+    const sequence::Variable length = std::min(run.statements_run() + 1, candidate.sequence.size());
+    const std::span statements(candidate.sequence.statements.data(), length);
+    const auto is_hidden = [&](const sequence::Statement& statement) {
+        return calls_hidden_code(statement, campaign_.materials.actions);
+    };
+    std::shared_ptr<const Find> find;
+    for (const std::size_t index : goals) {
+        Goal& goal = campaign_.goals[index];
+        if (!is_clean(run)) {
+            if (goal.is_open()) note_setback(goal, campaign_.guide_to(goal), run);
+            continue;
+        }
+        if (std::ranges::any_of(goal.needs_public_calls ? statements : statements.last(1), is_hidden)) continue;
+        ForGoal& known = by_goal_[index];
+        const Find* best = known.best.get();
+        if (best != nullptr &&
+            worth_of_find(run.completed(), goals.size(), length) <=
+                worth_of_find(best->completed, best->goals.size(), best->candidate.sequence.size())) {
+            continue;
+        }
+        if (!find)
+            find = std::make_shared<Find>(
+                Find{{candidate.sequence.prefix(length), candidate.package}, strategy, run.completed(), goals});
+        known = {index, known.first ? known.first : find, find};
+        goal.state = Goal::State::found;
+    }
+}
+
+std::optional<Finds::ForGoal> Finds::take() {
+    const auto needs_draft = [&](std::size_t goal) { return campaign_.goals[goal].needs_draft(); };
+    std::erase_if(by_goal_, [&](const auto& entry) { return !needs_draft(entry.first); });
+    if (by_goal_.empty()) return std::nullopt;
+    // Of the sites of one find, the last says most about it, and is seldom in a class initialiser.
+    const auto best = std::ranges::max_element(by_goal_, {}, [&](const auto& entry) {
+        const reach::Findings& findings = campaign_.findings;
+        const bool repeats =
+            !findings.program[findings.sites[campaign_.goals[entry.first].site].caller()].info->is_class_initialiser();
+        return std::tuple(repeats, std::ranges::count_if(entry.second.best->goals, needs_draft), entry.first);
+    });
+    return std::move(by_goal_.extract(best).mapped());
+}
+
+}  // namespace fika::generate

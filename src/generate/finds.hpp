@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+
+#include "drafts.hpp"
+
+namespace fika::generate {
+
+/// The candidates that have run sites, until they are drafted. A scenario costs as much as hundreds of runs, so it
+/// pays to wait a little for one that serves several sites.
+class Finds {
+public:
+    struct ForGoal {
+        std::size_t goal = 0;
+        std::shared_ptr<const Find> first;
+        std::shared_ptr<const Find> best;
+    };
+
+    explicit Finds(Campaign& campaign) : campaign_(campaign) {}
+
+    /// Marks the goals that the run has found.
+    void note(const Candidate& candidate, StrategyKind strategy, const jvm::SequenceRun& run);
+
+    [[nodiscard]] bool empty() const { return by_goal_.empty(); }
+    /// The one that serves most of the goals that still need a draft.
+    std::optional<ForGoal> take();
+
+private:
+    Campaign& campaign_;
+    std::map<std::size_t, ForGoal> by_goal_;
+};
+
+}  // namespace fika::generate
