@@ -27,7 +27,8 @@ public:
             if (!starts_root_[static_cast<unsigned char>(text[at])]) continue;
             if (at > 0 && is_name_byte(text[at - 1]) && text[at - 1] != 'L') continue;
             std::size_t end = at;
-            while (end < text.size() && is_name_byte(text[end])) ++end;
+            // A first name is that of a file or folder. Test data can be one word of a megabyte.
+            while (end < std::min(text.size(), at + 256) && is_name_byte(text[end])) ++end;
             if (!roots_.contains(text.substr(at, end - at))) continue;
             while (end < text.size() && (is_name_byte(text[end]) || text[end] == '/' || text[end] == '.')) ++end;
             visit(text.substr(at, end - at));
