@@ -1,5 +1,9 @@
 #include "jvm_options.hpp"
 
+#include <algorithm>
+
+#include <fmt/core.h>
+
 #include "fika/base/error.hpp"
 #include "fika/jvm/junit_jars.hpp"
 
@@ -15,6 +19,20 @@ jvm::Settings jvm_settings(const Inputs& inputs, const JvmOptions& options) {
     }
     if (options.heap < least_heap) throw InputError("--heap", "no JVM runs in so little", "Give 32 megabytes or more");
     return {inputs.program.jdk->home, !options.unconfined, options.heap};
+}
+
+/// A project may hold a few classes for a later Java, which it loads only there.
+void require_jdk_that_runs(const program::Program& program, const archive::Jdk& jdk) {
+    constexpr int format_of_release_0 = 44;
+    std::vector<int> releases;
+    for (const program::Class* type : program.classes())
+        releases.push_back(type->file().major_version - format_of_release_0);
+    std::ranges::sort(releases);
+    const int needed = releases.empty() ? 0 : releases[(releases.size() - 1) / 2];
+    if (needed <= static_cast<int>(jdk.release)) return;
+    throw InputError(jdk.home,
+                     fmt::format("it is Java {}, and the project is compiled for Java {}", jdk.release, needed),
+                     fmt::format("Point JAVA_HOME or --jdk at a JDK {} or later", needed));
 }
 
 /// Build tools run tests in the folder of their module. Of several modules, none is the obvious one.
@@ -36,6 +54,7 @@ std::vector<Flag> JvmOptions::flags() {
 JvmSetup::JvmSetup(Session& session, const JvmOptions& options, const TestInputs& tests)
     : runtime(jvm_settings(session.inputs(), options)) {
     const Inputs& inputs = session.inputs();
+    if (inputs.program.jdk) require_jdk_that_runs(session.program(), *inputs.program.jdk);
     const Limits& limits = session.context().limits;
     class_path = {tests.classes, runtime.paths_of(inputs.program.project, limits),
                   runtime.paths_of(inputs.program.dependencies, limits), working_folder_of(inputs)};

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "fika/base/strings.hpp"
+#include "fika/generate/stamp.hpp"
 #include "fika/report/full_methods.hpp"
 #include "fika/report/verification.hpp"
 #include "fika/scenario/test_template.hpp"
@@ -43,7 +44,9 @@ public:
         verify::Options settings{deadline()};
         Session& session = session_.emplace(options_);
         const Context& context = session.context();
-        const std::vector<verify::ScenarioFile> files = verify::read_scenarios(scenarios_, options_.encoding, context);
+        std::vector<verify::ScenarioFile> files = verify::read_scenarios(scenarios_, options_.encoding, context);
+        for (verify::ScenarioFile& file : files)
+            file.generated = !generate::is_users_own(file.folder / file.source.path, context.limits);
         const JvmSetup jvm(session, jvm_, find_tests(tests_, session.inputs()));
         const reach::Findings& findings = session.findings();
         const scenario::Records& records = session.records();

@@ -43,24 +43,22 @@ std::optional<std::string> EntryRule::objection(const Sighting& sighting, const 
     for (const program::CodeLocation at : site.locations) on_stack.push_back(&program_[at.method]);
     const Method* outermost = on_stack.front();
     bool reflected = false;
-    bool called_directly = false;
     for (const StackFrame& frame : frames) {
         const Methods methods = candidates(frame);
         if (!methods.empty() && std::ranges::all_of(methods, is_entry)) return std::nullopt;
         for (const Method* method : methods) {
             // A method reference leaves no frame of the test that made it.
-            if (!is_entry(method) && !method->access().is_public() && scenario.refers_to(*method))
-                return name_of(*method);
+            if (!method->access().is_public() && scenario.refers_to(*method)) return name_of(*method);
             on_stack.push_back(outermost = method);
         }
-        called_directly = !methods.empty();
         reflected = methods.empty() && (reflected || is_reflection_frame(frame));
     }
 
     // Otherwise this is a lambda, a callback or a class initialiser, which an entry point may have left behind.
     const bool initialises = outermost->info->is_class_initialiser();
     const bool needs_access = !outermost->access().is_public() && !outermost->access().is_private() && !initialises;
-    const bool by_helper = called_directly && !sighting.test_class.empty() && !scenario.defines(sighting.test_class);
+    // Only the scenario's own code is known, so a compiled helper may have named any method that is not private.
+    const bool by_helper = !sighting.test_class.empty() && !scenario.defines(sighting.test_class);
     if (scenario.reflects() || (reflected && !initialises) || (by_helper && needs_access)) return name_of(*outermost);
     bool by_entry = false;
     for (const Method* method : leading_to(on_stack)) {

@@ -30,7 +30,8 @@ constexpr TestLibrary platform_launcher{"org.junit.platform", "junit-platform-la
 constexpr TestLibrary opentest4j{"org.opentest4j", "opentest4j", "org/opentest4j/AssertionFailedError"};
 constexpr TestLibrary apiguardian{"org.apiguardian", "apiguardian-api", "org/apiguardian/api/API"};
 constexpr TestLibrary junit4{"junit", "junit", "org/junit/Test"};
-constexpr TestLibrary hamcrest{"org.hamcrest", "hamcrest-core", "org/hamcrest/SelfDescribing"};
+constexpr TestLibrary hamcrest_core{"org.hamcrest", "hamcrest-core", "org/hamcrest/SelfDescribing"};
+constexpr TestLibrary hamcrest{"org.hamcrest", "hamcrest", hamcrest_core.type};
 
 using VersionNumbers = std::vector<unsigned>;
 
@@ -71,8 +72,10 @@ public:
 
     [[nodiscard]] std::vector<Path> vintage() const {
         std::vector<Path> jars;
-        const bool has_junit3 = supplies(program_, {.type = "junit/framework/Test"});
-        if (has(junit4) || has_junit3 || !add(jars, junit4, {4}) || !add(jars, hamcrest, {})) return {};
+        const bool has_junit3 = !has(junit4) && has({.type = "junit/framework/Test"});
+        if (has_junit3 || !add(jars, junit4, {4})) return {};
+        // From version 2 on, hamcrest-core is an empty jar.
+        if (!add(jars, hamcrest_core, {1}) && !add(jars, hamcrest, {})) return {};
         return jars;
     }
 

@@ -7,6 +7,7 @@
 
 #include "fika/base/strings.hpp"
 #include "fika/classfile/annotation.hpp"
+#include "fika/classfile/descriptor.hpp"
 
 namespace fika::jvm {
 namespace {
@@ -26,13 +27,34 @@ constexpr std::array<std::string_view, 8> test_annotations{
     "Lorg/testng/annotations/Test;",
 };
 
-bool is_test_method(const ClassFile& file, const classfile::MethodInfo& method) {
-    if (method.access.is_synthetic()) return false;
-    if (file.super_name == "junit/framework/TestCase" && method.name.starts_with("test") && method.descriptor == "()V")
-        return method.access.is_public();
-    return std::ranges::any_of(annotation_types(file.pool, method.attributes), [](std::string_view type) {
+bool is_marked_as_test(const ClassFile& file, const classfile::Attributes& attributes) {
+    return std::ranges::any_of(annotation_types(file.pool, attributes), [](std::string_view type) {
         return std::ranges::find(test_annotations, type) != test_annotations.end();
     });
+}
+
+bool is_test_method(const ClassFile& file, const classfile::MethodInfo& method) {
+    if (method.access.is_synthetic() || method.is_constructor()) return false;
+    if (is_marked_as_test(file, method.attributes)) return true;
+    if (!method.access.is_public() || method.descriptor != "()V") return false;
+    // JUnit 3 goes by name, and `TestCase` may lie behind a base class. TestNG lets the class carry the mark.
+    const bool may_be_case = file.super_name == "junit/framework/TestCase" ||
+                             (file.super_name != "java/lang/Object" && !contains(file.name, "$"));
+    return (may_be_case && method.name.starts_with("test")) ||
+           (is_marked_as_test(file, file.attributes) && annotation_types(file.pool, method.attributes).empty());
+}
+
+/// An override with other types than the method that it overrides is called through a bridge, which has those.
+bool answers_to(const program::Method& method, const MemberRef& ref) {
+    if (ref.name != method.name()) return false;
+    if (ref.descriptor == method.descriptor()) return true;
+    const auto arity = [](std::string_view type) { return classfile::parse_method_type(type).parameters.size(); };
+    const auto is_named_bridge = [&](const program::Method& other) {
+        return other.access().is_bridge() && other.name() == ref.name && other.descriptor() == ref.descriptor &&
+               other.access().is_public() == method.access().is_public();
+    };
+    return method.is_virtual() && arity(ref.descriptor) == arity(method.descriptor()) &&
+           std::ranges::any_of(method.owner->methods(), is_named_bridge);
 }
 
 template <typename Visit>
@@ -111,7 +133,7 @@ bool ScenarioClasses::mocks_constructors() const {
 
 bool ScenarioClasses::fits(const std::vector<MemberRef>& refs, const program::Method& method) const {
     return std::ranges::any_of(refs, [&](const MemberRef& ref) {
-        if (ref.name != method.name() || ref.descriptor != method.descriptor()) return false;
+        if (!answers_to(method, ref)) return false;
         if (ref.owner == method.owner->name()) return true;
         if (ref.name.starts_with('<') || method.access().is_private()) return false;
         std::string_view owner = ref.owner;

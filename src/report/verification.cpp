@@ -119,7 +119,7 @@ public:
                 if (wanted || reached.evidence == jvm::Evidence::proven) lines.push_back(of(reached));
                 came_to_aim = came_to_aim || wanted;
             }
-            if (!came_to_aim)
+            if (!came_to_aim && (test.progress || !test.was_cut_short()))
                 lines.push_back(test.progress ? of(*test.progress) : "entered no path to an untested call");
             if (!test.problem.empty()) lines.push_back(test.problem.substr(0, test.problem.find('\n')));
             for (std::size_t at = first; at < lines.size(); ++at) lines[at].insert(0, test.method + ": ");

@@ -8,21 +8,31 @@
 #include "fika/base/text.hpp"
 
 namespace fika::verify {
+namespace {
+
+bool can_hold_a_test(std::string_view name) {
+    return name.ends_with(".java") && !name.ends_with("package-info.java") && !name.ends_with("module-info.java");
+}
+
+[[noreturn]] void throw_no_scenarios(const Path& folder, const std::string& cause) {
+    throw InputError(folder, cause, "Give --scenarios the folder that holds the tests");
+}
+
+}  // namespace
 
 std::vector<ScenarioFile> read_scenarios(std::span<const std::string> folders, const std::string& encoding,
                                          const Context& context) {
     std::vector<ScenarioFile> found;
     for (const Path folder : folders) {
         if (!is_folder(folder))
-            throw InputError(folder, "there is no such folder", "Give --scenarios the folder that holds the tests");
+            throw_no_scenarios(folder, is_file(folder) ? "it is a file" : "there is no such folder");
         for (std::string& name : list_files_below(folder)) {
-            if (!name.ends_with(".java")) continue;
+            if (!can_hold_a_test(name)) continue;
             Text text = decode_text(read_file(folder / name, context.limits.source_size).view(), encoding);
             found.push_back({folder, {std::move(name), std::move(text.utf8)}});
         }
     }
-    if (found.empty())
-        throw InputError(folders.front(), "it holds no .java file", "Give --scenarios the folder that holds the tests");
+    if (found.empty()) throw_no_scenarios(folders.front(), "it holds no .java file");
     std::ranges::stable_sort(found, {},
                              [](const ScenarioFile& file) { return std::tie(file.source.path, file.source.text); });
 

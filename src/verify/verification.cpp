@@ -39,8 +39,9 @@ jvm::ProofPlan plan_for(std::span<const reach::SiteId> ids, const Aims& aims, co
 /// For each file, the aim that it is named after, or null.
 std::vector<const Aim*> aims_of(std::span<const ScenarioFile> files, const Aims& aims, const Workers& workers) {
     HashMap<std::string, std::vector<std::size_t>> by_name;
-    for (std::size_t at = 0; at < files.size(); ++at)
-        by_name[Path(files[at].source.path).stem().native()].push_back(at);
+    for (std::size_t at = 0; at < files.size(); ++at) {
+        if (!files[at].generated) by_name[Path(files[at].source.path).stem().native()].push_back(at);
+    }
     std::vector<const Aim*> found(files.size());
     workers.for_each(aims.all.size(), [&](std::size_t at) {
         const std::vector<std::size_t>* named = lookup(by_name, aims.class_name(at));
@@ -86,7 +87,8 @@ private:
             const bool wanted = aim == nullptr || std::ranges::find(aim->sites, site) != aim->sites.end();
             if (wanted && seen.evidence == jvm::Evidence::proven) verdict.result = Result::proven;
         }
-        if (verdict.result == Result::proven) return verdict;
+        // What a test did is lost with its JVM.
+        if (verdict.result == Result::proven || (verdict.was_cut_short() && test.ran.empty())) return verdict;
         if (aim != nullptr) verdict.progress = progress_towards(*aim, test, findings_);
         if (aim == nullptr) verdict.progress = best_progress(aims_.all, test, findings_);
         return verdict;

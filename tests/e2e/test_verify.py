@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import time
+import zlib
 from pathlib import Path
 
 import pytest
@@ -91,14 +92,16 @@ def test_what_proves_nothing(inputs, tmp_path):
     }.items():
         files |= {f"{folder}/{name}": text for name, text in scenario(LINE, body).items()}
     files |= scenario("Fake", "new Till().flush(() -> {});") | scenario("Unnamed", "new Till().receipt(0);")
-    files["Empty.java"] = "class Empty {}"
+    halt = 'new Till().receipt(3); Runtime.class.getMethod("halt", int.class).invoke(Runtime.getRuntime(), 3);'
+    files |= {f"halts/{name}": text for name, text in scenario(LINE, halt).items()}
+    files |= {"Empty.java": "class Empty {}", "shop/package-info.java": "package shop;"}
     _, text = verify(tmp_path, inputs, files, "--test-timeout", "1", "--fail-unproven", status=1)
 
     quote = "Text.quote(String) at shop/Till.java"
     short = f"run: came to line 8 of Till.line(int), step 2 of 2 towards {quote}:9"
     never = f"run: never entered Till.receipt(int), which leads to {quote}:9"
     for part in [
-        "8 scenarios: 0 proven, 6 not reached, 1 does not compile, 1 timed out\n",
+        "9 scenarios: 0 proven, 7 not reached, 1 does not compile, 1 timed out\n",
         f"s/direct/shop/{LINE}.java: not reached\n  {never}\n",
         f"s/elsewhere/shop/{LINE}.java: not reached\n  run: proved {quote}:11, which is not the call",
         f"s/short/shop/{LINE}.java: not reached\n  {short}\n",
@@ -106,6 +109,7 @@ def test_what_proves_nothing(inputs, tmp_path):
         f"s/wrong/shop/{LINE}.java: does not compile\n  wrong/shop/{LINE}.java:2: method receipt in class shop.Till",
         f"s/endless/shop/{LINE}.java: timed out\n",
         "run: Sink.take() at shop/Till.java:13 landed in the stand-in shop.Fake$$Lambda\n",
+        f"s/halts/shop/{LINE}.java: not reached\n  run: the JVM exited with status 3\n",
         "s/Empty.java: not reached\n  it has no test method\n",
     ]:
         assert part in text
@@ -141,6 +145,34 @@ def test_a_war_on_jdk_8_with_the_projects_own_junit(inputs, tmp_path):
         @org.junit.Test(expected = RuntimeException.class) public void run() { new shop.Till().audit(); } }"""
     results, _ = verify(tmp_path, options, files)
     assert [(one["result"], one["tests"][0]["status"]) for one in results.values()] == [("proven", "passed")] * 2
+
+
+@pytest.mark.slow
+def test_tests_that_carry_no_annotation_of_their_own_are_found(inputs, tmp_path):
+    jars = ":".join(str(tool(f"{name}.jar")) for name in ("junit3", "testng", "jcommander", "slf4j-api"))
+    body = "public void testLabel() { new shop.Till().label(); }"
+    base = "abstract class Base extends junit.framework.TestCase {}"
+    files = {
+        "Three.java": f"public class Three extends Base {{ {body} }} {base}",
+        "Ng.java": f"@org.testng.annotations.Test public class Ng {{ {body} }}",
+    }
+    verify(tmp_path, inputs, files, "--classpath", jars, "--fail-unproven")
+
+
+@pytest.mark.slow
+def test_a_generated_file_is_not_held_to_the_record_of_its_name(inputs, tmp_path):
+    ((name, text),) = scenario(LINE, "new Till().label();").items()
+    checksum = zlib.crc32(text.encode())
+    stamp = f"// Written by fika-api-finder ({checksum:08x}). Once you edit it, it is never overwritten.\n"
+    results, _ = verify(tmp_path, inputs, {name: stamp + text}, "--fail-unproven")
+    assert results[LINE]["aimedAt"] == []
+
+
+def test_a_jdk_that_is_older_than_the_project_is_an_error(tmp_path):
+    project = compiled({"A.java": "public class A {}"}, "--release", "11") / "classes.jar"
+    write_files(tmp_path / "s", scenario("A", ""))
+    refusal = fika("verify", project, "--scenarios", "s", "--jdk", tool("jdk8"), cwd=tmp_path, status=2).stderr
+    assert "it is Java 8, and the project is compiled for Java 11" in refusal
 
 
 def processes_naming(text):
@@ -215,3 +247,4 @@ def test_unconfined_runs_without_bubblewrap(inputs, tmp_path):
 def test_a_folder_without_scenarios_is_an_error(inputs, tmp_path):
     assert "no such folder" in fika("verify", *inputs, "--scenarios", "s", cwd=tmp_path, status=2).stderr
     assert "no .java file" in fika("verify", *inputs, "--scenarios", ".", cwd=tmp_path, status=2).stderr
+    assert "it is a file" in fika("verify", *inputs, "--scenarios", inputs[0], cwd=tmp_path, status=2).stderr

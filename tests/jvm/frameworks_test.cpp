@@ -91,6 +91,19 @@ TEST(Frameworks, JUnit4) {
     EXPECT_THAT(suite.statuses({{"T", "gone"}}), ElementsAre("gone: missing"));
 }
 
+TEST(Frameworks, AClassKeepsTheStreamsThatItsSetUpChose) {
+    Suite suite({"junit-console.jar"}, R"(
+        import org.junit.*;
+        public class T {
+            @BeforeClass public static void type() { System.setIn(new java.io.ByteArrayInputStream(new byte[9])); }
+            @Test public void a() throws Exception { Assert.assertEquals(0, System.in.read()); }
+            public static class Next {
+                @Test public void b() throws Exception { Assert.assertEquals(-1, System.in.read()); }
+            }
+        })");
+    EXPECT_THAT(suite.statuses({{"T"}, {"T$Next"}}), ElementsAre("a: passed", "b: passed"));
+}
+
 TEST(Frameworks, JUnit3Alone) {
     Suite suite({"junit3.jar"}, R"(
         public class T extends junit.framework.TestCase {
@@ -121,7 +134,7 @@ TEST(Frameworks, AMissingLauncherIsAnErrorWithItsRemedy) {
                 testing::HasSubstr("junit-platform-launcher"));
 }
 
-TEST(JUnitJars, TakesTheLauncherThatFitsTheProjectsPlatform) {
+TEST(JUnitJars, TakesTheLauncherThatFitsThePlatformAndAHamcrestThatHasClasses) {
     const test::TempFolder project(test::Files{{".mvn/maven.config", "-Dmaven.repo.local=store"}});
     const auto stored = [&](const std::string& version) {
         const std::string jar = "store/org/junit/platform/junit-platform-launcher/" + version +
@@ -132,6 +145,10 @@ TEST(JUnitJars, TakesTheLauncherThatFitsTheProjectsPlatform) {
     stored("1.98.1");
     stored("1.99.0");
     const Path fitting = stored("1.98.10");
+    const std::string hamcrest = "store/org/hamcrest/hamcrest-core/1.99/hamcrest-core-1.99.jar";
+    test::write_files(project.path(), {{"store/junit/junit/4.99/junit-4.99.jar", ""},
+                                       {hamcrest, ""},
+                                       {"store/org/hamcrest/hamcrest-core/99/hamcrest-core-99.jar", ""}});
     const Path platform = test::compile({{"Testable.java",
                                           "package org.junit.platform.commons.annotation; "
                                           "public @interface Testable {}"}}) /
@@ -143,6 +160,7 @@ TEST(JUnitJars, TakesTheLauncherThatFitsTheProjectsPlatform) {
     ClassPath class_path;
     add_junit_jars(class_path, *loaded.program, shared_runtime(), project.path(), loaded.context.limits);
     EXPECT_EQ(canonical(class_path.dependencies.front()), fitting);
+    EXPECT_EQ(canonical(class_path.dependencies.end()[-2]), canonical(project / hamcrest));
     EXPECT_EQ(class_path.dependencies.back(), shared_runtime().minimal_junit());
 }
 

@@ -19,6 +19,7 @@ const test::Files proof_library{
             public static int count;
             public static void a() {} public static void b() {} public static void c() {} public static void d() {}
             public static void e() {} public static void f() {} public static void g() {}
+            public static void h() {} public static void i() {}
             public static void twice() {} public static void fails() { throw new IllegalStateException(); }
             public static void reflected() {} public static void sometimes() {}
             public void on(long wide, String text) {}
@@ -60,6 +61,13 @@ const test::Files proof_project{{"app/App.java", R"(package app;
             if (!new java.io.File(System.getProperty("java.io.tmpdir"), "x").createNewFile()) Lib.sometimes();
         }
         public static class Eager { static { Lib.g(); } public static void open() {} static void closed() {} }
+        public abstract static class Step<T> {
+            public void on(T item) { if (item != null) apply(item).run(); }
+            protected abstract Runnable apply(T item);
+        }
+        public static class TextStep extends Step<String> {
+            protected Runnable apply(String item) { Lib.h(); return () -> { Lib.i(); }; }
+        }
         public static class Sub extends Lib { public class In { public void go() { inherited(); } } }
     })"}};
 
@@ -161,6 +169,8 @@ TEST(Proof, NeedsAnEntryPoint) {
         {"App.first(false); Thread t = new Thread(App::hidden); t.start(); t.join();", "a no entry"},
         {"App.over(1);", "f proven"},
         {"App.over(0); App.over(\"x\");", "f no entry"},
+        {"new App.TextStep().on(\"x\");", "h proven, i proven"},
+        {"App.Step<String> s = new App.TextStep(); s.on(null); s.apply(\"x\").run();", "h no entry, i no entry"},
         {"App.lambda().run();", "b proven"},
         {"App.make().run();", "b no entry"},
         {"App.lambda(); App.make().run();", "b no entry"},

@@ -49,6 +49,10 @@ struct TestVerdict {
     std::string problem;
     std::vector<SiteReached> sites;  ///< The untested sites that it came to, proven or not.
     std::optional<Progress> progress;
+
+    [[nodiscard]] bool was_cut_short() const {
+        return status == jvm::TestStatus::timed_out || status == jvm::TestStatus::crashed;
+    }
 };
 
 struct ScenarioVerdict {

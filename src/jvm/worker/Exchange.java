@@ -61,7 +61,6 @@ final class Exchange {
             surroundings.stopThreads();
             space.discardProject();
         }
-        surroundings.restoreStreams();
         watchdog.nextStep();
     }
 }

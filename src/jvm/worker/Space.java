@@ -57,10 +57,10 @@ final class Space {
     }
 
     /**
-     * The loader to run code in, which also becomes the thread's context loader. A new one comes with restored system
-     * properties and defaults, and the threads of the old one are stopped. Even {@code NOTHING} gives a new one after
-     * a step that expired or exited, and for other {@code extra} classes. These are found first and count as tests;
-     * one without bytes hides the class of that name.
+     * The loader to run code in, which also becomes the thread's context loader. The standard streams are restored.
+     * A new one comes with restored system properties and defaults, and the threads of the old one are stopped. Even
+     * {@code NOTHING} gives a new one after a step that expired or exited, and for other {@code extra} classes. These
+     * are found first and count as tests; one without bytes hides the class of that name.
      */
     SpaceLoader loader(Fresh fresh, Map<String, byte[]> extra) {
         if (fresh != Fresh.NOTHING || current == null || !current.hasExtra(extra)) {
@@ -73,6 +73,7 @@ final class Space {
             current = new SpaceLoader(own, extra, warmDependencies);
             Probes.loader = current;
         }
+        surroundings.restoreStreams();
         Thread.currentThread().setContextClassLoader(current);
         return current;
     }

@@ -60,7 +60,6 @@ final class Surroundings {
 
     void restore() {
         stopThreads();
-        restoreStreams();
         System.setProperties((Properties) properties.clone());
         Locale.setDefault(locale);
         TimeZone.setDefault(null);
