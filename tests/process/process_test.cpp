@@ -62,6 +62,41 @@ TEST(Process, AnInterruptEndsOnlyWhatIsUnderWay) {
     EXPECT_TRUE(run({{"sleep", "0.1"}}).exit.succeeded());
 }
 
+TEST(Interrupt, OneThatIsSentTwiceCountsOnce) {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+        const auto earlier = std::signal(number, SIG_DFL);
+        {
+            const InterruptScope scope;
+            EXPECT_FALSE(interrupted());
+            std::raise(number);
+            std::raise(number);
+            EXPECT_TRUE(interrupted()) << number;
+        }
+        EXPECT_EQ(std::signal(number, earlier), SIG_DFL);
+    }
+}
+
+TEST(Interrupt, AClosedPipeIsNoneAndNeitherIsAHangUpUnderNohup) {
+    const auto earlier = std::signal(SIGHUP, SIG_IGN);
+    {
+        const InterruptScope scope;
+        std::raise(SIGPIPE);
+        std::raise(SIGHUP);
+        EXPECT_FALSE(interrupted());
+    }
+    std::signal(SIGHUP, earlier);
+}
+
+TEST(InterruptDeathTest, ALaterOneEndsTheProcess) {
+    const auto insist = [] {
+        const InterruptScope scope;
+        std::raise(SIGTERM);
+        std::this_thread::sleep_for(std::chrono::seconds(1));
+        std::raise(SIGTERM);
+    };
+    EXPECT_EXIT(insist(), testing::KilledBySignal(SIGTERM), "");
+}
+
 TEST(Process, AConfinedChildOutlivesTheThreadThatMadeIt) {
     const TemporaryFolder scratch;
     std::optional<Child> child;

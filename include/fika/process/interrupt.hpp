@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <csignal>
 
 namespace fika::process {
 
-/// While one exists, the first SIGINT or SIGTERM only makes `interrupted()` true, so that a long command can keep
-/// what it has. A second ends the process at once.
+/// While one exists, SIGINT, SIGTERM or SIGHUP only makes `interrupted()` true, so that a long command can keep what
+/// it has and remove its folders. Another, a second or more later, ends the process at once. A write to a closed pipe
+/// fails, and ends nothing.
 class InterruptScope {
 public:
     InterruptScope();
@@ -14,8 +16,9 @@ public:
     InterruptScope& operator=(const InterruptScope&) = delete;
 
 private:
-    struct sigaction earlier_interrupt_ {};
-    struct sigaction earlier_terminate_ {};
+    static constexpr std::array signals{SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+
+    std::array<struct sigaction, signals.size()> earlier_{};
 };
 
 bool interrupted();
