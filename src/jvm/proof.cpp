@@ -184,15 +184,12 @@ std::vector<ScenarioProof> Prover::prove(std::span<const SourceFile> files, cons
     }
 
     Worker worker(state_->space);
-    const std::size_t together = options.jvm_for_each_file ? 1 : candidates.size();
     bool going = true;
-    for (std::size_t first = 0; first < candidates.size(); first += together) {
-        for (unsigned round = 0; round < ProofOptions::rounds; ++round) {
-            worker.stop();
-            for (Candidate& candidate : std::span(candidates).subspan(first, together)) {
-                going = going && !interrupt.fired() && state_->run_round(round, worker, candidate, options);
-                if (going && round + 1 == ProofOptions::rounds) candidate.proof.state = Stage::ran;
-            }
+    for (unsigned round = 0; round < ProofOptions::rounds; ++round) {
+        worker.stop();
+        for (Candidate& candidate : candidates) {
+            going = going && !interrupt.fired() && state_->run_round(round, worker, candidate, options);
+            if (going && round + 1 == ProofOptions::rounds) candidate.proof.state = Stage::ran;
         }
     }
     for (ScenarioProof& proof : proofs) {

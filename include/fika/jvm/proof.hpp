@@ -62,11 +62,10 @@ struct ProofPlan {
 };
 
 struct ProofOptions {
+    /// Every test runs alone, with new copies of all project and dependency classes. Each round has a new JVM, which
+    /// the files of one call share.
     static constexpr unsigned rounds = 3;
 
-    /// Every test runs alone, with new copies of all project and dependency classes, and each round has a new JVM.
-    /// The files of one call share that JVM, unless this is set.
-    bool jvm_for_each_file = false;
     /// Each file has one top-level class and names no other file's, so one run of javac can take them all.
     bool files_are_independent = false;
     Deadline deadline;  ///< For each test.
