@@ -15,15 +15,39 @@
 namespace fika::cli {
 namespace {
 
+/// `type` is a `.java` file, or a class whose nesting may be spelled with dots.
+bool has_test_class(const workspace::Module& module, std::string_view type) {
+    if (type.ends_with(".java")) {
+        return std::ranges::any_of(module.test_sources, [&](const Path& root) {
+            std::error_code error;
+            const Path relative = std::filesystem::relative(type, root, error);
+            return !relative.empty() && *relative.begin() != "..";
+        });
+    }
+    for (; !type.empty(); type = before_last(type, '.')) {
+        const auto has_it = [&](const Path& folder) { return is_file(folder / (replaced(type, '.', '/') + ".class")); };
+        if (std::ranges::any_of(module.test_classes, has_it)) return true;
+    }
+    return false;
+}
+
 /// Build tools run a test in the folder of its module.
 void enter_module_of(std::string_view test, const Inputs& inputs, jvm::ClassPath& class_path) {
-    const std::string file = replaced(test.substr(0, test.find_first_of(":#")), '.', '/') + ".class";
+    const std::string_view type = test.substr(0, test.find_first_of(":#"));
     for (const workspace::Build& build : inputs.builds) {
         for (const workspace::Module& module : build.modules) {
-            const auto has_it = [&](const Path& folder) { return is_file(folder / file); };
-            if (std::ranges::any_of(module.test_classes, has_it)) class_path.working_folder = module.folder;
+            if (has_test_class(module, type)) class_path.working_folder = module.folder;
         }
     }
+}
+
+/// So that no long reduction ends with nowhere to go. It creates nothing, since the test may yet be refused.
+void require_place_for_result(const Path& folder) {
+    std::error_code error;
+    Path nearest = std::filesystem::absolute(folder, error);
+    while (nearest.has_relative_path() && !std::filesystem::exists(nearest, error)) nearest = nearest.parent_path();
+    if (is_folder(nearest) && ::access(nearest.c_str(), W_OK | X_OK) == 0) return;
+    throw InputError(nearest, "it is no folder that the result can be written to", "Choose another --output-dir");
 }
 
 class Reduce final : public Command {
@@ -59,6 +83,8 @@ public:
         options_.brings_library = true;
         Session& session = session_.emplace(options_);
         complete_request(session.context().workers);
+        const Path output = options_.output_dir;
+        require_place_for_result(output / "reduced");
         const Inputs& inputs = session.inputs();
         const TestInputs tests = find_tests(tests_, inputs);
         JvmSetup jvm(session, jvm_, tests);
@@ -74,7 +100,6 @@ public:
              [&](std::string counts) { stages.end(std::move(counts)); }},
             session.context());
 
-        const Path output = options_.output_dir;
         write_reduced_files(session, reduction, output);
         session.create(output / "reduction.diff", "from the originals to those")
             .write(report::reduction_diff(reduction, root));

@@ -6,6 +6,7 @@
 
 #include "fika/base/error.hpp"
 #include "fika/base/strings.hpp"
+#include "fika/source/flaws.hpp"
 
 namespace fika::reduce {
 namespace {
@@ -31,6 +32,14 @@ Attempt finished(Attempt attempt) {
     return attempt;
 }
 
+/// One that no compiler accepts by itself, like the last `}`. 0 if there is none.
+Line unbalanced_line_of(const Listing& file) {
+    const std::vector<source::Flaw> unbalanced{{source::Flaw::Kind::brackets}};
+    Line line = file.line_count();
+    while (line > 0 && source::find_flaws(file.text(line)) != unbalanced) --line;
+    return line;
+}
+
 }  // namespace
 
 Baseline::Baseline(const Request& request, TestName test, const Codebase& codebase, const Limits& limits)
@@ -45,7 +54,7 @@ jvm::TestRun Baseline::observe(jvm::Worker& worker) {
     const auto run = [&] { return jvm::run_tests(worker, {selector_of(test_)}); };
     jvm::TestRun first_run = run();
     const Attempt first = finished(attempt_from(first_run));
-    const jvm::Failure* failure = pick(first);
+    const jvm::Failure* failure = pick(first, false);
     if (failure == nullptr) refuse_as_unexpected(first);
 
     // A test may leave something behind that only a new JVM undoes. Then it has to show that twice.
@@ -63,7 +72,7 @@ jvm::TestRun Baseline::observe(jvm::Worker& worker) {
 void Baseline::reproduce(Rig& rig, const Draft& original) {
     while (true) {
         const Attempt first = finished(rig.run(original, 0));
-        const jvm::Failure* failure = pick(first);
+        const jvm::Failure* failure = pick(first, has_commands());
         const Attempt second = failure != nullptr ? finished(rig.run(original, 0)) : Attempt();
         if (failure != nullptr && repeats(*failure, second)) {
             expected_ = *failure;
@@ -74,19 +83,37 @@ void Baseline::reproduce(Rig& rig, const Draft& original) {
     }
 }
 
-/// The first that fits what is known so far. Commands may print other traces too, so one through the test is better.
-const jvm::Failure* Baseline::pick(const Attempt& attempt) const {
-    const auto is_in_test_method = [&](const jvm::StackFrame& frame) {
-        return frame.method == test_.method && oracle_.scope().holds(frame);
+void Baseline::require_compiled(Rig& rig, std::span<const Listing> files) const {
+    for (std::size_t at = 0; at < files.size(); ++at) {
+        const Line line = unbalanced_line_of(files[at]);
+        if (line == 0) continue;
+        Draft broken = whole_draft(files);
+        broken[at] = {line};
+        if (!is_repeated_by(rig.run(broken, 0), files, broken)) continue;
+        throw InputError(files[at].location(), "the commands give the same failure even where this file cannot compile",
+                         "Make them compile it and stop at an error. They run in a copy of the project, so name its "
+                         "files by relative paths");
+    }
+}
+
+/// The first that fits what is known so far. One that goes through the test's method is better than others.
+const jvm::Failure* Baseline::pick(const Attempt& attempt, bool is_printed) const {
+    const auto goes_through_test = [&](const jvm::Thrown& thrown) {
+        return std::ranges::any_of(thrown.frames, [&](const jvm::StackFrame& frame) {
+            return frame.method == test_.method && oracle_.scope().holds(frame);
+        });
     };
     const jvm::Failure* picked = nullptr;
     for (const jvm::Failure& failure : attempt.failures) {
         const auto fits = [&](const jvm::Failure& known) { return oracle_.resembles(known, failure); };
         if (!reported_.empty() && std::ranges::none_of(reported_, fits)) continue;
-        if (!observed_.empty() && request_.commands.test.empty() && !fits(observed_)) continue;
-        if (std::ranges::any_of(failure.front().frames, is_in_test_method)) return &failure;
-        if (picked == nullptr || (!oracle_.has_test_frame(*picked) && oracle_.has_test_frame(failure)))
+        if (!is_printed && !observed_.empty() && !fits(observed_)) continue;
+        if (std::ranges::any_of(failure, goes_through_test)) return &failure;
+        // Commands also print the traces of other tests, and of tools that cannot start.
+        if (is_printed && reported_.empty() && !is_like_observed(failure)) continue;
+        if (picked == nullptr || (!oracle_.has_test_frame(*picked) && oracle_.has_test_frame(failure))) {
             picked = &failure;
+        }
     }
     return picked;
 }
@@ -125,7 +152,9 @@ jvm::Fresh Baseline::cheapest_fresh_start(jvm::Worker& worker) const {
     return std::ranges::any_of(attempt_from(run).failures, is_observed) ? jvm::Fresh::project : jvm::Fresh::everything;
 }
 
-bool Baseline::was_observed() const { return !observed_.empty() && oracle_.resembles(expected_, observed_); }
+bool Baseline::is_like_observed(const jvm::Failure& failure) const {
+    return !observed_.empty() && oracle_.resembles(failure, observed_);
+}
 
 std::string Baseline::describe(const Attempt& attempt) const {
     if (!attempt.errors.empty()) return "it does not compile: " + attempt.errors.front().describe();
@@ -141,12 +170,19 @@ std::string Baseline::describe(const Attempt& attempt) const {
 }
 
 void Baseline::refuse_as_unexpected(const Attempt& attempt) const {
-    if (!observed_.empty() && request_.commands.test.empty()) {
+    if (!observed_.empty() && !has_commands()) {
         throw InputError(test_.text(),
                          fmt::format("on the built classes {}, but compiled from the sources {}",
                                      describe({.failures = {observed_}}), describe(attempt)),
                          "Build the project again. If its classes need more than javac, give --test-command. Otherwise "
                          "the test is flaky");
+    }
+    if (!attempt.failures.empty() && reported_.empty()) {
+        throw InputError(
+            test_.text(),
+            "the test command prints no stack trace through this method. By its first, " + describe(attempt),
+            "Check that the test fails, and that the commands compile the tests too. If that is its "
+            "failure, as from a set-up method, give it with --expected-failure");
     }
     if (!attempt.failures.empty()) {
         throw InputError(request_.expected,
@@ -155,7 +191,7 @@ void Baseline::refuse_as_unexpected(const Attempt& attempt) const {
                          "Record the failure again, or leave out --expected-failure");
     }
     throw InputError(test_.text(), "there is no failure to reduce: " + attempt.account,
-                     request_.commands.test.empty()
+                     !has_commands()
                          ? "Name a test method that fails, with an exception or an assertion, when it runs alone"
                          : "Check that the commands work in a copy of the project, and that the test's stack trace is "
                            "printed. If they need other folders or the network, add --unconfined");

@@ -20,18 +20,24 @@ public:
     /// Runs it twice on the original files, isolated as far as it takes to get the same failure.
     void reproduce(Rig& rig, const Draft& original);
 
+    /// After `reproduce`: refuses commands that give the failure without compiling a file, since all of it could go.
+    void require_compiled(Rig& rig, std::span<const Listing> files) const;
+
     /// After `reproduce`.
     [[nodiscard]] jvm::Failure failure() const { return oracle_.relevant_part(expected_); }
     [[nodiscard]] bool has_test_frame() const { return oracle_.has_test_frame(expected_); }
     [[nodiscard]] bool is_repeated_by(const Attempt& attempt, std::span<const Listing> files, const Draft& draft) const;
     /// Whether `observe` saw the failure that `reproduce` did. With commands, it need not.
-    [[nodiscard]] bool was_observed() const;
+    [[nodiscard]] bool was_observed() const { return is_like_observed(expected_); }
 
     /// `it passes`, or `it throws ...`.
     [[nodiscard]] std::string describe(const Attempt& attempt) const;
 
 private:
-    [[nodiscard]] const jvm::Failure* pick(const Attempt& attempt) const;
+    [[nodiscard]] bool has_commands() const { return !request_.commands.test.empty(); }
+    [[nodiscard]] bool is_like_observed(const jvm::Failure& failure) const;
+    /// `is_printed` if the failures were read from a command's output.
+    [[nodiscard]] const jvm::Failure* pick(const Attempt& attempt, bool is_printed) const;
     [[nodiscard]] bool repeats(const jvm::Failure& failure, const Attempt& attempt);
     [[noreturn]] void refuse_as_unexpected(const Attempt& attempt) const;
     [[noreturn]] void refuse_as_flaky(const jvm::Failure& first, const Attempt& later) const;

@@ -1,4 +1,5 @@
 #include <map>
+#include <set>
 
 #include "facts.hpp"
 #include "fika/callgraph/compiler_made.hpp"
@@ -34,6 +35,14 @@ const Method* inherited_version(const program::Program& program, const Method& m
         }
     }
     return nullptr;
+}
+
+/// Whether the compiler may supply a method that the source leaves out.
+bool may_be_implicit(const Method& method) {
+    const classfile::ClassFile& file = method.owner->file();
+    if (file.super_name != "java/lang/Record") return method.info->is_constructor() && method.descriptor() == "()V";
+    return method.info->is_constructor() ||
+           std::ranges::count(file.fields, method.name(), &classfile::Member::name) > 0;
 }
 
 class DeclarationFinder {
@@ -75,6 +84,7 @@ private:
                 declaration.overrides = !inherited->access().is_abstract() || method.access().is_abstract();
                 if (!declaration.overrides) add_need_of_abstract(declaration, *inherited->owner);
             }
+            if (may_be_implicit(method)) replaceable_.insert(method.info);
             index_[method.info] = declarations_.size();
             declarations_.push_back(std::move(declaration));
         }
@@ -116,18 +126,21 @@ private:
                 const classfile::LineTable lines = method.line_table();
                 for (const classfile::Instruction& instruction : method.code().instructions()) {
                     const auto found = index_.find(member_used(*type, instruction));
-                    if (found != index_.end()) add_use(*found->first, file, lines.line_at(instruction.offset));
+                    if (found == index_.end()) continue;
+                    Declaration& declaration = declarations_[found->second];
+                    // javac gives a public class a bridge for each public method of a superclass that is not public.
+                    if (method.access().is_bridge() || replaceable_.contains(found->first)) {
+                        declaration.need = std::max(declaration.need, Need::doubtful);
+                    } else {
+                        add_use(declaration, file, lines.line_at(instruction.offset));
+                    }
                 }
             }
         }
     }
 
-    void add_use(const classfile::Member& member, std::size_t file, std::optional<Line> line) {
-        Declaration& declaration = declarations_[index_.at(&member)];
-        const bool is_default_constructor = member.name == "<init>" && member.descriptor == "()V";
-        if (is_default_constructor) {
-            declaration.need = Need::doubtful;
-        } else if (file < units_.size()) {
+    void add_use(Declaration& declaration, std::size_t file, std::optional<Line> line) const {
+        if (file < units_.size()) {
             if (line) declaration.uses.push_back({file, *line});
         } else if (!declaration.overrides) {
             declaration.need = Need::certain;
@@ -163,6 +176,7 @@ private:
     UnitId unit_;
     std::vector<Declaration> declarations_;
     std::map<const classfile::Member*, std::size_t> index_;
+    std::set<const classfile::Member*> replaceable_;
     std::vector<std::size_t> untraceable_;  ///< Types and constants, whose uses need leave no instruction.
 };
 

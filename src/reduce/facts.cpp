@@ -24,7 +24,12 @@ public:
     AmbientNames(const Codebase& codebase, UnitId unit) : codebase_(codebase), unit_(unit) {
         const std::string_view package = before_last(codebase[unit].path, '/');
         prefixes_ = {"java/lang/", package.empty() ? "" : std::string(package) + '/'};
-        for (const Class* type : codebase[unit].classes) add_members_of(*type);
+        for (const Class* type : codebase[unit].classes) {
+            add_members_of(*type);
+            if (!codebase[unit].mentions("lombok")) continue;
+            // Lombok may write a method once the file no longer does.
+            for (const classfile::Member& method : type->file().methods) members_.insert(method.name);
+        }
         for (const source::Import& import : source::declared_imports(codebase[unit].source->text)) {
             is_open_ |= import.modifier == "module";
             if (!import.name.ends_with(".*")) continue;

@@ -38,8 +38,9 @@ Prospects::Prospects(const Search& search, std::size_t file, const source::Struc
             const Part& part = parts_[id];
             if (!can_be(part, declaration)) continue;
             declarations_[id].push_back(&declaration);
-            if (declaration.need == Declaration::Need::certain && namesakes->size() == 1 &&
-                part.lines.first == part.lines.last && !facts.is_ambient(declaration.name)) {
+            // Not so a method, since a call may come to mean another, or one that the compiler supplies.
+            if (part.kind == Part::Kind::field && declaration.need == Declaration::Need::certain &&
+                namesakes->size() == 1 && part.lines.first == part.lines.last && !facts.is_ambient(declaration.name)) {
                 needed_elsewhere_.push_back(part.lines.first);
             }
         }

@@ -21,7 +21,7 @@ public:
     /// `kept` is this file's. The others are taken as the search has them.
     [[nodiscard]] Prospect of(const Cut& cut, const Kept& kept) const;
 
-    /// Whether the line is the package, or the only declaration, of a name that another file is certain to need.
+    /// Whether the line is the package, or the only declaration of a field, that another file is certain to need.
     [[nodiscard]] bool is_needed_elsewhere(Line line) const;
 
 private:

@@ -96,6 +96,7 @@ private:
             rig_ = std::make_unique<WorkerRig>(*lab_, *builder_, result_.test, request_.end);
         }
         baseline_.reproduce(*rig_, whole_draft(result_.files));
+        if (has_commands()) baseline_.require_compiled(*rig_, result_.files);
         result_.failure = baseline_.failure();
         if (!baseline_.has_test_frame()) {
             context_.diagnostics.add("no-test-frame", result_.test.text(),

@@ -39,7 +39,8 @@ def project(tmp_path):
 def arguments(test, *options):
     inputs = ["classes", "--sources", "main", "--test-classes", "test-classes", "--test-sources", "test"]
     jobs = [] if "--jobs" in options else ["--jobs", "1"]
-    return ["reduce", *inputs, "--classpath", libraries(), "--output-dir", "../out", "--test", test, *jobs, *options]
+    output = [] if "--output-dir" in options else ["--output-dir", "../out"]
+    return ["reduce", *inputs, "--classpath", libraries(), *output, "--test", test, *jobs, *options]
 
 
 def reduce(project, test, *options):
@@ -220,17 +221,35 @@ def test_the_users_commands_run_in_a_copy(project):
     assert document["files"][0]["keptLines"] == [1, 3, 4, 5, 6, 8]
 
 
+@slow
+@pytest.mark.parametrize(
+    ("test", "frame", "message"),
+    [
+        ("passes", "shop.Cart4Test.library(Cart4Test.java:9)", "prints no stack trace through this method"),
+        ("library", "org.junit.runner.JUnitCore.main(JUnitCore.java:36)", "prints no stack trace through this method"),
+        ("library", "shop.Cart4Test.library(Cart4Test.java:9)", "Cart.java: the commands give the same failure even"),
+    ],
+)
+def test_commands_that_do_not_build_and_run_the_test_are_refused(project, test, frame, message):
+    command = f"printf 'java.lang.Error\\n\\tat {frame}\\n'"
+    options = ["--files", CART, "--test-command", command]
+    assert message in fika(*arguments(f"shop.Cart4Test::{test}", *options), cwd=project, status=2).stderr
+
+
 BEAN = """package shop;
 @lombok.Getter
 class Bean {
     private int used;
     private int unused;
+    private int more;
+    public int getUsed() { return used; }
+    int sum() { return getUsed() + getMore(); }
 }
 """
 BEAN_TEST = """package shop;
 public class BeanTest {
     @org.junit.Test
-    public void fails() { throw new IllegalStateException("is " + new Bean().getUsed()); }
+    public void fails() { throw new IllegalStateException("is " + new Bean().sum()); }
 }
 """
 
@@ -241,7 +260,61 @@ def test_lombok_runs_in_the_trials(tmp_path):
     write_files(project, {"main/shop/Bean.java": BEAN, "test/shop/BeanTest.java": BEAN_TEST, "test-classes/.keep": ""})
     javac(project / "main", project / "classes", "-g", "-cp", tool("lombok.jar"))
     document, _ = reduce(project, "shop.BeanTest::fails", "--files", "Bean", "--classpath", tool("lombok.jar"))
-    assert document["files"][0]["keptLines"] == [1, 2, 3, 4, 6]
+    assert document["files"][0]["keptLines"] == [1, 2, 3, 4, 6, 8, 9]
+
+
+SHAPES = {
+    "main/geo/Shape.java": """package geo;
+abstract class Shape {
+    public String colour() { return "red"; }
+    public int corners() {
+        return 4;
+    }
+    public int twice(int n) { return n + n + 1; }
+}
+""",
+    "main/geo/Size.java": """package geo;
+record Size(int width, int height) {
+    Size {
+        assert width > 0;
+    }
+    public int width() { return width; }
+}
+""",
+    "main/geo/Square.java": "package geo; public class Square extends Shape {}",
+    "test/geo/SquareTest.java": """package geo; public class SquareTest {
+    @org.junit.Test public void fails() { throw new Error("is " + new Square().twice(new Size(2, 3).width())); } }""",
+}
+
+
+@slow
+def test_what_only_a_bridge_calls_and_what_javac_supplies_can_go(tmp_path):
+    project = tmp_path / "project"
+    write_files(project, {**SHAPES, "test-classes/.keep": ""})
+    javac(project / "main", project / "classes", "-g")
+    document, _ = reduce(project, "geo.SquareTest::fails", "--files", "Shape,Size")
+    assert [file["keptLines"] for file in document["files"]] == [[1, 2, 7, 8], [1, 2, 7]]
+
+
+MODULES = {
+    "pom.xml": "<project><artifactId>all</artifactId><modules><module>a</module><module>b</module></modules></project>",
+    **{f"{name}/pom.xml": f"<project><artifactId>{name}</artifactId></project>" for name in "ab"},
+    **{f"{name}/src/main/java/{name}/Main.java": f"package {name}; class Main {{}}" for name in "ab"},
+    "a/src/test/java/a/FolderTest.java": """package a; public class FolderTest { public static class Inner {
+    @org.junit.Test public void fails() { throw new Error("in a: " + new java.io.File("src/main/java/a").exists()); } }
+    @org.junit.Test public void fails() { new Inner().fails(); } }""",
+}
+
+
+@slow
+@pytest.mark.parametrize("test", ["a.FolderTest.Inner::fails", "a/src/test/java/a/FolderTest.java::fails"])
+def test_a_test_runs_in_the_folder_of_its_module(tmp_path, test):
+    write_files(tmp_path, MODULES)
+    for name in "ab":
+        javac(tmp_path / name / "src/main/java", tmp_path / name / "target/classes")
+    javac(tmp_path / "a/src/test/java", tmp_path / "a/target/test-classes", "-cp", libraries())
+    options = ["--classpath", libraries(), "--test", test, "--files", "a.Main", "--jobs", "1"]
+    assert "in a: true" in fika("reduce", ".", *options, cwd=tmp_path).stdout
 
 
 SLOW_TEST = """package shop;
@@ -297,6 +370,7 @@ def interrupt_after_progress(command, folder):
         ("shop.Cart4Test::library", ["--max", "8"], "Add --reducer lithium"),
         ("shop.Cart4Test::library", ["--reducer", "lithium", "--min", "3"], "3 is not a power of two"),
         ("shop.Cart4Test::library", ["--compile-command", "make"], "Add --test-command"),
+        ("shop.Cart4Test::passes", ["--output-dir", f"main/{CART}/out"], "Cart.java: it is no folder that"),
     ],
 )
 def test_what_cannot_be_reduced_is_refused(project, test, options, message):
