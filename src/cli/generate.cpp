@@ -99,7 +99,8 @@ public:
         const TestInputs tests = find_tests(tests_, session.inputs());
         const JvmSetup jvm(session, jvm_, tests);
         SiteSolver solving(session, jvm);
-        if (std::ranges::count(options.strategies, generate::StrategyKind::solver) > 0) options.solver = solving.solver();
+        if (std::ranges::count(options.strategies, generate::StrategyKind::solver) > 0)
+            options.solver = solving.solver();
         const Path folder = Path(options_.output_dir) / "scenarios";
         // Now, so that a folder which cannot be written costs no search.
         OutputFile& results = session.create(Path(options_.output_dir) / "generation.json", "the result for each call");

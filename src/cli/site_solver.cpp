@@ -74,7 +74,7 @@ jvm::SequenceRun SiteSolver::run(const sequence::Sequence& code, process::Clock:
 generate::Solution SiteSolver::solve(const generate::Problem& problem) {
     symbolic::Query query{
         .method = &program_[problem.path.front().method], .goal = goal_of(problem), .end = problem.end};
-    query.bounds.idle = 150 * (problem.attempt + 1);
+    query.bounds.idle = 400 * (problem.attempt + 1);
     query.bounds.steps = 200'000;
     query.pool = [&](std::string_view type) { return objects_for(problem, program_, type); };
     query.jvm = [&](const sequence::Sequence& code) { return run(code, problem.end); };

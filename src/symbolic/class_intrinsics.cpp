@@ -84,6 +84,7 @@ Result class_property(Machine& m, const Callee& callee, Arguments a) {
     if (name == "desiredAssertionStatus") return int_of(!kind.in_jdk());
     if (name == "getComponentType" || name == "componentType") return mirror_or_null(m, kind.component);
     if (name == "getName") return int32(interned(m, kind.java_name()));
+    if (name == "getSimpleName" && kind.is_primitive()) return int32(new_string(m, constant_chars(kind.java_name())));
     if (name == "getSimpleName" && is_class) {
         const classfile::InnerClass* inner = kind.type->file().find_inner_class(kind.type->name());
         const std::string_view full = kind.type->name();

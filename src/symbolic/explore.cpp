@@ -78,10 +78,21 @@ private:
         }
     }
 
+    [[nodiscard]] std::size_t effort() const { return runs_ + m_.effort(); }
+
+    /// Less is left to find once every branch of the method itself is covered.
+    [[nodiscard]] std::size_t patience() const {
+        const std::size_t end = own_->first_branch + own_->branch_count;
+        const bool is_covered =
+            !query_.goal && covered_.size() >= end &&
+            std::all_of(covered_.begin() + own_->first_branch, covered_.begin() + end, std::identity());
+        return is_covered ? query_.bounds.idle / 4 + 1 : query_.bounds.idle;
+    }
+
     std::optional<Gap::Kind> reason_to_stop() {
         if (is_satisfied_ || (m_.refutes() && m_.has_gaps())) return Gap::Kind::stopped;
         if (m_.is_out_of_time()) return Gap::Kind::time;
-        if (idle_ >= query_.bounds.idle) return Gap::Kind::idle;
+        if (effort() - effort_at_news_ >= patience()) return Gap::Kind::idle;
         if ((frontier_.bytes() + m_.terms.size() * sizeof(Node)) >> 20U >= query_.bounds.memory)
             return Gap::Kind::memory;
         return std::nullopt;
@@ -93,9 +104,11 @@ private:
         if (stop == Machine::Stop::forked) frontier_.add(std::move(m_.state));
         for (State& fork : std::exchange(m_.forks, {})) frontier_.add(std::move(fork));
         if (stop == Machine::Stop::forked) return;
-        idle_ = has_more(m_.state.branches, seen_) ? 0 : idle_ + 1;
+        ++runs_;
+        const bool is_news = has_more(m_.state.branches, seen_);
         cover(m_.state.branches, seen_);
         if (stop == Machine::Stop::ended) record();
+        if (is_news) effort_at_news_ = effort();
     }
 
     PathReport outline() {
@@ -141,7 +154,7 @@ private:
             cover(branches, covered);
             cover(branches, covered_);
             endings_.insert(ending);
-            if (is_new) idle_ = 0;
+            if (is_new) effort_at_news_ = effort();
             if (report.reaches_goal && ++arrivals_ >= query_.goal->paths_wanted) is_satisfied_ = true;
             if (report.end == PathReport::End::throws && query_.stops_at_first_error) is_satisfied_ = true;
         }
@@ -186,7 +199,8 @@ private:
     std::vector<bool> covered_by_returns_;
     std::set<EndingKey> endings_;
     std::set<EndingKey> unbuildable_;
-    unsigned idle_ = 0;
+    std::size_t runs_ = 0;
+    std::size_t effort_at_news_ = 0;
     unsigned extras_ = 0;
     unsigned arrivals_ = 0;
     bool is_satisfied_ = false;

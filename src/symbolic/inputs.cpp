@@ -71,7 +71,8 @@ std::vector<Option> options_for(Machine& m, InputId id) {
         if (!makers.is_whole || !input.also.empty() || options.empty()) {
             const std::string type = simple_name(input.type.erasure());
             m.note({Gap::Kind::open_hierarchy,
-                    fmt::format("{} ways to make a {} were tried", options.empty() ? "no" : "only some", type)});
+                    fmt::format("{}: {} to make one", type,
+                                options.empty() ? "a test has no way" : "not every way was tried")});
         }
     }
     std::vector<Option> aliases;

@@ -211,10 +211,7 @@ void Machine::pin(std::span<const Term> values, std::string why) {
             forks.back().shown.pop_back();
         }
     }
-    for (const Term equation : equations) {
-        state.path.add(equation);
-        state.shown.push_back(equation);
-    }
+    for (const Term equation : equations) state.path.add(equation);
 }
 
 Term Machine::pinned(Term term, std::string why) {

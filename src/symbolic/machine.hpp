@@ -64,6 +64,8 @@ public:
     [[nodiscard]] bool refutes() const { return query.goal && query.goal->mode == Goal::Mode::refute; }
     [[nodiscard]] bool is_finishing() const { return finishes_; }
     [[nodiscard]] bool is_out_of_time() const;
+    /// The work so far, in units of about one short path. No machine changes it.
+    [[nodiscard]] std::size_t effort() const { return ticks_ / 10'000 + solver.effort() + 2 * jvm_runs.size(); }
     [[nodiscard]] bool has_gaps() const { return !gaps_.empty(); }
     [[nodiscard]] std::vector<Omission> omissions() const;
 
@@ -93,7 +95,7 @@ private:
     unsigned questions_ = 0;  ///< That the current instruction has asked.
     bool is_counted_ = false;
     bool finishes_ = false;
-    unsigned ticks_ = 0;
+    std::size_t ticks_ = 0;
 };
 
 }  // namespace fika::symbolic

@@ -79,6 +79,11 @@ void call_in_jvm(Machine& m, const Callee& callee, Arguments arguments) {
         m.approximate("logging is taken to do nothing");
         return complete(m, {});
     }
+    // The path is about to be tied to these values, so they had better be readable.
+    const auto is_large = [&](Term term) {
+        return !term.is_constant() && !is_float(term.sort()) && between(m.value(term), -1'000'000, 1'000'000).is(0);
+    };
+    if (std::ranges::any_of(arguments, is_large)) m.solver.simplify_model(m.state.path);
     Trip trip(m, callee.label());
     // The class that the instruction names is one that its caller can see.
     const MemberRef member = m.step().member;
@@ -107,7 +112,7 @@ Term compute_in_jvm(Machine& m, const Callee& callee, Arguments arguments) {
 Term read_in_jvm(Machine& m, const Field& field, Ref holder) {
     const std::string name = fmt::format("{}.{}", simple_name(field.owner->descriptor), field.info->name);
     if (!field.info->access.is_public()) unsupported(name + " is known only to a real JVM");
-    Trip trip(m, name);
+    Trip trip(m, name, holder == 0 && (name.starts_with("Locale.") || name.starts_with("StandardCharsets.")));
     run_plainly(trip, holder == 0
                           ? sequence::get_static(field.ref())
                           : sequence::get_field(field.ref(), trip.send(int32(holder), field.owner->descriptor)));
@@ -122,7 +127,7 @@ Term equal_in_jvm(Machine& m, Ref a, Ref b) {
 }
 
 std::string ask_jvm(Machine& m, Ref receiver, const MemberRef& method) {
-    Trip trip(m, m.linker.callee(method).label());
+    Trip trip(m, m.linker.callee(method).label(), true);
     run_plainly(trip, sequence::call(method, trip.send(int32(receiver), sequence::object_type), {}));
     return trip.result_value().text;
 }

@@ -2,7 +2,7 @@
 
 #include "machine.hpp"
 
-/// Code that a real JVM runs, with the present values of the inputs. All of it makes a path approximate.
+/// Code that a real JVM runs, with the present values of the inputs. That makes a path approximate.
 namespace fika::symbolic {
 
 /// Ends the current instruction with the call's result, or with what it throws.
@@ -13,7 +13,7 @@ Term compute_in_jvm(Machine& m, const Callee& callee, Arguments arguments);
 Term read_in_jvm(Machine& m, const Field& field, Ref holder);
 /// Stands in for identity, which a sequence cannot ask about.
 Term equal_in_jvm(Machine& m, Ref a, Ref b);
-/// What a method without arguments that yields a string says about an object.
+/// What a method without arguments that yields a string says about an object that cannot change.
 std::string ask_jvm(Machine& m, Ref receiver, const MemberRef& method);
 
 /// An unknown for the result of such a static method, which is a string or a number. Null stands for the message of an

@@ -47,6 +47,8 @@ public:
     /// Gives the path inputs that are easy to read.
     void simplify_model(PathCondition& path);
 
+    /// A query counts for more if it is hard, and for much more if Z3 gives up.
+    [[nodiscard]] std::size_t effort() const { return effort_; }
     [[nodiscard]] std::size_t queries() const { return queries_; }
 
 private:
@@ -67,6 +69,7 @@ private:
     HashMap<std::uint32_t, std::vector<const Node*>> leaves_;
     std::map<std::vector<std::uint32_t>, Answer> answers_;
     std::size_t queries_ = 0;
+    std::size_t effort_ = 0;
 };
 
 }  // namespace fika::symbolic

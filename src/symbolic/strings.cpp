@@ -199,7 +199,8 @@ Term identical_strings(Machine& m, Ref a, Ref b) {
     if (object(m, a).role == Object::Role::derived || object(m, b).role == Object::Role::derived) {
         const std::optional<std::string> left = constant_text(chars_at(m, a));
         const std::optional<std::string> right = constant_text(chars_at(m, b));
-        if (!left || !right || left == right) m.note({Gap::Kind::object_state, "the identity of a String"});
+        if ((!left || !right || left == right) && m.frame().phase != Phase::jdk_init)
+            m.note({Gap::Kind::object_state, "the identity of a String"});
     }
     if (!is_input(a)) std::swap(a, b);
     if (!is_input(a)) return truth(false);

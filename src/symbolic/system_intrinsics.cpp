@@ -41,6 +41,10 @@ Result runtime_method(Machine& /*m*/, const Callee& callee, Arguments /*a*/) {
 
 Result line_separator(Machine& m, const Callee& /*callee*/, Arguments /*a*/) { return int32(interned(m, "\n")); }
 
+Result little_endian(Machine& m, const Callee& callee, Arguments /*a*/) {
+    return get_static(m, m.linker.field(m.linker.kind(callee.result), "LITTLE_ENDIAN"));
+}
+
 /// An anonymous class of `System` implements it.
 Result lang_access(Machine& m, const Callee& callee, Arguments /*a*/) {
     for (const std::string_view type : {"Ljava/lang/System$1;", "Ljava/lang/System$2;"}) {
@@ -218,11 +222,15 @@ std::span<const IntrinsicEntry> system_intrinsics() {
          [](Machine&, const Callee&, Arguments a) -> Result { return a[0]; }},
         {"jdk/internal/misc/InternalLock", "newLockOrNull(", always<0>},
         {"jdk/internal/misc/ScopedMemoryAccess", "getScopedMemoryAccess(", blank_result},
+        {"java/nio/Bits", "byteOrder(", little_endian},
         {"java/lang/ref/Reference", "reachabilityFence(", skip},
         {"jdk/internal/util/ArraysSupport", "vectorizedMismatch(", compare_none},
         {unsafe, "objectFieldOffset(Ljava/lang/Class;", field_offset},
         {unsafe, "arrayBaseOffset(", always<0>},
         {unsafe, "arrayIndexScale(", always<1>},
+        {unsafe, "isBigEndian0(", always<0>},
+        {unsafe, "unalignedAccess0(", always<1>},
+        {unsafe, "addressSize0(", always<8>},
         {unsafe, "storeFence(", skip},
         {unsafe, "storeStoreFence(", skip},
         {unsafe, "get", unsafe_access},

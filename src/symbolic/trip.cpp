@@ -28,11 +28,12 @@ const Kind* enum_of(Machine& m, const Kind& kind) {
 
 }  // namespace
 
-Trip::Trip(Machine& m, std::string subject) : m_(m), subject_(std::move(subject)) {
+Trip::Trip(Machine& m, std::string subject, bool is_constant)
+    : m_(m), subject_(std::move(subject)), is_constant_(is_constant) {
     if (!m.query.jvm) unsupported(subject_ + " needs a real JVM");
     if (m.state.errands) code_ = *m.state.errands;
     if (code_.size() > longest_errands) unsupported("too much has been done in the JVM on one path");
-    m.keep_small();
+    if (!is_constant) m.keep_small();
 }
 
 std::int64_t Trip::fixed(Term term) {
@@ -113,6 +114,11 @@ Variable Trip::send_object(Ref ref) {
 
 Variable Trip::send(Term value, std::string_view type) {
     if (sequence::is_primitive(type)) return literal(value, type);
+    // Nothing here shows what the JVM does with the parts of an argument, so they are not worth a fork each.
+    if (const InputId id = input_of(value);
+        depth_ > 0 && id != no_input && m_.state.inputs[id].form == Input::Form::unknown) {
+        m_.state.inputs.edit(id).form = Input::Form::null;
+    }
     const Ref ref = resolve(m_, value);
     if (ref == 0) return code_.add(sequence::null_of(type));
     for (const auto& [known, variable] : sent_) {
@@ -133,7 +139,7 @@ const jvm::SequenceRun& Trip::run_all() {
 }
 
 std::optional<std::string> Trip::run(sequence::Statement statement) {
-    m_.pin(fixed_, subject_ + " ran on the JVM");
+    if (!is_constant_ || !fixed_.empty()) m_.pin(fixed_, subject_ + " ran on the JVM");
     main_ = code_.add(std::move(statement));
     if (has_foreign_) kept_ = code_.size();
     const jvm::SequenceRun& ran = run_all();

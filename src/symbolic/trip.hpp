@@ -9,7 +9,8 @@ namespace fika::symbolic {
 class Trip {
 public:
     /// `subject` names what is done there, for people.
-    Trip(Machine& m, std::string subject);
+    /// A constant that is the same on every JVM leaves the path exact.
+    Trip(Machine& m, std::string subject, bool is_constant = false);
 
     sequence::Variable send(Term value, std::string_view type);
     /// Runs the statement with what was sent, to which it ties the path. If it throws, returns the class.
@@ -33,6 +34,7 @@ private:
 
     Machine& m_;
     std::string subject_;
+    bool is_constant_;
     sequence::Sequence code_;
     std::vector<Term> fixed_;
     std::vector<std::pair<Ref, sequence::Variable>> sent_;

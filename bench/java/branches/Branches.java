@@ -45,8 +45,9 @@ public final class Branches {
             try (Measured loader = new Measured(jar, Path.of(arguments[1]).toUri().toURL())) {
                 String outcome = runTests(loader.loadClass(words[0]));
                 ExecutionDataStore store = new ExecutionDataStore();
-                data.collect(store, new SessionInfoStore(), true);
+                data.collect(store, new SessionInfoStore(), false);
                 report.append("result\t" + outcome + "\t" + covered(loader, store, words[1], words[2]) + "\n");
+                data.reset();
             }
         }
         System.out.print("\n" + report);

@@ -16,8 +16,8 @@ struct Bounds {
     unsigned objects = 6;        ///< How deep input objects nest.
     unsigned calls = 2;          ///< Calls that change one field of an input object before the test's own call.
     unsigned memory = 1024;      ///< Megabytes of terms and waiting paths.
-    unsigned query = 2'000'000;  ///< Z3's units of work for one query.
-    unsigned idle = 1000;        ///< Paths in a row that cover nothing new.
+    unsigned query = 1'000'000;  ///< Z3's units of work for one query.
+    unsigned idle = 2000;        ///< Effort, in short paths, that covers nothing new.
     unsigned paths = 50;         ///< Paths that are reported although they cover nothing new.
 
     /// Takes `NAME=VALUE`. Throws InputError.
