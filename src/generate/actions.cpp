@@ -53,11 +53,13 @@ std::vector<std::string> parameter_roles(const Method& method) {
 /// The JDK's other methods can hang or harm the JVM, or be newer than the Java that the project is built for.
 bool is_harmless_in_jdk(const Method& method) {
     const std::string_view owner = method.owner->name();
-    if (owner == "java/lang/Object" || owner.starts_with("java/lang/Thread") || owner == "java/lang/Class")
-        return false;
-    const bool plain = is_among(method.name(), " add put read write flush close skip available forEach count ");
-    const bool is_stream = owner.starts_with("java/util/stream/");
-    return plain || (method.access().is_abstract() && !is_stream && !owner.starts_with("java/util/concurrent/Block"));
+    for (const std::string_view shunned :
+         {"java/lang/Object", "java/lang/Thread", "java/lang/Class", "java/lang/constant/", "java/lang/invoke/",
+          "java/util/random/", "java/util/Sequenced", "java/util/concurrent/Blocking"}) {
+        if (owner.starts_with(shunned)) return false;
+    }
+    return is_among(method.name(), " add put read write flush close skip available forEach count ") ||
+           (method.access().is_abstract() && !owner.starts_with("java/util/stream/"));
 }
 
 bool looks_like_setter(const Action& action) {

@@ -98,7 +98,7 @@ Sequence Drafter::shortened(const Find& find, jvm::Fresh fresh) {
 jvm::SequenceRun Drafter::run_cold(const Sequence& sequence) {
     const process::Clock::time_point start = process::Clock::now();
     jvm::SequenceRun run = std::move(runner_.run_from_scratch({&sequence, 1}, jvm::Fresh::project).front());
-    cold_times_.push_back(process::Clock::now() - start);
+    if (first_cold_run_.count() == 0) first_cold_run_ = process::Clock::now() - start;
     return run;
 }
 

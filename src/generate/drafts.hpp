@@ -31,8 +31,8 @@ public:
     /// static fields. With a draft, its goals are marked. Without one, the goal is told why.
     std::optional<Draft> draft(std::size_t goal, const Find& best, const Find& first);
 
-    /// How long each run from a clean start has taken. The first includes the start of a JVM.
-    [[nodiscard]] const std::vector<process::Clock::duration>& cold_times() const { return cold_times_; }
+    /// How long it took, with the start of its JVM. That shows the speed of the machine.
+    [[nodiscard]] process::Clock::duration first_cold_run() const { return first_cold_run_; }
 
 private:
     Find coherent_part(std::size_t goal, const Find& find, const jvm::SequenceRun& run);
@@ -44,7 +44,7 @@ private:
 
     Campaign& campaign_;
     Runner& runner_;
-    std::vector<process::Clock::duration> cold_times_;
+    process::Clock::duration first_cold_run_{};
 };
 
 /// Whether it calls a method or constructor that is not public. That may set things up, but proves no site.

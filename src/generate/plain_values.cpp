@@ -92,7 +92,7 @@ Variable Builder::array(const Type& type, const Purpose& purpose, unsigned depth
     if (erased == "[B") return bytes(purpose, depth);
     if (erased == "[C")
         return jdk_call("java/lang/String", "toCharArray", "()[C", add(literals_.draw(sequence::string_type, purpose)));
-    std::vector<Variable> elements(is_too_deep(depth) ? 0 : random_.weighted({3, 5, 2, 1}));
+    std::vector<Variable> elements(is_too_deep(depth) ? 0 : random_.weighted({3, 5, 2, 1, 0.4, 0.3, 0.2}));
     for (Variable& each : elements) each = value(element, purpose, depth + 1);
     return add(sequence::array_of(erased, std::move(elements)));
 }

@@ -11,9 +11,9 @@ namespace {
 using namespace std::chrono_literals;
 using process::Clock;
 
-constexpr std::size_t drafts_per_proof = 64;
-/// It comes early, to show how long proofs take here.
+/// Proofs start small and double, so each is a fair guide to how long the next will take.
 constexpr std::size_t drafts_in_first_proof = 8;
+constexpr std::size_t most_drafts_in_proof = 64;
 constexpr unsigned rounds_per_drafting = 16;
 constexpr unsigned rounds_before_proof = 64;
 constexpr unsigned rounds_per_reset = 64;
@@ -26,15 +26,6 @@ std::unique_ptr<Strategy> make_strategy(StrategyKind kind, Campaign& campaign, c
         case StrategyKind::solver: break;
     }
     return make_solver_strategy(campaign, options);
-}
-
-/// Starting JVMs and javac, and then running each test three times. The drafts' own runs show the machine's speed.
-Clock::duration proof_estimate(std::size_t drafts, std::vector<Clock::duration> cold_times) {
-    if (cold_times.empty()) return 3s;
-    const Clock::duration start = cold_times.front();
-    std::ranges::sort(cold_times);
-    const Clock::duration each = std::min(cold_times[(cold_times.size() - 1) / 2], start / 8);
-    return 1500ms + 5 * start + static_cast<long>(drafts) * (20ms + 7 * each);
 }
 
 }  // namespace
@@ -51,13 +42,18 @@ Search::Search(const Subject& subject, const Options& options, const jvm::Space&
         strategies_.emplace_back(kind, make_strategy(kind, campaign, options));
 }
 
+/// An estimate that errs on the long side.
 Clock::duration Search::proof_time(std::size_t drafts) const {
-    return std::chrono::duration_cast<Clock::duration>(proof_estimate(drafts, drafter_.cold_times()) * proof_slowness_);
+    // The first proof starts javac and three JVMs.
+    if (last_proof_.drafts == 0) return 2s + 8 * drafter_.first_cold_run();
+    const auto known = static_cast<long>(std::max(last_proof_.drafts, drafts_in_first_proof));
+    const auto wanted = static_cast<long>(drafts);
+    return last_proof_.time * std::max(4 * wanted, 3 * wanted + known) / (4 * known);
 }
 
 /// Early enough to prove what is waiting, and one more.
 Clock::time_point Search::end_of_search() const {
-    return options_.end - std::min(proof_time(proving_.waiting() + 1) * 3 / 2, (options_.end - start_) / 2);
+    return options_.end - std::min(proof_time(proving_.waiting() + 1) * 5 / 4, (options_.end - start_) / 2);
 }
 
 bool Search::has_time() const { return Clock::now() < end_of_search() && !process::interrupted(); }
@@ -121,7 +117,8 @@ void Search::draft_finds() {
         runner_.set_end(end_of_search());
         if (std::optional<Draft> draft = drafter_.draft(found->goal, *found->best, *found->first))
             proving_.add(std::move(*draft));
-        if (proving_.waiting() >= (has_proved_ ? drafts_per_proof : drafts_in_first_proof)) prove();
+        if (proving_.waiting() >= std::clamp(2 * last_proof_.drafts, drafts_in_first_proof, most_drafts_in_proof))
+            prove();
     }
 }
 
@@ -129,13 +126,10 @@ void Search::prove() {
     const Clock::time_point start = Clock::now();
     // A proof that the time limit cuts short proves nothing, so near the limit the drafts go in parts.
     std::size_t count = proving_.waiting();
-    while (count > drafts_in_first_proof && start + proof_time(count) * 5 / 4 > options_.end) count -= count / 3;
+    while (count > 2 && last_proof_.drafts > 0 && start + proof_time(count) > options_.end) count -= count / 3;
     runner_.set_end(options_.end);
     proving_.prove_waiting(count);
-    const double slowness =
-        std::chrono::duration<double>(Clock::now() - start) / proof_estimate(count, drafter_.cold_times());
-    proof_slowness_ = std::max(slowness, 0.7 * proof_slowness_);
-    has_proved_ = true;
+    last_proof_ = {count, Clock::now() - start};
     rounds_at_proof_ = rounds_;
     report_progress();
 }

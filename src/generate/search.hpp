@@ -36,8 +36,10 @@ private:
     unsigned rounds_ = 0;
     unsigned rounds_at_proof_ = 0;
     process::Clock::time_point start_ = process::Clock::now();
-    bool has_proved_ = false;
-    double proof_slowness_ = 1;  ///< How much longer the last proof took than was thought.
+    struct {
+        std::size_t drafts = 0;
+        process::Clock::duration time{};
+    } last_proof_;
 };
 
 }  // namespace fika::generate

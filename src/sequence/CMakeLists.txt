@@ -1,1 +1,1 @@
-fika_module(sequence USES program)
+fika_module(sequence USES program TEST_LIBRARIES rapidcheck)

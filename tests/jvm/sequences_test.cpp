@@ -166,7 +166,8 @@ TEST(RunSequences, ACrashOrHangCostsOneSequence) {
     const std::vector<Sequence> batch{static_call("halt", "()V"), static_call("sleep", "()V"),
                                       static_call("next", "()I")};
     const std::vector<SequenceRun> runs =
-        run_sequences(sequence_worker(), batch, {.deadline = {.wall = std::chrono::seconds(2)}});
+        run_sequences(sequence_worker(), batch,
+                      {.deadline = {.wall = std::chrono::minutes(1)}, .patience = std::chrono::milliseconds(50)});
     EXPECT_EQ(runs[0].end, End::crashed);
     EXPECT_THAT(runs[0].problem, HasSubstr("3"));
     EXPECT_EQ(runs[1].end, End::timed_out);
