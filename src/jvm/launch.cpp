@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "variation.hpp"
+
 namespace fika::jvm {
 namespace {
 
@@ -52,6 +54,7 @@ process::Command launch_command(const Space& space, const Path& scratch) {
     if (space.side_effects() == SideEffects::refused) {
         command.argv.insert(command.argv.begin() + 1, "-javaagent:" + runtime.worker_classes().native());
     }
+    vary(command, space.variation(), scratch);
     if (runtime.confinement() == nullptr) return command;
 
     process::Sandbox sandbox{.scratch = scratch, .readable = space.class_path().all(), .overlaid = working_folder};

@@ -35,8 +35,13 @@ std::vector<Path> ClassPath::all() const {
     return paths;
 }
 
-Space::Space(const Runtime& runtime, ClassPath class_path, const Instrumented& instrumented, SideEffects side_effects)
-    : runtime_(runtime), class_path_(std::move(class_path)), side_effects_(side_effects), folder_(runtime.folder()) {
+Space::Space(const Runtime& runtime, ClassPath class_path, const Instrumented& instrumented, SideEffects side_effects,
+             Variation variation)
+    : runtime_(runtime),
+      class_path_(std::move(class_path)),
+      side_effects_(side_effects),
+      variation_(variation),
+      folder_(runtime.folder()) {
     Writer header;
     header.count(instrumented.classes.size());
     for (const ClassBytes& type : instrumented.classes) header.text(type.name).count(type.bytes.size());

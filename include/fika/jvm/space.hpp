@@ -19,22 +19,30 @@ struct ClassPath {
 /// What becomes of a sequence's attempt to use the network, start a process, or change a file that is not temporary.
 enum class SideEffects : std::uint8_t { unwatched, refused };
 
+/// Numbers the surroundings that tests are run in, to learn what depends on them. `plain` changes nothing, and each
+/// number above it has another locale, time zone, encoding, date, user and temporary folder. With any but `none`, a
+/// sequence that draws a random number or changes a default of the JVM has a side effect.
+/// It takes `SideEffects::refused`.
+enum class Variation : unsigned { none, plain };
+
 /// The classes that a worker runs: a class path, with instrumented classes in place of their originals.
 /// It is kept in a file, so many workers can share it, and a restart sends nothing again.
 class Space {
 public:
     Space(const Runtime& runtime, ClassPath class_path, const Instrumented& instrumented = {},
-          SideEffects side_effects = SideEffects::unwatched);
+          SideEffects side_effects = SideEffects::unwatched, Variation variation = Variation::none);
 
     [[nodiscard]] const Runtime& runtime() const { return runtime_; }
     [[nodiscard]] const ClassPath& class_path() const { return class_path_; }
     [[nodiscard]] SideEffects side_effects() const { return side_effects_; }
+    [[nodiscard]] Variation variation() const { return variation_; }
     [[nodiscard]] Path file() const { return folder_.path() / "space"; }
 
 private:
     const Runtime& runtime_;
     ClassPath class_path_;
     SideEffects side_effects_;
+    Variation variation_;
     process::TemporaryFolder folder_;
 };
 

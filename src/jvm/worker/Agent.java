@@ -16,7 +16,7 @@ import java.util.zip.ZipOutputStream;
 
 /** Has the JDK tell {@link SideEffects} of all that it does to the world. Java 24 has no security manager for that. */
 public final class Agent implements ClassFileTransformer {
-    private static final String TRIPWIRE = "fika/worker/Tripwire.class";
+    private static final String[] SEEN_BY_JDK = {"fika/worker/Tripwire.class", "fika/worker/ShiftedClock.class"};
 
     private volatile RuntimeException failure;
 
@@ -39,6 +39,7 @@ public final class Agent implements ClassFileTransformer {
         // The JVM ignores what a transformer throws, and a run must not go on unwatched.
         if (agent.failure != null) throw agent.failure;
         SideEffects.install();
+        Variation.install(jvm);
     }
 
     @Override
@@ -53,11 +54,14 @@ public final class Agent implements ClassFileTransformer {
 
     private static JarFile tripwireJar() throws IOException {
         File file = new File(System.getProperty("user.home"), ".fika-tripwire.jar");
-        try (InputStream in = Agent.class.getResourceAsStream("/" + TRIPWIRE);
-                ZipOutputStream out = new ZipOutputStream(new FileOutputStream(file))) {
-            out.putNextEntry(new ZipEntry(TRIPWIRE));
+        try (ZipOutputStream out = new ZipOutputStream(new FileOutputStream(file))) {
             byte[] buffer = new byte[4096];
-            for (int count = in.read(buffer); count > 0; count = in.read(buffer)) out.write(buffer, 0, count);
+            for (String name : SEEN_BY_JDK) {
+                out.putNextEntry(new ZipEntry(name));
+                try (InputStream in = Agent.class.getResourceAsStream("/" + name)) {
+                    for (int count = in.read(buffer); count > 0; count = in.read(buffer)) out.write(buffer, 0, count);
+                }
+            }
         }
         return new JarFile(file);
     }

@@ -13,7 +13,7 @@ final class Patcher {
     /** A multiple of four, so that the padding of each switch stays right. */
     private static final int ADDED = 12;
     /** By the tag of a constant, the bytes that follow it. */
-    private static final int[] SIZES = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
+    static final int[] SIZES = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
 
     private final String name;
     private final ByteBuffer in;

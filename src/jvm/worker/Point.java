@@ -26,9 +26,15 @@ enum Point {
     LOCAL_CHANNEL(Effect.USES_NETWORK, "sun/nio/ch/UnixDomainSockets", "connect bind"),
     PING(Effect.USES_NETWORK, "java/net/InetAddress", "isReachable"),
     LOOK_UP(Effect.LOOKS_UP, "java/net/InetAddress", "getAllByName0", 0),
-    PROCESS(Effect.STARTS_PROCESS, "java/lang/ProcessImpl", "start");
+    PROCESS(Effect.STARTS_PROCESS, "java/lang/ProcessImpl", "start"),
+    DRAW(Effect.DRAWS, "java/util/Random", "next", Point.NONE, Point.NONE, 1),
+    SECURE_DRAW(Effect.DRAWS, "java/security/SecureRandom", "next", Point.NONE, Point.NONE, 1),
+    LOCAL_DRAW(Effect.DRAWS, "java/util/concurrent/ThreadLocalRandom", "nextInt nextDouble nextFloat nextBoolean"),
+    SYSTEM_DEFAULT(Effect.SETS_DEFAULT, "java/lang/System", "setIn setOut setErr setProperty setProperties clearProperty"),
+    DEFAULT_LOCALE(Effect.SETS_DEFAULT, "java/util/Locale", "setDefault"),
+    DEFAULT_ZONE(Effect.SETS_DEFAULT, "java/util/TimeZone", "setDefault");
 
-    enum Effect { WRITES, CREATES_IN, DELETES, WRITES_BY_HANDLE, USES_NETWORK, LOOKS_UP, STARTS_PROCESS }
+    enum Effect { WRITES, CREATES_IN, DELETES, WRITES_BY_HANDLE, USES_NETWORK, LOOKS_UP, STARTS_PROCESS, DRAWS, SETS_DEFAULT }
 
     static final int NONE = -1;
 

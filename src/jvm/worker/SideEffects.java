@@ -35,7 +35,12 @@ final class SideEffects {
         listener = new Tripwire() {
             @Override
             protected void tripped(int point, Object path, Object otherPath, int flags) {
-                if (POINTS[point].writes(flags)) check(POINTS[point].effect, path, otherPath);
+                Point.Effect effect = POINTS[point].effect;
+                if (effect == Point.Effect.DRAWS || effect == Point.Effect.SETS_DEFAULT) {
+                    if (first.isEmpty()) first = Variation.objection(effect, flags);
+                } else if (POINTS[point].writes(flags)) {
+                    check(effect, path, otherPath);
+                }
             }
         };
     }
@@ -43,6 +48,7 @@ final class SideEffects {
     static void begin() {
         first = "";
         if (listener == null) return;
+        Tripwire.arm(null);
         System.setIn(STANDARD_INPUT);
         Tripwire.arm(listener);
     }
@@ -50,6 +56,7 @@ final class SideEffects {
     /** The first that was refused since {@link #begin}, or nothing. */
     static String end() {
         if (listener != null) Tripwire.arm(null);
+        if (Variation.isOn() && Thread.interrupted() && first.isEmpty()) first = "leaves its thread interrupted";
         return first;
     }
 
