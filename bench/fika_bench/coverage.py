@@ -26,7 +26,7 @@ def record(folder: Path, seconds: int, trace_dependencies: bool) -> None:
         tests = _unpack_tests(tests_jar, scratch)
         classpath = [tests, project.classes, *dependencies, *_runner(dependencies, scratch)]
         command = [
-            *_sandbox(scratch),
+            *sandbox(scratch),
             *["java", *FRUGAL_JVM, "-Xmx2g", "-Djava.awt.headless=true"],
             *(f"--add-opens=java.base/java.{package}=ALL-UNNAMED" for package in _OPENED_PACKAGES),
             *_agents(project, scratch, results, trace_dependencies),
@@ -73,7 +73,7 @@ def _runner(dependencies: list[Path], scratch: Path) -> list[Path]:
     return [scratch / "runner", *java.program("runner", junit)]
 
 
-def _sandbox(scratch: Path) -> list[str]:
+def sandbox(scratch: Path) -> list[str]:
     """Some published tests open connections. They get loopback only, and can write only to scratch folders."""
     if not shutil.which("bwrap"):
         raise BenchError("bwrap is missing: install the package bubblewrap")

@@ -7,11 +7,13 @@
 
 #include <fmt/core.h>
 
+#include "differential.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/generate/stamp.hpp"
 #include "fika/jvm/junit_jars.hpp"
 #include "fika/report/generation.hpp"
 #include "jvm_options.hpp"
+#include "plan_flags.hpp"
 #include "range.hpp"
 #include "site_solver.hpp"
 
@@ -75,15 +77,17 @@ public:
         std::vector<Flag> own{
             {"--time-limit", "SECONDS", &time_limit_, "For the whole run, proofs included (default: 60)"},
             {"--seed", "N", &seed_, "Of the random choices (default: 1)"},
-            {"--strategy", "NAME", &strategies_, "random, guided or solver (default: all together). Repeatable"},
+            {"--strategy", "NAME", &strategies_, "random, guided, combinatorial or solver (default: all). Repeatable"},
             {"--shard", "K/N", &shard_, "Take only the Kth of N parts of the sites"},
         };
-        for (const std::vector<Flag>& more : {range_.flags(false), tests_.flags(), jvm_.flags()})
+        for (const std::vector<Flag>& more :
+             {range_.flags(false), plan_.flags(), differential_.flags(), tests_.flags(), jvm_.flags()})
             own.insert(own.end(), more.begin(), more.end());
         return {"generate",
                 "Write JUnit tests that run those calls",
                 {"generate .", "generate . --time-limit 300 --shard 1/4 --output-dir target/fika",
-                 "generate app.jar --classpath 'lib/*' --jacoco jacoco.exec --seed 7"},
+                 "generate app.jar --classpath 'lib/*' --jacoco jacoco.exec --seed 7",
+                 "generate . --differential --class 'com.foo.*' --against snakeyaml-2.0.jar"},
                 options_.flags_with(std::move(own))};
     }
 
@@ -93,11 +97,17 @@ public:
                                   .seed = seed_,
                                   .end = process::Clock::now() + std::chrono::seconds(time_limit_)};
         const Shard shard = parse_shard(shard_);
+        options_.needs_no_coverage = differential_.is_chosen(range_);
         Session& session = session_.emplace(options_);
+        options.plan = plan_.options(session.context().limits);
         narrow_to_range(session, range_);
         const reach::Findings& findings = session.findings();
         const TestInputs tests = find_tests(tests_, session.inputs());
         const JvmSetup jvm(session, jvm_, tests);
+        if (differential_.is_chosen(range_)) {
+            return differential_.run(
+                {session, options_, jvm, subject_of(session, jvm, tests), options, shard.index, shard.count});
+        }
         SiteSolver solving(session, jvm);
         if (std::ranges::count(options.strategies, generate::StrategyKind::solver) > 0)
             options.solver = solving.solver();
@@ -117,10 +127,13 @@ public:
         const generate::Generation generation = generate_scenarios(subject_of(session, jvm, tests), options);
         session.stages().end(counted(generation.runs, "run"));
 
+        if (generation.plan) write_plan_files(session, *generation.plan, options_.output_dir);
         std::vector<report::Note> files = session.files();
         if (!generation.scenarios.empty())
             files.insert(files.begin(), {folder, counted(generation.scenarios.size(), "test class", "test classes")});
-        write_scenarios(generation, folder, options);
+        for (const generate::Scenario& scenario : generation.scenarios) {
+            generate::write_unless_edited(folder / scenario.path, scenario.text, session.context());
+        }
         const report::GenerationReport report{findings, options, generation, time_limit_, shard_};
         const std::string json = generation_json(report, session.context().diagnostics.sorted());
         results.write(json);
@@ -142,25 +155,12 @@ private:
         return sites;
     }
 
-    /// One at a time, since there can be more than a process may have open.
-    void write_scenarios(const generate::Generation& generation, const Path& folder, const generate::Options& options) {
-        for (const generate::Scenario& scenario : generation.scenarios) {
-            if (options.is_taken(scenario.path)) {
-                session_->context().diagnostics.add(
-                    "edited-scenario", folder / scenario.path,
-                    "it was edited during the run, so it stays, and is not what was proven");
-                continue;
-            }
-            OutputFile file(folder / scenario.path);
-            file.write(scenario.text);
-            file.commit();
-        }
-    }
-
     InputOptions options_;
     RangeOptions range_;
     TestOptions tests_;
     JvmOptions jvm_;
+    PlanFlags plan_;
+    DifferentialMode differential_;
     unsigned time_limit_ = 60;
     unsigned seed_ = 1;
     Flag::List strategies_;

@@ -34,6 +34,8 @@ struct InputOptions {
     bool ignores_nothing = false;
     /// Set by `upgrade`, which needs no class path beyond the jars that it compares, and by `reduce`.
     bool brings_library = false;
+    /// Set for differential tests, which take no account of what is covered.
+    bool needs_no_coverage = false;
     /// Set by `select`, which names no dependencies.
     bool needs_no_classpath = false;
 

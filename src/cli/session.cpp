@@ -91,7 +91,7 @@ const callgraph::CallGraph& Session::graph() {
 const coverage::Coverage& Session::coverage() {
     if (coverage_) return *coverage_;
     const program::Program& loaded = program();
-    if (inputs().coverage.empty()) {
+    if (inputs().coverage.empty() && !options_.needs_no_coverage) {
         context_.diagnostics.add("no-coverage", options_.inputs.front(),
                                  "there is no coverage data, so every verdict is unknown. Run the tests with JaCoCo, "
                                  "and add --jacoco if its data is elsewhere");

@@ -12,6 +12,16 @@ void Goal::reject(Miss miss, std::string detail) {
     state = ++rejections < most_rejections ? State::open : State::given_up;
 }
 
+std::vector<std::string> javac_flags(const Subject& subject) {
+    constexpr unsigned version_of_release_0 = 44;
+    unsigned release = 8;
+    for (const program::Class* type : subject.findings.program.classes()) {
+        release = std::max(release + version_of_release_0, unsigned{type->file().major_version}) - version_of_release_0;
+    }
+    if (release >= subject.jdk_release) return {};
+    return {"--release", std::to_string(release)};
+}
+
 bool is_clean(const jvm::SequenceRun& run) {
     if (run.end != End::threw) return run.completed() && run.side_effect.empty();
     return run.side_effect.empty() && !run.failure.empty() &&

@@ -58,12 +58,17 @@ public:
     ProbeMap probes;
     Archive archive;
     std::vector<Goal> goals;
+    /// The methods to call where there are no goals. One may be there more than once, to be called more often.
+    std::vector<const program::Method*> focus;
 
 private:
     void update_merits(const sequence::Sequence& sequence, const jvm::SequenceRun& run);
 
     Setters setters_;
 };
+
+/// A test may use only the Java that the project is built for.
+std::vector<std::string> javac_flags(const Subject& subject);
 
 /// Whether a test could do the same: it returned or threw, did no harm, and left the JVM well.
 bool is_clean(const jvm::SequenceRun& run);

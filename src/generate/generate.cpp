@@ -8,17 +8,6 @@
 namespace fika::generate {
 namespace {
 
-/// A test may use only the Java that the project is built for.
-std::vector<std::string> javac_flags(const Subject& subject) {
-    constexpr unsigned version_of_release_0 = 44;
-    unsigned release = 8;
-    for (const program::Class* type : subject.findings.program.classes()) {
-        release = std::max(release + version_of_release_0, unsigned{type->file().major_version}) - version_of_release_0;
-    }
-    if (release >= subject.jdk_release) return {};
-    return {"--release", std::to_string(release)};
-}
-
 SiteResult result_of(Campaign& campaign, Goal& goal, process::Clock::time_point end) {
     if (goal.state == Goal::State::proven) return {.site = goal.site, .scenario = goal.scenario};
     if (goal.state == Goal::State::drafted || goal.state == Goal::State::found)

@@ -16,9 +16,11 @@ public:
             if (goal.is_open()) open.push_back(&goal);
         }
         std::vector<Candidate> candidates;
-        while (!open.empty() && candidates.size() < per_round) {
+        while ((!open.empty() || !campaign_.focus.empty()) && candidates.size() < per_round) {
             const bool extends = !campaign_.archive.pioneers().empty() && random_.percent(25);
-            candidates.push_back(extends ? extension() : fresh(choose_method(*random_.pick(open))));
+            candidates.push_back(
+                extends ? extension()
+                        : fresh(open.empty() ? *random_.pick(campaign_.focus) : choose_method(*random_.pick(open))));
         }
         return candidates;
     }

@@ -18,12 +18,21 @@ jvm::SequenceOptions Runner::quick(jvm::Fresh fresh) const {
 }
 
 std::vector<jvm::SequenceRun> Runner::run_all(std::span<const sequence::Sequence> sequences) {
+    return share_out(sequences, quick(jvm::Fresh::nothing));
+}
+
+std::vector<jvm::SequenceRun> Runner::run_in_full(std::span<const sequence::Sequence> sequences, jvm::Fresh fresh) {
+    return share_out(sequences, {.fresh = fresh, .deadline = {.cpu = 3s, .wall = 20s, .end = end_}});
+}
+
+std::vector<jvm::SequenceRun> Runner::share_out(std::span<const sequence::Sequence> sequences,
+                                                const jvm::SequenceOptions& options) {
     runs_ += sequences.size();
     std::vector<jvm::SequenceRun> runs(sequences.size());
     workers_.for_each(warm_.size(), [&](std::size_t index) {
         const std::size_t first = sequences.size() * index / warm_.size();
         const std::size_t count = sequences.size() * (index + 1) / warm_.size() - first;
-        std::ranges::move(run_sequences(warm_[index], sequences.subspan(first, count), quick(jvm::Fresh::nothing)),
+        std::ranges::move(run_sequences(warm_[index], sequences.subspan(first, count), options),
                           runs.begin() + static_cast<std::ptrdiff_t>(first));
     });
     return runs;

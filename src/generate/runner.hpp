@@ -14,6 +14,8 @@ public:
 
     /// On all warm JVMs at once, with whatever static state each has.
     std::vector<jvm::SequenceRun> run_all(std::span<const sequence::Sequence> sequences);
+    /// Likewise, with values in full.
+    std::vector<jvm::SequenceRun> run_in_full(std::span<const sequence::Sequence> sequences, jvm::Fresh fresh);
     /// On one warm JVM.
     jvm::SequenceRun run(const sequence::Sequence& sequence, jvm::Fresh fresh = jvm::Fresh::nothing);
     /// One after another, as a build would run their tests: with new copies of all classes, and values in full.
@@ -28,6 +30,8 @@ public:
 
 private:
     [[nodiscard]] jvm::SequenceOptions quick(jvm::Fresh fresh) const;
+    std::vector<jvm::SequenceRun> share_out(std::span<const sequence::Sequence> sequences,
+                                            const jvm::SequenceOptions& options);
 
     const Workers& workers_;
     process::Clock::time_point end_;

@@ -23,6 +23,7 @@ std::unique_ptr<Strategy> make_strategy(StrategyKind kind, Campaign& campaign, c
     switch (kind) {
         case StrategyKind::random: return make_random_strategy(campaign);
         case StrategyKind::guided: return make_guided_strategy(campaign);
+        case StrategyKind::combinatorial: return make_combinatorial_strategy(campaign, options.plan);
         case StrategyKind::solver: break;
     }
     return make_solver_strategy(campaign, options);
@@ -70,8 +71,13 @@ Generation Search::run() {
     }
     const bool is_done =
         proving_.waiting() == 0 && finds_.empty() && (!campaign_.has_open_goal() || (!has_candidates && has_time()));
+    std::optional<Plan> plan;
+    for (const auto& [kind, strategy] : strategies_) {
+        if (kind == StrategyKind::combinatorial) plan = strategy->take_plan();
+    }
     return {.scenarios = proving_.take_scenarios(),
             .sites = {},
+            .plan = std::move(plan),
             .stop = is_done                  ? Stop::nothing_left
                     : process::interrupted() ? Stop::interrupt
                                              : Stop::time_limit,
@@ -90,16 +96,9 @@ bool Search::run_round() {
     for (const auto& [kind, strategy] : strategies_) {
         std::vector<Candidate> candidates = strategy->propose();
         has_candidates = has_candidates || !candidates.empty();
-        std::erase_if(candidates, [&](const Candidate& candidate) {
-            return !campaign_.admits(candidate.sequence) || !seen_.insert(candidate.sequence.hash()).second;
-        });
-        std::vector<sequence::Sequence> sequences;
-        sequences.reserve(candidates.size());
-        for (Candidate& candidate : candidates) sequences.push_back(std::move(candidate.sequence));
-        const std::vector<jvm::SequenceRun> runs = runner_.run_all(sequences);
+        const std::vector<jvm::SequenceRun> runs = run_candidates(candidates, seen_, campaign_, runner_);
         for (std::size_t at = 0; at < runs.size(); ++at) {
-            Candidate& candidate = candidates[at];
-            candidate.sequence = std::move(sequences[at]);
+            const Candidate& candidate = candidates[at];
             strategy->learn(candidate, runs[at], campaign_.learn(candidate.sequence, candidate.package, runs[at]));
             if (candidate.goal != nullptr) note_setback(*candidate.goal, campaign_.guide_to(*candidate.goal), runs[at]);
             finds_.note(candidate, kind, runs[at]);

@@ -4,6 +4,7 @@
 #include <libdeflate.h>
 
 #include "fika/base/error.hpp"
+#include "fika/base/output_file.hpp"
 #include "fika/base/text.hpp"
 
 namespace fika::generate {
@@ -22,6 +23,17 @@ bool is_users_own(const Path& file, const Limits& limits) {
     } catch (const InputError&) {
         return true;
     }
+}
+
+void write_unless_edited(const Path& file, std::string_view text, const Context& context) {
+    if (is_users_own(file, context.limits)) {
+        context.diagnostics.add("edited-scenario", file,
+                                "it was edited during the run, so it stays, and is not what was proven");
+        return;
+    }
+    OutputFile output(file);
+    output.write(text);
+    output.commit();
 }
 
 }  // namespace fika::generate

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "campaign.hpp"
+#include "runner.hpp"
 
 namespace fika::generate {
 
@@ -8,6 +9,7 @@ struct Candidate {
     sequence::Sequence sequence;
     std::string_view package;  ///< One that can see all that it uses.
     Goal* goal = nullptr;      ///< What it is aimed at, if anything.
+    bool may_repeat = false;   ///< Its strategy needs the run, even if the same sequence has had one.
 };
 
 /// A way to come up with sequences. The search runs them, and sees to every site that one reaches.
@@ -19,13 +21,25 @@ public:
     virtual std::vector<Candidate> propose() = 0;
     /// How one of them ran. `novel` if it hit a probe that no run had.
     virtual void learn(const Candidate& /*candidate*/, const jvm::SequenceRun& /*run*/, bool /*novel*/) {}
+    /// For the end of the search, if it works to one.
+    virtual std::optional<Plan> take_plan() { return std::nullopt; }
 };
+
+/// Removes the candidates that are too risky or whose hash is in `seen`, and runs the others.
+std::vector<jvm::SequenceRun> run_candidates(std::vector<Candidate>& candidates, HashSet<std::uint64_t>& seen,
+                                             Campaign& campaign, Runner& runner);
 
 /// Calls methods on objects from the pool, which grows with each run that goes well.
 std::unique_ptr<Strategy> make_random_strategy(Campaign& campaign);
 
 /// Evolves a few sequences for each site, by how near they come.
 std::unique_ptr<Strategy> make_guided_strategy(Campaign& campaign);
+
+/// Evolves sequences towards each branch and line that has not run, for a campaign without goals.
+std::unique_ptr<Strategy> make_branch_strategy(Campaign& campaign);
+
+/// Works through a covering array for each public method: of the focus, or of the classes that lead to the goals.
+std::unique_ptr<Strategy> make_combinatorial_strategy(Campaign& campaign, const PlanOptions& options);
 
 /// Asks the solver about the sites at which the guided strategy is stuck, or about all if that one is not in use.
 std::unique_ptr<Strategy> make_solver_strategy(Campaign& campaign, const Options& options);

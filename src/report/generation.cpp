@@ -149,7 +149,8 @@ std::string miss_list(const GenerationReport& report, const Style& style, std::s
 }  // namespace
 
 std::string_view word_for(generate::StrategyKind strategy) {
-    constexpr std::array<std::string_view, generate::all_strategies.size()> words{"random", "guided", "solver"};
+    constexpr std::array<std::string_view, generate::all_strategies.size()> words{"random", "guided", "combinatorial",
+                                                                                  "solver"};
     return words.at(static_cast<std::size_t>(strategy));
 }
 

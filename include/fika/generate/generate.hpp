@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "fika/generate/plan.hpp"
 #include "fika/generate/solver.hpp"
 #include "fika/junit/test_class.hpp"
 #include "fika/jvm/space.hpp"
@@ -10,9 +11,10 @@
 
 namespace fika::generate {
 
-enum class StrategyKind : std::uint8_t { random, guided, solver };
+enum class StrategyKind : std::uint8_t { random, guided, combinatorial, solver };
 
-inline constexpr std::array all_strategies{StrategyKind::random, StrategyKind::guided, StrategyKind::solver};
+inline constexpr std::array all_strategies{StrategyKind::random, StrategyKind::guided, StrategyKind::combinatorial,
+                                           StrategyKind::solver};
 
 /// The project to write tests for, and where to run them.
 struct Subject {
@@ -35,6 +37,7 @@ struct Options {
     std::vector<reach::SiteId> sites;  ///< Those that need a scenario, in order.
     std::vector<StrategyKind> strategies{all_strategies.begin(), all_strategies.end()};
     Solver solver;  ///< Without one, that strategy does nothing.
+    PlanOptions plan;
     std::uint64_t seed = 1;
     process::Clock::time_point end;
     /// Whether a file of this path, like `com/foo/BarFikaTest.java`, must be left as it is.
@@ -85,6 +88,7 @@ enum class Stop : std::uint8_t { nothing_left, time_limit, interrupt };
 struct Generation {
     std::vector<Scenario> scenarios;  ///< Sorted by path.
     std::vector<SiteResult> sites;    ///< One for each of `Options::sites`.
+    std::optional<Plan> plan;         ///< Of the combinatorial strategy.
     Stop stop = Stop::nothing_left;
     std::size_t runs = 0;
 };

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "fika/base/context.hpp"
 #include "fika/base/files.hpp"
 
 namespace fika::generate {
@@ -12,5 +13,8 @@ std::string stamped(std::string_view java_source);
 
 /// Whether something is there that is not a stamped file as it was written. Other line ends are no change.
 bool is_users_own(const Path& file, const Limits& limits);
+
+/// Leaves a file that the user has edited, with a warning. Throws InputError.
+void write_unless_edited(const Path& file, std::string_view text, const Context& context);
 
 }  // namespace fika::generate

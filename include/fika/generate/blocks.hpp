@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+
+#include "fika/base/files.hpp"
+#include "fika/sequence/sequence.hpp"
+
+namespace fika::generate {
+
+/// Statements that have yielded an object, for the extender to build on.
+struct Block {
+    std::string type;  ///< The descriptor of the object's class.
+    sequence::Sequence sequence;
+    sequence::Variable object = 0;
+
+    bool operator==(const Block&) const = default;
+};
+
+/// As share/schemas/building_blocks.schema.json has it, with a line for each statement.
+std::string blocks_json(std::span<const Block> blocks);
+
+/// What it returns is well formed, but may name what the project no longer has. Throws InputError.
+std::vector<Block> read_blocks(const Path& file, const Limits& limits);
+
+}  // namespace fika::generate

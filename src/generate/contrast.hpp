@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+
+#include "features.hpp"
+#include "runner.hpp"
+
+namespace fika::generate {
+
+/// A sample of all the search's sequences, to try on the second version. What adds no coverage here may still differ
+/// there, above all in a dependency.
+class Contrast {
+public:
+    Contrast(const Features& features, std::uint64_t seed) : features_(features), random_(seed) {}
+
+    void offer(const sequence::Sequence& sequence, const jvm::SequenceRun& run);
+
+    /// The shortest few for each call that differs. They have no features.
+    std::vector<Specimen> differing(Runner& runner, Runner& other) const;
+
+private:
+    struct Reservoir {
+        std::size_t offers = 0;
+        std::vector<Specimen> kept;
+    };
+
+    const Features& features_;
+    Random random_;
+    std::map<std::string, Reservoir> by_last_call_;
+};
+
+}  // namespace fika::generate

@@ -1,0 +1,127 @@
+#include "observation.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace fika::generate {
+namespace {
+
+using sequence::Value;
+using sequence::Variable;
+
+/// What the actions yield with nothing between them. Nothing where two runs disagree.
+using Unobserved = std::vector<std::optional<Value>>;
+
+enum class Observed : std::uint8_t { well, try_again, hopeless };
+
+/// Each reading twice in a row, so that one which changes its object gives itself away.
+Specimen with_checks_doubled(Specimen specimen) {
+    for (const Check& check : std::exchange(specimen.checks, {}))
+        specimen.checks.insert(specimen.checks.end(), 2, check);
+    return specimen;
+}
+
+/// Takes away the checks that the run of the doubled ones speaks against.
+Observed weed(Specimen& specimen, const Unobserved& unobserved, const Layout& layout, const jvm::SequenceRun& run) {
+    std::vector<Check>& checks = specimen.checks;
+    const Variable end = run.statements_run();
+    const bool ends_well = specimen.ends_alike(layout, run);
+    const std::size_t before = checks.size();
+    const auto remove = [&](const auto& is_guilty) {
+        std::erase_if(checks, is_guilty);
+        return checks.size() < before ? Observed::try_again : Observed::hopeless;
+    };
+    const auto remove_readings_before = [&](Variable action) {
+        return remove([&](const Check& check) { return check.after < action && !check.readings.empty(); });
+    };
+
+    for (std::size_t at = 0; at < before && layout.checks[2 * at + 1] < end; ++at) {
+        if (asserts_alike(run.values[layout.checks[2 * at]], run.values[layout.checks[2 * at + 1]])) continue;
+        return remove([guilty = checks[at]](const Check& check) {
+            return check.object == guilty.object && check.readings == guilty.readings;
+        });
+    }
+    for (Variable at = 0; at < unobserved.size() && layout.actions[at] < end; ++at) {
+        if (unobserved[at] && !asserts_alike(*unobserved[at], run.values[layout.actions[at]]))
+            return remove_readings_before(at);
+    }
+    if (ends_well) return Observed::well;
+
+    const std::optional<std::size_t> reading = end < layout.sequence.size() ? layout.check_at(end) : std::nullopt;
+    if (!reading)
+        return remove_readings_before(run.values.empty() || !run.side_effect.empty() ? specimen.actions.size()
+                                                                                     : layout.action_at(end));
+    // A getter that has failed is not tried on that object again. One that gave null is only not read further.
+    const Check guilty = checks[*reading / 2];
+    const bool getter_failed = end + guilty.readings.size() == layout.checks[*reading] + 1;
+    return remove([&](const Check& check) {
+        return check.object == guilty.object && !check.readings.empty() &&
+               check.readings.front() == guilty.readings.front() &&
+               (getter_failed || (check.after == guilty.after && check.readings.size() > 1));
+    });
+}
+
+/// Marks those that cannot be observed by taking their actions away.
+void weed_all(std::vector<Specimen>& specimens, const std::vector<Unobserved>& unobserved, Runner& runner) {
+    constexpr unsigned most_rounds = 40;
+    std::vector<std::size_t> open;
+    for (std::size_t at = 0; at < specimens.size(); ++at) {
+        if (!specimens[at].actions.empty()) open.push_back(at);
+    }
+    for (unsigned round = 1; !open.empty(); ++round) {
+        std::vector<Layout> layouts;
+        std::vector<sequence::Sequence> sequences;
+        for (const std::size_t at : open) {
+            if (round >= most_rounds)
+                std::erase_if(specimens[at].checks, [](const Check& check) { return !check.readings.empty(); });
+            sequences.push_back(layouts.emplace_back(with_checks_doubled(specimens[at]).layout()).sequence);
+        }
+        const std::vector<jvm::SequenceRun> runs = runner.run_in_full(sequences, jvm::Fresh::nothing);
+        std::vector<std::size_t> again;
+        for (std::size_t position = 0; position < open.size(); ++position) {
+            const std::size_t at = open[position];
+            const Observed observed = weed(specimens[at], unobserved[at], layouts[position], runs[position]);
+            if (observed == Observed::try_again) again.push_back(at);
+            if (observed == Observed::hopeless) specimens[at] = {};
+        }
+        open = std::move(again);
+    }
+}
+
+}  // namespace
+
+void observe(std::vector<Specimen>& specimens, Observers& observers, Runner& runner) {
+    const auto is_lost = [](const Specimen& specimen) { return specimen.actions.empty(); };
+    const std::vector<sequence::Sequence> bare = sequences_of(specimens);
+    runner.forget_static_state(false);
+    const std::vector<jvm::SequenceRun> first = runner.run_in_full(bare, jvm::Fresh::nothing);
+    const std::vector<jvm::SequenceRun> second = runner.run_in_full(bare, jvm::Fresh::nothing);
+    std::vector<Unobserved> unobserved(specimens.size());
+    for (std::size_t at = 0; at < specimens.size(); ++at) {
+        Specimen& specimen = specimens[at];
+        if (const Layout layout = specimen.layout();
+            !specimen.ends_alike(layout, first[at]) || !specimen.ends_alike(layout, second[at])) {
+            specimen = {};
+            continue;
+        }
+        specimen.checks = observers.checks_for(specimen, first[at].values);
+        for (Variable action = 0; action < first[at].statements_run(); ++action) {
+            std::optional<Value>& value = unobserved[at].emplace_back(first[at].values[action]);
+            if (!asserts_alike(*value, second[at].values[action])) value.reset();
+        }
+    }
+    weed_all(specimens, unobserved, runner);
+    std::erase_if(specimens, is_lost);
+
+    const std::vector<jvm::SequenceRun> alone = runner.run_in_full(sequences_of(specimens), jvm::Fresh::project);
+    for (std::size_t at = 0; at < specimens.size(); ++at) {
+        Specimen& specimen = specimens[at];
+        const Layout layout = specimen.layout();
+        if (!specimen.ends_alike(layout, alone[at])) specimen = {};
+        for (std::size_t check = 0; check < specimen.checks.size(); ++check)
+            specimen.checks[check].value = alone[at].values[layout.checks[check]];
+    }
+    std::erase_if(specimens, is_lost);
+}
+
+}  // namespace fika::generate

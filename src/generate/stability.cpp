@@ -1,0 +1,99 @@
+#include "stability.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "random.hpp"
+
+namespace fika::generate {
+namespace {
+
+/// A test may be run from any folder, so it must not lean on what lies in its module's.
+jvm::ClassPath class_path_for(jvm::ClassPath class_path, unsigned number) {
+    if (number % 2 == 1) class_path.working_folder.clear();
+    return class_path;
+}
+
+}  // namespace
+
+VariedJvm::VariedJvm(const Subject& subject, unsigned number)
+    : space(subject.runtime, class_path_for(subject.class_path, number), {}, jvm::SideEffects::refused,
+            jvm::Variation{static_cast<unsigned>(jvm::Variation::plain) + 1 + number}) {}
+
+std::vector<jvm::SequenceRun> run_as_suite(jvm::Worker& worker, std::span<const sequence::Sequence> sequences) {
+    return despite_interrupt([&] {
+        run_sequence(worker, {}, {.fresh = jvm::Fresh::everything});
+        return run_sequences(worker, sequences,
+                             {.deadline = {.cpu = std::chrono::seconds(5), .wall = std::chrono::seconds(30)}});
+    });
+}
+
+Stability::Stability(const Subject& subject, std::vector<Specimen> specimens, std::uint64_t seed)
+    : subject_(subject), seed_(seed) {
+    for (Specimen& specimen : specimens) {
+        Record& record = records_.emplace_back(Record{.specimen = std::move(specimen)});
+        record.layout = record.specimen.layout();
+        record.holds.assign(record.specimen.checks.size(), true);
+    }
+}
+
+/// As a build would have it: the tests of one class together.
+std::vector<std::size_t> Stability::order_for(unsigned number) const {
+    Random random(seed_ + number);
+    const std::uint64_t salt = random.next();
+    std::vector<std::tuple<std::uint64_t, std::uint64_t, std::size_t>> lots;
+    for (std::size_t at = 0; at < records_.size(); ++at) {
+        lots.emplace_back(Random(salt + records_[at].specimen.home->id().index()).next(), random.next(), at);
+    }
+    std::ranges::sort(lots);
+    std::vector<std::size_t> order;
+    order.reserve(lots.size());
+    for (const auto& lot : lots) order.push_back(std::get<2>(lot));
+    return order;
+}
+
+void Stability::run(unsigned first, unsigned end) {
+    if (records_.empty()) return;
+    std::mutex noting;
+    subject_.context.workers.for_each(end - first, [&](std::size_t index) {
+        const unsigned number = first + static_cast<unsigned>(index);
+        VariedJvm jvm(subject_, number);
+        std::vector<std::size_t> order = order_for(number);
+        for (unsigned pass = 0; pass < 2; ++pass, std::ranges::reverse(order)) {
+            std::vector<sequence::Sequence> sequences;
+            sequences.reserve(order.size());
+            for (const std::size_t at : order) sequences.push_back(records_[at].layout.sequence);
+            const std::vector<jvm::SequenceRun> runs = run_as_suite(jvm.worker, sequences);
+
+            const std::scoped_lock lock(noting);
+            for (std::size_t position = 0; position < order.size(); ++position) {
+                Record& record = records_[order[position]];
+                record.ends_alike = record.ends_alike && record.specimen.ends_alike(record.layout, runs[position]);
+                for (std::size_t at = 0; record.ends_alike && at < record.holds.size(); ++at) {
+                    if (!asserts_alike(record.specimen.checks[at].value,
+                                       runs[position].values[record.layout.checks[at]]))
+                        record.holds[at] = false;
+                }
+            }
+        }
+    });
+}
+
+void Stability::keep(std::size_t count) { records_.resize(std::min(count, records_.size())); }
+
+Stability::Outcome Stability::finish() && {
+    Outcome outcome;
+    for (Record& record : records_) {
+        if (!record.ends_alike) continue;
+        const std::vector<Check> checks = std::exchange(record.specimen.checks, {});
+        for (std::size_t at = 0; at < checks.size(); ++at) {
+            if (record.holds[at]) record.specimen.checks.push_back(checks[at]);
+            if (!record.holds[at] && checks[at].is_asserted) ++outcome.unstable_values;
+        }
+
+        outcome.specimens.push_back(std::move(record.specimen));
+    }
+    return outcome;
+}
+
+}  // namespace fika::generate
