@@ -20,7 +20,7 @@ def statuses(suite: Suite, patterns: list[str]) -> Counter[str]:
     with zipfile.ZipFile(suite.project.classes) as jar:
         jar.extractall(work / "classes", [name for name in jar.namelist() if not name.startswith("META-INF/versions")])
     pit = java.libraries(f"org.pitest:pitest-command-line:{VERSION}", "org.pitest:pitest-junit5-plugin:1.2.1")
-    tested = [work / "classes", suite.folder / "classes", *suite.project.classpath, *junit()]
+    tested = [work / "classes", suite.folder / "classes", *suite.project.classpath, *junit(), *pit]
     tests = [name.replace("/", ".") for name in class_names(suite.folder / "classes") if "$" not in name]
     options = {
         "classPath": ",".join(map(str, tested)),
