@@ -33,9 +33,10 @@ class Suite:
     @staticmethod
     def generate(product: Product, project: Project, folder: Path, *options: Argument) -> "Suite":
         classpath = join_classpath([*project.classpath, *junit()])
-        command = [product.executable, "generate", project.classes, "--classpath", classpath, "--differential"]
+        command: list[Argument] = [product.executable, "generate", project.classes, "--differential"]
+        command += ["--classpath", classpath, "--output-dir", folder, *options]
         start = time.monotonic()
-        done = subprocess.run([*command, "--output-dir", folder, *options], capture_output=True, text=True)
+        done = subprocess.run(command, capture_output=True, text=True)
         seconds = time.monotonic() - start
         if done.returncode not in (0, 1):
             raise BenchError(f"generate exited with {done.returncode}:\n{done.stderr[-3000:]}")
