@@ -43,7 +43,7 @@ std::vector<Batch> batches_of(const program::Program& program, const select::Sel
     }
     // A runner knows the glue, the tags and the plugins. It runs all its scenarios.
     for (const program::Class* runner : selection.suite->runners) {
-        if (needs_runners) add_class(*runner, {});
+        if (needs_runners && !whole.contains(runner)) add_class(*runner, {});
     }
     return batches;
 }

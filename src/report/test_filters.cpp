@@ -35,7 +35,10 @@ struct Targets {
             }
         }
         if (scenarios.empty()) return;
-        for (const program::Class* runner : selection.suite->runners) methods_of(*runner) = {nullptr};
+        for (const program::Class* runner : selection.suite->runners) {
+            const auto is_runner = [&](const auto& target) { return target.first == runner; };
+            if (std::ranges::none_of(classes, is_runner)) methods_of(*runner) = {nullptr};
+        }
     }
 
     std::vector<const program::Method*>& methods_of(const program::Class& type) {

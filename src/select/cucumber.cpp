@@ -22,21 +22,40 @@ struct FeatureFile {
     std::string text;
 };
 
-bool runs_scenarios(const program::Program& program, const TestClass& test) {
+enum class RunsScenarios : std::uint8_t { no, among_others, only };
+
+/// Whether an annotation of a suite selects a package or a folder with features.
+bool selects_features(const Annotation& annotation, std::span<const Scenario> scenarios) {
+    if (!annotation.type.starts_with("org/junit/platform/suite/api/Select")) return false;
+    return std::ranges::any_of(annotation.texts("value"), [&](std::string_view place) {
+        return std::ranges::any_of(scenarios, [&](const Scenario& scenario) {
+            return scenario.resource.starts_with(replaced(place, '.', '/')) || contains(scenario.path, place);
+        });
+    });
+}
+
+RunsScenarios runs_scenarios(const program::Program& program, const TestClass& test,
+                             std::span<const Scenario> scenarios) {
+    if (test.is_divisible) return RunsScenarios::no;
     bool is_runner = false;
+    bool has_classes = false;
+    bool has_features = false;
     for (const Class* owner : program.lineage(*test.type).classes) {
         is_runner |= owner->file().super_name.ends_with("/AbstractTestNGCucumberTests");
-        for (const Annotation& annotation : annotations_of(*owner)) {
-            // One that also runs classes stays a test of its own.
-            if (annotation.type.ends_with("/SelectClasses")) return false;
-            is_runner |= annotation.type.ends_with("/engine/Cucumber") ||
-                         contains(annotation.type, "/SelectClasspathResource") ||
-                         std::ranges::any_of(annotation.values, [](const Annotation::Value& value) {
-                             return value.text == "cucumber" || contains(value.text, "/Cucumber");
-                         });
+        for (const Annotation& annotation : with_meta(program, annotations_of(*owner))) {
+            const bool selects_classes = annotation.type.ends_with("/SelectClasses");
+            has_classes |= selects_classes;
+            has_features |= selects_features(annotation, scenarios);
+            is_runner |=
+                annotation.type.ends_with("/engine/Cucumber") ||
+                contains(annotation.type, "/SelectClasspathResource") ||
+                (!selects_classes && std::ranges::any_of(annotation.values, [](const Annotation::Value& value) {
+                    return value.text == "cucumber" || contains(value.text, "/Cucumber");
+                }));
         }
     }
-    return is_runner && !test.is_divisible;
+    if (is_runner && !has_classes) return RunsScenarios::only;
+    return is_runner || has_features ? RunsScenarios::among_others : RunsScenarios::no;
 }
 
 /// Joins scenarios to their glue.
@@ -58,14 +77,15 @@ public:
             if (change.path.ends_with(".feature") && !wiring_.suite.scenarios.empty()) wiring_.claimed.insert(&change);
         }
         std::erase_if(wiring_.suite.classes, [&](const TestClass& test) {
-            if (!runs_scenarios(wiring_.program, test)) return false;
+            const RunsScenarios runs = runs_scenarios(wiring_.program, test, wiring_.suite.scenarios);
+            if (runs == RunsScenarios::no) return false;
             if (wiring_.suite.scenarios.empty()) {
                 graph_.link(Graph::type(*test.type), all_glue(), Via::step);
                 return false;
             }
             wiring_.suite.runners.push_back(test.type);
             graph_.link(shared_, graph_.members(*test.type), Via::fixture);
-            return true;
+            return runs == RunsScenarios::only;
         });
     }
 

@@ -71,7 +71,7 @@ struct SourceSearch {
     const Context& context;
 };
 
-/// A name whose meaning compilers bake into its users: a constant, or a class that hid another.
+/// A name whose meaning compilers bake into its users: a constant, an annotation, or a class that hid another.
 struct BakedName {
     std::size_t change;
     std::string name;

@@ -18,11 +18,15 @@ public:
                        ? change.role == Role::resource && !change.path.ends_with(".feature")
                        : !is_in_test;
         });
-        if (!changes_code || !has_open_units()) return std::move(doubts_);
-        doubt_by_steps();
-        doubt_by_requests();
-        doubt_by_reflection();
-        doubt_unconnected();
+        if (!has_open_units()) return std::move(doubts_);
+        if (changes_code) {
+            doubt_by_steps();
+            doubt_by_requests();
+            doubt_by_reflection(wiring_.blind);
+            doubt_unconnected();
+        } else if (std::ranges::any_of(wiring_.scope.changes, [](const Change& one) { return !one.type.empty(); })) {
+            doubt_by_reflection(scanners());
+        }
         return std::move(doubts_);
     }
 
@@ -102,18 +106,27 @@ private:
         }
     }
 
+    /// Code that scans the class path also finds the tests, as rules of architecture do.
+    [[nodiscard]] std::vector<Suspect> scanners() const {
+        std::vector<Suspect> found = wiring_.blind;
+        std::erase_if(found,
+                      [&](const Suspect& one) { return !wiring_.traits(*one.subject.code.type).has(Trait::scans); });
+        return found;
+    }
+
     /// Class level alone would doubt every test that uses a class in which one method reflects.
-    void doubt_by_reflection() {
-        if (wiring_.blind.empty()) return;
+    void doubt_by_reflection(const std::vector<Suspect>& blind) {
+        if (blind.empty()) return;
         std::vector<Node> seeds;
-        for (const Suspect& suspect : wiring_.blind) seeds.push_back(suspect.node);
+        seeds.reserve(blind.size());
+        for (const Suspect& suspect : blind) seeds.push_back(suspect.node);
         const Spread classes(graph_, Level::classes, seeds);
         const Spread methods(graph_, Level::methods, seeds);
         for (std::size_t at = 0; at < units_.size(); ++at) {
             if (!is_open(at) || !classes.reaches(units_[at].node)) continue;
             for (const Node part : parts_of(units_[at])) {
                 if (!doubts_[at] && methods.reaches(part))
-                    doubts_[at] = *std::ranges::find(wiring_.blind, methods.seed_of(part), &Suspect::node);
+                    doubts_[at] = *std::ranges::find(blind, methods.seed_of(part), &Suspect::node);
             }
         }
     }

@@ -41,7 +41,9 @@ Naming naming_by_piece(std::string_view raw, std::string_view path, bool goes_on
     const bool has_slash = contains(raw, "/");
     if (ends_with_path(path, piece) || ends_with_path(piece, path))
         return has_slash || contains(name, ".") ? Naming::plain : Naming::possible;
-    if (has_slash && ends_with_path(folder, piece)) return Naming::plain;
+    // Code that names the root of all resources need not be the only reader of each.
+    if (has_slash && ends_with_path(folder, piece))
+        return ends_with_path(piece, "resources") ? Naming::possible : Naming::plain;
 
     const std::string slashed = replaced(piece, '.', '/');
     for (const std::string_view stem : bundle_names(path)) {

@@ -1,4 +1,5 @@
 #include "fika/base/error.hpp"
+#include "loose_files.hpp"
 #include "resource_names.hpp"
 #include "statements.hpp"
 #include "wiring.hpp"
@@ -19,9 +20,9 @@ constexpr std::string_view unread_endings[] = {".md", ".pro", ".java", "MANIFEST
 constexpr std::string_view unread_parts[] = {"META-INF/native-image/", "configuration-metadata", "LICENSE", "NOTICE"};
 constexpr std::string_view services_folder = "META-INF/services/";
 
-/// A file that changed, or one on the class path.
+/// A file that changed, one on the class path, or a loose file of settings.
 struct Resource {
-    std::string path;      ///< Of the first in the repository; of the second on the class path.
+    std::string path;      ///< On the class path if it has an entry, else in the repository.
     std::string location;  ///< In the repository.
     const Change* change = nullptr;
     const archive::Container* container = nullptr;
@@ -46,6 +47,8 @@ public:
     void run() {
         list_changed();
         for (std::size_t at = 0; at < wiring_.program.artifact_count(); ++at) list_artifact(program::ArtifactId(at));
+        for (const std::string& path : loose_settings(wiring_.program, wiring_.layout, wiring_.context.workers))
+            resources_.push_back({path, path});
         for (const Resource& resource : resources_) {
             if (contains(last_word(resource.path), ".")) file_names_.insert(last_word(resource.path));
         }
@@ -106,12 +109,16 @@ private:
     }
 
     void read(Resource& resource) const {
-        if (resource.entry == nullptr) return;
+        if (resource.change != nullptr) return;
+        const Limit& limit = wiring_.context.limits.source_size;
+        const bool is_loose = resource.entry == nullptr;
         try {
-            const Buffer bytes = resource.container->read(*resource.entry, wiring_.context.limits.source_size);
+            const Buffer bytes = is_loose ? read_file(wiring_.layout.repository() / resource.path, limit)
+                                          : resource.container->read(*resource.entry, limit);
             if (!contains(bytes.view().substr(0, 1024), std::string_view("\0", 1))) scan(bytes.view(), resource);
         } catch (const std::runtime_error& error) {
-            wiring_.context.diagnostics.add("unreadable-resource", resource.container->location_of(*resource.entry),
+            wiring_.context.diagnostics.add("unreadable-resource",
+                                            is_loose ? resource.path : resource.container->location_of(*resource.entry),
                                             std::string(error.what()) + "; the classes that it names are not followed");
         }
     }
@@ -124,6 +131,12 @@ private:
             if (const ClassNames::Named* named = wiring_.names.find(word)) resource.classes.push_back(named);
         });
         sort_unique(resource.classes);
+        // A suite of TestNG lists tests, which do not depend on one another for that.
+        if (resource.path.ends_with(".xml") && contains(text, "<suite ")) {
+            std::erase_if(resource.classes, [&](const ClassNames::Named* named) {
+                return named->type != nullptr && wiring_.test_class(*named->type) != nullptr;
+            });
+        }
         const auto is_inside = [](char byte) { return is_name_byte(byte) || byte == '.' || byte == '-'; };
         for (std::size_t end = text.find('.'); end != std::string_view::npos; end = text.find('.', end)) {
             std::size_t start = end;

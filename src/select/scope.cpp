@@ -2,6 +2,7 @@
 
 #include "diff.hpp"
 #include "fika/base/error.hpp"
+#include "loose_files.hpp"
 #include "words.hpp"
 
 namespace fika::select {
@@ -20,7 +21,7 @@ public:
         : search_(search), program_(search.program), layout_(layout), has_tests_(has_tests), changes_(changes) {}
 
     void add(const Diff::File& file) {
-        if (file.role != Role::source) return add_file(file, file.role);
+        if (file.role != Role::source) return add_file(file, feeds_build(file) ? Role::unknown : file.role);
         if (!file.is_java()) return add_other_language(file);
         if (file.change.path().ends_with("package-info.java")) return add_package(file);
 
@@ -46,6 +47,16 @@ private:
     }
 
     void add_file(const Diff::File& file, Role role) { add_change(file, Change::Kind::file).role = role; }
+
+    /// Code can be generated from a schema that lies among the documents, or outside the project.
+    bool feeds_build(const Diff::File& file) {
+        constexpr std::string_view prose[] = {".md", ".adoc", ".rst", ".txt", ".html", ".png", ".svg"};
+        const std::string& path = file.change.path();
+        const bool is_in_docs = file.role == Role::document && (contains(path, "docs/") || contains(path, "doc/"));
+        if ((file.role != Role::outside && !is_in_docs) || ends_with_any(path, prose)) return false;
+        if (!build_inputs_) build_inputs_.emplace(program_, layout_, search_.context.limits.source_size);
+        return build_inputs_->holds(path);
+    }
 
     void add_unmapped(const Diff::File& file, std::string_view misfit) {
         add_file(file, Role::unknown);
@@ -157,14 +168,16 @@ private:
 
     void note_baked_names(const Edit& edit, const Change& change) {
         const std::size_t index = changes_.size() - 1;
+        // An annotation that is kept only in sources leaves no trace in its users either.
+        const bool is_annotation = change.owner != nullptr && change.owner->access().is_annotation();
+        if (is_annotation || (change.kind == Change::Kind::type && edit.after == nullptr))
+            baked_.push_back({index, std::string(after_last(after_last(change.type, '/'), '$')), nullptr});
         if (change.kind == Change::Kind::field && change.owner != nullptr) {
             const std::vector<std::string> constants = constants_of(*change.owner);
             for (const std::string& name : edit.newest().names) {
                 if (edit.after == nullptr || std::ranges::count(constants, name) > 0)
                     baked_.push_back({index, name, change.owner});
             }
-        } else if (change.kind == Change::Kind::type && edit.after == nullptr) {
-            baked_.push_back({index, std::string(after_last(after_last(change.type, '/'), '$')), nullptr});
         } else if (change.kind == Change::Kind::type && !change.former_header.empty() && change.owner != nullptr) {
             note_inherited_constants(*change.owner, index);
         }
@@ -189,6 +202,7 @@ private:
     bool has_tests_;
     std::vector<Change>& changes_;
     std::vector<BakedName> baked_;
+    std::optional<BuildInputs> build_inputs_;
 };
 
 }  // namespace

@@ -69,11 +69,19 @@ public:
         const bool has_overloads = std::ranges::adjacent_find(test_.methods, {}, &Method::name) != test_.methods.end();
         if (is_suite_ || has_overloads) test_.is_divisible = false;
         if (!test_.methods.empty() || is_suite_ || has_nested_) return std::move(test_);
-        if (!looks_foreign_ || !ends_with_any(type_.name(), test_suffixes)) return {};
+        if ((!looks_foreign_ || !ends_with_any(type_.name(), test_suffixes)) && !may_inherit_tests()) return {};
         return {.type = &type_, .is_divisible = false, .is_certain = false};
     }
 
 private:
+    /// Without the class path, a library's base class hides that `TestMaps` is a test.
+    [[nodiscard]] bool may_inherit_tests() const {
+        const std::string_view base = program_.lineage(type_).missing_superclass;
+        if (base.empty() || base == "java/lang/Object" || starts_with_any(base, known_frameworks)) return false;
+        const auto simple = [](std::string_view name) { return after_last(name, '/'); };
+        return has_test_name_ || (simple(type_.name()).starts_with("Test") && contains(simple(base), "Test"));
+    }
+
     /// Most annotations on tests are JUnit's own, whose classes need not be loaded.
     Annotations composed(Annotations annotations) {
         const auto is_foreign = [](const Annotation& one) {
@@ -137,6 +145,7 @@ private:
         }
         const bool is_named_so = method.name().starts_with("test") && method.descriptor() == "()V";
         looks_foreign_ |= is_named_so;
+        has_test_name_ |= is_named_so;
         return is_named_so && is_test_case_;
     }
 
@@ -158,6 +167,7 @@ private:
     bool is_nested_test_ = false;
     bool has_nested_ = false;
     bool looks_foreign_ = false;
+    bool has_test_name_ = false;  ///< On a method, as JUnit 3 wants it.
 };
 
 }  // namespace

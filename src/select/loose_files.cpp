@@ -1,0 +1,123 @@
+#include "loose_files.hpp"
+
+#include <algorithm>
+
+#include "statements.hpp"
+#include "words.hpp"
+
+namespace fika::select {
+namespace {
+
+constexpr std::string_view settings_extensions[] = {".xml", ".yml", ".yaml", ".properties", ".json", ".conf"};
+/// What these hold is read from the class path, or is code.
+constexpr std::string_view packed_folders[] = {"/target/",         "/build/",     "/main/resources/",
+                                               "/test/resources/", "/main/java/", "/test/java/"};
+constexpr std::string_view build_scripts[] = {"pom.xml", "build.gradle", "build.gradle.kts"};
+
+/// Where the tests of an artifact run, from the top of the repository.
+Path working_folder(const Layout& layout, const program::Artifact& artifact) {
+    const Layout::Module* module = layout.module_of(artifact);
+    return module != nullptr ? module->folder.lexically_relative(layout.repository()) : ".";
+}
+
+/// As git writes it. Empty for the top of the repository, and for what lies outside.
+std::string git_path(const Path& path) {
+    std::string text = path.lexically_normal();
+    if (text.ends_with('/')) text.pop_back();
+    return text == "." || text.starts_with("..") || text.starts_with('/') ? "" : text;
+}
+
+/// Adds the file of settings that a string may name, and the folder in which it looks for those.
+void add_settings_places(std::string_view text, std::vector<std::string_view>& places) {
+    constexpr std::string_view too_wide[] = {".", "src", "src/main", "src/test"};
+    const bool is_file_name = ends_with_any(text, settings_extensions);
+    if ((!is_file_name && !contains(text, "src/")) || text.ends_with("pom.xml")) return;
+    text = after_last(text, ':');
+    if (is_file_name) places.push_back(text);
+    const std::size_t computed = text.find_first_of("\1*%{");
+    if (is_file_name || computed != std::string_view::npos || text.ends_with('/'))
+        text = before_last(text.substr(0, computed), '/');
+    if (!text.empty() && !ends_with_any(text, too_wide)) places.push_back(text);
+}
+
+/// The words with a slash, less any variable at their start and any pattern at their end.
+std::vector<std::string_view> paths_in_script(std::string_view text) {
+    constexpr std::string_view not_before_paths[] = {"<", "<module>", "<subproject>"};
+    std::vector<std::string_view> paths;
+    for (std::size_t end = 0; end < text.size(); ++end) {
+        const std::size_t start = end;
+        end = std::min(text.find_first_of(" \t\r\n<>\"'(),={}", start), text.size());
+        std::string_view word = text.substr(start, end - start);
+        if (!contains(word, "/") || ends_with_any(text.substr(0, start), not_before_paths)) continue;
+        if (word.starts_with('$') || word.starts_with('/')) word.remove_prefix(word.find('/') + 1);
+        word = word.substr(0, word.find_first_of("*$"));
+        if (word.find_first_not_of("./") != std::string_view::npos) paths.push_back(word);
+    }
+    return paths;
+}
+
+}  // namespace
+
+std::vector<std::string> loose_settings(const program::Program& program, const Layout& layout, const Workers& workers) {
+    const auto classes = program.classes();
+    const auto named = workers.map(classes.size(), [&](std::size_t at) {
+        std::vector<std::string_view> texts;
+        for_each_utf8(classes[at]->file().pool, [&](std::string_view text) { add_settings_places(text, texts); });
+        return texts;
+    });
+    std::vector<std::string> places;
+    for (std::size_t at = 0; at < classes.size(); ++at) {
+        for (const std::string_view text : named[at])
+            places.push_back(git_path(working_folder(layout, program[classes[at]->artifact()]) / text));
+    }
+    for (std::size_t at = 0; at < program.artifact_count(); ++at) {
+        const program::Artifact& artifact = program[program::ArtifactId(at)];
+        if (artifact.holds_project) places.push_back(git_path(working_folder(layout, artifact) / "testng.xml"));
+    }
+    sort_unique(places);
+
+    std::vector<std::string> files;
+    const auto is_packed = [](const std::string& path) { return contains_any('/' + path + '/', packed_folders); };
+    for (const std::string& place : places) {
+        if (place.empty() || is_packed(place)) continue;
+        if (is_file(layout.repository() / place)) files.push_back(place);
+        if (!is_folder(layout.repository() / place)) continue;
+        for (const std::string& name : list_files_below(layout.repository() / place))
+            files.push_back(Path(place) / name);
+    }
+    std::erase_if(
+        files, [&](const std::string& path) { return is_packed(path) || !ends_with_any(path, settings_extensions); });
+    sort_unique(files);
+    return files;
+}
+
+BuildInputs::BuildInputs(const program::Program& program, const Layout& layout, const Limit& limit) {
+    std::vector<Path> modules;
+    for (std::size_t at = 0; at < program.artifact_count(); ++at) {
+        const program::Artifact& artifact = program[program::ArtifactId(at)];
+        if (artifact.holds_project) modules.push_back(working_folder(layout, artifact));
+    }
+    sort_unique(modules);
+    for (const Path& module : modules) {
+        // A path in a parent's script may start from the parent or from the module.
+        for (Path folder = module;; folder = folder.parent_path()) {
+            for (const std::string_view name : build_scripts) {
+                if (!is_file(layout.repository() / folder / name)) continue;
+                const Buffer script = read_file(layout.repository() / folder / name, limit);
+                for (const std::string_view path : paths_in_script(script.view()))
+                    paths_.insert(paths_.end(), {git_path(module / path), git_path(folder / path)});
+            }
+            if (git_path(folder).empty()) break;
+        }
+    }
+    sort_unique(paths_);
+}
+
+bool BuildInputs::holds(std::string_view path) const {
+    for (; !path.empty(); path = before_last(path, '/')) {
+        if (std::ranges::binary_search(paths_, path)) return true;
+    }
+    return false;
+}
+
+}  // namespace fika::select
