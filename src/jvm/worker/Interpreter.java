@@ -8,6 +8,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -70,7 +71,7 @@ final class Interpreter {
             case PUT_ELEMENT:
                 Array.set(inputs[0], index(inputs[1]), inputs[2]);
                 return null;
-            case CONSTRUCT: return ((Constructor<?>) members.member(statement.member)).newInstance(inputs);
+            case CONSTRUCT: return construct((Constructor<?>) members.member(statement.member), inputs);
             case CALL: return method(statement).invoke(inputs[0], Arrays.copyOfRange(inputs, 1, inputs.length));
             case CALL_STATIC: return method(statement).invoke(null, inputs);
             case GET_FIELD: return field(statement).get(inputs[0]);
@@ -86,6 +87,16 @@ final class Interpreter {
             case TEMPORARY_FILE: return temporaryFile(statement.text, inputs);
             default: return null;
         }
+    }
+
+    /** Reflection lets an inner object do without its outer one, but Java's text does not. */
+    private static Object construct(Constructor<?> constructor, Object[] inputs)
+            throws Statement.Invalid, InvocationTargetException, IllegalAccessException, InstantiationException {
+        Class<?> type = constructor.getDeclaringClass();
+        if (inputs.length > 0 && inputs[0] == null && !Modifier.isStatic(type.getModifiers()) && type.isMemberClass()) {
+            throw new Statement.Invalid("the outer object is null");
+        }
+        return constructor.newInstance(inputs);
     }
 
     private Method method(Statement statement) throws Statement.Invalid {

@@ -6,7 +6,11 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -48,6 +52,25 @@ final class Members {
         if (type.isInterface()) all.add(Object.class);
         for (int at = 0; at < all.size(); at++) Collections.addAll(all, all.get(at).getInterfaces());
         return all;
+    }
+
+    /** The class that a type in one of its supertypes stands for in {@code base}, or null if nothing narrows it. */
+    static Class<?> narrowed(Type declared, Class<?> base) {
+        if (!(declared instanceof TypeVariable) || base.getTypeParameters().length > 0) return null;
+        for (Class<?> level : lineage(base)) {
+            List<Type> supertypes = new ArrayList<>(Collections.singleton(level.getGenericSuperclass()));
+            Collections.addAll(supertypes, level.getGenericInterfaces());
+            for (Type supertype : supertypes) {
+                if (!(supertype instanceof ParameterizedType)) continue;
+                ParameterizedType generic = (ParameterizedType) supertype;
+                int at = Arrays.asList(((Class<?>) generic.getRawType()).getTypeParameters()).indexOf(declared);
+                if (at < 0) continue;
+                Type actual = generic.getActualTypeArguments()[at];
+                if (actual instanceof ParameterizedType) actual = ((ParameterizedType) actual).getRawType();
+                return actual instanceof Class ? (Class<?>) actual : narrowed(actual, base);
+            }
+        }
+        return null;
     }
 
     Class<?> type(String descriptor) throws Statement.Invalid {

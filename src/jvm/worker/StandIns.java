@@ -5,6 +5,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -17,7 +18,7 @@ import java.util.Map;
 final class StandIns {
     private static final int ACONST_NULL = 0x01, ICONST_0 = 0x03, LCONST_0 = 0x09, SIPUSH = 0x11, ILOAD = 0x15,
             ALOAD = 0x19, AALOAD = 0x32, IRETURN = 0xAC, RETURN = 0xB1, GETFIELD = 0xB4, PUTFIELD = 0xB5,
-            INVOKEVIRTUAL = 0xB6, INVOKESPECIAL = 0xB7, ATHROW = 0xBF, CHECKCAST = 0xC0;
+            POP = 0x57, INVOKEVIRTUAL = 0xB6, INVOKESPECIAL = 0xB7, ATHROW = 0xBF, CHECKCAST = 0xC0;
     private static final String INPUTS = "[Ljava/lang/Object;";
 
     private final Members members;
@@ -52,7 +53,7 @@ final class StandIns {
                     : ((Constructor<?>) members.declaration(statement.member)).getParameterTypes();
             byte[] bytes = new Writer(name, base).write(parameters, statement.answers);
             return members.loader.define(name, bytes).getConstructors()[0];
-        } catch (LinkageError | SecurityException refused) {
+        } catch (LinkageError | SecurityException | TypeNotPresentException refused) {
             throw new Statement.Invalid("no stand-in can extend " + base.getName() + ": " + refused);
         }
     }
@@ -122,6 +123,13 @@ final class StandIns {
         private Out body(Method method, Statement.Answer answer) {
             Class<?> result = method.getReturnType();
             Out code = new Out();
+            // The casts of the bridge that javac would make.
+            Type[] declared = method.getGenericParameterTypes();
+            for (int at = 0; at < declared.length; at++) {
+                Class<?> actual = Members.narrowed(declared[at], base);
+                if (actual == null) continue;
+                code.u8(ALOAD).u8(slot(method.getParameterTypes(), at)).u8(CHECKCAST).u16(pool.type(actual)).u8(POP);
+            }
             if (answer != null && answer.kind == Statement.Answer.Kind.THROWS) {
                 return loadInput(code, answer.index).u8(CHECKCAST).u16(pool.type(Throwable.class)).u8(ATHROW);
             }
