@@ -43,6 +43,7 @@ public:
         const Type raw = Type::of_class(base.name());
         const Type wish = statement_.generic_type.empty() ? raw : sequence::parse_type(statement_.generic_type);
         Type type = typing_.declarable(statement_.type, without_wildcards(wish));
+        if (std::ranges::any_of(methods, [&](const Method* method) { return misfits(type, *method); })) type = raw;
         const std::size_t argument_count = classfile::parse_method_type(statement_.member.descriptor).parameters.size();
         Expressions arguments(inputs_.begin(), inputs_.begin() + static_cast<std::ptrdiff_t>(argument_count));
         if (!base.access().is_interface()) {
@@ -72,6 +73,14 @@ private:
             }
         }
         return nullptr;
+    }
+
+    /// Whether type arguments would call for a cast of the answer, which the sequence does not have and which can fail.
+    [[nodiscard]] bool misfits(const Type& type, const Method& method) const {
+        const Answer* answer = answer_for(method);
+        if (answer == nullptr || answer->kind != Answer::Kind::returns || inputs_[answer->index].is_null) return false;
+        return !types_.converts(inputs_[answer->index].type.erasure(),
+                                types_.signature_in(type, method).result.erasure());
     }
 
     [[nodiscard]] Override override_of(const Type& type, const Method& method) const {
