@@ -17,15 +17,13 @@ public:
     Usage usage() override {
         std::vector<Flag> own{
             {"--sites-only", "", &sites_only_, "Leave out third_party_apis_full_methods.json, and parse no source"}};
-        for (const std::vector<Flag>& more : {reports_.flags(), gate_options_.flags(), range_.flags(false)})
-            own.insert(own.end(), more.begin(), more.end());
         return {"analyze",
                 "Which calls into dependencies have my tests never run, and how does a public method get there?",
                 {"analyze .", "analyze app.jar --jacoco report/ --html report.html",
                  "analyze app.jar --classpath 'lib/*' --jacoco jacoco.exec --sources src/main/java",
                  "analyze . --sites-only --baseline fika-baseline.json --sarif fika.sarif",
                  "analyze . --from origin/main --merge-base --fail-under 100"},
-                options_.flags_with(std::move(own))};
+                options_.flags_with(std::move(own), {reports_.flags(), gate_options_.flags(), range_.flags(false)})};
     }
 
     ExitStatus run() override {

@@ -97,10 +97,8 @@ ExitStatus DifferentialMode::run(Job job) const {
     session.finish(job.inputs.wants_json()
                        ? json
                        : differential_text(report, files, style_for(STDOUT_FILENO), job.inputs.verbose));
-    if (suite.stop == generate::Stop::interrupt) {
-        throw InputError(fmt::format("{} generate", program_name), "it was interrupted",
-                         "The tests found until then are checked and written");
-    }
+    if (suite.stop == generate::Stop::interrupt)
+        fail_as_interrupted("generate", "The tests found until then are checked and written");
     return suite.differences.empty() ? ExitStatus::done : ExitStatus::gate_failed;
 }
 

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "fika/base/strings.hpp"
-#include "fika/jvm/junit_jars.hpp"
 #include "fika/report/exploration.hpp"
 #include "fika/symbolic/replay.hpp"
 #include "fika/symbolic/request.hpp"
@@ -24,15 +23,14 @@ public:
             {"--search", "coverage|depth-first|breadth-first", &search_, "Which waiting path runs next"},
             {"--towards", "SITE", &towards_, "Head for File.java:LINE, or for a call site's id, and stop there"},
             {"--first-error", "", &first_error_, "Stop at the first path that throws"},
-            {"--time-limit", "SECONDS", &seconds_, "For the search in each method. Default: 30"},
+            {"--time-limit", "SECONDS", &seconds_, "For the search in each method (default: 30)"},
             {"--bound", "NAME=VALUE", &bounds_, "Change a bound, like loop=100 or depth=500. Repeatable"},
         };
-        for (const Flag& flag : jvm_.flags()) own.push_back(flag);
         return {"explore",
                 "Which inputs take each path of this method, and which make it throw?",
                 {"explore . --method Parser.parse", "explore app.jar --method 'com.shop.Prices.discount(sym#con=10)'",
                  "explore . --method Orders.submit --towards Orders.java:88"},
-                options_.flags_with(std::move(own))};
+                options_.flags_with(std::move(own), {jvm_.flags()})};
     }
 
     ExitStatus run() override {
@@ -62,9 +60,7 @@ public:
         session.stages().end(counted(found.size(), "method") + ", " + counted(queried, "query", "queries") + " to Z3");
 
         session.stages().begin("write tests");
-        const jvm::Frameworks frameworks = jvm::frameworks_of(program);
-        const auto version = frameworks.junit4 && !frameworks.jupiter ? junit::Version::junit4 : junit::Version::junit5;
-        const std::vector<jvm::SourceFile> tests = write_tests(found, program, version, workers[0]);
+        const std::vector<jvm::SourceFile> tests = write_tests(found, program, junit_version_of(program), workers[0]);
         session.stages().end(counted(tests.size(), "class", "classes"));
 
         const Path folder = options_.output_dir;
@@ -76,13 +72,13 @@ public:
         session.finish(options_.wants_json() ? json
                                              : report::exploration_text(program, found, goal, style, options_.verbose) +
                                                    report::written_files(session.files(), style));
+        if (process::interrupted()) fail_as_interrupted("explore", "The paths found until then are written");
         return ExitStatus::done;
     }
 
 private:
     std::vector<symbolic::Query> read_queries(Session& session) const {
-        if (seconds_ == 0)
-            throw InputError("--time-limit", "nothing can be explored in no time", "Give 1 second or more");
+        if (seconds_ == 0) throw InputError("--time-limit", "nothing can be explored in no time", "Give 1 or more");
         symbolic::Query common{.order = search_ == "depth-first"     ? symbolic::Order::depth_first
                                         : search_ == "breadth-first" ? symbolic::Order::breadth_first
                                                                      : symbolic::Order::coverage,

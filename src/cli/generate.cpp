@@ -10,7 +10,6 @@
 #include "differential.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/generate/stamp.hpp"
-#include "fika/jvm/junit_jars.hpp"
 #include "fika/report/generation.hpp"
 #include "jvm_options.hpp"
 #include "plan_flags.hpp"
@@ -59,14 +58,12 @@ std::vector<generate::StrategyKind> parse_strategies(const Flag::List& lists) {
 }
 
 generate::Subject subject_of(Session& session, const JvmSetup& jvm, const TestInputs& tests) {
-    const jvm::Frameworks frameworks = jvm::frameworks_of(session.program());
-    generate::Subject subject{
-        .findings = session.findings(),
-        .runtime = jvm.runtime,
-        .class_path = jvm.class_path,
-        .junit = frameworks.junit4 && !frameworks.jupiter ? junit::Version::junit4 : junit::Version::junit5,
-        .jdk_release = session.inputs().program.jdk->release,
-        .context = session.context()};
+    generate::Subject subject{.findings = session.findings(),
+                              .runtime = jvm.runtime,
+                              .class_path = jvm.class_path,
+                              .junit = junit_version_of(session.program()),
+                              .jdk_release = session.inputs().program.jdk->release,
+                              .context = session.context()};
     for (const Path& path : tests.classes) subject.tests.push_back({session.opener().open(path), {}});
     return subject;
 }
@@ -80,15 +77,13 @@ public:
             {"--strategy", "NAME", &strategies_, "random, guided, combinatorial or solver (default: all). Repeatable"},
             {"--shard", "K/N", &shard_, "Take only the Kth of N parts of the sites"},
         };
-        for (const std::vector<Flag>& more :
-             {range_.flags(false), plan_.flags(), differential_.flags(), tests_.flags(), jvm_.flags()})
-            own.insert(own.end(), more.begin(), more.end());
         return {"generate",
                 "Write JUnit tests that run those calls",
                 {"generate .", "generate . --time-limit 300 --shard 1/4 --output-dir target/fika",
                  "generate app.jar --classpath 'lib/*' --jacoco jacoco.exec --seed 7",
                  "generate . --differential --class 'com.foo.*' --against snakeyaml-2.0.jar"},
-                options_.flags_with(std::move(own))};
+                options_.flags_with(std::move(own), {range_.flags(false), plan_.flags(), differential_.flags(),
+                                                     tests_.flags(), jvm_.flags()})};
     }
 
     ExitStatus run() override {
@@ -139,10 +134,8 @@ public:
         results.write(json);
         session.finish(
             options_.wants_json() ? json : generation_text(report, files, style_for(STDOUT_FILENO), options_.verbose));
-        if (generation.stop == generate::Stop::interrupt) {
-            throw InputError(fmt::format("{} generate", program_name), "it was interrupted",
-                             "What was proven until then is written");
-        }
+        if (generation.stop == generate::Stop::interrupt)
+            fail_as_interrupted("generate", "What was proven until then is written");
         return ExitStatus::done;
     }
 

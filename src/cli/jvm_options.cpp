@@ -62,4 +62,13 @@ JvmSetup::JvmSetup(Session& session, const JvmOptions& options, const TestInputs
     add_junit_jars(class_path, session.program(), runtime, project, limits);
 }
 
+junit::Version junit_version_of(const program::Program& program) {
+    const jvm::Frameworks frameworks = jvm::frameworks_of(program);
+    return frameworks.junit4 && !frameworks.jupiter ? junit::Version::junit4 : junit::Version::junit5;
+}
+
+void fail_as_interrupted(std::string_view command, const char* what_is_kept) {
+    throw InputError(fmt::format("{} {}", program_name, command), "it was interrupted", what_is_kept);
+}
+
 }  // namespace fika::cli

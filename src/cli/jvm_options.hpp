@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fika/junit/test_class.hpp"
 #include "fika/jvm/space.hpp"
 #include "fika/process/interrupt.hpp"
 #include "session.hpp"
@@ -24,5 +25,11 @@ struct JvmSetup {
     jvm::Runtime runtime;
     jvm::ClassPath class_path;  ///< With the JUnit jars that the project's own class path lacks.
 };
+
+/// For the tests that we write: 5, unless the project has only 4.
+junit::Version junit_version_of(const program::Program& program);
+
+/// Ends a command that has written what it had when an interrupt came, so that no script takes that for the whole.
+[[noreturn]] void fail_as_interrupted(std::string_view command, const char* what_is_kept);
 
 }  // namespace fika::cli

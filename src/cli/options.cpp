@@ -31,9 +31,9 @@ std::vector<Flag> InputOptions::run_flags() {
     };
 }
 
-std::vector<Flag> InputOptions::flags_with(std::vector<Flag> own) {
-    for (const std::vector<Flag>& shared : {project_flags(), run_flags()})
-        own.insert(own.end(), shared.begin(), shared.end());
+std::vector<Flag> InputOptions::flags_with(std::vector<Flag> own, std::vector<std::vector<Flag>> groups) {
+    groups.insert(groups.end(), {project_flags(), run_flags()});
+    for (const std::vector<Flag>& group : groups) own.insert(own.end(), group.begin(), group.end());
     return own;
 }
 

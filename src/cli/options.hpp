@@ -32,19 +32,19 @@ struct InputOptions {
     bool only_mapped_packages = false;
     /// Set by `why` and `upgrade`.
     bool ignores_nothing = false;
-    /// Set by `upgrade`, which needs no class path beyond the jars that it compares, and by `reduce`.
+    /// Set by `upgrade`, which needs no class path beyond the jars that it compares.
     bool brings_library = false;
     /// Set for differential tests, which take no account of what is covered.
     bool needs_no_coverage = false;
-    /// Set by `select`, which names no dependencies.
+    /// Set by `select` and `reduce`, which name no dependencies.
     bool needs_no_classpath = false;
 
     /// The operands and the flags that say what the project is.
     std::vector<Flag> project_flags();
     /// The flags that make sense however a command names its inputs.
     std::vector<Flag> run_flags();
-    /// Both, around a command's own.
-    std::vector<Flag> flags_with(std::vector<Flag> own);
+    /// Both, after a command's own and those of the groups that it shares with others.
+    std::vector<Flag> flags_with(std::vector<Flag> own, std::vector<std::vector<Flag>> groups = {});
 
     [[nodiscard]] bool wants_json() const { return format == "json"; }
 };

@@ -68,19 +68,15 @@ public:
             {"--test-command", "COMMAND", &request_.commands.test, "Runs the test there, and prints its stack trace"},
             {"--time-limit", "SECONDS", &time_limit_, "Then stop, and keep the best result so far (default: none)"},
         };
-        for (const std::vector<Flag>& more : {tests_.flags(), jvm_.flags()}) {
-            flags.insert(flags.end(), more.begin(), more.end());
-        }
         return {"reduce",
                 "Which lines does this test failure need?",
                 {"reduce . --test com.foo.BarTest::parsesDates --top 3",
                  "reduce . --test com.foo.BarTest::parsesDates --files Bar.java,Dates.java --heuristic 1"},
-                options_.flags_with(std::move(flags))};
+                options_.flags_with(std::move(flags), {tests_.flags(), jvm_.flags()})};
     }
 
     ExitStatus run() override {
-        // It names no dependency, so it does not miss a class path.
-        options_.brings_library = true;
+        options_.needs_no_classpath = true;
         Session& session = session_.emplace(options_);
         complete_request(session.context().workers);
         const Path output = options_.output_dir;
@@ -108,6 +104,8 @@ public:
         warn_of_other_files(session, reduction, output);
         session.finish(options_.wants_json() ? json
                                              : reduction_text(reduction, session.files(), style_for(STDOUT_FILENO)));
+        if (reduction.ending == reduce::Ending::interrupt)
+            fail_as_interrupted("reduce", "The best result until then is written");
         return ExitStatus::done;
     }
 

@@ -40,18 +40,17 @@ public:
         std::vector<Flag> own = range_.flags(true);
         own.insert(
             own.end(),
-            {{"--level", "class|method", &level_, "Method level selects fewer, and can miss a test. Default: class"},
+            {{"--level", "class|method", &level_, "Method level selects fewer, and can miss a test (default: class)"},
              {"--links", "FILE", &links_, "JSON of explicit links and of the URLs that tests visit. Repeatable"},
              {"--filter", "surefire|surefire-excludes|gradle|junit", &filter_, "Print a filter for this tool instead"},
              {"--run", "", &run_, "Run the selection, write TEST-selected.xml, and exit with 1 if a test fails"},
              jvm_.flags().front()});
-        for (const Flag& flag : tests_.flags()) own.push_back(flag);
         return {"select",
                 "Which tests does this change affect?",
                 {"select . --from origin/main --merge-base", "select . --from LATEST_COMMIT --level method --run",
                  "select . --from LATEST_PUSH --filter surefire",
                  "select app.jar --test-classes tests.jar --from v1.2 --to v1.3 --format json"},
-                options_.flags_with(std::move(own))};
+                options_.flags_with(std::move(own), {tests_.flags()})};
     }
 
     ExitStatus run() override {

@@ -32,12 +32,10 @@ public:
             {"--test-timeout", "SECONDS", &test_timeout_, "The processor time that each test may use (default: 10)"},
             {"--time-limit", "SECONDS", &time_limit_, "Then stop, and keep the results so far (default: none)"},
         };
-        for (const std::vector<Flag>& more : {tests_.flags(), jvm_.flags()})
-            own.insert(own.end(), more.begin(), more.end());
         return {"verify",
                 "Did these tests really run those calls?",
                 {"verify . --scenarios scenarios", "verify . --scenarios shard-1 --scenarios shard-2 --fail-unproven"},
-                options_.flags_with(std::move(own))};
+                options_.flags_with(std::move(own), {tests_.flags(), jvm_.flags()})};
     }
 
     ExitStatus run() override {
@@ -70,11 +68,8 @@ public:
                                              : report::verification_text(verification, findings, session.files(),
                                                                          style_for(STDOUT_FILENO), options_.verbose));
 
-        if (const std::size_t left = verification.count(verify::Result::not_run); left > 0 && process::interrupted()) {
-            throw InputError(fmt::format("{} verify", program_name),
-                             fmt::format("it was interrupted with {} to go", counted(left, "scenario")),
-                             "The results so far are written. Run it again for the rest");
-        }
+        if (process::interrupted() && verification.count(verify::Result::not_run) > 0)
+            fail_as_interrupted("verify", "The results until then are written");
         const bool all_proven = verification.count(verify::Result::proven) == files.size();
         return fail_unproven_ && !all_proven ? ExitStatus::gate_failed : ExitStatus::done;
     }

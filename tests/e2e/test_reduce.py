@@ -353,7 +353,7 @@ def interrupt_after_progress(command, folder):
         process.send_signal(signal.SIGINT)
         output = process.communicate(timeout=120)[0]
     os.close(screen)
-    assert process.returncode == 0
+    assert process.returncode == 2
     return output
 
 
