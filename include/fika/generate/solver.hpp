@@ -29,7 +29,7 @@ struct Problem {
 struct Solution {
     /// They need no checking: each is run, and then minimised and proven like any other.
     std::vector<sequence::Sequence> candidates;
-    /// No input takes this entry point to the site. Only a complete and exact exploration may say so.
+    /// No input takes any entry point to the site. Only a complete and exact exploration may say so.
     bool infeasible = false;
     bool worth_more_time = false;  ///< It ended at `Problem::end`.
     std::string reason;            ///< For people, if there is no candidate.
