@@ -5,9 +5,11 @@ from .environment import BENCH
 from .reduce import subjects
 from .speed import baseline
 
+_JACOCO = f"org.jacoco:org.jacoco.core:{java.JACOCO_VERSION}"
 _LIBRARIES = {
     "baseline": baseline._LIBRARIES,
-    "probes": [f"org.jacoco:org.jacoco.core:{java.JACOCO_VERSION}"],
+    "branches": [_JACOCO],
+    "probes": [_JACOCO],
     "reduce": [subjects.PLATFORM_LAUNCHER, subjects.JUNIT_4],
     "runner": ["org.junit.platform:junit-platform-console-standalone:1.14.5"],
     "suite": ["org.junit.platform:junit-platform-launcher:1.14.0"],

@@ -42,7 +42,8 @@ std::vector<std::string> parameter_roles(const Method& method) {
             const auto slot = std::ranges::find(slots, unsigned{reader.u16()});
             if (!is_parameter || slot == slots.end()) continue;
             std::string& role = roles[static_cast<std::size_t>(slot - slots.begin())];
-            role = slots.size() == 1 && role.starts_with("set") ? role + lower_case(name) : lower_case(name);
+            if (slots.size() != 1 || !role.starts_with("set")) role.clear();
+            role += lower_case(name);
         }
     } catch (const FormatError&) {
         return roles;

@@ -49,10 +49,10 @@ std::vector<std::size_t> goals_run_by(const jvm::SequenceRun& run, const std::ve
 Find Drafter::coherent_part(std::size_t goal, const Find& find, const jvm::SequenceRun& run) {
     const Sequence& whole = find.candidate.sequence;
     sequence::Variable last = whole.size() - 1;
-    Sequence part = slice(whole, last, whole.size());
+    const Sequence part = slice(whole, last, whole.size());
     const jvm::SequenceRun part_run = part.size() < whole.size() ? runner_.run(part) : jvm::SequenceRun();
     const bool takes_part = runs_cleanly(part_run, goal) && part_run.end == run.end;
-    return {{takes_part ? std::move(part) : whole, find.candidate.package},
+    return {{takes_part ? part : whole, find.candidate.package},
             find.strategy,
             run.completed(),
             goals_run_by(takes_part ? part_run : run, campaign_.goals)};

@@ -71,7 +71,7 @@ std::optional<std::string> Transcript::text_of(Symbol symbol) const {
     return constant->text;
 }
 
-Transcript::Symbol Transcript::array(std::string type, Symbol length) {
+Transcript::Symbol Transcript::array(const std::string& type, Symbol length) {
     const std::optional<std::int64_t> count = integer_of(length);
     if (!count || *count < 0 || *count > longest_sized_array || !types_.is_accessible(type, example_.package))
         return unknown;

@@ -18,7 +18,7 @@ public:
     Symbol constant(sequence::Statement statement);
     /// Of an object whose constructor is still to be called.
     Symbol blank() { return add({}); }
-    Symbol array(std::string type, Symbol length);
+    Symbol array(const std::string& type, Symbol length);
     void store(Symbol array, Symbol index, Symbol value);
     /// A string, if the symbol is a constant that can be part of one.
     [[nodiscard]] std::optional<std::string> text_of(Symbol symbol) const;

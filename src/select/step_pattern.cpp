@@ -192,7 +192,8 @@ std::string longest_literal(const Term& sequence) {
     std::string longest;
     std::string run;
     for (const Term& term : sequence.terms) {
-        run = term.literal.empty() ? "" : run + term.literal;
+        if (term.literal.empty()) run.clear();
+        run += term.literal;
         if (run.size() > longest.size()) longest = run;
     }
     return longest;

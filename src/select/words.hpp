@@ -34,9 +34,9 @@ constexpr bool is_name_byte(char byte) {
            static_cast<unsigned char>(byte) >= 0x80;
 }
 
-/// Whether the last names of `path` are those of `end`.
-inline bool ends_with_path(std::string_view path, std::string_view end) {
-    return path.ends_with(end) && (path.size() == end.size() || path[path.size() - end.size() - 1] == '/');
+/// Whether the last names of `whole` are those of `end`.
+inline bool ends_with_path(std::string_view whole, std::string_view end) {
+    return whole.ends_with(end) && (whole.size() == end.size() || whole[whole.size() - end.size() - 1] == '/');
 }
 
 /// `a.tar` for `x/a.tar.gz`.

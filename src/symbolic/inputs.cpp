@@ -162,7 +162,8 @@ std::vector<Term> fill_holes(Machine& m, const Recipe& recipe, InputId owner, st
         depth = input.depth + 1;
     }
     for (const Hole& hole : std::span(recipe.holes).subspan(given.size())) {
-        given.push_back(new_input(m, prefix + hole.name + suffix, hole.type, depth, hole.start));
+        const std::string name = std::string(prefix).append(hole.name).append(suffix);
+        given.push_back(new_input(m, name, hole.type, depth, hole.start));
         if (hole.is_required && given.back().is_constant())
             m.state.inputs.edit(input_of(given.back())).form = Form::present;
     }

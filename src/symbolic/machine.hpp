@@ -57,7 +57,7 @@ public:
     /// Records that some behaviour may go unseen here.
     const Gap& note(Gap gap);
     /// The same, for a gap that is not about the place where the path is.
-    void note_of_all(Gap gap) { ++gaps_[{std::move(gap), {}}]; }
+    void note_of_all(const Gap& gap) { ++gaps_[{gap, {}}]; }
     void approximate(std::string why);
     /// The innermost instruction of the project, leaving out the `skipped` innermost frames.
     [[nodiscard]] program::CodeLocation place(std::size_t skipped = 0) const;

@@ -224,8 +224,8 @@ Result change_case(Machine& m, const Callee& callee, Arguments a) {
     const bool lowers = callee.method->name() == "toLowerCase";
     const auto changed = [before = chars.elements, lowers](Term index) {
         const Term letter = before[index];
-        const Term is_other = lowers ? between(letter, 'A', 'Z') : between(letter, 'a', 'z');
-        return choose(is_other, binary(Op::bit_xor, letter, int32(32)), letter);
+        const Term changes = lowers ? between(letter, 'A', 'Z') : between(letter, 'a', 'z');
+        return choose(changes, binary(Op::bit_xor, letter, int32(32)), letter);
     };
     return derived_string(m, {chars.length, Elements(changed, chars.elements.cost())});
 }

@@ -171,7 +171,7 @@ public:
     Term make(Op op, Sort sort, const Operands& operands, const Unknown* unknown = nullptr);
 
     /// Conditions will show `text` in place of the term.
-    void label(Term term, std::string text);
+    void label(Term term, const std::string& text);
     [[nodiscard]] const std::string* label_of(const Node& node) const { return lookup(labels_, node.id); }
 
     [[nodiscard]] std::size_t size() const { return nodes_.size(); }

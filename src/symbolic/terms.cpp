@@ -64,8 +64,8 @@ Term Terms::make(Op op, Sort sort, const Operands& operands, const Unknown* unkn
     return Term(nodes_.back());
 }
 
-void Terms::label(Term term, std::string text) {
-    if (!term.is_constant() && term.node()->unknown == nullptr) labels_.try_emplace(term.node()->id, std::move(text));
+void Terms::label(Term term, const std::string& text) {
+    if (!term.is_constant() && term.node()->unknown == nullptr) labels_.try_emplace(term.node()->id, text);
 }
 
 }  // namespace fika::symbolic

@@ -49,11 +49,11 @@ void begin_initialising(Machine& m, const Kind& kind) {
     if (superclass != nullptr) begin(*superclass);
 }
 
-const Routine& thrower(Machine& m, std::string_view type, std::string_view constructed, std::string_view argument,
+const Routine& thrower(Machine& m, std::string_view class_name, std::string_view constructed, std::string_view argument,
                        bool by_jvm) {
-    return m.linker.routine(fmt::format("throw {} {} {}", type, argument, by_jvm), [&](Assembler& code) {
+    return m.linker.routine(fmt::format("throw {} {} {}", class_name, argument, by_jvm), [&](Assembler& code) {
         const unsigned value = code.parameter(argument);
-        code.add(Opcode::new_, {type}, by_jvm ? Step::raised_by_jvm : 0).add(Opcode::dup).load(value);
+        code.add(Opcode::new_, {class_name}, by_jvm ? Step::raised_by_jvm : 0).add(Opcode::dup).load(value);
         code.add(Opcode::invokespecial, {constructed, "<init>", fmt::format("({})V", argument)}).add(Opcode::athrow);
     });
 }

@@ -52,7 +52,7 @@ TEST(Minimise, LeavesOnlyWhatTheGoalNeeds) {
 }
 
 /// Whether one of a few tries makes the literal the one that is expected.
-bool is_repaired(const Statement& literal, jvm::Trace::Operand seen, jvm::Trace::Operand wanted,
+bool is_repaired(const Statement& literal, const jvm::Trace::Operand& seen, const jvm::Trace::Operand& wanted,
                  const Statement& expected) {
     Random random(1);
     for (int tries = 0; tries < 40; ++tries) {

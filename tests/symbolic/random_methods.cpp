@@ -128,8 +128,7 @@ constexpr std::string_view statement_forms[] = {
     "{ byte[] a = {(byte) $I}; char[] b = {(char) $I}; short[] c = {(short) $I}; r += a[0] + b[0] * c[0]; }",
     "{ boolean[] a = {$Z, true}; if (a[i & 1]) r++; }",
     "{ int[][] a = new int[i & 3][$I % 3]; a[1][1] = $I; r += a[1][i & 1]; }",
-    "{ Object[] a = $Z ? new Box[2] : new Object[2]; a[i & 1] = \"s\"; if (a[0] == null) r++; if (a[1] != null) r += "
-    "2; }",
+    "{ Object[] a = $Z ? new Box[2] : new Object[2]; a[i & 1] = \"s\"; r += a[0] == null ? 1 : a[1] != null ? 2 : 0; }",
     "{ Box b = $Z ? new Box() : new Crate(); r += b.size($I) + (b.n = $I) + (b.wide += $J); }",
     "{ Sized s = $Z ? null : new Crate(); r += s.twice($I); }",
     "{ Object o = $Z ? new Crate() : \"text\"; if (o instanceof Box) r++; r += ((Box) o).n; }",
