@@ -17,6 +17,7 @@ namespace fika::cli {
 using report::printable;
 
 void print(std::string_view text) {
+    if (text.empty()) return;
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
         throw InputError("standard output", system_message(errno), "Send it somewhere that can be written");
     }
