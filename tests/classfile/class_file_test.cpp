@@ -85,9 +85,9 @@ TEST(ClassFile, DamageGivesAnErrorAndNothingWorse) {
 
 TEST(Instruction, RareEncodingsTakeTheCommonForm) {
     EXPECT_THAT(decode("\0\xC8\xFF\xFF\xFF\xFF"sv, 1), FieldsAre(1, 6, Opcode::goto_, 0, 0));
-    EXPECT_THAT(decode("\xC9\0\0\1\0"sv, 0), FieldsAre(0, 5, Opcode::jsr, 256, 0));
-    EXPECT_THAT(decode("\xC4\xA9\1\0"sv, 0), FieldsAre(0, 4, Opcode::ret, 256, 0));
-    EXPECT_THAT(decode("\xC4\x19\xFF\xFF", 0), FieldsAre(0, 4, Opcode::aload, 65535, 0));
+    EXPECT_THAT(decode("\xC9\0\0\1\0"sv, 0), FieldsAre(0, 5, Opcode::jsr, 0, 256));
+    EXPECT_THAT(decode("\xC4\xA9\1\0"sv, 0), FieldsAre(0, 4, Opcode::ret, 0, 256));
+    EXPECT_THAT(decode("\xC4\x19\xFF\xFF", 0), FieldsAre(0, 4, Opcode::aload, 0, 65535));
     EXPECT_THROW(decode("\xC4\x60\0\0"sv, 0), FormatError);
 }
 
