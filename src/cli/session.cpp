@@ -200,7 +200,7 @@ std::vector<report::Note> Session::describe_inputs() {
 }
 
 std::string Session::summary(const gate::Outcome& gates) {
-    const report::Summary summary{findings(), describe_inputs(), file_notes_, gates};
+    const report::Summary summary{findings(), describe_inputs(), file_notes_, gates, !has_all_sites()};
     return options_.wants_json() ? summary_json(summary, context_.diagnostics.sorted())
                                  : summary_text(summary, style_for(STDOUT_FILENO));
 }

@@ -23,8 +23,11 @@ std::string notes_table(std::span<const Note> notes, std::string_view indent) {
     return format_table(rows, "<<", indent);
 }
 
-std::string totals_line(const reach::Tally& total, const Style& style) {
-    if (total.total() == 0) return style.bold("No calls into dependencies") + '\n';
+std::string totals_line(const reach::Tally& total, bool is_of_a_change, const Style& style) {
+    if (total.total() == 0)
+        return style.bold(is_of_a_change ? "The change affects no call into a dependency"
+                                         : "No calls into dependencies") +
+               '\n';
     return fmt::format("{}: {} ({}), {}, {}\n", style.bold(counted(total.total(), "call") + " into dependencies"),
                        style.green(with_commas(total.covered) + " covered"), percentage(total.covered, total.total()),
                        style.red(with_commas(total.uncovered) + " uncovered"),
@@ -123,7 +126,7 @@ std::string file_and_line(const program::Program& program, const reach::Site& si
 std::string summary_text(const Summary& summary, const Style& style) {
     const reach::Findings& findings = summary.findings;
     const reach::Tally& total = findings.attribution.total;
-    std::string text = notes_table(summary.inputs, "") + '\n' + totals_line(total, style);
+    std::string text = notes_table(summary.inputs, "") + '\n' + totals_line(total, summary.is_of_a_change, style);
     if (total.total() > 0) text += dependency_table(findings.attribution, style);
     if (total.untested() > 0) text += '\n' + untested_list(findings, style);
     if (const std::size_t blind_spots = findings.graph.unresolved_reflection().size(); blind_spots > 0) {

@@ -19,6 +19,16 @@ bool has_word(std::string_view text, std::string_view word) {
     return false;
 }
 
+/// Whether the method holds the code of this block, or computes the value of this field. None computes a constant.
+bool initialises(const program::Method& method, const Declared& declared, const JavaFile& file) {
+    if (declared.kind != Change::Kind::field && declared.kind != Change::Kind::initialiser) return false;
+    if (method.name() != (file.outline.members[declared.member].is_static ? "<clinit>" : "<init>")) return false;
+    if (declared.kind == Change::Kind::initialiser) return true;
+    const std::vector<std::string> constants = constants_of(*method.owner);
+    return std::ranges::any_of(declared.names,
+                               [&](const std::string& name) { return std::ranges::count(constants, name) == 0; });
+}
+
 class BakedUses {
 public:
     BakedUses(std::vector<Change>& changes, const SourceSearch& search) : changes_(changes), search_(search) {}
@@ -79,7 +89,9 @@ private:
     }
 
     void mark_class(const program::Class& type, const BakedName& baked) {
-        changes_[baked.change].baked_into.push_back({&type});
+        std::vector<Code>& code = changes_[baked.change].baked_into;
+        code.push_back({&type});
+        for (const program::Method& method : type.methods()) code.push_back(Code::of(method));
         for (std::string& name : constants_of(type)) add({baked.change, std::move(name), &type});
     }
 
@@ -95,6 +107,9 @@ private:
                     is_one_of(baked->name, declared.header()) && has_live_annotation(declared.header());
                 if (code.empty() || in_annotation) code.push_back({type});
                 change.baked_into.insert(change.baked_into.end(), code.begin(), code.end());
+                for (const program::Method& method : type->methods()) {
+                    if (initialises(method, declared, file)) change.baked_into.push_back(Code::of(method));
+                }
                 change.rewires |= in_annotation;
                 change.in_cucumber_glue |= in_annotation && imports_cucumber(file);
                 if (declared.kind != Change::Kind::field) continue;

@@ -23,6 +23,20 @@ public class Words {
     public int count(Counter counter) { return counter.intValue(); }
 }
 """,
+    "src/app/Rules.java": """package app;
+import org.apache.commons.lang3.StringUtils;
+public class Rules {
+    static final int INDENT = 4;
+    static final int TWICE = 2 * Words.WIDTH;
+    static final String DASHES = StringUtils.repeat('-', Sizes.SHORT);
+    final String line = StringUtils.repeat('=', Sizes.LONG);
+}
+interface Sizes {
+    int SHORT = 3;
+    int LONG = 40;
+    String MARGIN = StringUtils.repeat(' ', Rules.INDENT);
+}
+""",
     "src/app/Counter.java": """package app;
 public class Counter extends org.apache.commons.lang3.mutable.MutableInt {
 }
@@ -58,6 +72,12 @@ INPUTS = ["classes", "--sources", "src", "--classpath", "lang.jar"]
         ({"Words.java": ("' ', 2", "' ', 3")}, {"<init>()", "<init>(java.lang.String)"}),
         ({"Words.java": ('"a"', '"b"')}, {"1.run()"}),
         ({"Counter.java": ("{\n", "{ public int intValue() { return 0; }")}, {"count(app.Counter)"}),
+        ({"Rules.java": ("SHORT = 3", "SHORT = 5")}, {"app.Rules.<clinit>()", "app.Sizes.<clinit>()"}),
+        (
+            {"Rules.java": ("LONG = 40", "LONG = 50")},
+            {"app.Rules.<init>()", "app.Rules.<clinit>()", "app.Sizes.<clinit>()"},
+        ),
+        ({"Rules.java": ("INDENT = 4", "INDENT = 2")}, {"app.Rules.<clinit>()", "app.Sizes.<clinit>()"}),
         ({"Words.java": ("public class", "/** Words. */ public class")}, set()),
     ],
 )
@@ -65,11 +85,12 @@ def test_each_record_equals_that_of_a_full_run(words, tmp_path, edits, callers):
     words.change(edits)
     full = analyze(*INPUTS, cwd=words.project, output=tmp_path / "full")
     part = analyze(*INPUTS, "--from", "HEAD~", "--to", "HEAD", cwd=words.project, output=tmp_path / "part")
-    names = {f"app.Words.{caller}" for caller in callers}
+    names = {caller if caller.startswith("app.") else f"app.Words.{caller}" for caller in callers}
     assert part.sites == [site for site in full.sites if site["caller"] in names]
     assert part.records == [record for record in full.records if record["directCaller"] in names]
     assert bool(part.records) == bool(callers)
     assert f"leaves out {len(full.sites) - len(part.sites)} calls" in part.stdout
+    assert ("The change affects no call" in part.stdout) == (not callers)
 
 
 @pytest.mark.slow

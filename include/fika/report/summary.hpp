@@ -21,6 +21,7 @@ struct Summary {
     std::vector<Note> inputs;
     std::vector<Note> files;
     gate::Outcome gates;
+    bool is_of_a_change = false;  ///< Whether the calls that a change does not affect are left out.
 };
 
 /// Fits a screen: totals, the dependencies with most untested calls, the first such calls, and the files written.
