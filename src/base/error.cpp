@@ -2,13 +2,14 @@
 
 #include <system_error>
 
+#include "fika/base/ascii.hpp"
 #include "fika/base/byte_reader.hpp"
 
 namespace fika {
 
 std::string system_message(int error_number) {
     std::string message = std::generic_category().message(error_number);
-    if (!message.empty()) message[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(message[0])));
+    if (!message.empty()) message[0] = to_lower(message[0]);
     return message;
 }
 

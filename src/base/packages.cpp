@@ -1,7 +1,6 @@
 #include "fika/base/packages.hpp"
 
-#include <cctype>
-
+#include "fika/base/ascii.hpp"
 #include "fika/base/strings.hpp"
 
 namespace fika {
@@ -13,9 +12,8 @@ PackageSet::PackageSet(std::initializer_list<std::string_view> prefixes) {
 bool PackageSet::add(std::string_view prefix) {
     std::string name = replaced(trim(prefix), '.', '/');
     name.erase(name.find_last_not_of("/*") + 1);
-    const auto fits = [](unsigned char c) { return std::isalnum(c) != 0 || c >= 0x80 || c == '_' || c == '$'; };
     for (const std::string_view segment : split(name, '/')) {
-        if (segment.empty() || !std::all_of(segment.begin(), segment.end(), fits)) return false;
+        if (segment.empty() || !std::all_of(segment.begin(), segment.end(), is_name_byte)) return false;
     }
     prefixes_.push_back(std::move(name));
     return true;

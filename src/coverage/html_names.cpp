@@ -1,20 +1,18 @@
 #include "html_names.hpp"
 
+#include "fika/base/ascii.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/classfile/descriptor.hpp"
 
 namespace fika::coverage {
 namespace {
 
-bool is_ascii_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_ascii_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-
 std::string short_label(std::string_view class_name) { return replaced(after_last(class_name, '/'), '$', '.'); }
 
 /// JaCoCo goes by the name alone, so a local class (`Outer$1Local`) passes for anonymous.
 bool looks_anonymous(std::string_view class_name) {
     const std::string_view last = after_last(class_name, '$');
-    return !last.empty() && last.size() < class_name.size() && is_ascii_digit(last[0]);
+    return !last.empty() && last.size() < class_name.size() && is_digit(last[0]);
 }
 
 }  // namespace
@@ -50,7 +48,7 @@ std::string class_page_name(const program::Class& type) {
     std::string name;
     for (const char c : after_last(type.name(), '/')) {
         const auto byte = static_cast<unsigned char>(c);
-        if (is_ascii_letter(c) || is_ascii_digit(c) || c == '$' || c == '-' || c == '.') {
+        if (is_letter_or_digit(c) || c == '$' || c == '-' || c == '.') {
             name += c;
         } else if ((byte & 0xC0U) != 0x80) {
             name += byte >= 0xF0 ? "__" : "_";  // One for each UTF-16 unit.

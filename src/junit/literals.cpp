@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "ascii.hpp"
+#include "fika/base/ascii.hpp"
 #include "fika/base/strings.hpp"
 
 namespace fika::junit {
@@ -114,10 +115,8 @@ std::string string_text(std::string_view text) {
 }
 
 std::string identifier(std::string_view text) {
-    const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
     std::string name(text);
-    std::erase_if(name,
-                  [&](char c) { return !is_digit(c) && (c < 'a' || c > 'z') && (c < 'A' || c > 'Z') && c != '_'; });
+    std::erase_if(name, [](char c) { return !is_letter_or_digit(c) && c != '_'; });
     if (name.empty()) return "unnamed";
     if (is_digit(name[0])) name.insert(name.begin(), '_');
     if (is_keyword(name)) name += '_';

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "fika/base/ascii.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/classfile/descriptor.hpp"
 #include "fika/junit/literals.hpp"
@@ -9,8 +10,6 @@
 
 namespace fika::junit {
 namespace {
-
-bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
 
 std::string in_package(std::string_view package, std::string_view simple_name) {
     return package.empty() ? std::string(simple_name) : fmt::format("{}/{}", package, simple_name);
@@ -86,9 +85,9 @@ std::string Scope::declare(std::string_view wish) {
 
 std::string decapitalised(std::string_view word) {
     std::string name(word);
-    for (std::size_t at = 0; at < name.size() && is_capital(name[at]); ++at) {
+    for (std::size_t at = 0; at < name.size() && is_upper(name[at]); ++at) {
         const bool starts_next_word = at > 0 && at + 1 < name.size() && name[at + 1] >= 'a';
-        if (!starts_next_word) name[at] += 'a' - 'A';
+        if (!starts_next_word) name[at] = to_lower(name[at]);
     }
     return name;
 }
@@ -106,7 +105,7 @@ std::string variable_name_for(std::string_view type) {
     if (type == sequence::class_type) return "type";
     std::string_view word = after_last(after_last(sequence::class_of(type), '/'), '$');
     while (word.size() > longest) {
-        const auto next = std::find_if(word.begin() + 1, word.end(), is_capital);
+        const auto next = std::find_if(word.begin() + 1, word.end(), is_upper);
         if (next == word.end()) break;
         word = {next, word.end()};
     }

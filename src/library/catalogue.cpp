@@ -1,10 +1,10 @@
 #include "catalogue.hpp"
 
-#include <cctype>
 #include <numeric>
 
 #include <fmt/core.h>
 
+#include "fika/base/ascii.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/program/resolution.hpp"
 #include "graph.hpp"
@@ -23,7 +23,7 @@ bool is_misspelling(std::string_view written, std::string_view name) {
     if (after_last(written, '.') != after_last(name, '.') || edit_distance(written, name) > 2) return false;
     const auto without_digits = [](std::string_view text) {
         std::string letters(text);
-        std::erase_if(letters, [](char letter) { return letter >= '0' && letter <= '9'; });
+        std::erase_if(letters, is_digit);
         return letters;
     };
     return without_digits(written) != without_digits(name);
@@ -139,13 +139,12 @@ bool repeats_signature(const Method& method) {
 }
 
 std::size_t edit_distance(std::string_view one, std::string_view other) {
-    const auto lower = [](char letter) { return std::tolower(static_cast<unsigned char>(letter)); };
     std::vector<std::size_t> row(other.size() + 1);
     std::iota(row.begin(), row.end(), 0);
     for (const char letter : one) {
         std::size_t diagonal = row[0]++;
         for (std::size_t at = 1; at < row.size(); ++at) {
-            const std::size_t replacing = diagonal + (lower(letter) == lower(other[at - 1]) ? 0 : 1);
+            const std::size_t replacing = diagonal + (to_lower(letter) == to_lower(other[at - 1]) ? 0 : 1);
             diagonal = row[at];
             row[at] = std::min({replacing, row[at] + 1, row[at - 1] + 1});
         }

@@ -1,9 +1,8 @@
 #include "pattern.hpp"
 
-#include <cctype>
-
 #include <fmt/core.h>
 
+#include "fika/base/ascii.hpp"
 #include "fika/base/error.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/classfile/descriptor.hpp"
@@ -106,7 +105,7 @@ Pattern Pattern::for_whole_class() const {
 std::string Pattern::package() const {
     std::string package;
     for (const std::string_view name : split(class_, '.')) {
-        if (name.empty() || contains(name, "*") || std::isupper(static_cast<unsigned char>(name[0])) != 0) break;
+        if (name.empty() || contains(name, "*") || is_upper(name[0])) break;
         package.append(package.empty() ? "" : ".").append(name);
     }
     return package;

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "fika/base/ascii.hpp"
 #include "fika/base/error.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/program/nesting.hpp"
@@ -12,8 +13,7 @@ namespace fika::library {
 namespace {
 
 bool has_number_in_name(std::string_view text) {
-    return std::ranges::adjacent_find(text, [](char a, char b) { return a == '$' && b >= '0' && b <= '9'; }) !=
-           text.end();
+    return std::ranges::adjacent_find(text, [](char a, char b) { return a == '$' && is_digit(b); }) != text.end();
 }
 
 /// For each class whose new object goes straight into a field of `outer`, that field. It tells the bodies of enum

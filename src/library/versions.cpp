@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "fika/base/ascii.hpp"
 #include "fika/base/error.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/workspace/coordinates.hpp"
@@ -32,7 +33,7 @@ struct ListedJar {
         if (!artifact().empty()) return std::string(after_last(name, ':'));
         const std::string_view file = before_last(after_last(name, '/'), '.');
         for (std::size_t at = 1; at < file.size(); ++at) {
-            if (file[at - 1] == '-' && file[at] >= '0' && file[at] <= '9') return std::string(file.substr(at));
+            if (file[at - 1] == '-' && is_digit(file[at])) return std::string(file.substr(at));
         }
         return {};
     }

@@ -1,9 +1,9 @@
 #include "fika/reduce/oracle.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <tuple>
 
+#include "fika/base/ascii.hpp"
 #include "fika/base/strings.hpp"
 #include "replace_all.hpp"
 
@@ -44,8 +44,7 @@ std::string without_identity_hashes(std::string_view message) {
         text += message.substr(0, at + 1);
         message.remove_prefix(at + 1);
         const std::size_t digits = std::min(message.find_first_not_of("0123456789abcdef"), message.size());
-        const bool word_ends =
-            digits == message.size() || std::isalnum(static_cast<unsigned char>(message[digits])) == 0;
+        const bool word_ends = digits == message.size() || !is_letter_or_digit(message[digits]);
         if (word_ends && digits >= fewest_digits && digits <= most_digits) message.remove_prefix(digits);
     }
     return text += message;

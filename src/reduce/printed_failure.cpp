@@ -1,11 +1,11 @@
 #include "fika/reduce/printed_failure.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <optional>
 #include <span>
 
+#include "fika/base/ascii.hpp"
 #include "fika/base/error.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/base/text.hpp"
@@ -20,9 +20,7 @@ constexpr std::string_view cause_prefix = "Caused by: ";
 
 bool is_dotted_name(std::string_view name) {
     return contains(name, ".") && !name.starts_with('.') && !name.ends_with('.') &&
-           std::ranges::all_of(name, [](unsigned char c) {
-               return c >= 0x80 || std::isalnum(c) != 0 || c == '.' || c == '_' || c == '$';
-           });
+           std::ranges::all_of(name, [](char byte) { return is_name_byte(byte) || byte == '.'; });
 }
 
 std::uint32_t leading_number(std::string_view text) {
@@ -61,7 +59,7 @@ std::optional<jvm::Thrown> parse_header(std::string_view line) {
     }
     const std::size_t colon = line.find(':');
     const std::string_view type = trim(line.substr(0, colon));
-    if (!is_dotted_name(type) || std::isupper(static_cast<unsigned char>(after_last(type, '.')[0])) == 0) {
+    if (!is_dotted_name(type) || !is_upper(after_last(type, '.')[0])) {
         return std::nullopt;
     }
     jvm::Thrown thrown{.type = std::string(type)};

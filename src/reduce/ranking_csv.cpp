@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 
 #include <fmt/core.h>
 
+#include "fika/base/ascii.hpp"
 #include "fika/base/error.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/base/text.hpp"
@@ -81,7 +81,7 @@ struct Columns {
 
 std::optional<Columns> columns_in_header(Cells cells) {
     for (std::string& cell : cells) {
-        std::ranges::transform(cell, cell.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+        cell = lower_case(cell);
         if (cell.find_first_of("./") != std::string::npos) return std::nullopt;
     }
     const auto column_named = [&](std::initializer_list<std::string_view> words) -> std::optional<std::size_t> {

@@ -79,6 +79,14 @@ void write_call_sites(OutputFile& file, const reach::Findings& findings, const C
     json.flush();
 }
 
+void write_site_keys(JsonWriter& json, const program::Program& program, const reach::Site& site) {
+    json.key("id").string(site_id(program, site));
+    json.key("caller").string(signature(program, program[site.caller()]));
+    json.key("file").string(program[site.caller()].owner->source_path());
+    json.key("line").optional(site.line);
+    json.key("target").string(target_signature(program, site));
+}
+
 void write_tally(JsonWriter& json, const reach::Tally& tally) {
     json.key("callSites").number(tally.total());
     json.key("covered").number(tally.covered);

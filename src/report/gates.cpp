@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "fika/base/strings.hpp"
+#include "fika/report/call_sites.hpp"
 #include "fika/report/names.hpp"
 #include "fika/report/summary.hpp"
 
@@ -62,11 +63,7 @@ void write_culprits(JsonWriter& json, const reach::Findings& findings, std::span
     for (const reach::SiteId id : ids) {
         const reach::Site& site = findings.sites[id];
         json.begin_object();
-        json.key("id").string(site_id(program, site));
-        json.key("caller").string(signature(program, program[site.caller()]));
-        json.key("file").string(program[site.caller()].owner->source_path());
-        json.key("line").optional(site.line);
-        json.key("target").string(target_signature(program, site));
+        write_site_keys(json, program, site);
         json.key("coverage").string(word_for(site.coverage.verdict));
         json.end_object();
     }

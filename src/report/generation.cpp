@@ -77,11 +77,7 @@ void write_site_result(JsonWriter& json, const GenerationReport& report, const S
     const program::Program& program = report.findings.program;
     const reach::Site& site = report.findings.sites[result.site];
     json.begin_object();
-    json.key("id").string(site_id(program, site));
-    json.key("caller").string(signature(program, program[site.caller()]));
-    json.key("file").string(program[site.caller()].owner->source_path());
-    json.key("line").optional(site.line);
-    json.key("target").string(target_signature(program, site));
+    write_site_keys(json, program, site);
     json.key("dependency").optional(report.findings.attribution[result.site].name);
     json.key("result").string(result.scenario ? "proven" : "missed");
     if (result.scenario) {

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
+#include <fmt/core.h>
+
+#include "fika/base/ascii.hpp"
+#include "fika/base/strings.hpp"
 #include "fika/classfile/descriptor.hpp"
 #include "fika/program/nesting.hpp"
 #include "fika/report/json_writer.hpp"
@@ -58,7 +61,7 @@ std::string short_signature(std::string_view signature) {
         signature.remove_prefix(name.size() + separator.size());
         // Keep the class even where its name is in lower case.
         const std::ptrdiff_t kept_dots = separator == "(" ? 1 : 0;
-        while (std::ranges::count(name, '.') > kept_dots && std::isupper(static_cast<unsigned char>(name[0])) == 0) {
+        while (std::ranges::count(name, '.') > kept_dots && !is_upper(name[0])) {
             name.remove_prefix(name.find('.') + 1);
         }
         text.append(name).append(separator);
@@ -86,6 +89,15 @@ const std::string& JsonSignatures::operator[](program::MethodId method) const {
     if (known != nullptr) return *known;
     auto made = std::make_unique<const std::string>(json_string(signature(program_, program_[method])));
     return slot.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
+}
+
+std::string percent_encoded(std::string_view text, std::string_view kept) {
+    std::string encoded;
+    for (const char byte : text) {
+        const bool is_plain = is_letter_or_digit(byte) || contains("-._~", {&byte, 1}) || contains(kept, {&byte, 1});
+        encoded += is_plain ? std::string(1, byte) : fmt::format("%{:02X}", static_cast<unsigned char>(byte));
+    }
+    return encoded;
 }
 
 }  // namespace fika::report

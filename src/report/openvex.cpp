@@ -1,11 +1,11 @@
 #include <algorithm>
-#include <cctype>
 #include <map>
 
 #include <fmt/core.h>
 
 #include "fika/base/strings.hpp"
 #include "fika/report/json_writer.hpp"
+#include "fika/report/names.hpp"
 #include "frames.hpp"
 
 namespace fika::report {
@@ -13,22 +13,12 @@ namespace {
 
 using library::Evidence;
 
-std::string purl_segment(std::string_view text) {
-    std::string encoded;
-    for (const char letter : text) {
-        const auto byte = static_cast<unsigned char>(letter);
-        const bool plain = std::isalnum(byte) != 0 || contains(".-_~", std::string_view(&letter, 1));
-        encoded += plain ? std::string(1, letter) : fmt::format("%{:02X}", byte);
-    }
-    return encoded;
-}
-
 /// `name` is Maven coordinates, or the name of a file.
 std::string package_url(std::string_view name) {
     const std::vector<std::string_view> parts = split(name, ':');
-    if (parts.size() < 3) return "pkg:generic/" + purl_segment(name);
-    return fmt::format("pkg:maven/{}/{}@{}", purl_segment(parts[0]), purl_segment(parts[1]),
-                       purl_segment(parts.back()));
+    if (parts.size() < 3) return "pkg:generic/" + percent_encoded(name);
+    return fmt::format("pkg:maven/{}/{}@{}", percent_encoded(parts[0]), percent_encoded(parts[1]),
+                       percent_encoded(parts.back()));
 }
 
 std::string rfc_3339(std::chrono::sys_seconds time) {

@@ -50,16 +50,6 @@ std::string sarif_message(std::string_view raw) {
     return R"({"text": )" + json_string(text) + '}';
 }
 
-std::string uri_of(std::string_view path) {
-    std::string uri;
-    for (const char character : path) {
-        const auto byte = static_cast<unsigned char>(character);
-        const bool plain = std::isalnum(byte) != 0 || contains("/-._~", {&character, 1});
-        uri += plain ? std::string(1, character) : fmt::format("%{:02X}", byte);
-    }
-    return uri;
-}
-
 class ResultWriter {
 public:
     ResultWriter(const SarifInputs& inputs, const Path& output, const Context& context)
@@ -135,7 +125,7 @@ private:
         });
         for (std::size_t at = 0; at < paths.size(); ++at) {
             artifacts_.add(fmt::format(R"({{"uri": "{}", "uriBaseId": "{}"}})",
-                                       uri_of(paths[at].value_or(files_.package_path(FileId(at)))),
+                                       percent_encoded(paths[at].value_or(files_.package_path(FileId(at))), "/"),
                                        paths[at] ? "SRCROOT" : "PACKAGEROOT"));
         }
         if (const auto lost = static_cast<std::size_t>(std::ranges::count_if(paths, std::logical_not()))) {

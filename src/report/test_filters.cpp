@@ -1,9 +1,9 @@
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 #include <fmt/core.h>
 
+#include "fika/base/ascii.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/classfile/descriptor.hpp"
 #include "selection_words.hpp"
@@ -13,7 +13,7 @@ namespace {
 
 using select::Test;
 
-bool is_plain_byte(char byte) { return std::isalnum(static_cast<unsigned char>(byte)) != 0 || byte == '_'; }
+bool is_plain_byte(char byte) { return is_letter_or_digit(byte) || byte == '_'; }
 
 /// What a build tool must be told to run: classes and methods, and the runners of any scenarios.
 struct Targets {

@@ -1,10 +1,10 @@
 #include "fika/scenario/some_records.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 #include <utility>
 
+#include "fika/base/ascii.hpp"
 #include "fika/reach/subset.hpp"
 #include "fika/scenario/test_template.hpp"
 
@@ -14,10 +14,7 @@ namespace fika::scenario {
 Records build_some_records(const program::Program& program, const reach::Sites& sites, const reach::Sites& others,
                            const reach::Routes& routes, const source::SourceIndex& sources, const Context& context) {
     const auto name_of = [&](const reach::Site& site, const reach::SiteCopy& copy) {
-        std::string name = goal_test_name(program[copy.caller], site.target);
-        std::ranges::transform(name, name.begin(),
-                               [](unsigned char byte) { return static_cast<char>(std::tolower(byte)); });
-        return name;
+        return lower_case(goal_test_name(program[copy.caller], site.target));
     };
     std::set<std::string> names;
     for (const reach::Site& site : sites) {

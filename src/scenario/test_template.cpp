@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fika/base/ascii.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/source/class_names.hpp"
 
@@ -11,10 +12,6 @@ namespace {
 /// Four of them, a number and `FikaTest.class` stay under the 255 bytes of a file name.
 constexpr std::size_t longest_word = 56;
 
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-bool is_lower(char byte) { return byte >= 'a' && byte <= 'z'; }
-bool is_upper(char byte) { return byte >= 'A' && byte <= 'Z'; }
-
 /// Tools find the test's name after the word `class`, so no name may hold that.
 std::string word_for(std::string_view name) {
     if (name.starts_with('<')) name = name.substr(1, name.size() - 2);
@@ -23,7 +20,7 @@ std::string word_for(std::string_view name) {
     std::erase_if(word, [](unsigned char byte) { return (byte & 0xC0U) == 0x80; });
     if (word.empty()) word = "_";
     std::ranges::replace_if(
-        word, [](char byte) { return !is_digit(byte) && !is_lower(byte) && !is_upper(byte); }, '_');
+        word, [](char byte) { return !is_letter_or_digit(byte); }, '_');
     for (std::size_t at = word.find("class"); at != std::string::npos; at = word.find("class", at)) word[at] = 'C';
     return word;
 }

@@ -146,8 +146,7 @@ private:
 }  // namespace
 
 Verbs verb_named(std::string_view name) {
-    std::string lower(name.substr(name.starts_with("Http") ? 4 : 0));
-    std::ranges::transform(lower, lower.begin(), to_lower);
+    const std::string lower = lower_case(name.substr(name.starts_with("Http") ? 4 : 0));
     for (std::size_t at = 0; at < std::size(verb_names); ++at) {
         if (lower.starts_with(verb_names[at]) &&
             is_one_of(std::string_view(lower).substr(verb_names[at].size()), verb_endings))

@@ -29,7 +29,7 @@ bool calls_any(const Statement& statement, Words names) {
 
 bool is_class_name(std::string_view text) {
     const auto is_allowed = [](char byte) { return is_name_byte(byte) || byte == '.' || byte == '[' || byte == ';'; };
-    return !after_last(text, '.').empty() && is_capital(after_last(text, '.')[0]) &&
+    return !after_last(text, '.').empty() && is_upper(after_last(text, '.')[0]) &&
            std::ranges::all_of(text, is_allowed);
 }
 

@@ -116,7 +116,7 @@ private:
                                                                   : byte == ' ' || (byte >= '\t' && byte <= '\r');
         }
         if (letter != 'd' && letter != 'w' && letter != 's') throw FormatError("it has a rare escape");
-        return (is_capital(character[0]) ? ~set : set).set(beyond_ascii);
+        return (is_upper(character[0]) ? ~set : set).set(beyond_ascii);
     }
 
     Characters character_class() {

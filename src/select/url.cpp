@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "fika/base/ascii.hpp"
 #include "statements.hpp"
 #include "words.hpp"
 
@@ -113,7 +114,7 @@ std::optional<UrlPath> UrlPath::of_request(std::string_view text) {
     if (path.segments.empty()) return path;
     // In `"/orders" + rest`, the rest is likely more of the path.
     if (std::string& last = path.segments.back(); last.size() > 1 && last.ends_with(hole) && rest.ends_with(hole)) {
-        if (last[last.size() - 2] >= 'a' && last[last.size() - 2] <= 'z') last.pop_back();
+        if (is_lower(last[last.size() - 2])) last.pop_back();
         path.segments.emplace_back(any_segments);
     }
     const bool has_holes = contains(rest, holes);

@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "fika/base/ascii.hpp"
 #include "fika/base/strings.hpp"
 
 namespace fika::select {
@@ -22,16 +23,6 @@ inline bool ends_with_any(std::string_view text, Words words) {
 
 inline bool contains_any(std::string_view text, Words words) {
     return std::ranges::any_of(words, [&](std::string_view word) { return contains(text, word); });
-}
-
-constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-constexpr bool is_capital(char byte) { return byte >= 'A' && byte <= 'Z'; }
-constexpr char to_lower(char byte) { return is_capital(byte) ? static_cast<char>(byte + ('a' - 'A')) : byte; }
-
-/// Of a Java name.
-constexpr bool is_name_byte(char byte) {
-    return (byte >= 'a' && byte <= 'z') || is_capital(byte) || is_digit(byte) || byte == '_' || byte == '$' ||
-           static_cast<unsigned char>(byte) >= 0x80;
 }
 
 /// Whether the last names of `whole` are those of `end`.

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "fika/base/ascii.hpp"
 #include "fika/base/text.hpp"
 
 namespace fika::source {
@@ -12,10 +13,8 @@ namespace {
 /// The backslash is that of a Unicode escape.
 constexpr std::array<bool, 256> word_bytes = [] {
     std::array<bool, 256> table{};
-    for (unsigned byte = 0; byte < table.size(); ++byte) {
-        table[byte] = (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || (byte >= '0' && byte <= '9') ||
-                      byte == '_' || byte == '$' || byte == '\\' || byte >= 0x80;
-    }
+    for (unsigned byte = 0; byte < table.size(); ++byte)
+        table[byte] = is_name_byte(static_cast<char>(byte)) || byte == '\\';
     return table;
 }();
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "fika/base/ascii.hpp"
 #include "fika/base/strings.hpp"
 #include "raw_diff.hpp"
 
@@ -16,8 +17,6 @@ constexpr std::string_view not_projects[] = {"AES",  "BSD",  "CP",  "CVE", "CWE"
 
 constexpr std::string_view digit_bytes = "0123456789";
 constexpr std::string_view project_bytes = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-
-bool is_letter(char byte) { return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z'); }
 
 }  // namespace
 

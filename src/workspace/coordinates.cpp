@@ -1,11 +1,11 @@
 #include "fika/workspace/coordinates.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 
 #include "artifact.hpp"
 #include "bundle.hpp"
+#include "fika/base/ascii.hpp"
 #include "fika/base/strings.hpp"
 #include "paths.hpp"
 
@@ -19,9 +19,8 @@ struct Identity {
 };
 
 bool shows_a_version(std::string_view file_name) {
-    return std::ranges::adjacent_find(file_name, [](char dash, char digit) {
-               return dash == '-' && std::isdigit(static_cast<unsigned char>(digit)) != 0;
-           }) != file_name.end();
+    return std::ranges::adjacent_find(
+               file_name, [](char dash, char digit) { return dash == '-' && is_digit(digit); }) != file_name.end();
 }
 
 bool holds_only_classes_of(const archive::ClassRoot& root, const Artifact& artifact, const Limits& limits) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "fika/base/ascii.hpp"
 #include "fika/base/strings.hpp"
 #include "paths.hpp"
 

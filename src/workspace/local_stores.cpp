@@ -1,8 +1,8 @@
 #include "fika/workspace/local_stores.hpp"
 
 #include <algorithm>
-#include <cctype>
 
+#include "fika/base/ascii.hpp"
 #include "fika/base/error.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/base/text.hpp"
@@ -21,7 +21,7 @@ std::string_view unquoted(std::string_view text) {
 }
 
 bool starts_with_drive(std::string_view text) {
-    return text.size() > 2 && std::isalpha(static_cast<unsigned char>(text[0])) != 0 && text[1] == ':' &&
+    return text.size() > 2 && is_letter(text[0]) && text[1] == ':' &&
            (text[2] == '\\' || (text[2] == '/' && !is_present(text.substr(0, 1))));
 }
 

@@ -1,9 +1,9 @@
 #include "paths.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
 
+#include "fika/base/ascii.hpp"
 #include "fika/base/strings.hpp"
 
 namespace fika::workspace {
@@ -48,12 +48,6 @@ std::filesystem::file_time_type modified(const Path& file) {
     return last_write_time(file, ignored);
 }
 
-std::string lower_case(std::string_view text) {
-    std::string result(text);
-    for (char& letter : result) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return result;
-}
-
 std::optional<std::string> environment_variable(const char* name) {
     const char* value = std::getenv(name);
     if (value == nullptr || *value == '\0') return std::nullopt;
@@ -61,9 +55,7 @@ std::optional<std::string> environment_variable(const char* name) {
 }
 
 std::string shell_word(const Path& path) {
-    const auto is_plain = [](char letter) {
-        return std::isalnum(static_cast<unsigned char>(letter)) != 0 || contains("/._-+", {&letter, 1});
-    };
+    const auto is_plain = [](char letter) { return is_letter_or_digit(letter) || contains("/._-+", {&letter, 1}); };
     if (std::ranges::all_of(path.native(), is_plain)) return path;
     std::string word = "'";
     for (const char letter : path.native()) word += letter == '\'' ? "'\\''" : std::string(1, letter);

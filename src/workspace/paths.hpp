@@ -28,8 +28,6 @@ void add_folder(std::vector<Path>& folders, const Path& folder);
 /// The earliest time if the file is missing.
 std::filesystem::file_time_type modified(const Path& file);
 
-std::string lower_case(std::string_view text);
-
 /// Nothing if the variable is unset or empty.
 std::optional<std::string> environment_variable(const char* name);
 

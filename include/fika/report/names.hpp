@@ -39,4 +39,7 @@ private:
     mutable std::vector<std::atomic<const std::string*>> texts_;
 };
 
+/// For a URI: all but the bytes that RFC 3986 leaves unreserved, and those of `kept`, become `%XX`.
+std::string percent_encoded(std::string_view text, std::string_view kept = {});
+
 }  // namespace fika::report
