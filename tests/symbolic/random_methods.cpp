@@ -134,17 +134,16 @@ constexpr std::string_view statement_forms[] = {
     "{ Object o = $Z ? new Crate() : \"text\"; if (o instanceof Box) r++; r += ((Box) o).n; }",
     "{ Object a = new Box(), b = $Z ? a : new Box(); if (a == b) r++; if (a != b) r += 2; synchronized (b) { $S } }",
     "{ int c = $I; java.util.function.IntFunction<Long> g = x -> (long) x * c; r += g.apply($I); }",
-    "{ java.util.function.Supplier<Sized> g = Crate::new; java.util.function.ToLongFunction<Integer> h = Math::abs;"
-    " r += g.get().twice(3) + h.applyAsLong(+$I); }",
+    R"({ java.util.function.Supplier<Sized> g = Crate::new; java.util.function.ToLongFunction<Integer> h = Math::abs;
+         r += g.get().twice(3) + h.applyAsLong(+$I); })",
     "{ total = $J; total ^= j; r += total + Late.VALUE; longs(j, r); ints(i, k); }",
-    "try { if ($Z) throw new IllegalStateException(); $S } catch (IllegalStateException e) { r += 9; } finally { r ^= "
-    "5; }",
+    R"(try { if ($Z) throw new IllegalStateException(); $S } catch (IllegalStateException e) { r += 9; }
+       finally { r ^= 5; })",
     "{ String s = \"x\" + (short) $I + $Z + 'c'; r += s.charAt(k & 3) + s.indexOf('7') + s.substring(1).length(); }",
-    "{ Integer a = +$I, b = i; if (a.equals(b)) r++; r += new Pair(a, $J).hashCode() + (new Pair(b, j).equals(new "
-    "Pair(a, j)) ? 1 : 0); }",
-    "{ java.util.List<Integer> l = new java.util.ArrayList<>(); l.add(+$I); l.add(k); r += l.get(i & 3) + "
-    "l.indexOf(i); "
-    "}",
+    R"({ Integer a = +$I, b = i; if (a.equals(b)) r++;
+         r += new Pair(a, $J).hashCode() + (new Pair(b, j).equals(new Pair(a, j)) ? 1 : 0); })",
+    R"({ java.util.List<Integer> l = new java.util.ArrayList<>(); l.add(+$I); l.add(k);
+         r += l.get(i & 3) + l.indexOf(i); })",
     "switch (Shade.values()[i & 1]) { case DARK: r += Shade.LIGHT.name().length(); }",
 };
 
