@@ -139,8 +139,7 @@ Satisfiable Solver::solve(const PathCondition& path, std::span<const Term> condi
         if (const Satisfiable found = guess(path, conditions, model); found != Satisfiable::unknown) return found;
         ++queries_;
         Answer answer;
-        const auto time = std::chrono::duration_cast<std::chrono::milliseconds>(end_ - Clock::now());
-        answer.satisfiable = z3_.check(conditions, work_, time, answer.values);
+        answer.satisfiable = z3_.check(conditions, work_, end_, answer.values);
         const bool is_hard = std::ranges::any_of(conditions, [](Term each) { return each.node()->is_hard; });
         effort_ += answer.satisfiable == Satisfiable::unknown ? 200 : is_hard ? 20 : 3;
         known = answers_.emplace(std::move(key), std::move(answer)).first;

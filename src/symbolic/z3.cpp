@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "z3_api.hpp"
+#include "z3_watchdog.hpp"
 
 namespace fika::symbolic {
 namespace {
@@ -183,19 +183,18 @@ public:
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
 
-    Satisfiable check(std::span<const Term> conditions, unsigned work, std::chrono::milliseconds time,
+    Satisfiable check(std::span<const Term> conditions, unsigned work, Clock::time_point end,
                       std::vector<Assignment>& values) {
         // Preprocessing takes milliseconds and cannot be incremental, but hard arithmetic is lost without it.
         const bool is_hard = std::ranges::any_of(conditions, [](Term each) { return each.node()->is_hard; });
         if (!is_hard) {
-            const Satisfiable answer = ask(incremental(conditions), conditions, work / 8 + 1, time, values);
+            const Satisfiable answer = ask(incremental(conditions), conditions, work / 8 + 1, end, values);
             if (answer != Satisfiable::unknown) return answer;
             forget();
         }
-        Z3_solver solver = z3().mk_solver(z_);
-        z3().solver_inc_ref(z_, solver);
+        Z3_solver solver = watchdog_.adopt(z3().mk_solver(z_));
         for (const Term condition : conditions) z3().solver_assert(z_, solver, encode_(condition));
-        const Satisfiable answer = ask(solver, conditions, work, time, values);
+        const Satisfiable answer = ask(solver, conditions, work, end, values);
         z3().solver_dec_ref(z_, solver);
         return answer;
     }
@@ -208,10 +207,7 @@ private:
     }
 
     Z3_solver incremental(std::span<const Term> conditions) {
-        if (incremental_ == nullptr) {
-            incremental_ = z3().mk_simple_solver(z_);
-            z3().solver_inc_ref(z_, incremental_);
-        }
+        if (incremental_ == nullptr) incremental_ = watchdog_.adopt(z3().mk_simple_solver(z_));
         const auto shared =
             static_cast<std::size_t>(std::ranges::mismatch(asserted_, conditions).in1 - asserted_.begin());
         z3().solver_pop(z_, incremental_, static_cast<unsigned>(asserted_.size() - shared));
@@ -223,13 +219,11 @@ private:
         return incremental_;
     }
 
-    Satisfiable ask(Z3_solver solver, std::span<const Term> conditions, unsigned work, std::chrono::milliseconds time,
+    Satisfiable ask(Z3_solver solver, std::span<const Term> conditions, unsigned work, Clock::time_point end,
                     std::vector<Assignment>& values) {
         // On the context, since a change to a solver's own parameters costs more than most queries.
         z3().update_param_value(z_, "rlimit", std::to_string(work).c_str());
-        z3().update_param_value(z_, "timeout",
-                                std::to_string(std::clamp<std::int64_t>(time.count(), 1, INT32_MAX)).c_str());
-        const Z3_lbool answer = z3().solver_check(z_, solver);
+        const Z3_lbool answer = watchdog_.check(solver, end);
         if (answer != Z3_L_TRUE) return answer == Z3_L_FALSE ? Satisfiable::no : Satisfiable::unknown;
         Z3_model model = z3().solver_get_model(z_, solver);
         if (model == nullptr) return Satisfiable::unknown;
@@ -252,6 +246,7 @@ private:
 
     Z3_context z_ = new_context();
     Encoder encode_{z_};
+    Watchdog watchdog_{z_};
     Z3_solver incremental_ = nullptr;
     std::vector<Term> asserted_;
 };
@@ -259,10 +254,10 @@ private:
 Z3::Z3() = default;
 Z3::~Z3() = default;
 
-Satisfiable Z3::check(std::span<const Term> conditions, unsigned work, std::chrono::milliseconds time,
+Satisfiable Z3::check(std::span<const Term> conditions, unsigned work, Clock::time_point end,
                       std::vector<Assignment>& values) {
     if (!session_) session_ = std::make_unique<Session>();
-    return session_->check(conditions, work, time, values);
+    return session_->check(conditions, work, end, values);
 }
 
 }  // namespace fika::symbolic

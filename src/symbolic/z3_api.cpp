@@ -10,7 +10,7 @@
 namespace fika::symbolic {
 namespace {
 
-constexpr const char* z3_remedy = "Install Z3 4.8 or later. On Debian and Ubuntu: apt-get install libz3-4";
+constexpr const char* z3_remedy = "Install Z3 4.8.7 or later. On Debian and Ubuntu: apt-get install libz3-4";
 
 template <typename Function>
 void bind_function(void* library, const char* name, Function& function) {

@@ -14,7 +14,9 @@
     X(mk_fpa_to_fp_signed) X(mk_fpa_to_ieee_bv) X(mk_fpa_to_sbv) X(mk_int_symbol) X(mk_ite) X(mk_not) \
     X(mk_select) X(mk_sign_ext) X(mk_simple_solver) X(mk_solver) X(mk_true) X(mk_unsigned_int64) X(mk_zero_ext) \
     X(model_dec_ref) X(model_eval) X(model_inc_ref) X(set_error_handler) X(solver_assert) X(solver_check) \
-    X(solver_dec_ref) X(solver_get_model) X(solver_inc_ref) X(solver_pop) X(solver_push) X(update_param_value)
+    X(solver_dec_ref) X(solver_get_model) X(solver_inc_ref) X(solver_pop) X(solver_push) X(update_param_value) \
+    X(mk_params) X(mk_string_symbol) X(params_dec_ref) X(params_inc_ref) X(params_set_bool) X(solver_interrupt) \
+    X(solver_set_params)
 // clang-format on
 
 namespace fika::symbolic {

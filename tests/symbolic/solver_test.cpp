@@ -5,10 +5,12 @@
 
 #include <cmath>
 #include <random>
+#include <thread>
 
 #include <gtest/gtest.h>
 
 #include "../../src/symbolic/java_text.hpp"
+#include "fika/process/interrupt.hpp"
 
 namespace fika::symbolic {
 namespace {
@@ -142,11 +144,36 @@ TEST(Z3, AllowsNoOtherValueThanJavaComputes) {
         conditions.push_back(!same_bits(sample.term, sample.value));
         if (conditions.back().is_constant()) continue;
         std::vector<Assignment> values;
-        const Satisfiable answer = z3.check(conditions, 30'000, std::chrono::hours(1), values);
+        const Satisfiable answer = z3.check(conditions, 30'000, Z3::Clock::time_point::max(), values);
         ASSERT_NE(answer, Satisfiable::yes) << java_text(sample.term);
         refuted += answer == Satisfiable::no ? 1 : 0;
     }
     EXPECT_GT(refuted, rounds / 2);
+}
+
+/// Factors a product of two large primes, with no bound on the work.
+Satisfiable ask_what_takes_ages(Z3::Clock::time_point end) {
+    Terms terms;
+    const Term x = terms.variable({"x", 'J'}, 0);
+    const Term y = terms.variable({"y", 'J'}, 0);
+    const Term product = number(Sort::int64, std::int64_t{2'147'483'629} * 1'610'612'741);
+    const std::array conditions{between(x, 2, INT32_MAX), between(y, 2, INT32_MAX),
+                                equal(binary(Op::multiply, x, y), product)};
+    std::vector<Assignment> values;
+    return Z3().check(conditions, UINT32_MAX, end, values);
+}
+
+TEST(Z3, GivesUpAtItsDeadline) { EXPECT_EQ(ask_what_takes_ages(Z3::Clock::now()), Satisfiable::unknown); }
+
+TEST(Z3, LeavesAnInterruptToTheProcess) {
+    const process::InterruptScope scope;
+    // The delay only makes it likely that the signal finds a query running. The test holds without it.
+    const std::jthread user([] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(200));
+        std::raise(SIGINT);
+    });
+    EXPECT_EQ(ask_what_takes_ages(Z3::Clock::time_point::max()), Satisfiable::unknown);
+    EXPECT_TRUE(process::interrupted());
 }
 
 TEST(Solver, AsksZ3OnlyWhereGuessingFailsAndOnlyOnce) {
