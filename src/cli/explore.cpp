@@ -60,6 +60,7 @@ public:
         session.stages().end(counted(found.size(), "method") + ", " + counted(queried, "query", "queries") + " to Z3");
 
         session.stages().begin("write tests");
+        replay_together(found, program, workers[0]);
         const std::vector<jvm::SourceFile> tests = write_tests(found, program, junit_version_of(program), workers[0]);
         session.stages().end(counted(tests.size(), "class", "classes"));
 

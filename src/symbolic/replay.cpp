@@ -44,33 +44,28 @@ bool has_passed(const SequenceRun& run, program::CodeLocation at, const jvm::Ins
     });
 }
 
-struct Judge {
-    const program::Program& program;
-    const std::optional<Goal>& goal;
-    const jvm::Instrumented& probes;
+bool has_ended(const SequenceRun& run) { return run.completed() || run.end == SequenceRun::End::threw; }
 
-    /// Empty if there is none.
-    [[nodiscard]] std::string difference(const PathReport& path, const SequenceRun& run) const {
-        if (!run.side_effect.empty()) return "its test " + run.side_effect;
-        if (run.end == SequenceRun::End::abandoned) return "the run was interrupted before its replay";
-        if (!run.completed() && run.end != SequenceRun::End::threw) return "on the JVM, " + run.problem;
-        if (run.completed()) {
-            if (path.end == PathReport::End::throws) return "on the JVM, it returns";
-            if (!is_as_predicted(path.result, run.values.back())) return "on the JVM, it returns another value";
-        } else {
-            const jvm::Thrown& thrown = run.failure.at(0);
-            if (run.statements_run() + 1 < path.witness.size())
-                return "on the JVM, making its inputs throws " + thrown.type;
-            if (replaced(thrown.type, '.', '/') != path.exception) return "on the JVM, it throws " + thrown.type;
-            if (!is_thrown_at(program, thrown, path.thrown_at)) return "on the JVM, it throws at another place";
-        }
-        const auto is_passed = [&](const Goal::Waypoint& each) {
-            return each.calls_left == 0 && has_passed(run, each.at, probes);
-        };
-        return path.reaches_goal && std::ranges::none_of(goal->waypoints, is_passed) ? "on the JVM, it misses the site"
-                                                                                     : "";
+/// Between what the path predicts and what the JVM did. Empty if there is none.
+std::string difference(const program::Program& program, const PathReport& path, const SequenceRun& run) {
+    if (!run.side_effect.empty()) return "its test " + run.side_effect;
+    if (run.end == SequenceRun::End::abandoned) return "the run was interrupted before its replay";
+    if (!has_ended(run)) return "on the JVM, " + run.problem;
+    if (run.completed()) {
+        if (path.end == PathReport::End::throws) return "on the JVM, it returns";
+        return is_as_predicted(path.result, run.values.back()) ? "" : "on the JVM, it returns another value";
     }
-};
+    const jvm::Thrown& thrown = run.failure.at(0);
+    if (run.statements_run() + 1 < path.witness.size()) return "on the JVM, making its inputs throws " + thrown.type;
+    if (replaced(thrown.type, '.', '/') != path.exception) return "on the JVM, it throws " + thrown.type;
+    return is_thrown_at(program, thrown, path.thrown_at) ? "" : "on the JVM, it throws at another place";
+}
+
+std::vector<SequenceRun> run_witnesses(jvm::Worker& worker, std::span<PathReport* const> paths) {
+    std::vector<sequence::Sequence> witnesses;
+    for (const PathReport* path : paths) witnesses.push_back(path->witness);
+    return run_sequences(worker, witnesses);
+}
 
 }  // namespace
 
@@ -87,28 +82,54 @@ jvm::ProbePlan probes_for(const std::optional<Goal>& goal) {
 void replay(Exploration& exploration, const program::Program& program, jvm::Worker& worker,
             const std::optional<Goal>& goal, const jvm::Instrumented& probes) {
     std::vector<PathReport*> paths;
-    std::vector<sequence::Sequence> witnesses;
     for (PathReport& path : exploration.paths) {
         if (path.end == PathReport::End::exits) path.problem = "its test would end the JVM";
-        if (!path.problem.empty()) continue;
-        paths.push_back(&path);
-        witnesses.push_back(path.witness);
+        if (path.problem.empty()) paths.push_back(&path);
     }
-    // Loading classes costs far more than a call, so a witness gets its own only where that could matter.
-    const bool uses_statics = std::ranges::any_of(
-        exploration.omissions, [](const Omission& each) { return each.gap.kind == Gap::Kind::static_state; });
-    const Judge judge{program, goal, probes};
-    const std::vector<SequenceRun> runs = run_sequences(worker, witnesses);
+    const auto problem_of = [&](const PathReport& path, const SequenceRun& run) -> std::string {
+        if (std::string found = difference(program, path, run); !found.empty() || !path.reaches_goal) return found;
+        const auto is_passed = [&](const Goal::Waypoint& each) {
+            return each.calls_left == 0 && has_passed(run, each.at, probes);
+        };
+        return std::ranges::any_of(goal->waypoints, is_passed) ? "" : "on the JVM, it misses the site";
+    };
+    const std::vector<SequenceRun> runs = run_witnesses(worker, paths);
+    std::size_t surprises = 0;
     for (std::size_t at = 0; at < paths.size(); ++at) {
         PathReport& path = *paths[at];
-        path.problem = judge.difference(path, runs[at]);
-        const bool has_ended = runs[at].completed() || runs[at].end == SequenceRun::End::threw;
-        if (!path.problem.empty() && has_ended && (uses_statics || path.end == PathReport::End::throws)) {
-            path.problem =
-                judge.difference(path, run_sequence(worker, path.witness, {.fresh = jvm::Fresh::everything}));
-            path.needs_fresh_jvm = path.problem.empty();
+        path.problem = problem_of(path, runs[at]);
+        // A path starts as a new JVM does. But loading classes costs far more than a call, so few witnesses get one.
+        if (!path.problem.empty() && has_ended(runs[at]) && runs[at].side_effect.empty()) {
+            path.problem = problem_of(path, run_sequence(worker, path.witness, {.fresh = jvm::Fresh::everything}));
+            if (!path.problem.empty() && path.approximation.empty()) ++surprises;
         }
         path.is_confirmed = path.problem.empty();
+    }
+    // What the executor got wrong may hide other paths too.
+    if (surprises > 0) {
+        exploration.omissions.push_back({{Gap::Kind::approximation, "the JVM did not do as predicted"}, {}, surprises});
+    }
+}
+
+void replay_together(std::span<Exploration> explorations, const program::Program& program, jvm::Worker& worker) {
+    std::vector<PathReport*> paths;
+    for (Exploration& exploration : explorations) {
+        for (PathReport& path : exploration.paths) {
+            if (path.is_confirmed) paths.push_back(&path);
+        }
+    }
+    if (paths.empty()) return;
+    // What this worker has run so far depends on the number of threads.
+    run_sequence(worker, paths[0]->witness, {.fresh = jvm::Fresh::everything});
+    // JUnit promises no order. In these, each runs after itself, and before and after each other.
+    for (const bool turns : {false, false, true}) {
+        if (turns) std::ranges::reverse(paths);
+        const std::vector<SequenceRun> runs = run_witnesses(worker, paths);
+        for (std::size_t at = 0; at < paths.size(); ++at) {
+            if (runs[at].end == SequenceRun::End::abandoned || difference(program, *paths[at], runs[at]).empty())
+                continue;
+            paths[at]->problem = "it gets no test, since it behaves otherwise once other tests have run";
+        }
     }
 }
 

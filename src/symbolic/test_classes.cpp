@@ -27,6 +27,8 @@ std::string test_class_name(const program::Method& method) {
         fmt::format("{}{}{}PathsTest", owner, own, earlier > 0 ? std::to_string(earlier + 1) : ""));
 }
 
+bool may_have_test(const PathReport& path) { return path.is_confirmed && path.problem.empty(); }
+
 junit::Test test_for(const PathReport& path, std::size_t number) {
     const bool throws = path.end == PathReport::End::throws;
     junit::Test test{
@@ -35,7 +37,6 @@ junit::Test test_for(const PathReport& path, std::size_t number) {
         if (test.comment.size() < most_conditions_in_comment) test.comment.push_back(condition);
     }
     if (path.conditions.size() > test.comment.size()) test.comment.emplace_back("...");
-    if (path.needs_fresh_jvm) test.comment.emplace_back("Run it alone: it needs static fields as a new JVM has them.");
     test.sequence = path.witness;
     if (throws) test.thrown = junit::Throw{path.exception, junit::Throw::Handling::asserted};
     if (path.result.kind != sequence::Value::Kind::none &&
@@ -50,7 +51,7 @@ public:
     TestWriter(const program::Program& program, junit::Version version, jvm::Worker& worker)
         : types_(program), version_(version), worker_(worker) {}
 
-    /// Of the confirmed paths, or of `only` one.
+    /// Of the paths that may have a test, or of `only` one.
     junit::TestClass test_class(Exploration& exploration, const PathReport* only = nullptr) const {
         const program::Method& method = *exploration.method;
         junit::TestClass made{std::string(method.owner->package()), test_class_name(method), {}, version_};
@@ -59,7 +60,7 @@ public:
                                     method.name())};
         for (std::size_t at = 0; at < exploration.paths.size(); ++at) {
             PathReport& path = exploration.paths[at];
-            if (!path.is_confirmed || (only != nullptr && only != &path)) continue;
+            if (!may_have_test(path) || (only != nullptr && only != &path)) continue;
             made.tests.push_back(test_for(path, at + 1));
             path.test = fmt::format("{}{}{}#{}", replaced(made.package, '/', '.'), made.package.empty() ? "" : ".",
                                     made.name, made.tests.back().name);
@@ -73,7 +74,7 @@ public:
 
     void drop_what_does_not_compile(Exploration& exploration) const {
         for (PathReport& path : exploration.paths) {
-            if (!path.is_confirmed) continue;
+            if (!may_have_test(path)) continue;
             const jvm::Compilation alone = compile(worker_, {source(test_class(exploration, &path))});
             if (alone.succeeded()) continue;
             path.is_confirmed = false;

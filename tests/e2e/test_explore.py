@@ -35,6 +35,12 @@ public class Stock {
         return "none";
     }
 
+    private static int sold;
+
+    public static int sell(int units) {
+        return units < 0 ? -1 : units == 0 ? sold : ++sold;
+    }
+
     public static boolean cleans(int code, String file) {
         return code == 7 && new java.io.File(file).delete();
     }
@@ -46,6 +52,14 @@ public class Stock {
 @pytest.fixture(scope="module")
 def jar():
     return compiled(SOURCES) / "classes.jar"
+
+
+def passed_tests(jar, folder):
+    """Runs the written tests with JUnit, which fails if one of them does."""
+    console = tool("junit-console.jar")
+    javac(folder / "paths", folder / "classes", "-cp", f"{jar}:{console}")
+    summary = java("-jar", console, "execute", "-cp", f"{jar}:classes", "--scan-classpath", "classes", cwd=folder)
+    return int(re.search(r"(\d+) tests successful", summary)[1])
 
 
 @pytest.mark.slow
@@ -68,10 +82,18 @@ def test_it_finds_the_errors_of_an_array_of_objects_and_each_test_reproduces_its
     for path in findings:
         body = source.partition(f"void {path['test'].partition('#')[2]}(")[2].partition("@Test")[0]
         assert f"assertThrows({path['exception'].rpartition('.')[2]}.class" in body
-    console = tool("junit-console.jar")
-    javac(tmp_path / "paths", tmp_path / "classes", "-cp", f"{jar}:{console}")
-    summary = java("-jar", console, "execute", "-cp", f"{jar}:classes", "--scan-classpath", "classes", cwd=tmp_path)
-    assert re.search(rf"\b{len(method['paths'])} tests successful", summary)
+    assert passed_tests(jar, tmp_path) == len(method["paths"])
+
+
+@pytest.mark.slow
+def test_a_path_that_needs_untouched_static_state_gets_no_test(jar, tmp_path):
+    report = json.loads(fika("explore", jar, "--method=Stock.sell", "--format=json", cwd=tmp_path).stdout)
+    check("exploration", report)
+    paths = report["methods"][0]["paths"]
+    assert all(path["confirmed"] for path in paths)
+    assert [path["result"] for path in paths if path["test"]] == ["-1"]
+    assert sum("once other tests have run" in (path["problem"] or "") for path in paths) == 2
+    assert passed_tests(jar, tmp_path) == 1
 
 
 def test_it_heads_for_a_site_and_gives_the_same_bytes_with_any_jobs(jar, tmp_path):

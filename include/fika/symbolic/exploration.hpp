@@ -88,10 +88,9 @@ struct PathReport {
     sequence::Sequence witness;  ///< Its last statement calls the method. Empty if it cannot be built.
     std::vector<Input> inputs;
 
-    bool is_confirmed = false;     ///< Set by `replay`.
-    bool needs_fresh_jvm = false;  ///< Only before the other witnesses have changed static state.
-    std::string problem;           ///< Why it is not.
-    std::string test;              ///< The name of its test method.
+    bool is_confirmed = false;  ///< Set by `replay`.
+    std::string problem;        ///< Why it is not, or why it gets no test all the same.
+    std::string test;           ///< The name of its test method.
 
     [[nodiscard]] bool is_finding() const { return is_confirmed && end == End::throws; }
 };

@@ -14,7 +14,11 @@ jvm::ProbePlan probes_for(const std::optional<Goal>& goal);
 void replay(Exploration& exploration, const program::Program& program, jvm::Worker& worker,
             const std::optional<Goal>& goal = {}, const jvm::Instrumented& probes = {});
 
-/// A test class for each exploration that has a confirmed path. A path whose test does not compile loses its
+/// Runs the confirmed witnesses again after each other, as a suite of tests would, and gives a `problem` to those that
+/// then behave otherwise.
+void replay_together(std::span<Exploration> explorations, const program::Program& program, jvm::Worker& worker);
+
+/// A test class for each exploration that has a path with no problem. A path whose test does not compile loses its
 /// confirmation, and the others get the names of their tests.
 std::vector<jvm::SourceFile> write_tests(std::span<Exploration> explorations, const program::Program& program,
                                          junit::Version version, jvm::Worker& worker);
