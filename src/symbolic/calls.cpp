@@ -17,7 +17,17 @@ namespace {
 using program::Origin;
 
 bool is_overridable(const Callee& callee) {
-    return callee.method->is_virtual() && !callee.method->access().is_final() && callee.owner->is_open();
+    // Not `is_open`: no test can extend an enum, but its constants can.
+    const program::Method& method = *callee.method;
+    return method.is_virtual() && !method.access().is_final() && !method.owner->access().is_final();
+}
+
+/// The executor never runs out of memory or stack, so it does not see all that leads into such a handler.
+bool may_catch_error(Machine& m, const Routine& routine) {
+    return routine.origin != Origin::platform && std::ranges::any_of(routine.catches, [&](const Catch& each) {
+               return each.type.empty() ||
+                      !m.linker.types.is_subtype(sequence::descriptor_of(each.type), "Ljava/lang/Exception;");
+           });
 }
 
 /// Whether a test could make the same call. The constructor that a subclass calls is only part of one.
@@ -107,6 +117,7 @@ void summarise(Machine& m, const Frame& frame, Term result) {
 Frame& push_frame(Machine& m, const Routine& routine, Arguments arguments) {
     State& state = m.state;
     if (state.frames.size() > m.query.bounds.depth) throw Cutoff{{Gap::Kind::depth}};
+    if (m.refutes() && may_catch_error(m, routine)) m.take_for_granted("the JVM throws no error");
     const std::uint32_t base = state.top;
     state.slots.resize(base);
     for (const Term argument : arguments)

@@ -23,6 +23,8 @@ void unwind(Machine& m, Ref exception);
 
 /// Returns once the class's initialisation has begun. Until then, it runs that first.
 void initialise(Machine& m, const Kind& kind);
+/// Whether other code may have run since the class's initialiser did. Only while that runs is its work safe.
+bool may_have_changed(const Machine& m, const Kind* initialised);
 /// Whether its initialiser could not be executed to the end.
 bool is_half_initialised(Machine& m, const Kind& kind);
 

@@ -42,6 +42,8 @@ Result identity_hash(Machine& m, const Callee& /*callee*/, Arguments a) {
 Result clone_object(Machine& m, const Callee& /*callee*/, Arguments a) {
     const Ref ref = require(m, a[0]);
     const Object& original = object(m, ref);
+    // The copy is of the same class, and is no input.
+    note_subclasses(m, original);
     if (original.kind->is_array()) {
         const Term length = original.length;
         const Ref copy = new_array(m, *original.kind, length);
@@ -153,6 +155,21 @@ Result array_element(Machine& m, const Callee& callee, Arguments a) {
     call_instead(m, m.linker.routine(callee.label() + component.descriptor, write), a);
 }
 
+Result notify_nobody(Machine& m, const Callee& /*callee*/, Arguments /*a*/) {
+    m.approximate("the caller of notify is taken to hold the monitor");
+    return done;
+}
+
+/// Here, every exception of the JVM's own has a message. A real one may have none, as in code that has grown hot.
+Result read_message(Machine& m, const Callee& /*callee*/, Arguments a) {
+    const Object& self = object(m, require(m, a[0]));
+    if (self.role != Object::Role::raised || m.frame().routine->origin == program::Origin::platform) return declined;
+    if (m.refutes() || self.kind->descriptor == "Ljava/lang/NullPointerException;") {
+        m.approximate("the JVM's own messages are not known");
+    }
+    return declined;
+}
+
 Result no_message(Machine& /*m*/, const Callee& /*callee*/, Arguments /*a*/) { return int32(0); }
 Result some_message(Machine& m, const Callee& /*callee*/, Arguments /*a*/) { return promise(m, nullptr, {}); }
 
@@ -161,13 +178,16 @@ Result some_message(Machine& m, const Callee& /*callee*/, Arguments /*a*/) { ret
 std::span<const IntrinsicEntry> class_intrinsics() {
     static constexpr IntrinsicEntry entries[] = {
         {"Object", "<init>", nothing_to_do},
-        {"Object", "notify", nothing_to_do},
+        {"Object", "notify", notify_nobody},
         {"Object", "getClass(", get_class},
         {"Object", "hashCode(", identity_hash},
         {"Object", "clone(", clone_object},
         {"System", "identityHashCode(", identity_hash},
         {"Throwable", "fillInStackTrace(I)", fill_in_stack_trace},
         {"Throwable", "printStackTrace()", nothing_to_do},
+        {"Throwable", "getMessage(", read_message},
+        {"Throwable", "getLocalizedMessage(", read_message},
+        {"NullPointerException", "getMessage(", read_message},
         {"NullPointerException", "getExtendedNPEMessage(", no_message},
         {"jdk/internal/util/Preconditions", "outOfBoundsMessage(", some_message},
         {"Class", "getPrimitiveClass(", primitive_class},

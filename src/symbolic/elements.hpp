@@ -32,6 +32,9 @@ public:
     [[nodiscard]] std::size_t cases() const;
     [[nodiscard]] std::size_t cost() const { return cost_ + writes_.size(); }
 
+    /// The memory that it has to itself.
+    [[nodiscard]] std::size_t bytes() const { return first_.size() * sizeof(Term) + writes_.size() * sizeof(Write); }
+
     /// Chars as the JDK's strings keep them, two bytes each, and back.
     [[nodiscard]] Elements as_bytes() const;
     [[nodiscard]] Elements as_chars() const;

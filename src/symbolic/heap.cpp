@@ -65,9 +65,9 @@ Ref statics_of(Machine& m, const Kind& kind) {
 
 void note_static_use(Machine& m, const Field& field) {
     const classfile::FieldInfo& info = *field.info;
-    if (field.owner->in_jdk() || m.frame().phase >= Phase::class_init) return;
+    if (field.owner->in_jdk() || !may_have_changed(m, field.owner)) return;
     const bool is_switch_map = info.access.is_synthetic() && info.descriptor == "[I";
-    if (is_switch_map || (field.is_fixed && !m.refutes())) return;
+    if (is_switch_map || is_trusted(m, field)) return;
     m.note({Gap::Kind::static_state, fmt::format("{}.{}", simple_name(field.owner->descriptor), info.name)});
 }
 
@@ -83,6 +83,10 @@ Object& edit(Machine& m, Ref ref) { return m.state.heap.edit(ref); }
 Ref allocate(Machine& m, Object made) {
     made.made_in = m.frame().phase;
     made.maker = m.frame().input;
+    if (made.made_in == Phase::class_init) {
+        const auto is_initialiser = [](const Frame& frame) { return frame.initialising != nullptr; };
+        made.made_for = std::find_if(m.state.frames.rbegin(), m.state.frames.rend(), is_initialiser)->initialising;
+    }
     return static_cast<Ref>(m.state.heap.add(std::move(made)));
 }
 
@@ -111,7 +115,7 @@ bool is_instance(Machine& m, Term reference, const Kind& kind) {
     if (const std::optional<bool> answer = narrow_input(m, reference, kind)) return *answer;
     const Object& found = object(m, resolve(m, reference));
     if (m.linker.is_subtype(*found.kind, kind) || (found.lambda != nullptr && has_marker(m, found, kind))) return true;
-    if (m.linker.is_subtype(kind, *found.kind) || kind.is_interface()) note_subclasses(m, found);
+    if (kind.is_interface() || can_share_instances(m, kind, *found.kind)) note_subclasses(m, found);
     return false;
 }
 
@@ -128,6 +132,10 @@ Term identical(Machine& m, Term a, Term b) {
     const Ref right = resolve(m, b);
     const Object& x = object(m, left);
     const Object& y = object(m, right);
+    // An input is made by `valueOf`, but `new Boolean` is one too.
+    if (x.kind->descriptor == "Ljava/lang/Boolean;" && (input_of(a) != no_input || input_of(b) != no_input)) {
+        m.note({Gap::Kind::object_state, "the identity of a Boolean"});
+    }
     if (left == right) return truth(true);
     if (x.role == Role::foreign && y.role == Role::foreign && x.kind == y.kind) return equal_in_jvm(m, left, right);
     if (x.kind != y.kind) {
@@ -136,6 +144,8 @@ Term identical(Machine& m, Term a, Term b) {
         return truth(false);
     }
     if (x.kind->is_string()) return identical_strings(m, left, right);
+    // The JVM may make one object for all runs of a lambda that captures nothing, and HotSpot does.
+    if (x.lambda != nullptr && x.lambda == y.lambda && x.fields.empty()) return truth(true);
     note_comparison(m, x, y);
     note_comparison(m, y, x);
     return x.role == Role::canonical && y.role == Role::canonical ? same_box(x, y) : truth(false);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "calls.hpp"
 #include "heap.hpp"
 #include "inputs.hpp"
 
@@ -53,11 +54,18 @@ void read_first(Machine& m, Ref ref, const Field& field) {
 
 }  // namespace
 
+bool is_trusted(const Machine& m, const Field& field) {
+    // A refutation speaks for objects and classes that are half made, too. What an initialiser learns from them gets
+    // to the method only through another field.
+    return field.is_fixed &&
+           (!m.refutes() || field.owner->in_jdk() || m.state.frames.back().phase >= Phase::class_init);
+}
+
 void note_field_use(Machine& m, Ref ref, const Field& field, bool reads) {
     const Object& holder = object(m, ref);
-    const bool may_change = !field.is_fixed || (m.refutes() && !field.owner->in_jdk());
+    const bool may_change = !is_trusted(m, field);
     if (holder.made_in != Phase::set_up) {
-        if (holder.made_in == Phase::class_init && m.frame().phase < Phase::class_init && may_change) {
+        if (holder.made_in == Phase::class_init && may_change && may_have_changed(m, holder.made_for)) {
             note_state(m, Gap::Kind::static_state, field);
         }
         return;
@@ -74,7 +82,7 @@ void note_field_use(Machine& m, Ref ref, const Field& field, bool reads) {
 
 void note_array_use(Machine& m, const Object& array) {
     const Frame& frame = m.frame();
-    if (array.made_in == Phase::class_init && frame.phase < Phase::class_init) {
+    if (array.made_in == Phase::class_init && may_have_changed(m, array.made_for)) {
         m.note({Gap::Kind::static_state, "a static " + simple_name(array.kind->descriptor)});
     } else if (array.made_in == Phase::set_up ? array.maker != frame.input
                                               : array.input != no_input && frame.phase == Phase::set_up) {
@@ -83,6 +91,10 @@ void note_array_use(Machine& m, const Object& array) {
 }
 
 void note_subclasses(Machine& m, const Object& used) {
+    const program::Method& method = *m.query.method;
+    if (method.info->is_constructor() && used.kind->type == method.owner && used.kind->is_open()) {
+        m.take_for_granted("no subclass calls the constructor");
+    }
     // An input's constructor may call what a subclass overrides, too.
     const bool is_being_made = used.maker != no_input && m.state.inputs[used.maker].object == 0;
     const InputId id = is_being_made ? used.maker : used.input;

@@ -27,13 +27,6 @@ Term new_input(Machine& m, std::string name, const sequence::Type& type, unsigne
     return term_of_input(m.state.inputs.add({std::move(name), type, depth}));
 }
 
-/// Whether some type is below both.
-bool can_share_instances(Machine& m, const Kind& a, const Kind& b) {
-    if (m.linker.is_subtype(a, b) || m.linker.is_subtype(b, a)) return true;
-    if (a.is_array() && b.is_array()) return can_share_instances(m, *a.component, *b.component);
-    return !a.is_array() && !b.is_array() && a.is_open() && b.is_open() && (a.is_interface() || b.is_interface());
-}
-
 bool fits(Machine& m, const Input& input, const Kind& kind) {
     const auto is_above = [&](const Kind* other) { return m.linker.is_subtype(kind, *other); };
     return is_above(&declared_kind(m, input)) && std::ranges::all_of(input.also, is_above) &&
@@ -80,8 +73,13 @@ std::vector<Option> options_for(Machine& m, InputId id) {
         const Input& earlier = m.state.inputs[other];
         if (earlier.object == 0 || earlier.form == Form::alias || earlier.is_being_set_up) continue;
         const Object& made = object(m, earlier.object);
-        if (made.input == other && fits(m, input, *made.kind) && !is_made_from(m, other, id))
+        if (made.input != other || is_made_from(m, other, id)) continue;
+        if (fits(m, input, *made.kind)) {
             aliases.push_back({nullptr, other});
+        } else if (can_share_instances(m, *made.kind, declared_kind(m, input))) {
+            // It would fit if it had been made of a narrower class.
+            note_subclasses(m, made);
+        }
     }
     options.insert(options.begin() + (options.empty() ? 0 : 1), aliases.begin(), aliases.end());
     return options;
@@ -143,6 +141,12 @@ void make(Machine& m, InputId id) {
 }
 
 }  // namespace
+
+bool can_share_instances(Machine& m, const Kind& a, const Kind& b) {
+    if (m.linker.is_subtype(a, b) || m.linker.is_subtype(b, a)) return true;
+    if (a.is_array() && b.is_array()) return can_share_instances(m, *a.component, *b.component);
+    return !a.is_array() && !b.is_array() && a.is_open() && b.is_open() && (a.is_interface() || b.is_interface());
+}
 
 void begin_test(Machine& m) {
     const Recipe& recipe = m.recipes.test();

@@ -12,6 +12,9 @@ void begin_test(Machine& m);
 /// A new input for each hole but those that `given` fills.
 std::vector<Term> fill_holes(Machine& m, const Recipe& recipe, InputId owner, std::vector<Term> given = {});
 
+/// Whether some type is below both.
+bool can_share_instances(Machine& m, const Kind& a, const Kind& b);
+
 bool is_null(Machine& m, Term reference);
 /// The object, or 0. It may run a constructor first.
 Ref resolve(Machine& m, Term reference);
@@ -34,6 +37,8 @@ void finish_inputs(Machine& m);
 
 // In input_state.cpp: what a test could have done to an object before the method under test uses it.
 
+/// Whether the field holds what its constructor or initialiser gave it, whatever other code has done.
+bool is_trusted(const Machine& m, const Field& field);
 /// Gives the field a new input if a test can assign it. Else forks paths that call what changes it, and notes the gap.
 void note_field_use(Machine& m, Ref ref, const Field& field, bool reads);
 void note_array_use(Machine& m, const Object& array);

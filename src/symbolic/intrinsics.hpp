@@ -12,6 +12,9 @@ inline constexpr Result done{Term()};
 /// Lets the method's own code run.
 inline constexpr Result declined;
 
+/// The field in which a thread-local's value is kept here. It is the place of its hash, which nothing else reads.
+inline constexpr std::string_view thread_local_value = "threadLocalHashCode";
+
 struct IntrinsicEntry {
     std::string_view owner;  ///< Within `java/lang`, unless it has a package.
     std::string_view start;  ///< Of the method's name and descriptor.

@@ -14,9 +14,35 @@
 namespace fika::symbolic {
 namespace {
 
-bool assigns_late(const program::Method& method, const program::Class& owner, const classfile::FieldInfo& field) {
+/// Whether an object of the constructor's class, other than the new one, can come into its hands.
+bool may_hold_another(const sequence::Types& types, const program::Method& constructor) {
+    const std::string own = sequence::descriptor_of(constructor.owner->name());
+    const auto is_own = [&](std::string_view type) {
+        return types.is_subtype(type.substr(type.find_first_not_of('[')), own);
+    };
+    for (const classfile::Type type : classfile::parse_method_type(constructor.descriptor()).parameters) {
+        if (is_own(type.descriptor)) return true;
+    }
+    const classfile::ConstantPool& pool = constructor.owner->file().pool;
+    for (const classfile::Instruction& each : constructor.code().instructions()) {
+        const Opcode opcode = each.opcode;
+        if (opcode == Opcode::new_ || opcode == Opcode::checkcast) {
+            if (is_own(sequence::descriptor_of(pool.class_name(each.pool_index())))) return true;
+        } else if (opcode == Opcode::getfield || opcode == Opcode::getstatic || is_method_call(opcode)) {
+            const std::string_view type = pool.member(each.pool_index()).descriptor;
+            if (is_own(type.substr(type.rfind(')') + 1))) return true;
+        }
+    }
+    return false;
+}
+
+bool assigns_late(const sequence::Types& types, const program::Method& method, const program::Class& owner,
+                  const classfile::FieldInfo& field) {
     const bool is_static = field.access.is_static();
-    if (method.owner == &owner && method.name() == (is_static ? "<clinit>" : "<init>")) return false;
+    if (method.owner == &owner && method.name() == (is_static ? "<clinit>" : "<init>") &&
+        (is_static || !may_hold_another(types, method))) {
+        return false;
+    }
     for (const classfile::Instruction& instruction : method.code().instructions()) {
         if (instruction.opcode != (is_static ? Opcode::putstatic : Opcode::putfield)) continue;
         if (method.owner->file().pool.member(instruction.pool_index()).name == field.name) return true;
@@ -87,9 +113,9 @@ const Kind& Linker::kind(std::string_view descriptor) {
 const Kind& Linker::class_named(std::string_view name) { return kind(sequence::descriptor_of(name)); }
 
 bool Linker::is_assigned_late(const program::Class& owner, const classfile::FieldInfo& field) {
-    if (field.access.is_final()) return false;
+    if (field.access.is_final()) return owner.name() == "java/lang/ThreadLocal" && field.name == thread_local_value;
     if (!field.access.is_private() || !owner.in_project()) return true;
-    const auto assigns = [&](const program::Method& method) { return assigns_late(method, owner, field); };
+    const auto assigns = [&](const program::Method& method) { return assigns_late(types, method, owner, field); };
     return std::ranges::any_of(types.program().classes(), [&](const program::Class* type) {
         return outermost(type->name()) == outermost(owner.name()) && std::ranges::any_of(type->methods(), assigns);
     });

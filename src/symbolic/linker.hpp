@@ -30,7 +30,7 @@ struct Kind {
     [[nodiscard]] bool is_interface() const { return !is_primitive() && type->access().is_interface(); }
     [[nodiscard]] bool is_string() const { return descriptor == "Ljava/lang/String;"; }
     [[nodiscard]] bool in_jdk() const { return is_primitive() || type->origin() == program::Origin::platform; }
-    /// Whether another type can be below it.
+    /// Whether a test could write another type below it.
     [[nodiscard]] bool is_open() const;
     /// `java.util.Map$Entry` or `[I`.
     [[nodiscard]] std::string java_name() const;

@@ -76,9 +76,13 @@ Machine::Stop Machine::run_steps() {
 void Machine::check_bounds() {
     // Filling tables is no part of the method's own work.
     if (frame().phase < Phase::class_init && ++state.steps > query.bounds.steps) throw Cutoff{{Gap::Kind::steps}};
-    if (++ticks_ % 4096 != 0) return;
+    if (++ticks_ % 256 != 0) return;
     if (is_out_of_time()) throw Cutoff{{Gap::Kind::time}};
-    const std::size_t bytes = state.heap.size() * sizeof(Object) + terms.size() * sizeof(Node);
+    // Nothing is ever collected. Weighing takes a step for each object, so it waits for as many instructions.
+    if (ticks_ - ticks_at_weighing_ < state.heap.size()) return;
+    ticks_at_weighing_ = ticks_;
+    std::size_t bytes = state.heap.size() * sizeof(Object) + terms.size() * sizeof(Node);
+    for (std::size_t at = 0; at < state.heap.size(); ++at) bytes += state.heap[at].elements.bytes();
     if (bytes >> 20U > query.bounds.memory) throw Cutoff{{Gap::Kind::memory}};
 }
 

@@ -59,6 +59,10 @@ public:
     /// The same, for a gap that is not about the place where the path is.
     void note_of_all(const Gap& gap) { ++gaps_[{gap, {}}]; }
     void approximate(std::string why);
+    /// For what holds when a test calls the method, but need not wherever else it runs. Only a refutation minds.
+    void take_for_granted(std::string what) {
+        if (refutes()) note({Gap::Kind::approximation, std::move(what)});
+    }
     /// The innermost instruction of the project, leaving out the `skipped` innermost frames.
     [[nodiscard]] program::CodeLocation place(std::size_t skipped = 0) const;
     [[nodiscard]] bool refutes() const { return query.goal && query.goal->mode == Goal::Mode::refute; }
@@ -96,6 +100,7 @@ private:
     bool is_counted_ = false;
     bool finishes_ = false;
     std::size_t ticks_ = 0;
+    std::size_t ticks_at_weighing_ = 0;
 };
 
 }  // namespace fika::symbolic

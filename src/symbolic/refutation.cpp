@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "fika/callgraph/reference.hpp"
-#include "fika/sequence/statements.hpp"
-#include "fika/sequence/types.hpp"
 
 namespace fika::symbolic {
 namespace {
@@ -14,15 +12,6 @@ using program::Method;
 
 constexpr unsigned most_levels = 3;
 constexpr std::size_t most_callers = 6;
-
-/// The executor never runs out of memory or stack, so it does not see all that leads into such a handler.
-bool may_catch_error(const program::Program& program, const Method& method) {
-    return std::ranges::any_of(method.code().handlers(), [&](const classfile::Handler& handler) {
-        if (handler.catch_type == 0) return true;
-        const std::string caught = sequence::descriptor_of(method.owner->file().pool.class_name(handler.catch_type));
-        return !sequence::Types(program).is_subtype(caught, "Ljava/lang/Exception;");
-    });
-}
 
 /// Empty unless they are certain to be all: the method is private, and no handle names it.
 std::vector<CodeLocation> all_calls_of(const program::Program& program, const Method& callee) {
@@ -47,7 +36,7 @@ std::vector<CodeLocation> all_calls_of(const program::Program& program, const Me
 /// Whether no call of `method` leads on through the waypoints.
 bool is_refuted(const program::Program& program, const Method& method, const std::vector<Goal::Waypoint>& waypoints,
                 unsigned level, Clock::time_point end) {
-    if (method.info->is_class_initialiser() || may_catch_error(program, method)) return false;
+    if (method.info->is_class_initialiser()) return false;
     const Exploration found =
         explore(program, {.method = &method, .goal = Goal{waypoints, Goal::Mode::refute}, .end = end});
     if (found.is_complete() && found.paths.empty()) return true;

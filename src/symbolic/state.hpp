@@ -53,6 +53,7 @@ struct Object {
     Phase made_in = Phase::test;
     InputId input = no_input;         ///< That it is.
     InputId maker = no_input;         ///< Whose set-up made it.
+    const Kind* made_for = nullptr;   ///< The class whose initialiser made it.
     const Step* lambda = nullptr;     ///< The instruction that made it.
     const Kind* mirrored = nullptr;   ///< For a `Class`.
     sequence::Variable variable = 0;  ///< For a foreign object, in `State::errands`.

@@ -218,6 +218,8 @@ Result change_case(Machine& m, const Callee& callee, Arguments a) {
         const std::string language =
             ask_jvm(m, require(m, a[1]), {"java/util/Locale", "getLanguage", "()Ljava/lang/String;"});
         if (language == "tr" || language == "az") return declined;
+    } else {
+        m.take_for_granted("the default locale has no dotless i");
     }
     const Chars chars = chars_of(m, a[0]);
     if (!is_ascii(m, chars)) return declined;
@@ -233,7 +235,10 @@ Result change_case(Machine& m, const Callee& callee, Arguments a) {
 /// Whether the last argument is no charset, or one in which ASCII is itself.
 bool keeps_ascii(Machine& m, const Callee& callee, Arguments a) {
     const std::string_view last = callee.parameters.empty() ? "I" : callee.parameters.back();
-    if (!last.starts_with('L')) return true;
+    if (!last.starts_with('L')) {
+        m.take_for_granted("the default charset keeps ASCII");
+        return true;
+    }
     const std::string name =
         last == sequence::string_type
             ? constant_text(chars_of(m, a.back())).value_or("")

@@ -1,4 +1,4 @@
-// What the JDK asks of the JVM. With one thread, locks are nothing and atomic operations are plain ones.
+// What the JDK asks of the JVM. With one thread, a lock only counts and atomic operations are plain ones.
 
 #include <fmt/core.h>
 
@@ -39,7 +39,15 @@ Result runtime_method(Machine& /*m*/, const Callee& callee, Arguments /*a*/) {
     unsupported(callee.label() + " needs a real JVM");
 }
 
-Result line_separator(Machine& m, const Callee& /*callee*/, Arguments /*a*/) { return int32(interned(m, "\n")); }
+Result line_separator(Machine& m, const Callee& /*callee*/, Arguments /*a*/) {
+    m.take_for_granted("lines end as on Unix");
+    return int32(interned(m, "\n"));
+}
+
+Result security_manager(Machine& m, const Callee& /*callee*/, Arguments /*a*/) {
+    m.take_for_granted("there is no security manager");
+    return int32(0);
+}
 
 Result little_endian(Machine& m, const Callee& callee, Arguments /*a*/) {
     return get_static(m, m.linker.field(m.linker.kind(callee.result), "LITTLE_ENDIAN"));
@@ -58,10 +66,9 @@ Result compare_none(Machine& /*m*/, const Callee& /*callee*/, Arguments a) {
     return binary(Op::bit_xor, a[4], int32(-1));
 }
 
-/// A thread-local's value is kept in the place of its hash, which nothing else reads.
 Result thread_local_method(Machine& m, const Callee& callee, Arguments a) {
     const auto write = [&](Assembler& code) {
-        const MemberRef holder = m.linker.field(*callee.owner, "threadLocalHashCode").ref();
+        const MemberRef holder = m.linker.field(*callee.owner, thread_local_value).ref();
         const auto store = [&](unsigned value) {
             code.load(0).constant(int32(1)).typed(Opcode::multianewarray, "[Ljava/lang/Object;", 1);
             code.add(Opcode::dup).constant(int32(0)).load(value).add(Opcode::aastore).add(Opcode::putfield, holder);
@@ -82,6 +89,18 @@ Result thread_local_method(Machine& m, const Callee& callee, Arguments a) {
         code.give(callee.result);
     };
     call_instead(m, m.linker.routine(callee.label(), write), a);
+}
+
+/// It never has to wait, so how often the lock was held before matters only to code that asks.
+template <int change>
+Result count_holds(Machine& m, const Callee& callee, Arguments a) {
+    const Ref sync = require(m, get_field(m, require(m, a[0]), m.linker.field(*callee.owner, "sync")));
+    const Kind& queue = m.linker.class_named("java/util/concurrent/locks/AbstractQueuedSynchronizer");
+    const unsigned slot = m.linker.field(queue, "state").slot;
+    const Term holds = object(m, sync).fields.at(slot) + int32(change);
+    if (holds.is(-1)) return declined;
+    edit(m, sync).fields[slot] = holds;
+    return done;
 }
 
 Term matches(Machine& m, std::string_view type, Term a, Term b) {
@@ -195,7 +214,7 @@ std::span<const IntrinsicEntry> system_intrinsics() {
         {"System", "arraycopy(", array_copy},
         {"System", "exit(", exit_jvm},
         {"System", "lineSeparator(", line_separator},
-        {"System", "getSecurityManager(", always<0>},
+        {"System", "getSecurityManager(", security_manager},
         {"Runtime", "getRuntime(", blank_result},
         {"Runtime", "exit(", exit_jvm},
         {"Runtime", "halt(", exit_jvm},
@@ -205,8 +224,8 @@ std::span<const IntrinsicEntry> system_intrinsics() {
         {"ThreadLocal", "get()", thread_local_method},
         {"ThreadLocal", "set(Ljava/lang/Object;)", thread_local_method},
         {"ThreadLocal", "remove()", thread_local_method},
-        {"java/util/concurrent/locks/ReentrantLock", "lock(", skip},
-        {"java/util/concurrent/locks/ReentrantLock", "unlock(", skip},
+        {"java/util/concurrent/locks/ReentrantLock", "lock(", count_holds<1>},
+        {"java/util/concurrent/locks/ReentrantLock", "unlock(", count_holds<-1>},
         {"java/util/concurrent/atomic/AtomicBoolean", "compareAndSet(", compare_and_set},
         {"java/util/concurrent/atomic/AtomicReference", "compareAndSet(", compare_and_set},
         {"java/util/concurrent/atomic/AtomicLong", "VMSupportsCS8(", always<1>},

@@ -49,6 +49,13 @@ void begin_initialising(Machine& m, const Kind& kind) {
     if (superclass != nullptr) begin(*superclass);
 }
 
+/// It or a superclass.
+bool has_failed(Machine& m, const Kind& kind) {
+    return std::ranges::any_of(m.linker.types.program().lineage(*kind.type).classes, [&](const program::Class* type) {
+        return global(m, m.linker.class_named(type->name()).readiness) == failed;
+    });
+}
+
 const Routine& thrower(Machine& m, std::string_view class_name, std::string_view constructed, std::string_view argument,
                        bool by_jvm) {
     return m.linker.routine(fmt::format("throw {} {} {}", class_name, argument, by_jvm), [&](Assembler& code) {
@@ -77,11 +84,17 @@ bool catch_in_frame(Machine& m, Ref exception) {
 
 void initialise(Machine& m, const Kind& kind) {
     const Ref readiness = global(m, kind.readiness);
-    if (readiness == failed) raise(m, "java/lang/NoClassDefFoundError");
-    if (readiness != untouched) return;
+    if (readiness == ready || readiness == half_ready) return;
+    if (has_failed(m, kind)) raise(m, "java/lang/NoClassDefFoundError");
     m.rewind();
     begin_initialising(m, kind);
     throw Detour{};
+}
+
+bool may_have_changed(const Machine& m, const Kind* initialised) {
+    const Phase phase = m.state.frames.back().phase;
+    if (phase != Phase::class_init) return phase < Phase::class_init;
+    return std::ranges::count(m.state.frames, initialised, &Frame::initialising) == 0;
 }
 
 bool is_half_initialised(Machine& m, const Kind& kind) { return global(m, kind.readiness) == half_ready; }
@@ -100,7 +113,10 @@ void unwind(Machine& m, Ref exception) {
     while (!catch_in_frame(m, exception)) {
         const Frame& frame = m.frame();
         if (frame.purpose == Frame::Purpose::test) return end_path(m, {PathReport::End::throws, int32(exception)});
-        if (frame.purpose == Frame::Purpose::set_up) throw Abandon{};
+        if (frame.purpose == Frame::Purpose::set_up) {
+            m.take_for_granted("an object whose constructor throws is never used");
+            throw Abandon{};
+        }
         const Kind* initialising = frame.initialising;
         // The real one would not have thrown.
         if (initialising != nullptr && initialising->in_jdk())
@@ -108,6 +124,7 @@ void unwind(Machine& m, Ref exception) {
         m.state.top = frame.base;
         m.state.frames.pop_back();
         if (initialising == nullptr) continue;
+        m.take_for_granted("a class that cannot be initialised here never can");
         global(m, initialising->readiness) = failed;
         if (m.linker.is_subtype(kind, m.linker.class_named("java/lang/Error"))) continue;
         constexpr std::string_view wrapper = "java/lang/ExceptionInInitializerError";

@@ -2,7 +2,6 @@
 
 #include "fika/base/error.hpp"
 #include "fika/sequence/statements.hpp"
-#include "fika/symbolic/refutation.hpp"
 #include "fika/symbolic/replay.hpp"
 #include "fika/symbolic/request.hpp"
 #include "subject.hpp"
@@ -59,12 +58,14 @@ public class T {
     static int needs(Secret s) { if (s != null) throw new IllegalStateException(); return 0; }
     private static int hidden(int x) { return 1 / x; }
     static int lies() { if (System.identityHashCode(new Object()) < 100) throw new Error(); return 0; }
+    static int traces() { Object[] seen = {null}; new Error() { public String toString() { seen[0] = ""; return ""; } }.printStackTrace(); return seen[0] == null ? 0 : 1; }
     static int leaves(int x) { if (x == 3) System.exit(1); return 0; }
 
     static int sum(int n) { int s = 0; for (int i = 0; i < n; i++) s += i; return s == 45 ? 1 : 0; }
     static int spins(int n) { while (n == 1) {} return 0; }
     static int descends(int n) { return n == 1 ? descends(n) : 0; }
     static int huge(int[] a) { return a != null && a.length > 100000 ? 1 : 0; }
+    static int hoards() { for (int i = 0; i < 200; i++) { int[] a = new int[10000]; a[9999] = i; } return 0; }
     static int ladder(int a, int b) { if (a != 0) return 1; if (b != 0) return 2; return 3; }
     static int counter;
     static int counts() { return counter++ == 5 ? 1 : 0; }
@@ -203,6 +204,11 @@ TEST(Explore, WhatIsNotConfirmedIsNoFinding) {
     }
 }
 
+TEST(Explore, IsNotCompleteIfTheJvmContradictsAnExactPath) {
+    // The model of `printStackTrace` calls no `toString`.
+    EXPECT_TRUE(ends_in("T.traces", {"unconfirmed: on the JVM, it returns another value"}, false));
+}
+
 TEST(Explore, SaysWhichBoundEndedAPath) {
     using enum Gap::Kind;
     const auto gaps_with = [](std::string_view method, std::string_view bound) {
@@ -215,6 +221,7 @@ TEST(Explore, SaysWhichBoundEndedAPath) {
     EXPECT_THAT(gaps_with("T.spins", "steps=1000"), ElementsAre(steps));
     EXPECT_THAT(gaps_with("T.descends", "depth=20"), ElementsAre(depth));
     EXPECT_THAT(gaps_with("T.huge", "length=1000"), ElementsAre(length));
+    EXPECT_THAT(gaps_with("T.hoards", "memory=10"), ElementsAre(memory));
     EXPECT_THAT(gaps_with("T.ring", "objects=1"), Contains(objects));
     EXPECT_THAT(gaps_with("T.linear", "query=1"), ElementsAre(query));
     EXPECT_THAT(gaps_with("T.counts", "loop=5"), ElementsAre(static_state));
@@ -281,22 +288,12 @@ TEST(Explore, UsesObjectsFromAPoolAndAdjustsTheirNumbers) {
     EXPECT_THAT(endings_of(paths_subject().run(query)), Not(Contains("returns 1")));
 }
 
-bool is_site_infeasible(std::string_view name) {
-    const program::Method& method = *paths_subject().query(name).method;
-    for (const classfile::Instruction& each : method.code().instructions()) {
-        if (is_method_call(each.opcode) && method.owner->file().pool.member(each.pool_index()).name == "site") {
-            return is_infeasible(paths_subject().program(), std::array{program::CodeLocation{method.id, each.offset}},
-                                 Clock::time_point::max());
-        }
-    }
-    throw std::runtime_error("it has no site");
-}
-
 TEST(Refutation, CallsASiteInfeasibleOnlyIfNothingCanRunIt) {
-    for (const char* method : {"T.never", "T.guarded"}) EXPECT_TRUE(is_site_infeasible(method)) << method;
+    for (const char* method : {"T.never", "T.guarded"})
+        EXPECT_TRUE(paths_subject().is_site_infeasible(method)) << method;
     for (const char* method : {"T.sometimes", "T.exposed", "T.afterLoop", "T.byStatic", "T.withoutAsserts",
                                "T.onOverflow", "T.bySubclass", "T.Early.check"}) {
-        EXPECT_FALSE(is_site_infeasible(method)) << method;
+        EXPECT_FALSE(paths_subject().is_site_infeasible(method)) << method;
     }
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "fika/base/strings.hpp"
+#include "fika/symbolic/refutation.hpp"
 #include "fika/symbolic/replay.hpp"
 #include "fika/symbolic/request.hpp"
 
@@ -40,6 +41,17 @@ Exploration Subject::run(const Query& asked) {
     Exploration found = explore(program(), asked);
     replay(found, program(), worker_);
     return found;
+}
+
+bool Subject::is_site_infeasible(std::string_view name) {
+    const program::Method& method = *query(name).method;
+    for (const classfile::Instruction& each : method.code().instructions()) {
+        if (is_method_call(each.opcode) && method.owner->file().pool.member(each.pool_index()).name == "site") {
+            return is_infeasible(program(), std::array{program::CodeLocation{method.id, each.offset}},
+                                 Clock::time_point::max());
+        }
+    }
+    throw std::runtime_error("it has no site");
 }
 
 std::vector<std::string> endings_of(const Exploration& exploration) {

@@ -17,6 +17,8 @@ public:
     /// Explores and replays.
     Exploration run(const Query& asked);
     Exploration run(std::string_view method) { return run(query(method)); }
+    /// Asks about the method's first call of a method named `site`.
+    bool is_site_infeasible(std::string_view name);
     jvm::Worker& worker() { return worker_; }
 
 private:
