@@ -44,6 +44,7 @@ std::optional<std::string> EntryRule::objection(const Sighting& sighting, const 
     const Method* outermost = on_stack.front();
     bool reflected = false;
     for (const StackFrame& frame : frames) {
+        if (scenario.defines(frame.type)) break;
         const Methods methods = candidates(frame);
         if (!methods.empty() && std::ranges::all_of(methods, is_entry)) return std::nullopt;
         for (const Method* method : methods) {
@@ -56,10 +57,7 @@ std::optional<std::string> EntryRule::objection(const Sighting& sighting, const 
 
     // Otherwise this is a lambda, a callback or a class initialiser, which an entry point may have left behind.
     const bool initialises = outermost->info->is_class_initialiser();
-    const bool needs_access = !outermost->access().is_public() && !outermost->access().is_private() && !initialises;
-    // Only the scenario's own code is known, so a compiled helper may have named any method that is not private.
-    const bool by_helper = !sighting.test_class.empty() && !scenario.defines(sighting.test_class);
-    if (scenario.reflects() || (reflected && !initialises) || (by_helper && needs_access)) return name_of(*outermost);
+    if (scenario.reflects() || (reflected && !initialises)) return name_of(*outermost);
     bool by_entry = false;
     for (const Method* method : leading_to(on_stack)) {
         // If the initialiser throws, the method that set it off is never entered.

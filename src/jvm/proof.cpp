@@ -63,7 +63,7 @@ Compilation share_of(const SourceFile& file, const Compilation& joint) {
 /// A file that compiled, and whose tests may run.
 struct Candidate {
     ScenarioProof& proof;
-    ScenarioClasses classes;
+    const Classes& compiled;
     Classes guarded;
 };
 
@@ -92,12 +92,14 @@ struct Prover::State {
     bool run_round(unsigned round, Worker& worker, Candidate& candidate, const ProofOptions& options) const {
         for (TestProof& test : candidate.proof.tests) {
             if (round > 0 && !proves_any(test)) continue;
-            std::vector<Sighting> sightings;
+            Testimony testimony;
             const TestRun run = run_tests(worker, {{test.type, test.method}},
-                                          {.classes = candidate.guarded, .deadline = options.deadline}, &sightings);
+                                          {.classes = candidate.guarded, .deadline = options.deadline}, &testimony);
             if (!run.complete) return false;
             TestProof seen{test.type, test.method};
-            judge(seen, run, sightings, candidate.classes);
+            ScenarioClasses scenario(candidate.compiled, program);
+            scenario.adopt_helpers(testimony.insiders);
+            judge(seen, run, testimony.sightings, scenario);
             if (round > 0) add_round(test, seen);
             if (round == 0) test = std::move(seen);
         }
@@ -110,7 +112,7 @@ struct Prover::State {
         for (const TestResult& result : run.results) {
             if (test.status == TestStatus::passed || result.status == TestStatus::timed_out) {
                 test.status = result.status;
-                test.problem = problem_of(result);
+                test.problem = space.runtime().without_scratch_names(problem_of(result));
             }
             for (const Trace::Hit& hit : result.trace.hits) {
                 const Probe& probe = instrumented.probes[hit.probe];
@@ -173,14 +175,14 @@ std::vector<ScenarioProof> Prover::prove(std::span<const SourceFile> files, cons
         if (compiled.outcome == Outcome::abandoned) break;
         for (const CompileError& error : compiled.errors)
             proof.problem += (proof.problem.empty() ? "" : "\n") + error.describe();
-        ScenarioClasses classes(compiled.classes, state_->program);
+        const ScenarioClasses classes(compiled.classes, state_->program);
         if (compiled.succeeded()) proof.problem = classes.refusal();
         if (!proof.problem.empty()) {
             proof.state = compiled.succeeded() ? Stage::refused : Stage::does_not_compile;
             continue;
         }
         for (const TestSelector& test : classes.tests()) proof.tests.push_back({test.type, test.method});
-        candidates.push_back({proof, std::move(classes), with_guards(compiled.classes)});
+        candidates.push_back({proof, compiled.classes, with_guards(compiled.classes)});
     }
 
     Worker worker(state_->space);

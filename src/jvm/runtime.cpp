@@ -34,6 +34,19 @@ void unpack(const archive::ClassRoot& root, const process::TemporaryFolder& fold
     }
 }
 
+std::string without_long_numbers(std::string_view path) {
+    constexpr std::string_view digits = "0123456789";
+    constexpr std::size_t longest_kept = 5;
+    std::string result;
+    while (!path.empty()) {
+        const std::size_t length = std::min(path.find_first_not_of(digits), path.size());
+        const std::string_view part = path.substr(0, std::max<std::size_t>(length, 1));
+        result += length > longest_kept ? "*" : part;
+        path.remove_prefix(part.size());
+    }
+    return result;
+}
+
 }  // namespace
 
 Runtime::Runtime(Settings settings) : settings_(std::move(settings)) {
@@ -61,6 +74,21 @@ std::vector<Path> Runtime::paths_of(std::span<const archive::ClassRoot> roots, c
         paths.push_back(place);
     }
     return paths;
+}
+
+std::string Runtime::without_scratch_names(std::string_view message) const {
+    const std::string& own = folder().native();
+    constexpr std::string_view of_worker = "/fika-XXXXXX";
+    std::string result;
+    for (std::size_t at = message.find(own); at != std::string_view::npos; at = message.find(own)) {
+        result.append(message.substr(0, at)).append("<scratch>");
+        message.remove_prefix(at + own.size());
+        if (message.starts_with("/fika-")) message.remove_prefix(std::min(of_worker.size(), message.size()));
+        const std::string_view below = message.substr(0, std::min(message.find_first_of(" \n"), message.find(own)));
+        result += without_long_numbers(below);
+        message.remove_prefix(below.size());
+    }
+    return result.append(message);
 }
 
 }  // namespace fika::jvm

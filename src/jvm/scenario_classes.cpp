@@ -68,13 +68,28 @@ void for_each_constant(const ClassFile& file, const Visit& visit) {
 }  // namespace
 
 ScenarioClasses::ScenarioClasses(const Classes& classes, const program::Program& program) : program_(program) {
-    for (const ClassBytes& type : classes) files_.push_back(classfile::parse(Buffer({}, type.bytes)));
-    for (const ClassFile& file : files_) {
+    for (const ClassBytes& type : classes) add(classfile::parse(Buffer({}, type.bytes)));
+}
+
+void ScenarioClasses::adopt_helpers(const Classes& insiders) {
+    for (const ClassBytes& type : insiders) {
+        ClassFile file = classfile::parse(Buffer({}, type.bytes));
+        // A library may share a package with the project, but only a helper was compiled against it.
+        bool is_helper = program_.provenance(file.name).origin != program::Origin::dependency;
         for_each_constant(file, [&](std::uint16_t index, Tag tag) {
-            if (tag == Tag::method || tag == Tag::interface_method) named_.push_back(file.pool.member(index));
-            if (tag == Tag::method_handle) referred_.push_back(file.pool.member(file.pool.method_handle(index).member));
+            if (tag == Tag::class_ && program_.find_in_project(file.pool.class_name(index)) != nullptr)
+                is_helper = true;
         });
+        if (is_helper) add(std::move(file));
     }
+}
+
+void ScenarioClasses::add(ClassFile file) {
+    for_each_constant(file, [&](std::uint16_t index, Tag tag) {
+        if (tag == Tag::method || tag == Tag::interface_method) named_.push_back(file.pool.member(index));
+        if (tag == Tag::method_handle) referred_.push_back(file.pool.member(file.pool.method_handle(index).member));
+    });
+    files_.push_back(std::move(file));
 }
 
 std::vector<TestSelector> ScenarioClasses::tests() const {

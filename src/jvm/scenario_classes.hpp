@@ -4,11 +4,14 @@
 
 namespace fika::jvm {
 
-/// What the classes of one compiled scenario say about it, before it runs.
+/// What the classes of one compiled scenario say about it.
 class ScenarioClasses {
 public:
     /// `classes` must outlive this.
     ScenarioClasses(const Classes& classes, const program::Program& program);
+
+    /// From now on, those of them that are its helpers count as its own. They must outlive this.
+    void adopt_helpers(const Classes& insiders);
 
     /// In the order of the source.
     [[nodiscard]] std::vector<TestSelector> tests() const;
@@ -29,6 +32,7 @@ public:
     [[nodiscard]] bool mocks_constructors() const;
 
 private:
+    void add(classfile::ClassFile file);
     [[nodiscard]] bool fits(const std::vector<classfile::MemberRef>& refs, const program::Method& method) const;
     [[nodiscard]] const classfile::ClassFile* find(std::string_view name) const;
 

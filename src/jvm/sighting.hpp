@@ -11,12 +11,18 @@ struct Sighting {
     std::size_t site = 0;
     Landing landing = Landing::target;
     std::string receiver;
-    std::string test_class;          ///< The nearest on the stack. Empty on a thread that runs no test code.
-    std::vector<StackFrame> frames;  ///< From the site outwards, up to that class.
+    std::vector<StackFrame> frames;  ///< From the site outwards, up to the nearest class of the tests.
 };
 
-/// If `sightings` is not null, those of all the tests are added to it.
+struct Testimony {
+    std::vector<Sighting> sightings;
+    /// The compiled classes that had been loaded by then, and that may call what is not public in the project: those
+    /// of its tests, and those of a dependency that share a package with it or extend one of its classes.
+    Classes insiders;
+};
+
+/// If `testimony` is not null, that of all the tests is added to it.
 TestRun run_tests(Worker& worker, const std::vector<TestSelector>& selectors, const TestRunOptions& options,
-                  std::vector<Sighting>* sightings);
+                  Testimony* testimony);
 
 }  // namespace fika::jvm

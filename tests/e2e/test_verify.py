@@ -248,3 +248,54 @@ def test_a_folder_without_scenarios_is_an_error(inputs, tmp_path):
     assert "no such folder" in fika("verify", *inputs, "--scenarios", "s", cwd=tmp_path, status=2).stderr
     assert "no .java file" in fika("verify", *inputs, "--scenarios", ".", cwd=tmp_path, status=2).stderr
     assert "it is a file" in fika("verify", *inputs, "--scenarios", inputs[0], cwd=tmp_path, status=2).stderr
+
+
+DOORS = {
+    "shop/Door.java": """package shop;
+public class Door {
+    public static void open(boolean really) { if (really) hidden(); }
+    static void hidden() { lib.Text.quote("hidden"); }
+    public static void run(Runnable task) { task.run(); }
+    public static Runnable later(boolean really) { return really ? make() : null; }
+    static Runnable make() { return () -> { lib.Text.quote("later"); }; }
+}"""
+}
+HELPERS = {
+    "shop/Helper.java": """package shop;
+class Helper {
+    static Runnable reference() { return Door::hidden; }
+    static Runnable lambda() { return () -> Door.hidden(); }
+    static void call() { Door.hidden(); }
+    static Runnable made() { return Door.make(); }
+}""",
+    "shop/Honest.java": "package shop; class Honest { static void go() { Door.open(true); Door.later(true).run(); } }",
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("flag", ["--test-classes", "--classpath"])
+def test_a_compiled_helper_opens_no_back_door(inputs, tmp_path, flag):
+    library = inputs[2]
+    project = compiled(DOORS, "-g", "--release", "8", "-cp", str(library)) / "classes.jar"
+    helpers = compiled(HELPERS, "--release", "8", "-cp", str(project)) / "classes.jar"
+    tests = {
+        "reference": "Door.run(Helper.reference());",
+        "lambda": "Door.run(Helper.lambda());",
+        "call": "Door.open(false); Helper.call();",
+        "made": "Door.later(false); Helper.made().run();",
+        "honest": "Honest.go();",
+    }
+    members = "".join(f"@org.junit.jupiter.api.Test void {name}() {{ {body} }}" for name, body in tests.items())
+    results, _ = verify(tmp_path, [project, "--classpath", library, flag, helpers], scenario("Doors", "", members))
+    evidence = {
+        test["test"].partition("#")[2]: [site["evidence"] for site in test["callSites"]]
+        for test in results["Doors"]["tests"]
+    }
+    assert evidence == {**{name: ["no-entry-point"] for name in tests}, "honest": ["proven", "proven"], "run": []}
+
+
+@pytest.mark.slow
+def test_a_message_holds_no_name_that_changes_from_run_to_run(inputs, tmp_path):
+    body = 'throw new Exception("no " + java.io.File.createTempFile("bill", ".txt") + " for 1234567");'
+    results, _ = verify(tmp_path, inputs, scenario("Lost", body))
+    assert "java.lang.Exception: no <scratch>/tmp/bill*.txt for 1234567" in json.dumps(results["Lost"])

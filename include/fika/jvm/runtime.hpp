@@ -38,6 +38,10 @@ public:
     /// The roots as jars and folders that a JVM can open. Those inside archives are unpacked. Throws InputError.
     [[nodiscard]] std::vector<Path> paths_of(std::span<const archive::ClassRoot> roots, const Limits& limits) const;
 
+    /// A message of the code that ran, made the same in every run: a worker's own folder reads `<scratch>`, and a
+    /// long number in a path below it, as a temporary file has, reads `*`.
+    [[nodiscard]] std::string without_scratch_names(std::string_view message) const;
+
 private:
     Settings settings_;
     std::optional<process::Confinement> confinement_;

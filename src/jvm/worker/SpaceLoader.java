@@ -13,9 +13,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Enumeration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** One copy of the classes on some shelves. It is a {@code URLClassLoader} for the libraries that scan one. */
@@ -31,6 +33,8 @@ final class SpaceLoader extends URLClassLoader {
     private final Map<String, byte[]> extra;
     private final SpaceLoader dependencies;
     private final Map<String, Origin> origins = new ConcurrentHashMap<>();
+    /** The classes that it took from the shelves of the tests and the dependencies. */
+    private final Map<Class<?>, Shelf.Definition> foreign = new ConcurrentHashMap<>();
 
     /** {@code dependencies} may be null. Unlike a usual parent, it comes after the shelves, as on the class path. */
     SpaceLoader(List<Shelf> shelves, Map<String, byte[]> extra, SpaceLoader dependencies) {
@@ -60,6 +64,23 @@ final class SpaceLoader extends URLClassLoader {
     Class<?> loaded(String name) {
         if (origins.containsKey(name)) return findLoadedClass(name);
         return dependencies == null ? null : dependencies.loaded(name);
+    }
+
+    /** The class files of {@code jvm::Testimony::insiders}, by name. */
+    Map<String, byte[]> insiders() {
+        Set<String> packages = new HashSet<>();
+        origins.forEach((name, origin) -> {
+            if (origin == Origin.PROJECT) packages.add(packageOf(name));
+        });
+        Map<String, byte[]> insiders = new TreeMap<>();
+        foreign.forEach((type, definition) -> {
+            boolean inside = definition.origin == Origin.TEST || packages.contains(packageOf(type.getName()));
+            for (Class<?> above = type; above != null && !inside; above = above.getSuperclass()) {
+                inside = originOf(above) == Origin.PROJECT;
+            }
+            if (inside) insiders.put(type.getName(), definition.bytes);
+        });
+        return insiders;
     }
 
     /** Defines a class that was made at run time, such as a stand-in. It counts as a test. */
@@ -105,7 +126,11 @@ final class SpaceLoader extends URLClassLoader {
             CodeSource source = definition != null ? definition.source : new CodeSource(null, (CodeSigner[]) null);
             definition = new Shelf.Definition(bytes, Origin.TEST, source, null);
         }
-        if (definition != null) return define(name, definition);
+        if (definition != null) {
+            Class<?> type = define(name, definition);
+            if (bytes == null && definition.origin != Origin.PROJECT) foreign.put(type, definition);
+            return type;
+        }
         if (dependencies == null) throw new ClassNotFoundException(name);
         return dependencies.loadClass(name);
     }

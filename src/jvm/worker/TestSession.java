@@ -30,7 +30,8 @@ final class TestSession {
     private final Set<String> methods;
     /** The keys of the tests that an earlier JVM started. */
     private final Set<String> done;
-    private final Witness witness = new Witness();
+    /** Null unless the tests are run for a proof. */
+    private final Witness witness;
     private long startedAt = System.nanoTime();
 
     TestSession(In request, Exchange exchange, SpaceLoader loader) {
@@ -42,7 +43,8 @@ final class TestSession {
         methods = new HashSet<>(request.texts());
         done = new HashSet<>(request.texts());
         Probes.clear();
-        if (request.flag()) Probes.witness = witness;
+        witness = request.flag() ? new Witness() : null;
+        Probes.witness = witness;
     }
 
     boolean wantsOneMethod() {
@@ -77,7 +79,7 @@ final class TestSession {
         Out out = new Out().flag(true).text(owner).text(method).text(name).u8(outcome.ordinal());
         // The probes come first, since describing an exception can run the project's code.
         Probes.drainTo(out);
-        witness.drainTo(out);
+        if (witness != null) witness.drainTo(out, loader);
         out.thrown(thrown).text(outcome == Status.CRASHED ? exit.getMessage() : "");
         if (thrown instanceof OutOfMemoryError) exchange.retire();
         exchange.send(out.u64(microseconds).text(exchange.takeOutput()));

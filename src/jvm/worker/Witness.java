@@ -17,6 +17,7 @@ final class Witness {
 
     private final Map<Integer, int[]> calls = new HashMap<>();
     private final Set<List<Object>> distinct = new HashSet<>();
+    private final Set<String> reported = new HashSet<>();
     private Out sightings = new Out();
 
     synchronized void saw(int site, SiteCheck.Landing landing, Object receiver, SpaceLoader loader) {
@@ -25,25 +26,27 @@ final class Witness {
         if (call > CALLS_IN_FULL && call % SAMPLE_EVERY != 0) return;
 
         List<StackTraceElement> frames = new ArrayList<>();
-        String test = "";
         for (StackTraceElement frame : new Throwable().getStackTrace()) {
             if (Main.isOwn(frame.getClassName())) continue;
-            if (loader.originOf(frame.getClassName()) == Origin.TEST) {
-                test = frame.getClassName();
-                break;
-            }
+            if (loader.originOf(frame.getClassName()) == Origin.TEST) break;
             frames.add(frame);
         }
         String type = receiver == null ? "" : stableName(receiver.getClass());
         // Built apart, so that an overflow of the stack leaves no half of a record.
-        Out sighting = new Out().u32(site).u8(landing.ordinal()).text(type).text(test).frames(frames);
-        List<Object> key = Arrays.<Object>asList(site, landing, type, test, frames);
+        Out sighting = new Out().u32(site).u8(landing.ordinal()).text(type).frames(frames);
+        List<Object> key = Arrays.<Object>asList(site, landing, type, frames);
         if (distinct.add(key)) sightings.flag(true).append(sighting);
     }
 
-    /** Each sighting follows a true flag, and a false one ends them. */
-    synchronized void drainTo(Out out) {
+    /** A {@code jvm::Testimony}. In each of its lists an item follows a true flag, and a false one ends them. */
+    synchronized void drainTo(Out out, SpaceLoader loader) {
         out.append(sightings).flag(false);
+        if (!distinct.isEmpty()) {
+            loader.insiders().forEach((name, bytes) -> {
+                if (reported.add(name)) out.flag(true).text(name.replace('.', '/')).bytes(bytes);
+            });
+        }
+        out.flag(false);
         sightings = new Out();
         calls.clear();
         distinct.clear();
