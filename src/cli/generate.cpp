@@ -91,10 +91,15 @@ public:
         generate::Options options{.strategies = parse_strategies(strategies_),
                                   .seed = seed_,
                                   .end = process::Clock::now() + std::chrono::seconds(time_limit_)};
+        if (!plan_.blocks.empty() &&
+            std::ranges::count(options.strategies, generate::StrategyKind::combinatorial) == 0) {
+            throw InputError("--building-blocks", "only the combinatorial strategy reads them",
+                             "Add it to --strategy, or leave the blocks out");
+        }
         const Shard shard = parse_shard(shard_);
         options_.needs_no_coverage = differential_.is_chosen(range_);
         Session& session = session_.emplace(options_);
-        options.plan = plan_.options(session.context().limits);
+        options.plan = plan_.options(session.context());
         narrow_to_range(session, range_);
         const reach::Findings& findings = session.findings();
         const TestInputs tests = find_tests(tests_, session.inputs());

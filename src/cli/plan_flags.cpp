@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "fika/base/strings.hpp"
+#include "fika/generate/stamp.hpp"
 #include "fika/report/plan.hpp"
 
 namespace fika::cli {
@@ -14,20 +15,29 @@ std::vector<Flag> PlanFlags::flags() {
     };
 }
 
-generate::PlanOptions PlanFlags::options(const Limits& limits) const {
+generate::PlanOptions PlanFlags::options(const Context& context) const {
     constexpr unsigned highest = generate::PlanOptions::highest_level;
     if (level == 0 || level > highest) {
         throw InputError("--interaction-level", fmt::format("there is no level {}", level),
                          fmt::format("Give one from 1 to {}", highest));
     }
-    return {level, blocks.empty() ? std::vector<generate::Block>() : generate::read_blocks(blocks, limits)};
+    if (blocks.empty()) return {.level = level};
+    return {level, generate::read_blocks(blocks, context.limits),
+            [this, &context](std::size_t at, std::string_view why) {
+                context.diagnostics.add("block-dropped", blocks,
+                                        fmt::format("block {} is not used: {}. Correct or remove it", at + 1, why));
+            }};
 }
 
 void write_plan_files(Session& session, const generate::Plan& plan, const Path& folder) {
     report::JsonFile json(session.create(folder / "test_plan.json", report::plan_note(plan)));
     write_plan(json, session.program(), plan, session.context().workers);
-    session.create(folder / "building_blocks.json", counted(plan.blocks.size(), "way") + " to make an object")
-        .write(blocks_json(plan.blocks));
+    Path file = folder / "building_blocks.json";
+    for (unsigned version = 2;
+         generate::is_users_own(file, session.context().limits, generate::is_unedited_blocks_json); ++version) {
+        file = folder / fmt::format("building_blocks_v{}.json", version);
+    }
+    session.create(file, counted(plan.blocks.size(), "way") + " to make an object").write(blocks_json(plan.blocks));
 }
 
 }  // namespace fika::cli

@@ -12,10 +12,10 @@ struct PlanFlags {
 
     std::vector<Flag> flags();
     /// Throws InputError.
-    [[nodiscard]] generate::PlanOptions options(const Limits& limits) const;
+    [[nodiscard]] generate::PlanOptions options(const Context& context) const;
 };
 
-/// Creates `test_plan.json` and `building_blocks.json`.
+/// Creates `test_plan.json` and `building_blocks.json`, which gets another name if the user has edited that one.
 void write_plan_files(Session& session, const generate::Plan& plan, const Path& folder);
 
 }  // namespace fika::cli

@@ -8,10 +8,12 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "actions.hpp"
 #include "fika/base/error.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/base/text.hpp"
 #include "fika/classfile/descriptor.hpp"
+#include "fika/generate/stamp.hpp"
 #include "fika/sequence/generics.hpp"
 #include "fika/sequence/statements.hpp"
 
@@ -68,6 +70,14 @@ std::string statement_json(const Statement& statement) {
                                answer_words.at(static_cast<std::size_t>(answer.kind)), answer.index);
     }
     return json + (answers.empty() ? "}" : fmt::format(R"(, "answers": [{}]}})", answers));
+}
+
+constexpr std::string_view blocks_key = R"("blocks": )";
+
+/// `rest` is all that follows the key of the blocks.
+std::string with_header(std::string_view rest) {
+    return fmt::format("{{\n  \"schemaVersion\": {},\n  \"checksum\": \"{}\",\n  {}{}", blocks_version,
+                       checksum_of(rest), blocks_key, rest);
 }
 
 void insist(bool holds, const char* otherwise) {
@@ -158,6 +168,13 @@ void check_shape(const Statement& statement, const sequence::Sequence& before) {
 }
 
 Statement read_statement(const Json& json, const sequence::Sequence& before) {
+    // Most keys may be left out, so one that is misspelt would quietly give another value.
+    for (const auto& item : json.items()) {
+        constexpr std::string_view keys =
+            " operation type genericType owner name descriptor inputs number text bytes answers ";
+        if (json.is_object() && (item.key().empty() || !is_among(item.key(), keys)))
+            throw FormatError(json_text(item.key()) + " is not a known key");
+    }
     Statement statement;
     statement.operation = enum_named<Operation>(operation_words, json.at("operation"));
     statement.type = json.at("type").get<std::string>();
@@ -198,7 +215,12 @@ std::string blocks_json(std::span<const Block> blocks) {
         items += fmt::format("{}\n    {{\"type\": {}, \"object\": {}, \"statements\": [{}\n    ]}}",
                              items.empty() ? "" : ",", json_text(block.type), block.object, lines);
     }
-    return fmt::format("{{\n  \"schemaVersion\": {},\n  \"blocks\": [{}\n  ]\n}}\n", blocks_version, items);
+    return with_header(fmt::format("[{}\n  ]\n}}\n", items));
+}
+
+bool is_unedited_blocks_json(std::string_view text) {
+    const std::size_t key = text.find(blocks_key);
+    return key != std::string_view::npos && text == with_header(text.substr(key + blocks_key.size()));
 }
 
 std::vector<Block> read_blocks(const Path& file, const Limits& limits) {

@@ -5,6 +5,7 @@
 #include "fika/base/strings.hpp"
 #include "fika/program/entry_point.hpp"
 #include "planner.hpp"
+#include "stored_blocks.hpp"
 
 namespace fika::generate {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 class CombinatorialStrategy final : public Strategy {
 public:
     CombinatorialStrategy(Campaign& campaign, const PlanOptions& options)
-        : materials_(campaign.materials), initialiser_(materials_), restored_(initialiser_.restore(options.blocks)) {
+        : materials_(campaign.materials), initialiser_(materials_), stored_(materials_, options) {
         plan_.level = options.level;
         Planner planner(materials_.types, materials_.makers, options.level);
         const std::vector<program::MethodId> entries = entry_points_of_goals(campaign);
@@ -32,7 +33,7 @@ public:
 
     std::vector<Candidate> propose() override {
         constexpr std::size_t per_round = 64;
-        if (!restored_.empty()) return std::exchange(restored_, {});
+        if (std::vector<Candidate> stored = stored_.propose(); !stored.empty()) return stored;
         for (const auto& [hash, task] : std::exchange(running_, {})) try_later(task);
 
         initialiser_.begin_round();
@@ -58,6 +59,7 @@ public:
     }
 
     void learn(const Candidate& candidate, const jvm::SequenceRun& run, bool /*novel*/) override {
+        stored_.learn(candidate, run);
         const std::uint64_t own = candidate.sequence.hash();
         for (const auto& [hash, task] : running_) {
             if (hash == own) judge(*task.method, *task.row, candidate.sequence, run, materials_.types);
@@ -125,7 +127,7 @@ private:
 
     Materials& materials_;
     Initialiser initialiser_;
-    std::vector<Candidate> restored_;
+    StoredBlocks stored_;
     Plan plan_;
     std::deque<Task> queue_;
     std::vector<std::pair<std::uint64_t, Task>> running_;  ///< By the hash of the sequence.

@@ -74,6 +74,7 @@ Generation generate_scenarios(const Subject& subject, const Options& options) {
     generation.sites.insert(generation.sites.end(), pathless.begin(), pathless.end());
     std::ranges::sort(generation.sites, {}, &SiteResult::site);
     sort_scenarios(generation);
+    for (SiteResult& result : generation.sites) result.detail = subject.runtime.without_scratch_names(result.detail);
     return generation;
 }
 

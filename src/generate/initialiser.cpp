@@ -8,16 +8,6 @@
 
 namespace fika::generate {
 
-std::vector<Candidate> Initialiser::restore(std::span<const Block> blocks) const {
-    std::vector<Candidate> candidates;
-    for (const Block& block : blocks) {
-        if (const std::optional<Visibility> visibility = visibility_of(materials_.types, block.sequence)) {
-            candidates.push_back({.sequence = block.sequence, .package = visibility->only_in.value_or("")});
-        }
-    }
-    return candidates;
-}
-
 std::vector<const Piece*> Initialiser::pieces(const program::Class& type, std::string_view package) const {
     std::vector<const Piece*> found = materials_.pool.all(type, package);
     if (!type.access().is_abstract()) std::erase_if(found, [&](const Piece* piece) { return piece->type != &type; });

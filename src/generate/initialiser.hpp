@@ -10,9 +10,6 @@ class Initialiser {
 public:
     explicit Initialiser(Materials& materials) : materials_(materials) {}
 
-    /// Those of the stored blocks that still fit the project. Like any candidate, they enter the pool by running well.
-    [[nodiscard]] std::vector<Candidate> restore(std::span<const Block> blocks) const;
-
     /// Adds some tries at making one, if the pool lacks the class and has not been denied it too often.
     /// True if it is worth waiting a round for them.
     bool request(const program::Class& type, std::string_view package, std::vector<Candidate>& candidates);

@@ -60,9 +60,17 @@ void Pool::harvest(const sequence::Sequence& sequence, std::span<const sequence:
             // Of two, the longer gives way.
             Piece& first = shelf[random.below(shelf.size())];
             Piece& second = shelf[random.below(shelf.size())];
-            (first.sequence.size() > second.sequence.size() ? first : second) = std::move(piece);
+            Piece& longer = first.sequence.size() > second.sequence.size() ? first : second;
+            if (!longer.is_kept) longer = std::move(piece);
         }
     }
+}
+
+void Pool::keep(Piece piece) {
+    Shelf& shelf = shelf_of(*piece.type);
+    std::erase_if(shelf, [&](const Piece& other) { return other.sequence == piece.sequence; });
+    piece.is_kept = true;
+    shelf.push_back(std::move(piece));
 }
 
 const Piece* Pool::choose(const Class& type, std::string_view package, Random& random) const {

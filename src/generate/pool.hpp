@@ -13,6 +13,7 @@ struct Piece {
     sequence::Variable object = 0;
     const program::Class* type = nullptr;  ///< At run time, as far as the program has that class.
     Visibility visibility;
+    bool is_kept = false;  ///< No other takes its place.
 };
 
 /// A few objects of each class, cut out of the sequences that ran well.
@@ -24,6 +25,9 @@ public:
     /// in a new state.
     void harvest(const sequence::Sequence& sequence, std::span<const sequence::Value> values, bool novel,
                  Random& random);
+
+    /// For good, however many of its class there are.
+    void keep(Piece piece);
 
     /// Null if there is none. The piece lasts until the next harvest.
     const Piece* choose(const program::Class& type, std::string_view package, Random& random) const;

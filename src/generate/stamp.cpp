@@ -9,17 +9,22 @@
 
 namespace fika::generate {
 
-std::string stamped(std::string_view java_source) {
-    return fmt::format("// Written by fika-api-finder ({:08x}). Once you edit it, it is never overwritten.\n{}",
-                       libdeflate_crc32(0, java_source.data(), java_source.size()), java_source);
+std::string checksum_of(std::string_view text) {
+    return fmt::format("{:08x}", libdeflate_crc32(0, text.data(), text.size()));
 }
 
-bool is_users_own(const Path& file, const Limits& limits) {
+std::string stamped(std::string_view java_source) {
+    return fmt::format("// Written by fika-api-finder ({}). Once you edit it, it is never overwritten.\n{}",
+                       checksum_of(java_source), java_source);
+}
+
+bool is_stamped(std::string_view text) { return text == stamped(text.substr(text.find('\n') + 1)); }
+
+bool is_users_own(const Path& file, const Limits& limits, bool (*is_as_written)(std::string_view)) {
     std::error_code error;
     if (!exists(symlink_status(file, error))) return false;
     try {
-        const std::string text = read_text_file(file, limits);
-        return text != stamped(std::string_view(text).substr(text.find('\n') + 1));
+        return !is_as_written(read_text_file(file, limits));
     } catch (const InputError&) {
         return true;
     }

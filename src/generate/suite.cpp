@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "campaign.hpp"
 #include "fika/base/error.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/generate/stamp.hpp"

@@ -79,6 +79,30 @@ def test_the_blocks_of_version_1_are_built_on(tmp_path):
     )
 
 
+@slow
+def test_edited_blocks_stay_and_those_of_no_use_are_named(planned, tmp_path):
+    def block(owner, descriptor):
+        make = {"operation": "construct", "type": f"L{owner};", "owner": owner, "name": "<init>"}
+        return json.dumps({"type": f"L{owner};", "object": 0, "statements": [{**make, "descriptor": descriptor}]})
+
+    nothing = '{"type": "Ldraw/Canvas;", "object": 0, "statements": [{"operation": "null", "type": "Ldraw/Canvas;"}]}'
+    written = (planned[0] / "building_blocks.json").read_text()
+    edited = written.replace('"blocks": [', f'"blocks": [{block("draw/Gone", "()V")}, {nothing},')
+    (tmp_path / "building_blocks.json").write_text(edited)
+    (tmp_path / "building_blocks_v2.json").write_text(written)
+
+    options = ["--strategy", "combinatorial", "--building-blocks", "building_blocks.json"]
+    stderr = fika(*arguments("draw", *options), cwd=tmp_path).stderr
+    assert "building_blocks.json: block 1 is not used: it names a class or member that is not there" in stderr
+    assert "building_blocks.json: block 2 is not used: it yields no object" in stderr
+    assert stderr.count("is not used") == 2
+    assert (tmp_path / "building_blocks.json").read_text() == edited
+    assert sorted(file.name for file in tmp_path.glob("building*")) == [
+        "building_blocks.json",
+        "building_blocks_v2.json",
+    ]
+
+
 def test_the_sample_follows_the_schema():
     check("building_blocks", read_json(SAMPLE))
 
@@ -86,6 +110,8 @@ def test_the_sample_follows_the_schema():
 def test_bad_options_are_refused(tmp_path):
     for level in ["0", "7"]:
         assert "from 1 to 6" in fika(*arguments("draw", "--interaction-level", level), cwd=tmp_path, status=2).stderr
+    unread = arguments("draw", "--strategy", "random", "--building-blocks", SAMPLE)
+    assert "only the combinatorial strategy reads them" in fika(*unread, cwd=tmp_path, status=2).stderr
     (tmp_path / "blocks.json").write_text(json.dumps(read_json(SAMPLE) | {"schemaVersion": 2}))
     stderr = fika(*arguments("draw", "--building-blocks", "blocks.json"), cwd=tmp_path, status=2).stderr
     assert "blocks.json: it has format version 2" in stderr

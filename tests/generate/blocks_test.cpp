@@ -78,6 +78,8 @@ TEST(Blocks, AFaultIsNamedWithItsPlace) {
                 HasSubstr(R"(its "number" is none)"));
     EXPECT_THAT(error_in(R"({"operation": "temporary-file", "type": "Ljava/io/File;", "text": "../a"})"),
                 HasSubstr("no plain file"));
+    EXPECT_THAT(error_in(R"({"operation": "literal", "type": "Ljava/lang/String;", "txt": "a"})"),
+                HasSubstr(R"("txt" is not a known key)"));
     EXPECT_THAT(test::error_of([] { return blocks_in("[]"); }), HasSubstr("schemaVersion"));
 }
 

@@ -19,6 +19,9 @@ struct Block {
 /// As share/schemas/building_blocks.schema.json has it, with a line for each statement.
 std::string blocks_json(std::span<const Block> blocks);
 
+/// Whether `blocks_json` gave just this text, by the checksum in it.
+bool is_unedited_blocks_json(std::string_view text);
+
 /// What it returns is well formed, but may name what the project no longer has. Throws InputError.
 std::vector<Block> read_blocks(const Path& file, const Limits& limits);
 

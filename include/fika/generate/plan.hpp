@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "fika/generate/blocks.hpp"
 #include "fika/program/class.hpp"
 
@@ -10,6 +12,8 @@ struct PlanOptions {
 
     unsigned level = 2;         ///< Each combination of the types of so many parameters is in some row.
     std::vector<Block> blocks;  ///< From an earlier run.
+    /// Is told the position of each of them that is of no use, and why.
+    std::function<void(std::size_t, std::string_view)> on_unusable_block = [](std::size_t, std::string_view) {};
 };
 
 /// The types that one parameter is given, as descriptors.

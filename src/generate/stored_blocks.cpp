@@ -1,0 +1,54 @@
+#include "stored_blocks.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace fika::generate {
+namespace {
+
+std::string fault_of_block(const jvm::SequenceRun& run) {
+    if (!run.side_effect.empty()) return "it " + run.side_effect;
+    if (run.completed()) return "it yields no object";
+    return fmt::format("at statement {}, {}", run.statements_run(),
+                       run.failure.empty() ? run.problem : "it threw " + run.failure.front().type);
+}
+
+}  // namespace
+
+std::vector<Candidate> StoredBlocks::propose() {
+    for (const auto& unrun : std::exchange(running_, {}))
+        options_.on_unusable_block(unrun.first, "it is too long, or its calls have been too slow");
+    std::vector<Candidate> candidates;
+    if (std::exchange(proposed_, true)) return candidates;
+    for (std::size_t at = 0; at < options_.blocks.size(); ++at) {
+        const sequence::Sequence& sequence = options_.blocks[at].sequence;
+        if (const std::optional<Visibility> visibility = visibility_of(materials_.types, sequence)) {
+            running_.emplace(at, *visibility);
+            candidates.push_back(
+                {.sequence = sequence, .package = visibility->only_in.value_or(""), .may_repeat = true});
+        } else {
+            options_.on_unusable_block(at, "it names a class or member that is not there, or that no test can see");
+        }
+    }
+    return candidates;
+}
+
+void StoredBlocks::learn(const Candidate& candidate, const jvm::SequenceRun& run) {
+    const auto found = std::ranges::find_if(
+        running_, [&](const auto& entry) { return options_.blocks[entry.first].sequence == candidate.sequence; });
+    if (found == running_.end()) return;
+    const auto [at, visibility] = *found;
+    running_.erase(found);
+    if (run.end == jvm::SequenceRun::End::abandoned) return;
+
+    const Block& block = options_.blocks[at];
+    const program::Class* type =
+        run.completed() && is_clean(run)
+            ? class_at_run_time(materials_.types, block.sequence[block.object], run.values[block.object])
+            : nullptr;
+    if (type == nullptr) return options_.on_unusable_block(at, fault_of_block(run));
+    materials_.pool.keep({block.sequence, block.object, type, visibility});
+}
+
+}  // namespace fika::generate
