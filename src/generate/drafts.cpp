@@ -103,11 +103,18 @@ jvm::SequenceRun Drafter::run_cold(const Sequence& sequence) {
 }
 
 std::optional<Draft> Drafter::draft(std::size_t goal, const Find& best, const Find& first) {
-    // A site in a class initialiser does not run again.
+    // A site in a class initialiser does not run again, and no shorter sequence could keep it. This run uses those up.
+    runner_.run(best.candidate.sequence);
     if (const jvm::SequenceRun again = runner_.run(best.candidate.sequence); runs_cleanly(again, goal)) {
-        const Find find = without_throw(goal, coherent_part(goal, best, again));
+        Find find = without_throw(goal, coherent_part(goal, best, again));
         Sequence sequence = shortened(find, jvm::Fresh::nothing);
-        const jvm::SequenceRun run = run_cold(sequence);
+        jvm::SequenceRun run = run_cold(sequence);
+        // Calls may have stayed for the sake of sites that ran only with what was left in static fields.
+        const auto is_lost = [&](std::size_t other) { return !hits(run, other); };
+        if (runs_cleanly(run, goal) && std::erase_if(find.goals, is_lost) > 0) {
+            sequence = shortened(find, jvm::Fresh::nothing);
+            run = run_cold(sequence);
+        }
         if (runs_cleanly(run, goal)) return accept(goal, find, std::move(sequence), run);
     }
 

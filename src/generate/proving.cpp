@@ -32,16 +32,25 @@ void Proving::reject(const Draft& draft, Miss miss, const std::string& detail) {
 }
 
 void Proving::drop_conflicts(std::vector<Draft>& drafts) {
-    for (bool again = true; again && !drafts.empty();) {
+    while (!drafts.empty()) {
         std::vector<const Draft*> all;
         for (const std::vector<Draft>* group : {&kept_, &drafts}) {
             for (const Draft& draft : *group) all.push_back(&draft);
         }
         const std::optional<Conflict> conflict = find_conflict(all, runner_);
-        const std::size_t newer = conflict ? std::max(conflict->culprit, conflict->victim) : 0;
-        again = conflict && newer >= kept_.size();
-        if (!again) break;
-        const std::size_t dropped = (conflict->culprit >= kept_.size() ? conflict->culprit : newer) - kept_.size();
+        if (!conflict) return;
+        std::size_t blamed = conflict->culprit >= kept_.size() ? conflict->culprit : conflict->victim;
+        if (blamed < kept_.size()) {
+            if (find_conflict(std::span(all).first(kept_.size()), runner_)) {
+                subject_.context.diagnostics.add("scenario-conflict", scenarios_[blamed].path,
+                                                 "it is proven, but failed when it ran with others. Run all together "
+                                                 "before you commit them");
+                return;
+            }
+            // It takes a new one as well as an old one, so the new ones go until it passes.
+            blamed = all.size() - 1;
+        }
+        const std::size_t dropped = blamed - kept_.size();
         if (conflict->side_effect.empty()) {
             reject(drafts[dropped], Miss::not_proven, "its test and another do not both pass in one JVM");
         } else {
