@@ -154,6 +154,19 @@ std::optional<Variable> Builder::exercise(Variable object, const Class& type, bo
     return perform(*lottery.winner(), object, depth);
 }
 
+/// For `T extends A & B`, where an object of the erasure would run, but its text would not compile. Null if none.
+const Class* Builder::class_within(const std::vector<Type>& bounds) {
+    const Class* first = types_.find(bounds[0].erasure());
+    if (first == nullptr) return nullptr;
+    Lottery<const Class> lottery(random_);
+    for (const Class* type : materials_.makers.subtypes(*first)) {
+        const std::string name = descriptor_of(type->name());
+        const auto is_met = [&](const Type& bound) { return types_.is_subtype(name, bound.erasure()); };
+        if (std::ranges::all_of(bounds, is_met) && types_.is_accessible(name, package_)) lottery.offer(type, 1);
+    }
+    return lottery.winner();
+}
+
 /// The action's signature without type variables, as far as anything says what they stand for.
 sequence::MethodSignature Builder::instantiate(const Action& action, std::optional<Variable> receiver,
                                                const Type& wish) {
@@ -168,6 +181,10 @@ sequence::MethodSignature Builder::instantiate(const Action& action, std::option
               bindings);
     }
     for (const sequence::TypeParameter& parameter : signature.type_parameters) {
+        if (parameter.bounds.size() > 1 && find_binding(bindings, parameter.name) == nullptr) {
+            if (const Class* within = class_within(parameter.bounds))
+                bindings.emplace_back(parameter.name, Type::of_class(within->name()));
+        }
         const bool fits_text = types_.is_subtype(sequence::string_type, parameter.bounds[0].erasure());
         if (find_binding(bindings, parameter.name) == nullptr && fits_text && random_.percent(50)) {
             bindings.emplace_back(parameter.name, sequence::parse_type(sequence::string_type));

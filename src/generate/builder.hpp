@@ -53,6 +53,7 @@ private:
     Type narrowed(const Type& type);
     std::optional<Variable> make(const Type& type, const program::Class& wanted, unsigned depth);
     Variable set_up(Variable object, const program::Class& type, unsigned depth);
+    const program::Class* class_within(const std::vector<Type>& bounds);
     sequence::MethodSignature instantiate(const Action& action, std::optional<Variable> receiver, const Type& wish);
 
     // In plain_values.cpp.
@@ -63,6 +64,7 @@ private:
     Variable array(const Type& type, const Purpose& purpose, unsigned depth);
     Variable bytes(const Purpose& purpose, unsigned depth);
     std::optional<Variable> written_bytes(unsigned depth);
+    std::optional<Variable> packed_bytes(const Purpose& purpose, unsigned depth);
     std::optional<Variable> resource(std::string_view path, bool as_url);
     Variable input_stream(const Purpose& purpose, unsigned depth);
     Variable file(const Purpose& purpose, unsigned depth);

@@ -72,6 +72,11 @@ private:
             std::size_t at = random_.below(statement.inputs.size());
             if (at < receivers) at = random_.below(statement.inputs.size());
             sequence::Type type = sequence::parse_type(input_types(before, statement)[at]);
+            // The erasure of a stand-in's result says too little: the caller casts it to a type argument.
+            if (statement.operation == Operation::stand_in && type.erasure() == sequence::object_type &&
+                random_.percent(80)) {
+                type = sequence::parse_type(before[statement.inputs[at]].type);
+            }
             Purpose purpose{materials_.actions.of(statement), {}};
             if (purpose.action != nullptr && at >= receivers) {
                 purpose.role = purpose.action->roles[at - receivers];

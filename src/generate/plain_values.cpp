@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "builder.hpp"
@@ -10,6 +11,38 @@ namespace fika::generate {
 
 using sequence::Type;
 using sequence::Variable;
+
+namespace {
+
+/// A format that no random bytes will have, and that the JDK can write.
+struct Packing {
+    std::string_view reader;  ///< Part of the names of the classes that read it, in the JDK and in libraries.
+    std::string_view writer;
+};
+
+constexpr std::string_view zip_writer = "java/util/zip/ZipOutputStream";
+constexpr std::string_view object_writer = "java/io/ObjectOutputStream";
+constexpr auto packings = std::to_array<Packing>({{"/Zip", zip_writer},
+                                                  {"/Jar", zip_writer},
+                                                  {"/GZIP", "java/util/zip/GZIPOutputStream"},
+                                                  {"/Gzip", "java/util/zip/GZIPOutputStream"},
+                                                  {"/Inflater", "java/util/zip/DeflaterOutputStream"},
+                                                  {"ObjectInputStream", object_writer}});
+
+/// One that the class seems to read, or null.
+const Packing* packing_for(const program::Class& type, Random& random) {
+    Lottery<const Packing> lottery(random);
+    const classfile::ConstantPool& pool = type.file().pool;
+    for (std::uint16_t index = 1; index < pool.size(); ++index) {
+        if (pool.tag(index) != classfile::Tag::class_) continue;
+        for (const Packing& packing : packings) {
+            if (contains(pool.class_name(index), packing.reader)) lottery.offer(&packing, 1);
+        }
+    }
+    return lottery.winner();
+}
+
+}  // namespace
 
 Variable Builder::jdk_call(std::string_view owner, std::string_view name, std::string_view descriptor,
                            Variable receiver, std::vector<Variable> arguments) {
@@ -101,7 +134,32 @@ Variable Builder::bytes(const Purpose& purpose, unsigned depth) {
     if (!is_too_deep(depth + 2) && random_.percent(25)) {
         if (const std::optional<Variable> written = written_bytes(depth)) return *written;
     }
+    if (!is_too_deep(depth + 2) && random_.percent(40)) {
+        if (const std::optional<Variable> packed = packed_bytes(purpose, depth)) return *packed;
+    }
     return add(sequence::bytes_of(literals_.bytes(purpose)));
+}
+
+/// An archive, a compressed stream or a serialised object, if the code on the way reads one.
+std::optional<Variable> Builder::packed_bytes(const Purpose& purpose, unsigned depth) {
+    if (hints_.methods.empty()) return std::nullopt;
+    const Packing* packing = packing_for(*random_.pick_early(hints_.methods)->owner, random_);
+    if (packing == nullptr) return std::nullopt;
+    const Variable sink = add(sequence::construct({"java/io/ByteArrayOutputStream", "<init>", "()V"}, {}));
+    const Variable writer = add(sequence::construct({packing->writer, "<init>", "(Ljava/io/OutputStream;)V"}, {sink}));
+    if (packing->writer == zip_writer) {
+        const Variable name = add(sequence::string_literal(random_.percent(70) ? "a.txt" : literals_.text(purpose)));
+        jdk_call(zip_writer, "putNextEntry", "(Ljava/util/zip/ZipEntry;)V", writer,
+                 {add(sequence::construct({"java/util/zip/ZipEntry", "<init>", "(Ljava/lang/String;)V"}, {name}))});
+    }
+    if (packing->writer == object_writer) {
+        jdk_call(object_writer, "writeObject", "(Ljava/lang/Object;)V", writer,
+                 {anything(Type::of_class("java/io/Serializable"), purpose, depth + 2)});
+    } else {
+        jdk_call("java/io/OutputStream", "write", "([B)V", writer, {add(sequence::bytes_of(literals_.bytes(purpose)))});
+    }
+    jdk_call("java/io/OutputStream", "close", "()V", writer);
+    return jdk_call("java/io/ByteArrayOutputStream", "toByteArray", "()[B", sink);
 }
 
 /// What a stream of the project writes, its neighbour can often read.

@@ -10,7 +10,7 @@ class Setters {
 public:
     Setters(const callgraph::CallGraph& graph, Actions& actions);
 
-    /// The methods that assign the field or add to what it holds, or else their callers. Also the field itself.
+    /// The methods that assign the field or change what it holds, or else their callers. Also the field itself.
     const std::vector<Action*>& of(const classfile::MemberRef& field);
 
 private:

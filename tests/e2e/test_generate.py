@@ -11,7 +11,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from harness import BINARY, cached_folder, fika, files_below, java, javac, read_json, tool, write_files
+from harness import BINARY, cached_folder, compiled, fika, files_below, java, javac, read_json, tool, write_files
 from test_schemas import check
 
 FIXTURE = Path(__file__).parent / "fixtures/generate"
@@ -76,7 +76,7 @@ def test_every_kind_of_object_and_guard_is_reached_and_then_it_stops(depot):
     _, document, text = depot
     assert results(document) == expected("depot")
     assert document["ending"] == "finished"
-    assert text.startswith("16 untested calls with a path: 16 proven (100.0%) by ")
+    assert text.startswith("20 untested calls with a path: 20 proven (100.0%) by ")
 
 
 @slow
@@ -134,6 +134,24 @@ def test_a_seed_repeats_with_any_jobs_and_an_edited_file_stays(built, tmp_path):
     assert b"throwing()" in second.pop(edited.replace("FikaTest", "_v2FikaTest"))
     second["generation.json"] = second["generation.json"].replace(b"_v2", b"")
     assert second == first
+
+
+@slow
+def test_a_scenario_that_spoils_a_dependency_for_earlier_ones_is_dropped(tmp_path):
+    gate = """package lib; public class Gate { static boolean shut;
+        public static void look() {}
+        public static void shut() { shut = true; }
+        public static void pass() { if (shut) throw new IllegalStateException(); } }"""
+    # The last eight sites fill the first proof, so the first site comes after them.
+    calls = ["look"] * 3 + ["pass"] + ["look"] * 4
+    walks = "".join(f"public static void walk{n}() {{ lib.Gate.{call}(); }}\n" for n, call in enumerate(calls))
+    park = f"package app; public class Park {{ public static void close() {{ lib.Gate.shut(); }}\n{walks} }}"
+    library = compiled({"lib/Gate.java": gate}, "--release", "8") / "classes.jar"
+    project = compiled({"app/Park.java": park}, "-g", "--release", "8", "-cp", str(library)) / "classes.jar"
+    options = ["--strategy", "random", "--jobs", "1", "--time-limit", "120"]
+    fika("generate", project, "--classpath", library, *options, cwd=tmp_path)
+    document = read_json(tmp_path / "generation.json")
+    assert results(document) == {"Park.java:1": "not-proven", **{f"Park.java:{n}": "proven" for n in range(2, 10)}}
 
 
 def test_shards_split_the_sites(built, tmp_path):
