@@ -11,6 +11,8 @@ namespace {
 /// A lookup in a larger table would make a term that Z3 cannot handle.
 constexpr std::size_t most_cases = 600;
 constexpr std::int32_t most_rows = 1 << 16;
+/// A length that the code itself chooses may exceed the bound on inputs, but a test's JVM has no room for more.
+constexpr std::int32_t longest_buffer = 1 << 26;
 constexpr std::string_view bad_index = "java/lang/ArrayIndexOutOfBoundsException";
 
 Term checked_index(Machine& m, Ref array, Term index) {
@@ -86,7 +88,8 @@ Term is_range(Term start, Term count, Term length) {
 Ref new_array(Machine& m, const Kind& kind, Term length) {
     if (!kind.is_array()) unsupported("an array has too many dimensions");
     length = m.settled(length);
-    if (!length.is_constant() && std::ranges::count(m.state.allocations, length) == 0) {
+    const bool may_be_too_long = !length.is_constant() || length.integer() > longest_buffer;
+    if (may_be_too_long && std::ranges::count(m.state.allocations, length) == 0) {
         m.state.allocations.push_back(length);
     }
     return allocate(m, {&kind, {}, length, Elements(number(sort_of(kind.component->letter()), 0))});

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <set>
 
+#include "calls.hpp"
+#include "endings.hpp"
 #include "fika/base/error.hpp"
 #include "fika/base/strings.hpp"
 #include "frontier.hpp"
@@ -108,6 +110,7 @@ private:
         const bool is_news = has_more(m_.state.branches, seen_);
         cover(m_.state.branches, seen_);
         if (stop == Machine::Stop::ended) record();
+        if (stop == Machine::Stop::stuck) hand_over();
         if (is_news) effort_at_news_ = effort();
     }
 
@@ -161,6 +164,34 @@ private:
         found_.paths.push_back(std::move(report));
     }
 
+    /// A path that is stuck still has inputs that lead up to there. If it has got somewhere new, the JVM shows its end.
+    void hand_over() {
+        if (!query_.jvm || query_.goal || m_.frame().input != no_input) return;
+        const std::vector<bool> branches = m_.state.branches;
+        const bool is_new_place = stuck_at_.insert(m_.place()).second;
+        if (!is_new_place && !(has_more(branches, covered_) && has_more(branches, handed_over_))) return;
+        cover(branches, handed_over_);
+
+        m_.state.varies = true;
+        m_.state.resumes = 0;
+        m_.state.steps = 0;
+        end_path(m_, {PathReport::End::returns, {}});
+        PathReport report = outline();
+        report.approximation = "the JVM ran the rest of it";
+        State plain = m_.state;
+        require_arguments(m_);
+        if (!add_witness(report)) {
+            m_.state = std::move(plain);
+            if (!add_witness(report)) return;
+        }
+        if (report.witness.empty() || m_.is_out_of_time()) return;
+        if (!take_ending(report, query_.jvm(report.witness), m_.linker.types.program())) return;
+        ++found_.path_count;
+        cover(branches, covered_);
+        if (report.end == PathReport::End::throws && query_.stops_at_first_error) is_satisfied_ = true;
+        found_.paths.push_back(std::move(report));
+    }
+
     /// Makes the inputs that the path only needed to be there, in the first way that works.
     bool add_witness(PathReport& report) {
         report.conditions = readable_conditions(m_.state.shown);
@@ -197,6 +228,8 @@ private:
     std::vector<bool> seen_;  ///< By any path, reported or not.
     std::vector<bool> covered_;
     std::vector<bool> covered_by_returns_;
+    std::vector<bool> handed_over_;
+    std::set<program::CodeLocation> stuck_at_;
     std::set<EndingKey> endings_;
     std::set<EndingKey> unbuildable_;
     std::size_t runs_ = 0;

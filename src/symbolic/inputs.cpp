@@ -61,7 +61,7 @@ std::vector<Option> options_for(Machine& m, InputId id) {
             const bool is_loadable = recipe->type.starts_with('[') || m.linker.types.find(recipe->type) != nullptr;
             if (is_loadable && fits(m, input, m.linker.kind(recipe->type))) options.push_back({recipe});
         }
-        if (!makers.is_whole || !input.also.empty() || options.empty()) {
+        if (!makers.is_whole || input.is_narrowed || !input.also.empty() || options.empty()) {
             const std::string type = simple_name(input.type.erasure());
             m.note({Gap::Kind::open_hierarchy,
                     fmt::format("{}: {} to make one", type,
@@ -109,7 +109,9 @@ void make_string_or_array(Machine& m, InputId id, const Kind& kind) {
     Input& input = m.state.inputs.edit(id);
     const std::int64_t key = m.state.unknowns++;
     input.form = kind.is_array() ? Form::array : Form::string;
-    input.length = m.terms.variable({input.name + (kind.is_array() ? ".length" : ".length()"), Unknown::length}, key);
+    Unknown length{input.name + (kind.is_array() ? ".length" : ".length()"), Unknown::length};
+    if (input.starts_filled) length.start = int32(1);
+    input.length = m.terms.variable(std::move(length), key);
     if (!kind.is_array()) {
         input.elements = Elements::input(m.terms, m.terms.unknown({input.name, 'C', Unknown::Shape::string}, key));
     } else if (kind.component->is_primitive()) {
@@ -168,8 +170,10 @@ std::vector<Term> fill_holes(Machine& m, const Recipe& recipe, InputId owner, st
     for (const Hole& hole : std::span(recipe.holes).subspan(given.size())) {
         const std::string name = std::string(prefix).append(hole.name).append(suffix);
         given.push_back(new_input(m, name, hole.type, depth, hole.start));
-        if (hole.is_required && given.back().is_constant())
-            m.state.inputs.edit(input_of(given.back())).form = Form::present;
+        if (!given.back().is_constant()) continue;
+        Input& input = m.state.inputs.edit(input_of(given.back()));
+        if (hole.is_required) input.form = Form::present;
+        input.is_narrowed = hole.is_narrowed;
     }
     return given;
 }
@@ -238,8 +242,9 @@ Term new_element(Machine& m, Ref array, Term index) {
 }
 
 Term answer_of(Machine& m, Ref stand_in, const Callee& method) {
-    if (method.result == "V") return {};
     const InputId id = object(m, stand_in).maker;
+    if (id == no_input) unsupported(fmt::format("the constructor calls {}, which is abstract", method.label()));
+    if (method.result == "V") return {};
     const Input& input = input_at(m, id);
     for (const auto& [known, answer] : input.answers) {
         if (known == method.method) return answer;
@@ -277,6 +282,15 @@ void end_set_up(Machine& m, Term result) {
     if (!is_new || object(m, ref).kind->in_jdk() || m.is_finishing()) return;
     auto checkpoint = std::make_shared<Checkpoint>(Checkpoint{m.state, {}});
     m.state.inputs.edit(id).checkpoint = std::move(checkpoint);
+}
+
+void require_arguments(Machine& m) {
+    for (const Term hole : m.state.test.holes) {
+        if (!hole.is_constant() || m.state.inputs[input_of(hole)].form != Form::unknown) continue;
+        Input& input = m.state.inputs.edit(input_of(hole));
+        input.form = Form::present;
+        input.starts_filled = true;
+    }
 }
 
 void finish_inputs(Machine& m) {

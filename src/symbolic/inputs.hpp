@@ -32,6 +32,8 @@ Term answer_of(Machine& m, Ref stand_in, const Callee& method);
 /// Runs a recipe for the input, and then the current instruction again.
 [[noreturn]] void set_up(Machine& m, InputId input, const Recipe& recipe, std::vector<Term> holes);
 void end_set_up(Machine& m, Term result);
+/// Decides that the arguments which the path has not looked at are neither null nor empty, which show little.
+void require_arguments(Machine& m);
 /// Makes the inputs that only had to be there.
 void finish_inputs(Machine& m);
 

@@ -60,6 +60,7 @@ constexpr Rule jdk_rules[] = {
     {"java/io/InputStream", true},
     {"java/io/OutputStreamWriter", false},
     {"java/io/OutputStream", true},
+    {"java/io/PrintWriter", true},
     {"java/io/Pushback", true},
     {"java/io/Reader", true},
     {"java/io/String", true},

@@ -134,7 +134,7 @@ bool Recipes::add_common(Makers& makers, const Type& wanted) {
     for (const CommonMaker& common : common_makers) {
         if (makers.recipes.size() == most_common || !types_.is_subtype(common.type(), descriptor)) continue;
         if (!common.member.descriptor.starts_with('(')) {
-            add_constant(makers, common.member);
+            add_constant(makers, common.member, wanted);
         } else if (common.text.empty()) {
             add_call(makers, *linker_.callee(common.member).method, wanted);
         } else {

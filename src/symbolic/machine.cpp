@@ -38,8 +38,10 @@ Machine::Stop Machine::run(bool finishes) {
     for (std::optional<Gap> gap;;) {
         try {
             if (gap && (gap->kind != Gap::Kind::unsupported || !recover(*this, *gap))) {
-                note(std::move(*gap));
-                return Stop::dropped;
+                const Gap::Kind kind = note(std::move(*gap)).kind;
+                const bool is_stuck =
+                    kind == Gap::Kind::unsupported || kind == Gap::Kind::steps || kind == Gap::Kind::memory;
+                return is_stuck ? Stop::stuck : Stop::dropped;
             }
             gap.reset();
             return run_steps();

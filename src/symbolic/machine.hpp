@@ -18,7 +18,12 @@ struct Abandon {};
 /// an instruction may pop as it likes, but asks all its questions before it pushes or changes anything.
 class Machine {
 public:
-    enum class Stop : std::uint8_t { ended, dropped, forked };
+    enum class Stop : std::uint8_t {
+        ended,
+        dropped,
+        stuck,  ///< Dropped too, but at a point where a JVM would go on.
+        forked,
+    };
 
     Machine(const program::Program& program, const Query& asked);
 

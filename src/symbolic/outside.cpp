@@ -38,6 +38,16 @@ bool may_vary(const Callee& callee) {
            std::ranges::any_of(signs, [&](std::string_view sign) { return contains(label, sign); });
 }
 
+/// What such a resource holds depends on how a build lays out the class path, so no test may rest on it.
+bool lists_class_path(Machine& m, const Callee& callee, Arguments arguments) {
+    if (!callee.owner->in_jdk() || !contains(callee.method->name(), "Resource") || callee.parameters.empty() ||
+        callee.parameters.back() != sequence::string_type || is_null(m, arguments.back())) {
+        return false;
+    }
+    const std::string name = present_text(m, chars_of(m, arguments.back()));
+    return name.empty() || name.ends_with('/');
+}
+
 void run_plainly(Trip& trip, sequence::Statement statement) {
     const std::string name = statement.member.name;
     if (const std::optional<std::string> thrown = trip.run(std::move(statement))) {
@@ -93,6 +103,9 @@ void call_in_jvm(Machine& m, const Callee& callee, Arguments arguments) {
     const std::optional<std::string> thrown = trip.run(receiver             ? sequence::call(member, *receiver, sent)
                                                        : callee.is_static() ? sequence::call_static(member, sent)
                                                                             : sequence::construct(member, sent));
+    if (lists_class_path(m, callee, arguments)) {
+        throw Cutoff{{Gap::Kind::approximation, "a folder of the class path is read as a resource"}};
+    }
     m.state.varies = m.state.varies || may_vary(callee);
     if (thrown) raise(m, *thrown, false);
     const Term result = trip.result();

@@ -143,10 +143,12 @@ std::vector<Variable> Recipe::add_parameters(const program::Method& method, cons
     const std::vector<std::string> names = parameter_names(method);
     std::vector<Variable> variables;
     for (std::size_t at = 0; at < erased.size(); ++at) {
-        sequence::Type exact = without_wildcards(substitute(signature.parameters[at], all));
+        const sequence::Type declared = substitute(signature.parameters[at], all);
+        sequence::Type exact = without_wildcards(declared);
         // A variable that is not known says less than the descriptor.
         if (exact.erasure().ends_with(sequence::object_type)) exact = erased[at];
         variables.push_back(add_hole(std::string(prefix) + names[at], std::move(exact)));
+        holes.back().is_narrowed = contains(declared.signature(), "-");
     }
     if (method.info->is_constructor() && !erased.empty() && !sequence::Types::outer_instance(*method.owner).empty()) {
         holes[holes.size() - erased.size()].is_required = true;

@@ -12,6 +12,7 @@ struct Hole {
     sequence::Type type;
     bool is_required = false;  ///< It cannot be null.
     Term start;
+    bool is_narrowed = false;  ///< `type` has `T` for a `? super T`, so it leaves out some values.
 };
 
 /// Statements that a test can write, to make an object, to change one or to call the method under test. The executor

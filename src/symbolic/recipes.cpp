@@ -33,6 +33,12 @@ std::vector<const Method*> simplest_first(std::vector<const Method*> methods) {
     return methods;
 }
 
+sequence::Statement call_without_receiver(const Method& method, const std::vector<sequence::Variable>& arguments) {
+    if (!method.info->is_constructor()) return sequence::call_static(method.ref(), arguments);
+    return method.owner->access().is_abstract() ? sequence::stand_in(method.ref(), arguments)
+                                                : sequence::construct(method.ref(), arguments);
+}
+
 }  // namespace
 
 const Recipe* Recipes::keep(Recipe recipe, bool is_exact) {
@@ -58,9 +64,8 @@ const Recipe& Recipes::test() {
         recipe.code.append(query_.arguments[at]);
         arguments[at] = recipe.code.size() - 1;
     }
-    recipe.result = recipe.code.add(has_receiver                    ? sequence::call(method.ref(), 0, arguments)
-                                    : method.info->is_constructor() ? sequence::construct(method.ref(), arguments)
-                                                                    : sequence::call_static(method.ref(), arguments));
+    recipe.result = recipe.code.add(has_receiver ? sequence::call(method.ref(), 0, arguments)
+                                                 : call_without_receiver(method, arguments));
     return *keep(std::move(recipe), true);
 }
 
@@ -74,6 +79,14 @@ sequence::Bindings Recipes::bindings_for(const Class& type, const Type& wanted) 
     return bindings;
 }
 
+/// Adds the statement, and a cast if it declares a wider type.
+sequence::Variable Recipes::narrowed_to(const Type& wanted, sequence::Sequence& code,
+                                        sequence::Statement statement) const {
+    const sequence::Variable made = code.add(std::move(statement));
+    const std::string type = wanted.erasure();
+    return types_.is_subtype(code[made].type, type) ? made : code.add(sequence::cast(type, made));
+}
+
 void Recipes::add_call(Makers& makers, const Method& method, const Type& wanted) {
     const bool constructs = method.info->is_constructor();
     sequence::Bindings bindings;
@@ -85,11 +98,8 @@ void Recipes::add_call(Makers& makers, const Method& method, const Type& wanted)
     const std::string_view list = arguments.empty() ? "()" : "(..)";
     recipe.text =
         constructs ? fmt::format("new {}{}", owner, list) : fmt::format("{}.{}{}", owner, method.name(), list);
-    const bool stands_in = constructs && method.owner->access().is_abstract();
-    if (stands_in) recipe.text += " {..}";
-    recipe.result = recipe.code.add(stands_in    ? sequence::stand_in(method.ref(), arguments)
-                                    : constructs ? sequence::construct(method.ref(), arguments)
-                                                 : sequence::call_static(method.ref(), arguments));
+    if (constructs && method.owner->access().is_abstract()) recipe.text += " {..}";
+    recipe.result = narrowed_to(wanted, recipe.code, call_without_receiver(method, arguments));
     // The JDK's names for its parameters are seldom there, and one value can go by the name of its wrapper.
     if (arguments.size() == 1 && method.owner->origin() == program::Origin::platform) {
         recipe.holes[0].name.clear();
@@ -98,9 +108,9 @@ void Recipes::add_call(Makers& makers, const Method& method, const Type& wanted)
     makers.recipes.push_back(keep(std::move(recipe)));
 }
 
-void Recipes::add_constant(Makers& makers, const MemberRef& field) {
+void Recipes::add_constant(Makers& makers, const MemberRef& field, const Type& wanted) {
     Recipe recipe{.text = fmt::format("{}.{}", simple_name(descriptor_of(field.owner)), field.name)};
-    recipe.code.add(sequence::get_static(field));
+    recipe.result = narrowed_to(wanted, recipe.code, sequence::get_static(field));
     makers.recipes.push_back(keep(std::move(recipe)));
 }
 
@@ -148,17 +158,17 @@ bool Recipes::add_constructors(Makers& makers, const Class& type, const Type& wa
     return usable.size() == all;
 }
 
-void Recipes::add_statics(Makers& makers, const Class& type, const Type& wanted) {
+void Recipes::add_statics(Makers& makers, const Class& type, const Type& wanted, bool are_wider) {
     const auto is_usable = [&](classfile::Access access, std::string_view result) {
         return access.is_static() && sequence::Types::is_accessible(type, access, package()) &&
-               types_.is_subtype(result, wanted.erasure());
+               (are_wider ? types_.is_subtype(wanted.erasure(), result) : types_.is_subtype(result, wanted.erasure()));
     };
     const bool is_enum = type.access().is_enum();
     std::size_t constants = 0;
     for (const classfile::FieldInfo& field : type.file().fields) {
         if (!is_usable(field.access, field.descriptor) || !field.access.is_final()) continue;
         if (is_enum ? field.access.is_enum() : constants++ < most_statics) {
-            add_constant(makers, {type.name(), field.name, field.descriptor});
+            add_constant(makers, {type.name(), field.name, field.descriptor}, wanted);
         }
     }
     if (is_enum) return;
@@ -210,6 +220,8 @@ const Makers& Recipes::makers(const Type& type) {
     if (is_nameable) add_statics(makers, *found, type);
     if (found->origin() != program::Origin::platform) add_subtypes(makers, *found, type);
     if (is_nameable && is_abstract) makers.is_whole = add_constructors(makers, *found, type);
+    // A class with private constructors often hands itself out as its interface.
+    if (is_nameable && makers.recipes.empty()) add_statics(makers, *found, type, true);
     return makers;
 }
 

@@ -31,11 +31,13 @@ private:
     [[nodiscard]] std::string_view package() const { return query_.method->owner->package(); }
     const Recipe* keep(Recipe recipe, bool is_exact = false);
     [[nodiscard]] sequence::Bindings bindings_for(const program::Class& type, const sequence::Type& wanted) const;
+    sequence::Variable narrowed_to(const sequence::Type& wanted, sequence::Sequence& code,
+                                   sequence::Statement statement) const;
     void add_call(Makers& makers, const program::Method& method, const sequence::Type& wanted);
-    void add_constant(Makers& makers, const MemberRef& field);
+    void add_constant(Makers& makers, const MemberRef& field, const sequence::Type& wanted);
     void add_pooled(Makers& makers, const std::string& type);
     bool add_constructors(Makers& makers, const program::Class& type, const sequence::Type& wanted);
-    void add_statics(Makers& makers, const program::Class& type, const sequence::Type& wanted);
+    void add_statics(Makers& makers, const program::Class& type, const sequence::Type& wanted, bool are_wider = false);
     void add_subtypes(Makers& makers, const program::Class& type, const sequence::Type& wanted);
 
     // In jdk_recipes.cpp.

@@ -2,35 +2,12 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
-#include "fika/base/strings.hpp"
-#include "fika/sequence/statements.hpp"
-#include "linker.hpp"
+#include "endings.hpp"
 
 namespace fika::symbolic {
 namespace {
 
 using jvm::SequenceRun;
-using sequence::Value;
-
-bool is_as_predicted(const Value& predicted, const Value& seen) {
-    if (predicted.kind == Value::Kind::none) return true;
-    if (predicted.kind == Value::Kind::object) return seen.kind != Value::Kind::null;
-    const bool is_same_type = predicted.type == seen.type || predicted.kind != Value::Kind::primitive;
-    return predicted.kind == seen.kind && is_same_type && predicted.bits == seen.bits && predicted.text == seen.text;
-}
-
-/// By the innermost frame of the project. An exception may have no stack trace.
-bool is_thrown_at(const program::Program& program, const jvm::Thrown& thrown, program::CodeLocation at) {
-    const auto frame = std::ranges::find_if(thrown.frames, [&](const jvm::StackFrame& each) {
-        return program.find_in_project(replaced(each.type, '.', '/')) != nullptr;
-    });
-    if (!at.method || frame == thrown.frames.end()) return true;
-    const program::Method& method = program[at.method];
-    return replaced(frame->type, '.', '/') == method.owner->name() && frame->method == method.name() &&
-           frame->line == method.line_table().line_at(at.offset).value_or(0);
-}
 
 /// Whether the run entered the stretch of a line that holds the instruction.
 bool has_passed(const SequenceRun& run, program::CodeLocation at, const jvm::Instrumented& probes) {
@@ -42,23 +19,6 @@ bool has_passed(const SequenceRun& run, program::CodeLocation at, const jvm::Ins
     return std::ranges::any_of(run.trace.hits, [&](const jvm::Trace::Hit& hit) {
         return probes.probes[hit.probe].at.method == at.method && probes.probes[hit.probe].at.offset == start;
     });
-}
-
-bool has_ended(const SequenceRun& run) { return run.completed() || run.end == SequenceRun::End::threw; }
-
-/// Between what the path predicts and what the JVM did. Empty if there is none.
-std::string difference(const program::Program& program, const PathReport& path, const SequenceRun& run) {
-    if (!run.side_effect.empty()) return "its test " + run.side_effect;
-    if (run.end == SequenceRun::End::abandoned) return "the run was interrupted before its replay";
-    if (!has_ended(run)) return "on the JVM, " + run.problem;
-    if (run.completed()) {
-        if (path.end == PathReport::End::throws) return "on the JVM, it returns";
-        return is_as_predicted(path.result, run.values.back()) ? "" : "on the JVM, it returns another value";
-    }
-    const jvm::Thrown& thrown = run.failure.at(0);
-    if (run.statements_run() + 1 < path.witness.size()) return "on the JVM, making its inputs throws " + thrown.type;
-    if (replaced(thrown.type, '.', '/') != path.exception) return "on the JVM, it throws " + thrown.type;
-    return is_thrown_at(program, thrown, path.thrown_at) ? "" : "on the JVM, it throws at another place";
 }
 
 std::vector<SequenceRun> run_witnesses(jvm::Worker& worker, std::span<PathReport* const> paths) {

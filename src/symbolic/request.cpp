@@ -64,8 +64,8 @@ std::string listed(const program::Program& program, const std::vector<const Meth
     constexpr std::size_t most_listed_methods = 20;
     std::string text;
     for (std::size_t at = 0; at < std::min(methods.size(), most_listed_methods); ++at)
-        text += "\n    " + as_request(program, *methods[at]);
-    return methods.size() > most_listed_methods ? text + "\n    ..." : text;
+        text += (at == 0 ? " " : ", ") + as_request(program, *methods[at]);
+    return methods.size() > most_listed_methods ? text + ", ..." : text;
 }
 
 std::vector<const Method*> methods_named(const program::Program& program, std::string_view name) {

@@ -79,6 +79,8 @@ struct Input {
     Form form = Form::unknown;
     std::vector<const Kind*> also;   ///< Further types that it has.
     std::vector<const Kind*> never;  ///< Types that it has not.
+    bool is_narrowed = false;        ///< As its hole is.
+    bool starts_filled = false;      ///< As an array or string, it has one element until a condition wants otherwise.
     const Callee* runs = nullptr;    ///< For the receiver: its class must not override this.
 
     Ref object = 0;  ///< 0 while its constructor runs.

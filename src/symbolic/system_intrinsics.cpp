@@ -103,6 +103,24 @@ Result count_holds(Machine& m, const Callee& callee, Arguments a) {
     return done;
 }
 
+/// No code can read what goes to the console, so its chars need no charset.
+Result writer_to_console(Machine& m, const Callee& callee, Arguments a) {
+    if (a.size() > 3 || is_null(m, a[1]) || input_of(a[1]) != no_input) return declined;
+    if (object(m, resolve(m, a[1])).role != Object::Role::console) return declined;
+    const auto write = [&](Assembler& code) {
+        constexpr std::string_view buffer = "java/io/BufferedWriter";
+        constexpr std::string_view sink = "java/io/StringWriter";
+        code.load(code.parameter(sequence::object_type));
+        code.add(Opcode::new_, {buffer}).add(Opcode::dup).add(Opcode::new_, {sink}).add(Opcode::dup);
+        code.add(Opcode::invokespecial, {sink, "<init>", "()V"});
+        for (const std::string_view outer : {buffer, callee.owner->type->name()}) {
+            code.add(Opcode::invokespecial, {outer, "<init>", "(Ljava/io/Writer;)V"});
+        }
+        code.give("V");
+    };
+    call_instead(m, m.linker.routine(callee.label(), write), a.first(1));
+}
+
 Term matches(Machine& m, std::string_view type, Term a, Term b) {
     return type.size() > 1 ? identical(m, a, b) : equal(a, b);
 }
@@ -219,6 +237,7 @@ std::span<const IntrinsicEntry> system_intrinsics() {
         {"Runtime", "exit(", exit_jvm},
         {"Runtime", "halt(", exit_jvm},
         {"Runtime", "", runtime_method},
+        {"java/io/PrintWriter", "<init>(Ljava/io/OutputStream;", writer_to_console},
         {"StringUTF16", "isBigEndian(", always<0>},
         {"ThreadLocal", "<init>(", skip},
         {"ThreadLocal", "get()", thread_local_method},

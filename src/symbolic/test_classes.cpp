@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "fika/base/ascii.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/junit/literals.hpp"
 #include "fika/program/nesting.hpp"
@@ -17,7 +18,7 @@ constexpr std::size_t most_conditions_in_comment = 12;
 /// `OrderTotalPathsTest`, or `OrderTotal2PathsTest` for the second overload.
 std::string test_class_name(const program::Method& method) {
     std::string own(method.info->is_constructor() ? "new" : method.name());
-    if (own[0] >= 'a' && own[0] <= 'z') own[0] = static_cast<char>(own[0] - 'a' + 'A');
+    own[0] = to_upper(own[0]);
     const auto earlier = std::ranges::count_if(method.owner->methods(), [&](const program::Method& other) {
         return other.name() == method.name() && &other < &method && !other.access().is_synthetic();
     });

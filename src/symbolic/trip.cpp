@@ -16,7 +16,8 @@ namespace {
 using sequence::Value;
 using sequence::Variable;
 
-constexpr Variable longest_errands = 2000;
+/// Each trip repeats them all. Past this, it is cheaper to let the JVM run the whole test.
+constexpr Variable longest_errands = 500;
 constexpr std::int64_t longest_sent = 8192;
 
 const Kind* enum_of(Machine& m, const Kind& kind) {

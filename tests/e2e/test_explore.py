@@ -121,7 +121,7 @@ def test_a_path_that_would_delete_a_file_gets_no_test(jar, tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--method", "Stock.missing"], "shop.Stock.share(sym:Crate[]#sym:int)"),
+        (["--method", "Stock.missing"], ", shop.Stock.share(sym:Crate[]#sym:int)"),
         (["--method", "Stock.label(con=x#sym)"], "`x` is no value of the type int"),
         (["--method", "Stock.label", "--method", "shop.Stock.label"], "is named twice"),
         (["--method", "Stock.label", "--bound", "loops=3"], "there is no bound `loops`"),

@@ -99,6 +99,11 @@ public class C {
             static int m(Number[] a) { return a != null && a.length == 0 && a instanceof Comparable[] ? 1 : 0; }
             static int drive() { return m(new Integer[0]); }
         }
+        static class WiderArgument {
+            static final class Box<T> { final T value; Box(T value) { this.value = value; } }
+            static int m(Box<? super Integer> box) { return box != null && box.value instanceof String ? 1 : 0; }
+            static int drive() { return m(new Box<Object>("")); }
+        }
         static class BrokenSuperclass {
             static class Base { static int value = 1 / "".length(); static void touch() {} }
             static class Below extends Base { static int one() { return 1; } }
@@ -165,9 +170,10 @@ Subject& claims_subject() {
 }
 
 TEST(Claims, ACompleteExplorationHasEveryResultThatTheJvmShows) {
-    for (const char* name : {"EnumBody", "Twin", "InitialiserReadsField", "InitialiserReadsArray", "PerThread",
-                             "Locked", "NotLocked", "NoMonitor", "SameLambda", "NewBoolean", "NoMessage",
-                             "NarrowerAlias", "NarrowerClone", "NarrowerElements", "BrokenSuperclass"}) {
+    for (const char* name :
+         {"EnumBody", "Twin", "InitialiserReadsField", "InitialiserReadsArray", "PerThread", "Locked", "NotLocked",
+          "NoMonitor", "SameLambda", "NewBoolean", "NoMessage", "NarrowerAlias", "NarrowerClone", "NarrowerElements",
+          "WiderArgument", "BrokenSuperclass"}) {
         SCOPED_TRACE(name);
         sequence::Sequence code;
         code.add(sequence::call_static({fmt::format("p/C$Results${}", name), "drive", "()I"}, {}));

@@ -54,6 +54,14 @@ public class T {
         void tag(String tag) { tags.add(tag); }
         int audit() { return balance == 177 && "ann".equals(owner) && tags.contains("gold") ? 1 : 0; }
     }
+    abstract static class Part { Part(int n) { if (n == 3) throw new IllegalArgumentException(); if (n == 4) size(); } abstract int size(); }
+    static final class Cube implements Shape {
+        private final int n;
+        private Cube(int n) { this.n = n; }
+        static Shape of(int n) { return n == 0 ? new Square() : new Cube(n); }
+        public int corners() { return n == 8 ? 1 : 0; }
+    }
+    static int reserves(boolean much) { return new long[much ? 1 << 30 : 1 << 21].length; }
     static final class Secret { private Secret() {} }
     static int needs(Secret s) { if (s != null) throw new IllegalStateException(); return 0; }
     private static int hidden(int x) { return 1 / x; }
@@ -62,7 +70,16 @@ public class T {
     static int leaves(int x) { if (x == 3) System.exit(1); return 0; }
 
     static int sum(int n) { int s = 0; for (int i = 0; i < n; i++) s += i; return s == 45 ? 1 : 0; }
-    static int spins(int n) { while (n == 1) {} return 0; }
+    static int spins(int n) { for (int i = 0; n == 1 && i < 5000; i++) {} return 0; }
+    static int waits(int n) throws Exception {
+        if (n < 7 || n > 8) return 0;
+        boolean fails = n == 8;
+        int[] seen = {1};
+        Thread other = new Thread(() -> seen[0] = 0);
+        other.start();
+        other.join();
+        return fails ? 1 / seen[0] : 2;
+    }
     static int descends(int n) { return n == 1 ? descends(n) : 0; }
     static int huge(int[] a) { return a != null && a.length > 100000 ? 1 : 0; }
     static int hoards() { for (int i = 0; i < 200; i++) { int[] a = new int[10000]; a[9999] = i; } return 0; }
@@ -86,6 +103,13 @@ public class T {
         if (list == null || list.size() != 2 || list.contains(null) || !prices.containsKey(key)) return 0;
         return list.stream().mapToInt(x -> x * 3).sum() == 300 * prices.get(key) ? 1 : 0;
     }
+    static int prints(int n) {
+        java.io.StringWriter text = new java.io.StringWriter();
+        new java.io.PrintWriter(text).print(n);
+        new java.io.PrintWriter(System.out) {}.println("done");
+        return text.toString().equals("42") ? 1 : 0;
+    }
+    static int loads(String name) { return name == null ? 0 : T.class.getResource(name) == null ? 1 : 2; }
     static int boxes(int x) { Integer a = x, b = x; return a == b ? 1 : 0; }
     static int magic(byte[] b) { return b != null && b.length >= 4 && java.nio.ByteBuffer.wrap(b).getInt() == 0xCAFEBABE ? 1 : 0; }
     static int outside(int x) { return java.math.BigInteger.valueOf(x).bitLength() == 0 ? 1 : 0; }
@@ -164,6 +188,8 @@ TEST(Explore, BuildsObjectsThroughTheirApi) {
     EXPECT_TRUE(can_return(paths_subject(), "T.ring", {1}));
     EXPECT_TRUE(can_return(paths_subject(), "T.shapes", {0, 1, 4, 99}));
     EXPECT_TRUE(can_return(paths_subject(), "T.Account.audit", {1}));
+    EXPECT_TRUE(can_return(paths_subject(), "T.Cube.corners", {0, 1}));
+    EXPECT_TRUE(ends_in("T.Part.<init>", {"returns", "throws IllegalArgumentException"}, false));
     // The constructor allows no odd number.
     EXPECT_TRUE(ends_in("T.odd", {"returns 0"}, true));
 }
@@ -193,6 +219,23 @@ TEST(Explore, MarksWhatTheJvmComputedAsApproximate) {
     EXPECT_THAT(gaps_of(explore(paths_subject().program(), alone)), ElementsAre(Gap::Kind::unsupported));
 }
 
+TEST(Explore, LetsTheJvmFinishAPathThatIsStuck) {
+    const Exploration found = paths_subject().run("T.waits");
+    EXPECT_THAT(endings_of(found), ElementsAre("returns", "returns 0", "throws ArithmeticException"))
+        << describe(found);
+    EXPECT_THAT(gaps_of(found), Contains(Gap::Kind::unsupported));
+    for (const PathReport& path : found.paths) {
+        EXPECT_EQ(path.approximation.empty(), path.result.kind == sequence::Value::Kind::primitive);
+        EXPECT_EQ(path.is_finding(), static_cast<bool>(path.thrown_at.method));
+    }
+}
+
+TEST(Explore, RestsNoPathOnTheFoldersOfTheClassPath) {
+    EXPECT_TRUE(ends_in("T.loads", {"returns 0", "returns 1"}, false));
+}
+
+TEST(Explore, WritesThroughAPrintWriterExactly) { EXPECT_TRUE(ends_in("T.prints", {"returns 0", "returns 1"}, true)); }
+
 TEST(Explore, WhatIsNotConfirmedIsNoFinding) {
     for (const auto& [method, problem] : {std::pair{"T.needs", "Secret: a test has no way"},
                                           {"T.hidden", "cannot name the method"},
@@ -221,6 +264,7 @@ TEST(Explore, SaysWhichBoundEndedAPath) {
     EXPECT_THAT(gaps_with("T.spins", "steps=1000"), ElementsAre(steps));
     EXPECT_THAT(gaps_with("T.descends", "depth=20"), ElementsAre(depth));
     EXPECT_THAT(gaps_with("T.huge", "length=1000"), ElementsAre(length));
+    EXPECT_TRUE(ends_in("T.reserves", {"returns 2097152"}, false));
     EXPECT_THAT(gaps_with("T.hoards", "memory=10"), ElementsAre(memory));
     EXPECT_THAT(gaps_with("T.ring", "objects=1"), Contains(objects));
     EXPECT_THAT(gaps_with("T.linear", "query=1"), ElementsAre(query));
