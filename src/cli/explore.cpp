@@ -51,7 +51,9 @@ public:
             symbolic::Query query = queries[at];
             jvm::Worker& worker = workers[thread];
             query.end = symbolic::Clock::now() + std::chrono::seconds(seconds_);
-            query.jvm = [&worker](const sequence::Sequence& code) { return run_sequence(worker, code); };
+            query.jvm = [&](const sequence::Sequence& code) {
+                return run_sequence(worker, code, symbolic::options_for_trips(query.end));
+            };
             found[at] = explore(program, query);
             replay(found[at], program, worker, goal, probes);
         });

@@ -65,10 +65,7 @@ jvm::SequenceRun SiteSolver::run(const sequence::Sequence& code, process::Clock:
     if (!worker_) {
         worker_.emplace(space_.emplace(jvm_.runtime, jvm_.class_path, jvm::Instrumented(), jvm::SideEffects::refused));
     }
-    // Giving up a request costs the JVM, so one that has begun may run a little over.
-    jvm::SequenceOptions options;
-    options.deadline.end = end + std::chrono::seconds(2);
-    return run_sequence(*worker_, code, options);
+    return run_sequence(*worker_, code, symbolic::options_for_trips(end));
 }
 
 generate::Solution SiteSolver::solve(const generate::Problem& problem) {

@@ -29,6 +29,14 @@ const Kind* enum_of(Machine& m, const Kind& kind) {
 
 }  // namespace
 
+jvm::SequenceOptions options_for_trips(Clock::time_point end) {
+    // Giving up a request costs the JVM, so one that has begun may run a little over.
+    constexpr std::chrono::seconds grace{2};
+    jvm::SequenceOptions options{.patience = grace};
+    options.deadline.end = end + grace;
+    return options;
+}
+
 Trip::Trip(Machine& m, std::string subject, bool is_constant)
     : m_(m), subject_(std::move(subject)), is_constant_(is_constant) {
     if (!m.query.jvm) unsupported(subject_ + " needs a real JVM");

@@ -119,6 +119,9 @@ struct Exploration {
 /// No path is confirmed yet. Throws InputError if Z3 is not installed.
 Exploration explore(const program::Program& program, const Query& query);
 
+/// For `Query::jvm`, in an exploration that has to stop at `end`.
+jvm::SequenceOptions options_for_trips(Clock::time_point end);
+
 /// Throws that InputError at once.
 void require_solver();
 
