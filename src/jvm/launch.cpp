@@ -54,10 +54,10 @@ process::Command launch_command(const Space& space, const Path& scratch) {
     if (space.side_effects() == SideEffects::refused) {
         command.argv.insert(command.argv.begin() + 1, "-javaagent:" + runtime.worker_classes().native());
     }
-    vary(command, space.variation(), scratch);
+    process::Sandbox sandbox{.scratch = scratch, .readable = space.class_path().all(), .overlaid = working_folder};
+    vary(command, sandbox, space.variation());
     if (runtime.confinement() == nullptr) return command;
 
-    process::Sandbox sandbox{.scratch = scratch, .readable = space.class_path().all(), .overlaid = working_folder};
     sandbox.readable.push_back(runtime.folder());
     add_jdk(sandbox.readable, settings.java_home);
     return runtime.confinement()->confine(command, sandbox);

@@ -27,7 +27,7 @@ constexpr std::array<Region, 5> regions{{
 
 }  // namespace
 
-void vary(process::Command& command, Variation variation, const Path& scratch) {
+void vary(process::Command& command, process::Sandbox& sandbox, Variation variation) {
     using namespace std::chrono;
     if (variation == Variation::none) return;
     const unsigned number = static_cast<unsigned>(variation) - static_cast<unsigned>(Variation::plain);
@@ -51,7 +51,7 @@ void vary(process::Command& command, Variation variation, const Path& scratch) {
     add(fmt::format("-Dfika.clock.tick={}", number % 2 == 1 ? 1009 : 0));
 
     const std::string name = "user" + std::string(number % 16, 'x');
-    const Path folder = scratch / name / "tmp";
+    const Path folder = sandbox.scratch / name / "tmp";
     std::error_code ignored;
     create_directories(folder, ignored);
     add("-Duser.name=" + name);
@@ -59,6 +59,9 @@ void vary(process::Command& command, Variation variation, const Path& scratch) {
     add("-Djava.io.tmpdir=" + folder.native());
     command.environment["USER"] = name;
     if (number % 2 == 0) command.environment["CI"] = "true";
+    command.environment["PATH"] = command.environment["PATH"].value_or("") + ':' + folder.native();
+    // A name that is an address resolves without a line in /etc/hosts.
+    sandbox.host_name = fmt::format("127.0.0.{}", 2 + number % 200);
 }
 
 }  // namespace fika::jvm

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "fika/jvm/space.hpp"
-#include "fika/process/command.hpp"
+#include "fika/process/confinement.hpp"
 
 namespace fika::jvm {
 
-/// Changes the command that starts a worker. The worker's `Variation` does the rest.
-void vary(process::Command& command, Variation variation, const Path& scratch);
+/// Changes the command that starts a worker, and its sandbox. The worker's `Variation` does the rest.
+void vary(process::Command& command, process::Sandbox& sandbox, Variation variation);
 
 }  // namespace fika::jvm

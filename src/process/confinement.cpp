@@ -76,7 +76,7 @@ Command Confinement::wrap(const Command& command, const Sandbox& sandbox, bool o
     Command wrapped{.argv = {bubblewrap_}, .environment = command.environment, .inherits_environment = false};
     const auto add = [&](std::initializer_list<std::string> words) { wrapped.argv.insert(wrapped.argv.end(), words); };
     // Without --cap-drop, root could mount the folders again, writable.
-    add({"--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--hostname", "localhost"});
+    add({"--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--hostname", sandbox.host_name});
     add({"--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"});
     for (const char* folder : system_folders) add({"--ro-bind-try", folder, folder});
 

@@ -20,8 +20,8 @@ struct ClassPath {
 enum class SideEffects : std::uint8_t { unwatched, refused };
 
 /// Numbers the surroundings that tests are run in, to learn what depends on them. `plain` changes nothing, and each
-/// number above it has another locale, time zone, encoding, date, user and temporary folder. With any but `none`, a
-/// sequence that draws a random number or changes a default of the JVM has a side effect.
+/// number above it has another locale, time zone, encoding, date, user, host and temporary folder. With any but `none`,
+/// a sequence that draws a random number, changes a default of the JVM or asks about the machine has a side effect.
 /// It takes `SideEffects::refused`.
 enum class Variation : unsigned { none, plain };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "fika/base/lazy.hpp"
@@ -13,6 +14,7 @@ struct Sandbox {
     std::vector<Path> readable;
     /// Readable too. Where the system can do it, writes here succeed, but go to a layer that ends with the program.
     Path overlaid;
+    std::string host_name = "localhost";
 };
 
 /// Runs programs under bubblewrap: with no network, no other process in sight, and a private /tmp.

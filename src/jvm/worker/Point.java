@@ -1,6 +1,6 @@
 package fika.worker;
 
-/** Methods of the JDK, from 8 on, through which code changes the world. */
+/** Methods of the JDK, from 8 on, through which code changes the world, or comes to depend on it. */
 enum Point {
     FILE_STREAM(Effect.WRITES, "java/io/FileOutputStream", "open", 1),
     RANDOM_ACCESS(Effect.WRITES, "java/io/RandomAccessFile", "open", 1, Point.NONE, 2),
@@ -32,9 +32,29 @@ enum Point {
     LOCAL_DRAW(Effect.DRAWS, "java/util/concurrent/ThreadLocalRandom", "nextInt nextDouble nextFloat nextBoolean"),
     SYSTEM_DEFAULT(Effect.SETS_DEFAULT, "java/lang/System", "setIn setOut setErr setProperty setProperties clearProperty"),
     DEFAULT_LOCALE(Effect.SETS_DEFAULT, "java/util/Locale", "setDefault"),
-    DEFAULT_ZONE(Effect.SETS_DEFAULT, "java/util/TimeZone", "setDefault");
+    DEFAULT_ZONE(Effect.SETS_DEFAULT, "java/util/TimeZone", "setDefault"),
+    LOCAL_HOST(Effect.ASKS_MACHINE, "java/net/InetAddress", "getLocalHost"),
+    INTERFACES(Effect.ASKS_MACHINE, "java/net/NetworkInterface",
+            "getNetworkInterfaces networkInterfaces getByName getByIndex getByInetAddress"),
+    FILE_SPACE(Effect.ASKS_MACHINE, "java/io/File", "getTotalSpace getFreeSpace getUsableSpace"),
+    FILE_STORE(Effect.ASKS_MACHINE, "java/nio/file/Files", "getFileStore"),
+    PROCESS_ID(Effect.ASKS_MACHINE, "java/lang/ProcessHandleImpl", "pid");
 
-    enum Effect { WRITES, CREATES_IN, DELETES, WRITES_BY_HANDLE, USES_NETWORK, LOOKS_UP, STARTS_PROCESS, DRAWS, SETS_DEFAULT }
+    enum Effect {
+        WRITES, CREATES_IN, DELETES, WRITES_BY_HANDLE, USES_NETWORK, LOOKS_UP, STARTS_PROCESS,
+        DRAWS("draws a random number"), SETS_DEFAULT("changes a default of the JVM"), ASKS_MACHINE("asks about the machine");
+
+        /** Of an effect that does no harm, but makes a test's result unreliable. Null for the others. */
+        final String objection;
+
+        Effect() {
+            this(null);
+        }
+
+        Effect(String objection) {
+            this.objection = objection;
+        }
+    }
 
     static final int NONE = -1;
 

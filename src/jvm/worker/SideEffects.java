@@ -36,7 +36,7 @@ final class SideEffects {
             @Override
             protected void tripped(int point, Object path, Object otherPath, int flags) {
                 Point.Effect effect = POINTS[point].effect;
-                if (effect == Point.Effect.DRAWS || effect == Point.Effect.SETS_DEFAULT) {
+                if (effect.objection != null) {
                     if (first.isEmpty()) first = Variation.objection(effect, flags);
                 } else if (POINTS[point].writes(flags)) {
                     check(effect, path, otherPath);

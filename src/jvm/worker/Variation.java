@@ -35,6 +35,6 @@ final class Variation {
             // Java 8 sets a property when it first looks for the time zone.
             if (frame.getMethodName().equals("<clinit>") || frame.getMethodName().equals("setDefaultZone")) return "";
         }
-        return effect == Point.Effect.DRAWS ? "draws a random number" : "changes a default of the JVM";
+        return effect.objection;
     }
 }
