@@ -21,7 +21,8 @@ struct Flag {
     std::variant<bool*, unsigned*, std::string*, List*> target;
     std::string_view help;
     bool required = false;
-    bool greedy = false;  ///< A list that takes every word up to the next option, not one for each use.
+    bool greedy = false;     ///< A list that takes every word up to the next option, not one for each use.
+    bool is_common = false;  ///< Help lists these apart from the command's own.
 };
 
 struct Usage {

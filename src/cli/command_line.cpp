@@ -14,12 +14,15 @@ namespace {
 void add_flag(CLI::App& app, const Flag& flag) {
     const std::string names(flag.names);
     const std::string help(flag.help);
+    const std::string group = flag.is_common ? "Common options" : "Options";
     if (bool* const* target = std::get_if<bool*>(&flag.target)) {
-        app.add_flag(names, **target, help);
+        app.add_flag(names, **target, help)->group(group);
         return;
     }
     CLI::Option* option = std::visit([&](auto* target) { return app.add_option(names, *target, help); }, flag.target);
-    option->required(flag.required)->option_text(flag.names.starts_with('-') ? std::string(flag.value_name) : " ");
+    option->group(group)
+        ->required(flag.required)
+        ->option_text(flag.names.starts_with('-') ? std::string(flag.value_name) : " ");
     if (std::holds_alternative<Flag::List*>(flag.target)) option->allow_extra_args(flag.greedy);
     if (std::holds_alternative<std::string*>(flag.target)) {
         // An unset variable in `--baseline "$FILE"` must not switch a gate off.
@@ -35,6 +38,12 @@ std::string examples_text(const std::vector<std::string_view>& examples) {
     std::string text = "Examples:";
     for (const std::string_view example : examples) text += fmt::format("\n  {} {}", program_name, example);
     return text;
+}
+
+/// CLI11 leaves two empty lines between groups of options.
+std::string without_double_gaps(std::string help) {
+    for (std::size_t at = help.find("\n\n\n"); at != std::string::npos; at = help.find("\n\n\n", at)) help.erase(at, 1);
+    return help;
 }
 
 /// The original Fika takes `-j=app.jar` and `-a=false`, which CLI11 allows only after a long name.
@@ -88,7 +97,7 @@ Command* parse_command_line(const Commands& commands, std::vector<std::string> a
     } catch (const CLI::CallForVersion& version) {
         print(std::string(version.what()) + '\n');
     } catch (const CLI::CallForHelp&) {
-        print(app.help());
+        print(without_double_gaps(app.help()));
     } catch (const CLI::ParseError& error) {
         throw InputError(invocation, error.what(), see_help);
     }

@@ -78,7 +78,7 @@ public:
             {"--shard", "K/N", &shard_, "Take only the Kth of N parts of the sites"},
         };
         return {"generate",
-                "Write JUnit tests that run those calls",
+                "Which JUnit tests would run the untested calls? Write them, and prove them",
                 {"generate .", "generate . --time-limit 300 --shard 1/4 --output-dir target/fika",
                  "generate app.jar --classpath 'lib/*' --jacoco jacoco.exec --seed 7",
                  "generate . --differential --class 'com.foo.*' --against snakeyaml-2.0.jar"},

@@ -1,9 +1,17 @@
 #include "options.hpp"
 
 namespace fika::cli {
+namespace {
+
+std::vector<Flag> common(std::vector<Flag> flags) {
+    for (Flag& flag : flags) flag.is_common = true;
+    return flags;
+}
+
+}  // namespace
 
 std::vector<Flag> InputOptions::project_flags() {
-    return {
+    return common({
         {"INPUT", "INPUT", &inputs, "Jars, WARs, class folders, or the folder of a built Maven or Gradle project", true,
          true},
         {"--jacoco", "PATH", &jacoco, "JaCoCo's .exec file, XML report or report folder. Repeatable"},
@@ -11,11 +19,11 @@ std::vector<Flag> InputOptions::project_flags() {
         {"--package-map", "FILE", &package_map, "JSON that maps packages to Maven coordinates"},
         {"--package", "NAME", &packages, "Only this package and those under it are the project. Repeatable"},
         {"--output-dir", "DIR", &output_dir, "Where files go (default: the working folder)"},
-    };
+    });
 }
 
 std::vector<Flag> InputOptions::run_flags() {
-    return {
+    return common({
         {"--classpath", "CP", &classpath, "Dependency jars and folders, separated by ':'. dir/* and @file work"},
         {"--shaded", "PREFIX", &shaded, "A package in the project's jar that is third-party. Repeatable"},
         {"--ignore", "PREFIX", &ignore, "A package that is not third-party. Repeatable"},
@@ -28,7 +36,7 @@ std::vector<Flag> InputOptions::run_flags() {
         {"--quiet", "", &quiet, "Print no summary, warnings or progress"},
         {"--verbose", "", &verbose, "Print every warning, and each input that is used"},
         {"--timings", "", &timings, "Print the time and counts of each stage"},
-    };
+    });
 }
 
 std::vector<Flag> InputOptions::flags_with(std::vector<Flag> own, std::vector<std::vector<Flag>> groups) {

@@ -33,7 +33,7 @@ public:
             {"--time-limit", "SECONDS", &time_limit_, "Then stop, and keep the results so far (default: none)"},
         };
         return {"verify",
-                "Did these tests really run those calls?",
+                "Did these tests really run the untested calls?",
                 {"verify . --scenarios scenarios", "verify . --scenarios shard-1 --scenarios shard-2 --fail-unproven"},
                 options_.flags_with(std::move(own), {tests_.flags(), jvm_.flags()})};
     }

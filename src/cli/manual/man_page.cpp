@@ -72,9 +72,10 @@ constexpr std::string_view description = R"(.B fika\-api\-finder \-\-version
 .SH DESCRIPTION
 Joins the bytecode of a Java project to its JaCoCo coverage, and reports each call into a dependency as covered,
 uncovered or unknown, with a path to it from a public method.
+On the same model of the program it writes and proves tests, checks upgrades, selects tests and shrinks failures.
 A summary goes to standard output, and warnings to standard error.
 Files are written whole or not at all.
-It never uses the network and never runs the build.
+It never uses the network, and runs a build only as reduce \-\-test\-command tells it to.
 .SH COMMANDS
 )";
 
