@@ -84,14 +84,27 @@ void insist(bool holds, const char* otherwise) {
     if (!holds) throw FormatError(otherwise);
 }
 
+std::string text_in(const Json& object, const char* key) {
+    if (!object.contains(key)) throw FormatError(fmt::format(R"(it needs "{}")", key));
+    if (!object.at(key).is_string()) throw FormatError(fmt::format(R"("{}" is not a string in quotes)", key));
+    return object.at(key).get<std::string>();
+}
+
+std::string text_or_empty_in(const Json& object, const char* key) {
+    return object.contains(key) ? text_in(object, key) : "";
+}
+
 template <typename Enum>
-Enum enum_named(std::span<const std::string_view> words, const Json& word) {
-    const auto found = std::ranges::find(words, word.get<std::string>());
-    if (found == words.end()) throw FormatError(word.dump() + " is not a known word");
-    return static_cast<Enum>(found - words.begin());
+Enum enum_named(std::span<const std::string_view> words, const std::string& word) {
+    const auto found = std::ranges::find(words, word);
+    if (found != words.end()) return static_cast<Enum>(found - words.begin());
+    std::string known;
+    for (const std::string_view each : words) known.append(known.empty() ? "" : ", ").append(each);
+    throw FormatError(fmt::format("{} is not a known word. These are: {}", json_text(word), known));
 }
 
 std::uint32_t position_in(const Json& number, std::size_t end, const char* otherwise) {
+    if (!number.is_number_integer()) throw FormatError(number.dump() + " is not written as a whole number");
     insist(number.is_number_unsigned() && number.get<std::uint64_t>() < end, otherwise);
     return number.get<std::uint32_t>();
 }
@@ -151,6 +164,10 @@ void check_shape(const Statement& statement, const sequence::Sequence& before) {
                              operation == Operation::put_element;
     if (statement.yields() || !may_be_void) classfile::parse_field_type(statement.type);
     if (!statement.generic_type.empty()) sequence::parse_type(statement.generic_type);
+    if (operation == Operation::literal) {
+        insist(sequence::is_primitive(statement.type) || statement.type == sequence::string_type,
+               "a literal is a primitive or a string");
+    }
     if (operation == Operation::class_literal) classfile::parse_field_type(statement.text);
     const auto [least, most] = input_range(statement);
     insist(statement.inputs.size() >= least && statement.inputs.size() <= most, "it has the wrong number of inputs");
@@ -176,11 +193,12 @@ Statement read_statement(const Json& json, const sequence::Sequence& before) {
             throw FormatError(json_text(item.key()) + " is not a known key");
     }
     Statement statement;
-    statement.operation = enum_named<Operation>(operation_words, json.at("operation"));
-    statement.type = json.at("type").get<std::string>();
-    statement.generic_type = json.value("genericType", "");
-    statement.member = {json.value("owner", ""), json.value("name", ""), json.value("descriptor", "")};
-    statement.text = json.value("text", "");
+    statement.operation = enum_named<Operation>(operation_words, text_in(json, "operation"));
+    statement.type = text_in(json, "type");
+    statement.generic_type = text_or_empty_in(json, "genericType");
+    statement.member = {text_or_empty_in(json, "owner"), text_or_empty_in(json, "name"),
+                        text_or_empty_in(json, "descriptor")};
+    statement.text = text_or_empty_in(json, "text");
     for (const Json& byte : list_in(json, "bytes"))
         statement.text += static_cast<char>(position_in(byte, 256, "a byte is not from 0 to 255"));
     for (const Json& input : list_in(json, "inputs")) {
@@ -188,12 +206,12 @@ Statement read_statement(const Json& json, const sequence::Sequence& before) {
     }
     check_shape(statement, before);
     if (statement.operation == Operation::literal && sequence::is_primitive(statement.type)) {
-        statement.bits = bits_of_number(statement.type, json.at("number").get<std::string>());
+        statement.bits = bits_of_number(statement.type, text_in(json, "number"));
     }
     for (const Json& entry : list_in(json, "answers")) {
         using Kind = sequence::Answer::Kind;
-        sequence::Answer answer{entry.at("name").get<std::string>(), entry.at("descriptor").get<std::string>(),
-                                enum_named<Kind>(answer_words, entry.at("kind"))};
+        sequence::Answer answer{text_in(entry, "name"), text_in(entry, "descriptor"),
+                                enum_named<Kind>(answer_words, text_in(entry, "kind"))};
         const std::size_t arguments = classfile::parse_method_type(answer.descriptor).parameters.size();
         const std::size_t end = answer.kind == Kind::returns_this       ? 1
                                 : answer.kind == Kind::returns_argument ? arguments
@@ -232,9 +250,11 @@ std::vector<Block> read_blocks(const Path& file, const Limits& limits) {
                           "Correct it, or use a building_blocks.json as `generate` wrote it");
     };
     try {
+        insist(!trim(text).empty(), "it is empty");
         const Json document = Json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
         insist(document.contains("schemaVersion") && document.contains("blocks"),
                R"(it needs a "schemaVersion" and a list "blocks")");
+        insist(document.at("schemaVersion").is_number(), R"(its "schemaVersion" is not a number)");
         if (const Json& version = document.at("schemaVersion"); version != blocks_version) {
             throw InputError(file,
                              fmt::format("it has format version {}, and this program reads version {}", version.dump(),
@@ -249,7 +269,7 @@ std::vector<Block> read_blocks(const Path& file, const Limits& limits) {
                 block.sequence.add(read_statement(statement, block.sequence));
             }
             place = fmt::format("block {}: ", blocks.size());
-            block.type = entry.at("type").get<std::string>();
+            block.type = text_in(entry, "type");
             block.object =
                 position_in(entry.at("object"), block.sequence.size(), R"(its "object" is none of its statements)");
         }

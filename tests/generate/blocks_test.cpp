@@ -80,6 +80,12 @@ TEST(Blocks, AFaultIsNamedWithItsPlace) {
                 HasSubstr("no plain file"));
     EXPECT_THAT(error_in(R"({"operation": "literal", "type": "Ljava/lang/String;", "txt": "a"})"),
                 HasSubstr(R"("txt" is not a known key)"));
+    EXPECT_THAT(error_in(R"({"operation": "literal", "type": "I", "number": 1})"),
+                HasSubstr(R"("number" is not a string in quotes)"));
+    EXPECT_THAT(error_in(R"({"operation": "cast", "type": "La;", "inputs": [0.0]})"),
+                HasSubstr("0.0 is not written as a whole number"));
+    EXPECT_THAT(error_in(R"({"operation": "literal", "type": "La;"})"), HasSubstr("a primitive or a string"));
+    EXPECT_THAT(test::error_of([] { return blocks_in("\n"); }), HasSubstr("it is empty"));
     EXPECT_THAT(test::error_of([] { return blocks_in("[]"); }), HasSubstr("schemaVersion"));
 }
 
