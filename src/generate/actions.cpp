@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "fika/base/ascii.hpp"
 #include "fika/base/error.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/classfile/descriptor.hpp"
@@ -76,10 +77,12 @@ bool looks_like_setter(const Action& action) {
 
 }  // namespace
 
-std::string lower_case(std::string_view text) {
-    std::string result(text);
-    for (char& c : result) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    return result;
+bool is_later_supertype(std::string_view type, std::string_view supertype) {
+    if (supertype == "Ljava/lang/Comparable;")
+        return type == "Ljava/lang/StringBuilder;" || type == "Ljava/lang/StringBuffer;";
+    return supertype == "Ljava/lang/AutoCloseable;" &&
+           (type.starts_with("Ljava/util/concurrent/") ||
+            is_among(type, " Ljava/util/zip/Inflater; Ljava/util/zip/Deflater; "));
 }
 
 bool is_among(std::string_view word, std::string_view words) {
@@ -232,6 +235,7 @@ const Actions::Repertoire& Actions::repertoire(const Class& type) {
     HashSet<std::string> taken;
     for (const auto* group : {&lineage.classes, &lineage.interfaces}) {
         for (const Class* above : *group) {
+            if (is_later_supertype(descriptor_of(type.name()), descriptor_of(above->name()))) continue;
             const bool in_jdk = above->origin() == program::Origin::platform;
             for (const Method& method : above->methods()) {
                 if (!method.is_virtual() || method.access().is_synthetic() || (in_jdk && !is_harmless_in_jdk(method)))

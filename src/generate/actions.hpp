@@ -80,7 +80,8 @@ private:
     HashMap<const program::Class*, std::unique_ptr<Repertoire>> repertoires_;
 };
 
-std::string lower_case(std::string_view text);
+/// Whether a class of the JDK got that supertype only after Java 8, so that older tests cannot use it as one.
+bool is_later_supertype(std::string_view type, std::string_view supertype);
 
 /// Whether `words`, which has a space around each, holds `word`.
 bool is_among(std::string_view word, std::string_view words);

@@ -37,8 +37,10 @@ Type Builder::type_of(Variable variable) const {
 std::optional<Variable> Builder::existing(std::string_view type) {
     Lottery<const Statement> lottery(random_);
     for (const Statement& statement : out_.statements) {
-        if (statement.operation != Operation::null && types_.is_subtype(statement.type, type))
+        if (statement.operation != Operation::null && types_.is_subtype(statement.type, type) &&
+            !is_later_supertype(statement.type, type)) {
             lottery.offer(&statement, 1);
+        }
     }
     if (lottery.winner() == nullptr) return std::nullopt;
     return static_cast<Variable>(lottery.winner() - out_.statements.data());

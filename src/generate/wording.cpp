@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "fika/base/ascii.hpp"
 #include "fika/base/strings.hpp"
 #include "fika/junit/literals.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 std::string class_words(std::string_view name) {
     std::string words;
     for (const std::string_view part : split(after_last(name, '/'), '$')) {
-        if (!part.empty() && (part[0] < '0' || part[0] > '9')) words.append(words.empty() ? "" : ".").append(part);
+        if (!part.empty() && !is_digit(part[0])) words.append(words.empty() ? "" : ".").append(part);
     }
     return words;
 }
@@ -28,7 +29,7 @@ std::string name_part(std::string_view name) {
 }
 
 std::string capitalised(std::string word) {
-    if (word[0] >= 'a' && word[0] <= 'z') word[0] += 'A' - 'a';
+    word[0] = to_upper(word[0]);
     return word;
 }
 
