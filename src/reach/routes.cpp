@@ -1,6 +1,7 @@
 #include "fika/reach/routes.hpp"
 
 #include <algorithm>
+#include <map>
 #include <memory>
 #include <tuple>
 #include <utility>
@@ -129,12 +130,40 @@ private:
     std::vector<MethodId> found_;
 };
 
+/// The methods at which a search begins, by the id of its tree.
+class Routes::Roots {
+public:
+    Roots(const CallGraph& graph, const EntryPoints& entry_points) : graph_(graph), entry_points_(entry_points) {}
+
+    /// Overrides to which only the same virtual calls lead have the same paths, so the first stands for all.
+    TreeId tree_for(MethodId method) {
+        const TreeId fresh(methods_.size());
+        const auto is_recursion = [&](const Edge& edge) { return edge.caller == method; };
+        if (!entry_points_.contains(method) && std::ranges::all_of(graph_.callers(method), is_recursion)) {
+            const std::span<const GroupId> groups = graph_.groups_of(method);
+            const auto [known, is_new] = by_groups_.try_emplace({groups.begin(), groups.end()}, fresh);
+            if (!is_new) return known->second;
+        }
+        methods_.push_back(method);
+        return fresh;
+    }
+
+    [[nodiscard]] std::span<const MethodId> methods() const { return methods_; }
+
+private:
+    const CallGraph& graph_;
+    const EntryPoints& entry_points_;
+    std::vector<MethodId> methods_;
+    std::map<std::vector<GroupId>, TreeId> by_groups_;
+};
+
 Routes::Routes(const CallGraph& graph, std::span<const MethodId> goals, const Context& context)
     : links_(graph.program().method_count()) {
     const EntryPoints entry_points(graph.program(), context.workers);
-    std::vector<MethodId> roots;
-    for (const MethodId goal : goals) link_to_tree(graph, entry_points, goal, roots);
+    Roots chosen(graph, entry_points);
+    for (const MethodId goal : goals) link_to_tree(graph, entry_points, goal, chosen);
 
+    const std::span<const MethodId> roots = chosen.methods();
     trees_.resize(roots.size());
     std::vector<std::unique_ptr<Search>> searches(context.workers.threads());
     context.workers.for_each(roots.size(), [&](std::size_t at, unsigned thread) {
@@ -148,16 +177,14 @@ Routes::Routes(const CallGraph& graph, std::span<const MethodId> goals, const Co
     });
 }
 
-void Routes::link_to_tree(const CallGraph& graph, const EntryPoints& entry_points, MethodId goal,
-                          std::vector<MethodId>& roots) {
+void Routes::link_to_tree(const CallGraph& graph, const EntryPoints& entry_points, MethodId goal, Roots& roots) {
     MethodId top = goal;
     while (!links_[top].tree) {
         const Edge* edge = entry_points.contains(top) ? nullptr : edge_from_only_caller(graph, top);
         const bool closes_cycle =
             edge != nullptr && !links_[edge->caller].tree && links_[edge->caller].from_only_caller.method;
         if (edge == nullptr || closes_cycle) {
-            links_[top].tree = TreeId(roots.size());
-            roots.push_back(top);
+            links_[top].tree = roots.tree_for(top);
         } else {
             links_[top].from_only_caller = {edge->caller, edge->at, edge->kind};
             top = edge->caller;

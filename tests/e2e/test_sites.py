@@ -158,6 +158,34 @@ def test_paths_are_shortest_then_most_certain_then_first_by_name(tmp_path):
     ]
 
 
+SIBLINGS = """package depot; public class Siblings {
+    abstract static class Step { abstract void take(Step next); }
+    static class A extends Step { void take(Step next) { next.take(this); acme.Codec.encode("a"); } }
+    static class B extends Step { void take(Step next) { acme.Codec.encode("b"); } }
+    static class E extends Step { void take(Step next) { acme.Codec.encode("e"); } }
+    static class C extends Step { void take(Step next) { acme.Codec.encode("c"); } }
+    public static class D extends C { void take(Step next) {} public void inherited() { super.take(this); } }
+    public void start(Step step) { relay(step); }
+    public void direct(B b) { b.take(b); }
+    private void relay(Step step) { step.take(step); }
+}"""
+
+
+def test_overrides_share_only_the_paths_that_lead_to_each(tmp_path):
+    classes = compiled({"depot/Siblings.java": SIBLINGS}, "-cp", library()) / "classes"
+    records = analyze(classes, cwd=tmp_path, output=".").records
+    assert sorted(
+        [brief(method).removeprefix("Siblings.") for method in record["path"][:-1]] for record in records
+    ) == [
+        ["D.inherited", "C.take"],
+        ["direct", "B.take"],
+        ["start", "relay", "A.take"],
+        ["start", "relay", "B.take"],
+        ["start", "relay", "C.take"],
+        ["start", "relay", "E.take"],
+    ]
+
+
 def test_paths_past_the_limit_are_flagged(tmp_path):
     classes = compiled({"depot/Ties.java": TIES}, "-cp", library()) / "classes"
     (site,) = analyze(classes, "--limit", "paths=2", cwd=tmp_path, output=".").sites

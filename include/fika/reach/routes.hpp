@@ -37,6 +37,7 @@ public:
     [[nodiscard]] bool truncated(program::MethodId goal) const;
 
 private:
+    class Roots;
     class Search;
     using TreeId = Id<struct TreeTag>;
 
@@ -59,7 +60,7 @@ private:
     };
 
     void link_to_tree(const callgraph::CallGraph& graph, const EntryPoints& entry_points, program::MethodId goal,
-                      std::vector<program::MethodId>& roots);
+                      Roots& roots);
 
     IdVector<program::MethodId, Link> links_;
     std::vector<Tree> trees_;
