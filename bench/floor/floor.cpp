@@ -1,8 +1,9 @@
-// The least that `analyze` could cost with its libraries: inflate the classes, parse the report and the sources that
-// were needed, and write as many bytes. It analyses nothing.
+// The bare cost of what `analyze` reads and writes: inflate the classes, parse the report and the whole of each source
+// file that was needed, and write as many bytes. It analyses nothing, and starts and ends as `analyze` does.
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <map>
 #include <stdexcept>
 
@@ -11,6 +12,7 @@
 #include <tree_sitter/api.h>
 
 #include "fika/archive/class_root.hpp"
+#include "fika/base/heap.hpp"
 #include "fika/base/output_file.hpp"
 #include "fika/base/text.hpp"
 
@@ -59,6 +61,7 @@ void write_bytes(const Path& output, std::size_t count) {
 }  // namespace
 
 int main(int argc, char** argv) try {
+    keep_freed_memory();
     std::map<std::string, std::string> options;
     for (int at = 1; at + 1 < argc; at += 2) options[argv[at]] = argv[at + 1];
     const Limits limits;
@@ -68,6 +71,8 @@ int main(int argc, char** argv) try {
         options.contains("--sources") ? parse_sources(options["--sources"], options.at("--source-list"), limits) : 0;
     write_bytes(options.at("--output"), std::stoull(options.at("--write-bytes")));
     fmt::print("{} bytes inflated, {} bytes of source parsed\n", inflated, parsed);
+    std::fflush(stdout);
+    std::_Exit(0);
 } catch (const std::exception& error) {
     std::fprintf(stderr,
                  "%s\nusage: fika-bench-floor --classes JAR [--report XML] [--sources DIR --source-list FILE] "

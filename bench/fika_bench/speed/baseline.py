@@ -1,5 +1,6 @@
 """Against the same job on SootUp and Spoon."""
 
+import math
 import statistics
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -61,14 +62,14 @@ def report(settings: Settings, projects: list[Project]) -> None:
                     continue
                 wall, memory = theirs.wall / ours.wall, theirs.mebibytes / ours.mebibytes
                 ratios[tool].append(wall)
-                row["times our wall"] = verdict(f"{bound}{wall:.0f}", wall >= 50 or tool != _NORMAL)
-                row["times our memory"] = verdict(f"{bound}{memory:.1f}", memory >= 10 or tool != _NORMAL)
+                row["times our wall"] = verdict(f"{bound}{math.floor(wall)}", wall >= 50 or tool != _NORMAL)
+                row["times our memory"] = verdict(f"{bound}{math.floor(memory)}", memory >= 10 or tool != _NORMAL)
                 rows.append({**row, **theirs.columns(), **({} if bound else _written(their_output))})
     print_table("SootUp and Spoon (target: 50 times our wall time and 10 times our memory, on every project)", rows)
     means: list[Row] = []
     for tool, values in ratios.items():
         mean = statistics.geometric_mean(values)
-        figure = verdict(f"{'over ' if stopped[tool] else ''}{mean:.0f}", mean >= 100 or tool != _NORMAL)
+        figure = verdict(f"{'over ' if stopped[tool] else ''}{math.floor(mean)}", mean >= 100 or tool != _NORMAL)
         means.append({"tool": tool, "projects": len(values), "stopped early": stopped[tool], "times our wall": figure})
     print_table("Geometric mean (target: 100)", means)
     print_table(f"Pairs of caller and third-party method (comparable: {_COMPARABLE:.0%} in common)", agreement)

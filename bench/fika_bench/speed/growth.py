@@ -1,7 +1,7 @@
 """Ten times the input, for each generated shape."""
 
 from ..environment import BenchError, scratch_folder
-from ..product import read_sites
+from ..product import read_records, read_sites
 from ..project import Project
 from ..table import Row, print_table
 from . import shapes
@@ -34,7 +34,8 @@ def _measure(settings: Settings, shape: shapes.Shape, size: int) -> tuple[Measur
     program = shape.generate(size)
     project = shapes.build(f"{shape.generate.__name__}-{size}", program)
     with scratch_folder() as output:
-        measurement = measure_full_run(settings, project, output)
-        if (found := len(read_sites(output))) != program.sites:
-            raise BenchError(f"{project.name} has {program.sites} sites, but analyze found {found}")
+        measurement = measure_full_run(settings, project, output, "--limit", f"paths={program.paths}")
+        found = len(read_sites(output)), sum(1 for _ in read_records(output))
+        if found != (program.sites, program.paths):
+            raise BenchError(f"{project.name} has {program.sites} sites and {program.paths} paths, not {found}")
         return measurement, bytes_in(output)

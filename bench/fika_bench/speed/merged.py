@@ -13,9 +13,13 @@ _CLASSES = 30_000
 
 
 def report(settings: Settings, _: list[Project]) -> None:
-    inputs, classpath, classes = merge([Project.in_folder(CORPUS / name) for name in RELEASES])
+    projects = [Project.in_folder(CORPUS / name) for name in RELEASES]
+    inputs, classpath, classes = merge(projects)
     command: list[Argument] = [settings.product.executable, "analyze", *inputs]
     command += ["--classpath", join_classpath(classpath)]
+    for project in projects:
+        command += ["--sources", project.sources] if project.sources else []
+        command += ["--jacoco", project.coverage["xml"]] if "xml" in project.coverage else []
     rows: list[Row] = []
     for options in [["--sites-only"], []]:
         tool = " ".join(["analyze", *options])
