@@ -101,7 +101,7 @@ private:
             const program::Artifact& artifact = program[program::ArtifactId(at)];
             if (artifact.holds_project) files.push_back(artifact.root.container->location());
         }
-        session.create(Path(options_.output_dir) / openvex_, "OpenVEX")
+        session.create(openvex_, "OpenVEX")
             .write(openvex(why, fmt::format("{} {}", program_name, FIKA_VERSION), time_of_issue(files)));
     }
 
