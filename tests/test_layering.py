@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-# Lowest first. Some of these modules are planned and have no code yet.
+# Lowest first.
 LAYERS = [
     {"base"},
     {"archive", "classfile", "process"},

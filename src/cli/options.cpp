@@ -32,8 +32,8 @@ std::vector<Flag> InputOptions::run_flags() {
         {"--encoding", "NAME", &encoding, "Of source files that are not Unicode (default: Windows-1252)"},
         {"--limit", "NAME=VALUE", &limits, "Raise a limit on the size of inputs. Repeatable"},
         {"--format", "text|json", &format, "Of the summary on standard output"},
-        {"--jobs", "N", &jobs, "Threads (default: one for each processor)"},
-        {"--quiet", "", &quiet, "Print no summary, warnings or progress"},
+        {"--jobs", "N", &jobs, "Threads, or JVMs (default: one for each processor)"},
+        {"--quiet", "", &quiet, "Print no text summary, warnings or progress"},
         {"--verbose", "", &verbose, "Print every warning, and each input that is used"},
         {"--timings", "", &timings, "Print the time and counts of each stage"},
     });

@@ -66,7 +66,8 @@ public:
             {"--min", "LINES", &min_, "Lithium's last chunk size, a power of two (default: 1)"},
             {"--compile-command", "COMMAND", &request_.commands.compile, "Builds a scratch copy of the project"},
             {"--test-command", "COMMAND", &request_.commands.test, "Runs the test there, and prints its stack trace"},
-            {"--time-limit", "SECONDS", &time_limit_, "Then stop, and keep the best result so far (default: none)"},
+            {"--time-limit", "SECONDS", &time_limit_,
+             "Then stop, and keep the best result so far (default: 0, no limit)"},
         };
         return {"reduce",
                 "Which lines does this test failure need?",

@@ -30,7 +30,7 @@ public:
             {"--scenarios", "DIR", &scenarios_, "A folder of JUnit tests, as Java source. Repeatable", true},
             {"--fail-unproven", "", &fail_unproven_, "Exit with 1 unless every scenario is proven"},
             {"--test-timeout", "SECONDS", &test_timeout_, "The processor time that each test may use (default: 10)"},
-            {"--time-limit", "SECONDS", &time_limit_, "Then stop, and keep the results so far (default: none)"},
+            {"--time-limit", "SECONDS", &time_limit_, "Then stop, and keep the results so far (default: 0, no limit)"},
         };
         return {"verify",
                 "Did these tests really run the untested calls?",

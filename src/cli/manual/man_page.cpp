@@ -97,8 +97,17 @@ Bad usage or input. The message names the file, the cause and the remedy.
 .B JAVA_HOME
 The JDK to read, unless \fB\-\-jdk\fR names one.
 .TP
+.B GRADLE_USER_HOME
+Where Gradle's cache is, if not in \fI~/.gradle\fR.
+.TP
 .B NO_COLOR
 If it is not empty, nothing is coloured.
+.TP
+.B SOURCE_DATE_EPOCH
+The time of an OpenVEX document.
+.TP
+.B TMPDIR
+Where scratch folders go.
 .SH FILES
 .TP
 .I ./ignored_packages.txt
