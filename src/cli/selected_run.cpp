@@ -24,8 +24,12 @@ std::vector<Batch> batches_of(const program::Program& program, const select::Sel
         if (batch == batches.end()) batch = batches.insert(batch, {module});
         batch->selectors.push_back(std::move(selector));
     };
-    const auto add_class = [&](const program::Class& type, std::string_view method) {
-        add(layout.module_of(program[type.artifact()]), {report::runner_name(type), std::string(method)});
+    const auto add_class = [&](const program::Class& type, std::string_view method,
+                               std::span<const program::Class* const> companions = {}) {
+        jvm::TestSelector selector{report::runner_name(type), std::string(method)};
+        for (const program::Class* companion : companions)
+            selector.companions.push_back(report::runner_name(*companion));
+        add(layout.module_of(program[type.artifact()]), std::move(selector));
     };
     std::set<const program::Class*> whole;
     bool needs_runners = false;
@@ -33,7 +37,8 @@ std::vector<Batch> batches_of(const program::Program& program, const select::Sel
         if (test.type != nullptr) {
             const bool runs_already = whole.contains(test.type->enclosing);
             if (test.method == nullptr || runs_already) whole.insert(test.type->type);
-            if (!runs_already) add_class(*test.type->type, test.method != nullptr ? test.method->name() : "");
+            if (!runs_already)
+                add_class(*test.type->type, test.method != nullptr ? test.method->name() : "", test.type->companions);
         } else if (selection.suite->runners.empty() && !test.scenario->resource.empty()) {
             add(layout.module_of(test.scenario->path),
                 {.resource = test.scenario->resource, .line = test.scenario->line});

@@ -63,7 +63,7 @@ private:
         Writer out;
         out.u8(static_cast<std::uint8_t>(fresh)).classes(options_.classes);
         out.text(group_.first.type).text(group_.first.resource).u32(group_.first.line);
-        out.texts(group_.methods).texts(started_).flag(testimony_ != nullptr);
+        out.texts(group_.first.companions).texts(group_.methods).texts(started_).flag(testimony_ != nullptr);
         return out;
     }
 

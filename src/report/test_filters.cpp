@@ -34,6 +34,7 @@ struct Targets {
                 methods_of(*test.type->type) = {nullptr};
             }
         }
+        for (const program::Class* companion : selection.companions()) methods_of(*companion) = {nullptr};
         if (scenarios.empty()) return;
         for (const program::Class* runner : selection.suite->runners) {
             const auto is_runner = [&](const auto& target) { return target.first == runner; };
@@ -167,6 +168,7 @@ std::string console_filter(const select::Selection& selection) {
             add("method", fmt::format("{}({})", test_name(test), parameter_names(*test.method)));
         }
     }
+    for (const program::Class* companion : selection.companions()) add("class", runner_name(*companion));
     return text;
 }
 

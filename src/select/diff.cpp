@@ -66,6 +66,11 @@ Diff::Diff(const vcs::Repository& repository, vcs::Range range, const Layout& la
         scope_.files.push_back({std::move(change), role != Role::output ? role : old_role});
     }
     read_files();
+    for (File& file : files_) {
+        // Java that no build compiles can be a test's input, comments and all.
+        if (file.is_same && file.is_java() && !layout.is_compiled(file.change.path()).value_or(true))
+            file = {file.change, Role::document};
+    }
     std::erase_if(files_, [](const File& file) { return file.is_same || file.role == Role::ignored; });
     if (options_.finds_issues && !files_.empty())
         find_issues(files_, repository, scope_.range, options_.encoding, context);

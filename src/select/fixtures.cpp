@@ -13,6 +13,19 @@ constexpr std::string_view shared_marks[] = {"/BeforeSuite",  "/AfterSuite",  "/
 
 bool is_of_testng(const Annotation& annotation) { return annotation.type.starts_with("org/testng/"); }
 
+/// The places in a class that TestNG runs for the tests of all classes.
+std::vector<Code> shared_places(const Class& type) {
+    std::vector<Code> places;
+    const auto is_shared = [](const Annotation& one) {
+        return is_of_testng(one) && ends_with_any(one.type, shared_marks);
+    };
+    if (std::ranges::any_of(annotations_of(type), is_shared)) places.push_back({&type});
+    for (const Method& method : type.methods()) {
+        if (std::ranges::any_of(annotations_of(method), is_shared)) places.push_back(Code::of(method));
+    }
+    return places;
+}
+
 class FixtureWirer {
 public:
     explicit FixtureWirer(Wiring& wiring) : wiring_(wiring), graph_(wiring.graph), testng_(graph_.add()) {}
@@ -20,6 +33,9 @@ public:
     void run() {
         for (const TestClass& test : wiring_.suite.classes) wiring_.class_nodes.push_back(graph_.add({{test.type}}));
         for (const TestClass& test : wiring_.suite.classes) wire(test);
+        for (const Class* type : wiring_.program.classes()) {
+            if (wiring_.traits(*type).has(Trait::testng)) wire_shared(*type);
+        }
         for (const Change& change : wiring_.scope.changes) {
             const auto was_shared = [&](std::string_view mark) {
                 return std::ranges::count(change.former_header, mark.substr(1)) > 0;
@@ -59,6 +75,29 @@ private:
         }
     }
 
+    void wire_shared(const Class& owner) {
+        const std::vector<Code> places = shared_places(owner);
+        if (places.empty()) return;
+        for (const Code place : places) graph_.link(testng_, graph_.code(place), Via::fixture);
+        const auto inherits_it = [&](const Class& type) {
+            return std::ranges::count(wiring_.program.lineage(type).classes, &owner) > 0;
+        };
+        // One class that can run is enough for each folder of tests, and one without tests of its own is best.
+        std::map<program::ArtifactId, const Class*> carriers;
+        for (const Class* type : wiring_.program.classes()) {
+            if (!wiring_.may_hold_tests(*type) || type->access().is_abstract() || !inherits_it(*type)) continue;
+            const Class*& carrier = carriers[type->artifact()];
+            if (carrier == nullptr || wiring_.test_class(*type) == nullptr) carrier = type;
+            if (wiring_.test_class(*type) == nullptr) wiring_.link_instance(testng_, *type, Via::fixture);
+        }
+        for (TestClass& test : wiring_.suite.classes) {
+            const auto carrier = carriers.find(test.type->artifact());
+            if (carrier == carriers.end() || inherits_it(*test.type) || !wiring_.inherits(*test.type, Trait::testng))
+                continue;
+            if (std::ranges::count(test.companions, carrier->second) == 0) test.companions.push_back(carrier->second);
+        }
+    }
+
     const std::vector<const ClassNames::Named*>& library_uses(const Class& type) {
         const auto [uses, is_new] = library_uses_.try_emplace(&type);
         if (is_new) uses->second = traits_of(wiring_.program, type, wiring_.names).uses;
@@ -84,7 +123,6 @@ private:
     void wire_annotation(const TestClass& test, Code place, const Annotation& annotation) {
         if (is_of_testng(annotation)) {
             graph_.link(node_of(test), testng_, Via::fixture);
-            if (ends_with_any(annotation.type, shared_marks)) graph_.link(testng_, graph_.code(place), Via::fixture);
             const bool needs_group = !annotation.texts("dependsOnGroups").empty();
             needs_groups_ |= needs_group;
             if (needs_group || !annotation.texts("groups").empty()) in_groups_.push_back(&test);

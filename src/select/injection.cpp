@@ -1,5 +1,7 @@
 #include "annotations.hpp"
+#include "expressions.hpp"
 #include "fika/source/class_names.hpp"
+#include "statements.hpp"
 #include "wiring.hpp"
 
 namespace fika::select {
@@ -33,6 +35,11 @@ public:
             has_container = true;
         }
         if (!has_container) return;
+        for (const Class* type : wiring_.program.classes()) {
+            for_each_utf8(type->file().pool, [&](std::string_view text) {
+                for (std::string& member : members_in_expressions(text)) wiring_.evaluated.insert(std::move(member));
+            });
+        }
         for (const Class* type : wiring_.program.classes()) {
             if (is_component(*type)) wire_component(*type);
         }
@@ -90,7 +97,9 @@ private:
         for (const Method& method : type.methods()) {
             const bool is_open =
                 method.access().is_public() && method.is_virtual() && graph_.duty(method) == Duty::none;
-            if (is_open && (is_bound || !has_main_caller(method)))
+            const bool is_evaluated =
+                wiring_.evaluated.contains(method.name()) || wiring_.evaluated.contains(property_of(method.name()));
+            if (is_open && (is_bound || is_evaluated || !has_main_caller(method)))
                 graph_.link(wiring_.container, graph_.method(method.id), Via::reflection, Level::methods);
         }
     }

@@ -18,8 +18,7 @@ constexpr std::string_view document_names[] = {".gitignore", ".editorconfig",  "
                                                "CODEOWNERS"};
 constexpr std::string_view document_prefixes[] = {"README", "LICENSE", "LICENCE", "NOTICE",    "COPYING",
                                                   "CHANGE", "RELEASE", "AUTHORS", "CONTRIBUT", "fika-"};
-constexpr std::string_view document_extensions[] = {".md",  ".adoc",         ".rst",          ".iml",
-                                                    ".log", "/package.html", "/overview.html"};
+constexpr std::string_view document_extensions[] = {".md", ".adoc", ".rst", ".iml", "/package.html", "/overview.html"};
 constexpr std::string_view document_folders[] = {"/.github/",     "/.circleci/",        "/.idea/",
                                                  "/.vscode/",     "/.settings/",        "/src/site/",
                                                  "/src/changes/", "/src/main/javadoc/", "/doc-files/"};
@@ -92,7 +91,9 @@ Role Layout::role_of(std::string_view path, bool untracked) const {
     if (is_source) return Role::source;
     if (lies_in_any(file, places_.main_classes) || lies_in_any(file, places_.test_classes))
         return is_file(file) && path.ends_with(".jar") ? Role::unknown : Role::resource;
-    if (is_document(rooted) && (!contains(rooted, "/src/test/") || path.ends_with(".md"))) return Role::document;
+    const bool is_stray_log = untracked && path.ends_with(".log");
+    if ((is_document(rooted) || is_stray_log) && (!contains(rooted, "/src/test/") || path.ends_with(".md")))
+        return Role::document;
     const bool is_data =
         contains(rooted, "/src/test/") || contains(rooted, "/resources/") || path.ends_with(".feature");
     return is_data ? Role::resource : Role::unknown;

@@ -27,10 +27,11 @@ bool calls_any(const Statement& statement, Words names) {
                                [&](const MemberRef& callee) { return is_one_of(callee.name, names); });
 }
 
+/// With its package, since a bare word is more often a message.
 bool is_class_name(std::string_view text) {
     const auto is_allowed = [](char byte) { return is_name_byte(byte) || byte == '.' || byte == '[' || byte == ';'; };
-    return !after_last(text, '.').empty() && is_upper(after_last(text, '.')[0]) &&
-           std::ranges::all_of(text, is_allowed);
+    return contains(text, ".") && !is_upper(text[0]) && !after_last(text, '.').empty() &&
+           is_upper(after_last(text, '.')[0]) && std::ranges::all_of(text, is_allowed);
 }
 
 /// Links code to the classes that it names in strings, and bounds what code that loads classes by name can get.
@@ -108,6 +109,10 @@ private:
             const bool loads_services =
                 std::ranges::count(statement.members, "java/util/ServiceLoader", &MemberRef::owner) > 0;
             if (calls_any(statement, finding_names) || (loads_services && has_modules())) wire_casts(method, statement);
+            // A list of providers can be generated, and then git does not show that one has left it.
+            for (const std::string_view service : statement.literals) {
+                if (loads_services) wiring_.link_former_subtypes(graph_.method(method.id), service, Via::service);
+            }
         }
         // What a stream holds was written by code that names its class.
         if (loads == 0 || method.name() == "resolveClass" || method.name() == "resolveProxyClass") return;
@@ -137,7 +142,9 @@ private:
     void trace_name(const Method& method, const std::vector<Statement>& statements, std::ptrdiff_t loads) {
         bool reads_setting = false;
         for (const Statement& statement : statements) {
-            loads -= std::ranges::count_if(statement.texts, is_class_name);
+            loads -= std::ranges::count_if(statement.texts, [&](const std::string& text) {
+                return is_class_name(text) || wiring_.names.find(text) != nullptr;
+            });
             reads_setting |= calls_any(statement, setting_names);
             if (calls_any(statement, package_names))
                 wire_prefix(Code::of(method), std::string(method.owner->package()));

@@ -5,6 +5,7 @@
 #include "fika/source/class_names.hpp"
 #include "handlers.hpp"
 #include "statements.hpp"
+#include "unknown_urls.hpp"
 
 namespace fika::select {
 namespace {
@@ -42,7 +43,8 @@ bool follows_links(const Statement& statement) {
 /// Joins the URLs in code to the handlers that they can reach.
 class RequestWirer {
 public:
-    explicit RequestWirer(Wiring& wiring) : wiring_(wiring), graph_(wiring.graph), handlers_(find_handlers(wiring)) {
+    explicit RequestWirer(Wiring& wiring)
+        : wiring_(wiring), graph_(wiring.graph), handlers_(find_handlers(wiring)), unknown_urls_(wiring) {
         for (const Handler& handler : handlers_) wiring.handlers.push_back(handler.node);
     }
 
@@ -153,6 +155,8 @@ private:
                 wire_composition(place, statement);
             }
             if (graph_.duty(method) == Duty::entry || !is_test_side) continue;
+            if (graph_.duty(method) == Duty::test && unknown_urls_.are_sent_by(method))
+                wiring_.browsers.push_back(graph_.code(place));
             for (const Annotation& annotation : annotations_of(method)) {
                 for (const Annotation::Value& value : annotation.values) {
                     if (value.kind == Annotation::Value::Kind::string) wire_text(place, value.text, any_verb, false);
@@ -191,6 +195,7 @@ private:
     Wiring& wiring_;
     Graph& graph_;
     std::vector<Handler> handlers_;
+    UnknownUrls unknown_urls_;
     std::map<const Class*, std::set<std::string, std::less<>>> words_;  ///< By outermost class.
     std::vector<const Class*> composers_;
 };

@@ -1,5 +1,6 @@
 #include "fika/base/error.hpp"
 #include "loose_files.hpp"
+#include "resource_contents.hpp"
 #include "resource_names.hpp"
 #include "statements.hpp"
 #include "wiring.hpp"
@@ -19,6 +20,8 @@ constexpr std::string_view binary_extensions[] = {
 constexpr std::string_view unread_endings[] = {".md", ".pro", ".java", "MANIFEST.MF", "pom.xml", "pom.properties"};
 constexpr std::string_view unread_parts[] = {"META-INF/native-image/", "configuration-metadata", "LICENSE", "NOTICE"};
 constexpr std::string_view services_folder = "META-INF/services/";
+/// Processors write the files in that folder from these annotations, and any library may read those.
+constexpr std::string_view provider_marks[] = {"AutoService", "MetaInfServices", "ServiceProvider"};
 
 /// A file that changed, one on the class path, or a loose file of settings.
 struct Resource {
@@ -29,10 +32,10 @@ struct Resource {
     const archive::Entry* entry = nullptr;
     bool is_data = true;  ///< Not a document, which matters only to code that names it plainly.
 
-    std::vector<const ClassNames::Named*> classes;  ///< That it names.
-    std::vector<std::string> files;                 ///< The names of other resources that it has.
-    Node node;                                      ///< None unless a change can reach it.
-    bool is_named = false;                          ///< Plainly, by code or another resource.
+    ResourceContents names;
+    std::vector<std::string> copies;  ///< The folders of classes, in the repository, into which a build has put it.
+    Node node;                        ///< None unless a change can reach it.
+    bool is_named = false;            ///< Plainly, by code or another resource.
 };
 
 std::string_view last_word(std::string_view path) {
@@ -53,6 +56,8 @@ public:
             if (contains(last_word(resource.path), ".")) file_names_.insert(last_word(resource.path));
         }
         wiring_.context.workers.for_each(resources_.size(), [&](std::size_t at) { read(resources_[at]); });
+        for (const Resource& resource : resources_)
+            wiring_.evaluated.insert(resource.names.members.begin(), resource.names.members.end());
         add_nodes();
         if (!by_key_.empty()) wire_code();
         for (Resource& resource : resources_) {
@@ -63,6 +68,12 @@ public:
 private:
     void list_changed() {
         for (const Change& change : wiring_.scope.changes) {
+            if (std::ranges::find_first_of(change.former_header, provider_marks) != change.former_header.end()) {
+                wiring_.ambient.push_back({wiring_.node_of(change),
+                                           Doubt::unnamed_resource,
+                                           {.text = std::string(services_folder)},
+                                           change.path});
+            }
             if (change.kind != Change::Kind::file) continue;
             if (change.role != Role::build) {
                 resources_.push_back({change.path, change.path, &change});
@@ -86,16 +97,21 @@ private:
             if (name.ends_with(".class")) note_twin(name.substr(0, name.size() - 6), id, container, entry);
             if (name.ends_with(".class") || ends_with_any(name, unread_endings) || contains_any(name, unread_parts))
                 continue;
-            note_copy(name);
+            note_copy(name, artifact, location);
             if (!is_one_of(after_last(name, '.'), binary_extensions))
                 resources_.push_back({std::string(name), location, nullptr, &container, &entry});
         }
     }
 
     /// A build can take resources from anywhere.
-    void note_copy(std::string_view name) {
+    void note_copy(std::string_view name, const program::Artifact& artifact, const std::string& location) {
         for (std::size_t at = 0; at < resources_.size() && resources_[at].change != nullptr; ++at) {
-            if (ends_with_path(resources_[at].path, name)) resources_[at].is_data = true;
+            if (!ends_with_path(resources_[at].path, name)) continue;
+            resources_[at].is_data = true;
+            const Layout::Module* module = wiring_.layout.module_of(artifact);
+            const bool has_its_own = module == nullptr || is_file(module->folder / "src/main/resources" / name) ||
+                                     is_file(module->folder / "src/test/resources" / name);
+            if (!has_its_own) resources_[at].copies.push_back(location);
         }
     }
 
@@ -115,37 +131,12 @@ private:
         try {
             const Buffer bytes = is_loose ? read_file(wiring_.layout.repository() / resource.path, limit)
                                           : resource.container->read(*resource.entry, limit);
-            if (!contains(bytes.view().substr(0, 1024), std::string_view("\0", 1))) scan(bytes.view(), resource);
+            resource.names = scan_resource(resource.path, bytes.view(), file_names_, wiring_);
         } catch (const std::runtime_error& error) {
             wiring_.context.diagnostics.add("unreadable-resource",
                                             is_loose ? resource.path : resource.container->location_of(*resource.entry),
                                             std::string(error.what()) + "; the classes that it names are not followed");
         }
-    }
-
-    void scan(std::string_view text, Resource& resource) const {
-        wiring_.names.for_each_word(text, [&](std::string_view word) {
-            // Loggers are named after classes, and load none.
-            const std::string_view before = text.substr(0, static_cast<std::size_t>(word.data() - text.data()));
-            if (before.ends_with("ogger name=\"") || before.ends_with("level.") || before.ends_with("logger.")) return;
-            if (const ClassNames::Named* named = wiring_.names.find(word)) resource.classes.push_back(named);
-        });
-        sort_unique(resource.classes);
-        // A suite of TestNG lists tests, which do not depend on one another for that.
-        if (resource.path.ends_with(".xml") && contains(text, "<suite ")) {
-            std::erase_if(resource.classes, [&](const ClassNames::Named* named) {
-                return named->type != nullptr && wiring_.test_class(*named->type) != nullptr;
-            });
-        }
-        const auto is_inside = [](char byte) { return is_name_byte(byte) || byte == '.' || byte == '-'; };
-        for (std::size_t end = text.find('.'); end != std::string_view::npos; end = text.find('.', end)) {
-            std::size_t start = end;
-            while (start > 0 && is_inside(text[start - 1])) --start;
-            while (end < text.size() && is_inside(text[end])) ++end;
-            if (file_names_.contains(text.substr(start, end - start)))
-                resource.files.emplace_back(text.substr(start, end - start));
-        }
-        sort_unique(resource.files);
     }
 
     /// Only for the resources that changed, or name a class, or name one of those.
@@ -155,15 +146,18 @@ private:
             if (resource.node) return;
             resource.node =
                 resource.change != nullptr ? wiring_.node_of(*resource.change) : graph_.add({.text = resource.path});
-            for (const ClassNames::Named* named : resource.classes)
+            for (const ClassNames::Named* named : resource.names.classes)
                 graph_.link(resource.node, wiring_.node_of(*named), Via::reflection);
+            for (const std::string& package : resource.names.packages)
+                graph_.link(resource.node, wiring_.classes_starting(package, false), Via::reflection);
             for (const std::string_view key : keys_of_path(resource.path)) by_key_[key].push_back(&resource);
             queue.push_back(&resource);
         };
         HashMap<std::string_view, std::vector<Resource*>> namers;
         for (Resource& resource : resources_) {
-            if (resource.change != nullptr || !resource.classes.empty()) add_node(resource);
-            for (const std::string& name : resource.files) namers[name].push_back(&resource);
+            if (resource.change != nullptr || !resource.names.classes.empty() || !resource.names.packages.empty())
+                add_node(resource);
+            for (const std::string& name : resource.names.files) namers[name].push_back(&resource);
         }
         while (!queue.empty()) {
             Resource& named = *queue.back();
@@ -182,6 +176,7 @@ private:
         Code place;
         Resource* resource;
         Naming naming;
+        bool is_of_folder;  ///< It is the bare name of the folder that holds the resource.
     };
 
     [[nodiscard]] std::vector<Resource*> candidates(std::string_view text) const {
@@ -213,7 +208,8 @@ private:
         for (const PlacedText& text : texts_of(type)) {
             for (Resource* resource : candidates(text.text)) {
                 const Naming naming = naming_of(text.text, resource->path);
-                if (naming != Naming::none) mentions.push_back({text.place, resource, naming});
+                const bool is_of_folder = text.text == after_last(before_last(resource->path, '/'), '/');
+                if (naming != Naming::none) mentions.push_back({text.place, resource, naming, is_of_folder});
             }
         }
         return mentions;
@@ -228,9 +224,14 @@ private:
                 if (std::ranges::count(wiring_.suite.runners, mention.place.type) > 0 &&
                     resource.path.ends_with(".feature"))
                     continue;
-                if (mention.naming == Naming::plain || (resource.is_data && !contains(resource.path, services_folder)))
+                const bool may_read =
+                    (resource.is_data || mention.is_of_folder) && !contains(resource.path, services_folder);
+                if (mention.naming == Naming::plain || may_read)
                     graph_.link(graph_.code(mention.place), resource.node, Via::resource);
-                resource.is_named |= mention.naming == Naming::plain;
+                // That a test names it does not show how the main code finds it.
+                const bool is_aside = resource.change != nullptr && contains(resource.path, "src/main/") &&
+                                      wiring_.is_test_side(*mention.place.type);
+                resource.is_named |= mention.naming == Naming::plain && !is_aside;
             }
         }
     }
@@ -260,8 +261,10 @@ private:
                                          : resource.is_named && !is_conventional(resource.path);
         const bool is_unknown = resource.change != nullptr && resource.change->role == Role::unknown;
         if (!resource.is_data || wiring_.claimed.contains(resource.change) || (is_read_by_code && !is_unknown)) return;
-        wiring_.ambient.push_back({resource.node, is_unknown ? Doubt::unmapped_file : Doubt::unnamed_resource,
-                                   graph_.thing(resource.node), resource.location});
+        const Doubt doubt = is_unknown ? Doubt::unmapped_file : Doubt::unnamed_resource;
+        wiring_.ambient.push_back({resource.node, doubt, graph_.thing(resource.node), resource.location});
+        for (const std::string& copy : resource.copies)
+            wiring_.ambient.push_back({resource.node, doubt, graph_.thing(resource.node), copy});
     }
 
     Wiring& wiring_;

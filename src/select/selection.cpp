@@ -95,6 +95,22 @@ std::vector<Test> Selection::tests() const {
     return all;
 }
 
+std::vector<const program::Class*> Selection::companions() const {
+    std::vector<const program::Class*> wanted;
+    std::set<const program::Class*> present;
+    const std::vector<Test> selected = tests();
+    for (const Test& test : selected) {
+        if (test.type != nullptr) present.insert(test.type->type);
+    }
+    for (const Test& test : selected) {
+        if (test.type == nullptr) continue;
+        for (const program::Class* companion : test.type->companions) {
+            if (present.insert(companion).second) wanted.push_back(companion);
+        }
+    }
+    return wanted;
+}
+
 Selection select_tests(const callgraph::CallGraph& calls, const Scope& scope, const Links& links, Level level,
                        const vcs::Repository& repository, const Layout& layout, const Context& context) {
     Wiring wiring(calls, scope, layout, context);
@@ -105,8 +121,8 @@ Selection select_tests(const callgraph::CallGraph& calls, const Scope& scope, co
     wire_links(wiring, links);
     if (!scope.changes.empty()) {
         wire_reflection(wiring);
-        wire_injection(wiring);
         wire_resources(wiring);
+        wire_injection(wiring);
     }
     wiring.graph.seal();
 

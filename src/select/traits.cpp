@@ -79,6 +79,7 @@ constexpr Sign library_signs[] = {
     {"com/gargoylesoftware/htmlunit/", Trait::drives_browser},
     {"org/htmlunit/", Trait::drives_browser},
 
+    {"org/testng/annotations/", Trait::testng},
     {"io/cucumber/", Trait::cucumber},
     {"cucumber/api/", Trait::cucumber},
 };

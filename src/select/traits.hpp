@@ -18,6 +18,7 @@ enum class Trait : std::uint16_t {
     leaves_jvm = 1U << 9U,  ///< It starts a process, or reads the folders of classes.
     annotated = 1U << 10U,
     lacks_class = 1U << 11U,  ///< It names a class of the project that could not be read.
+    testng = 1U << 12U,
 };
 
 struct Traits {

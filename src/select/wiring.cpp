@@ -88,10 +88,7 @@ void Wiring::link_instance(Node from, const Class& type, Via via, std::optional<
     for (const Method* method : callbacks_of(program, type, true)) link(*method);
 }
 
-Node Wiring::subtypes_of(std::string_view name, bool with_test_side) {
-    const auto [set, is_new] = sets_.try_emplace((with_test_side ? "+<" : "-<") + std::string(name));
-    if (!is_new) return set->second;
-    const Node node = set->second = graph.add();
+std::span<const Class* const> Wiring::classes_below(std::string_view name) {
     if (subtypes_.empty()) {
         for (const Class* type : program.classes()) {
             if (source::is_local(*type)) continue;
@@ -101,24 +98,32 @@ Node Wiring::subtypes_of(std::string_view name, bool with_test_side) {
             for (const std::string_view missing : lineage.missing_interfaces) subtypes_[missing].push_back(type);
         }
     }
-    if (const auto* subtypes = lookup(subtypes_, name)) {
-        for (const Class* type : *subtypes) {
-            const bool is_candidate = with_test_side || !is_test_side(*type) || !annotations_of(*type).empty();
-            if (is_candidate && test_class(*type) == nullptr) link_instance(node, *type, Via::inheritance);
-        }
+    if (const auto* subtypes = lookup(subtypes_, name)) return *subtypes;
+    return {};
+}
+
+Node Wiring::subtypes_of(std::string_view name, bool with_test_side) {
+    const auto [set, is_new] = sets_.try_emplace((with_test_side ? "+<" : "-<") + std::string(name));
+    if (!is_new) return set->second;
+    const Node node = set->second = graph.add();
+    for (const Class* type : classes_below(name)) {
+        const bool is_candidate = with_test_side || !is_test_side(*type) || !annotations_of(*type).empty();
+        if (is_candidate && test_class(*type) == nullptr) link_instance(node, *type, Via::inheritance);
     }
-    // A class that was one of them may be so no longer.
-    const std::string_view simple = after_last(after_last(name, '/'), '$');
-    for (const Change& change : scope.changes) {
-        const auto was_below = [&](const std::string& word) {
-            const auto has_word = [&](const Class* type) { return source::instantiated_name(*type) == word; };
-            const auto* subtypes = lookup(subtypes_, name);
-            return word == simple || (subtypes != nullptr && std::ranges::any_of(*subtypes, has_word));
-        };
-        if (change.kind == Change::Kind::type && std::ranges::any_of(change.former_header, was_below))
-            graph.link(node, node_of(change), Via::inheritance);
-    }
+    link_former_subtypes(node, name, Via::inheritance);
     return node;
+}
+
+void Wiring::link_former_subtypes(Node from, std::string_view name, Via via) {
+    const std::string_view simple = after_last(after_last(name, '/'), '$');
+    const auto was_below = [&](const std::string& word) {
+        const auto has_word = [&](const Class* type) { return source::instantiated_name(*type) == word; };
+        return word == simple || std::ranges::any_of(classes_below(name), has_word);
+    };
+    for (const Change& change : scope.changes) {
+        if (change.kind == Change::Kind::type && std::ranges::any_of(change.former_header, was_below))
+            graph.link(from, node_of(change), via);
+    }
 }
 
 Node Wiring::classes_starting(const std::string& prefix, bool with_tests) {

@@ -32,9 +32,10 @@ struct Wiring {
     Node container;  ///< The start of an application, which makes all its components.
 
     Suite suite;
-    std::vector<Node> class_nodes;     ///< For each test class, what all its tests depend on.
-    std::vector<Node> scenario_nodes;  ///< For each scenario.
-    std::set<const Change*> claimed;   ///< Changed files whose readers are all known.
+    std::vector<Node> class_nodes;                 ///< For each test class, what all its tests depend on.
+    std::vector<Node> scenario_nodes;              ///< For each scenario.
+    std::set<const Change*> claimed;               ///< Changed files whose readers are all known.
+    std::set<std::string, std::less<>> evaluated;  ///< The names of the members that expressions use.
 
     std::vector<Suspect> ambient;    ///< If one is affected, so may be any test that sees it.
     std::vector<Suspect> blind;      ///< A test that depends on one may depend on any class.
@@ -43,7 +44,7 @@ struct Wiring {
     std::vector<Node> handlers;  ///< Of HTTP requests.
     std::vector<Node> senders;   ///< Methods that send requests.
     std::vector<Node> requests;  ///< Methods with URLs that lead to handlers.
-    std::vector<Node> browsers;  ///< Methods that follow links wherever those lead.
+    std::vector<Node> browsers;  ///< Methods that follow links or data wherever those lead.
     std::vector<Node> visitors;  ///< Tests for which a file lists the URLs.
 
     [[nodiscard]] const Traits& traits(const program::Class& type) const { return traits_[type.id().index()]; }
@@ -65,10 +66,14 @@ struct Wiring {
     void link_instance(Node from, const program::Class& type, Via via, std::optional<Level> only = {});
     /// Stands for an object of any class below this one, which need not be the project's.
     Node subtypes_of(std::string_view name, bool with_test_side);
+    /// Makes `from` depend on the classes that were below this one, and are gone or have another header now.
+    void link_former_subtypes(Node from, std::string_view name, Via via);
     /// Stands for the classes whose names start so.
     Node classes_starting(const std::string& prefix, bool with_tests);
 
 private:
+    std::span<const program::Class* const> classes_below(std::string_view name);
+
     std::vector<Traits> traits_;
     std::vector<bool> holds_tests_;  ///< By artifact.
     std::vector<bool> may_hold_tests_;
@@ -87,8 +92,8 @@ void wire_http(Wiring& wiring, const Links& links);
 void wire_fixtures(Wiring& wiring);
 void wire_links(Wiring& wiring, const Links& links);
 void wire_reflection(Wiring& wiring);
-void wire_injection(Wiring& wiring);
 void wire_resources(Wiring& wiring);
+void wire_injection(Wiring& wiring);
 
 /// The nodes of `pkg.Class`, `pkg.Class#member`, a feature or a scenario. None if there is no such thing.
 std::vector<Node> nodes_named(const Wiring& wiring, std::string_view name, bool as_dependent);

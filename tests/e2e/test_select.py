@@ -266,3 +266,10 @@ def test_a_build_file_selects_its_module_and_those_that_use_it(tmp_path):
         assert set(disconnected(checkout.change({pom: "<project/>"}).select())) == {
             f"{name}Test" for name in expected.split()
         }
+    # As when the POM of `tool` names a folder of `app` among its resources.
+    for folder in ("app/src/main/resources", "tool/target/classes"):
+        write_files(checkout.project / folder, {"logback.xml": "<configuration/>"})
+    assert set(disconnected(checkout.change({"app/src/main/resources/logback.xml": ""}).select())) == {
+        "appTest",
+        "toolTest",
+    }

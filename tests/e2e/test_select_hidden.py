@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from harness import write_files
+from harness import java, write_files
 from select_projects import Checkout, built, disconnected, related
 
 EVERY_TEST = {"AllTest", "BeansTest", "RulesTest", "ShelfTest", "TestShelves", "features/shelf.feature:2"}
@@ -64,3 +64,57 @@ def test_a_test_whose_base_class_is_missing(depot):
 @pytest.mark.parametrize("edits", [{"Steps.java": ("gc", "nanoTime")}, {"AllTest.java": ("Depot.", "Shelf.")}])
 def test_a_suite_of_classes_and_features_runs_the_scenarios(depot, edits):
     assert depot.change(edits).fika("--filter", "surefire").stdout.count("depot.AllTest") == 1
+
+
+@pytest.fixture
+def mill(tmp_path):
+    return Checkout.of(built("mill"), tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("edits", "test"),
+    [
+        pytest.param({"Wheel.java": ("turns", "rests")}, "StoneTest", id="set-up in a class without tests"),
+        pytest.param({"Sift.java": ("fine", "coarse")}, "CommandsTest", id="a word that is no class's name"),
+        pytest.param({"Mesh.java": ("public", "@Provider(Sieve.class) public")}, "SieveTest", id="former provider"),
+        pytest.param({"Rates.java": ("20", "21")}, "JobsTest", id="expression in an annotation"),
+        pytest.param({"Rates.java": ("10", "11")}, "JobsTest", id="expression in a resource"),
+        pytest.param({"NightJob.java": ('"1"', '"x"')}, "JobsTest", id="package in a resource"),
+        pytest.param({"recipes/bread.md": "Flour"}, "FilesTest", id="folder of documents"),
+        pytest.param({"Sample.java": ("Copyright", "")}, "FilesTest", id="comment in Java that is data"),
+    ],
+)
+def test_a_faint_trace_is_followed_without_selecting_all(mill, edits, test):
+    tests = selected(mill.change(edits).select())
+    assert test in tests and "GrainTest" not in tests
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        pytest.param({"Greeter.properties": "hello=Hi"}, id="main resource that only a test names"),
+        pytest.param({"logs/one.log": "no"}, id="tracked log"),
+        pytest.param({"Mesh.java": ("public", "@AutoService(Runnable.class) public")}, id="provider for a library"),
+    ],
+)
+def test_what_has_no_known_reader_selects_all(mill, edits):
+    assert selected(mill.change(edits).select()) >= {"GreeterTest", "GrainTest"}
+
+
+def test_a_known_url_does_not_hide_an_unknown_one(mill):
+    doubts = disconnected(mill.change({"Flour.java": ("white", "brown")}).select())
+    assert doubts.get("PagesTest") == "unknown-request" and "HealthTest" not in doubts
+
+
+def test_a_serialised_object_names_its_classes(mill):
+    java("-cp", mill.project / "target/classes", "mill.Sack", mill.project / "target/test-classes/old.ser")
+    assert related(mill.change({"Sack.java": ("0x41", "0x40")}).select()) == {"StoreTest"}
+
+
+def test_the_set_up_of_a_testng_suite_runs_with_each_selected_test(mill, tmp_path):
+    for name in ("CommandsTest", "PagesTest", "HealthTest"):
+        (mill.project / f"target/test-classes/mill/{name}.class").unlink()
+    mill.change({"Stone.java": ('"wheel"', '"sail"')})
+    assert mill.fika("--filter", "surefire").stdout.startswith("-Dtest=mill.StoneTest,mill.StartTest ")
+    mill.fika("--run", "--output-dir", tmp_path)
+    assert 'name="grinds"' in (tmp_path / "TEST-selected.xml").read_text()

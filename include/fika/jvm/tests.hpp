@@ -13,6 +13,7 @@ struct TestSelector {
     std::string method;      ///< Without parameters: all overloads and invocations run. Empty for the whole class.
     std::string resource;    ///< `features/pay.feature`, on the class path.
     std::uint32_t line = 0;  ///< In the resource. 0 for all of it.
+    std::vector<std::string> companions;  ///< Classes that TestNG is given too, for their set-up but not their tests.
 };
 
 enum class TestStatus : std::uint8_t {

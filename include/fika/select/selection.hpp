@@ -77,6 +77,8 @@ struct Selection {
 
     /// Both kinds. A class of which every test is selected stands once, as a whole.
     [[nodiscard]] std::vector<Test> tests() const;
+    /// The companions of those tests, but for the classes that are among them.
+    [[nodiscard]] std::vector<const program::Class*> companions() const;
 };
 
 /// The program of `calls` must hold the tests too. Throws InputError for a link that names nothing.

@@ -14,6 +14,8 @@ struct TestClass {
     const program::Class* enclosing = nullptr;    ///< Of a `@Nested` class, which also runs as a part of that.
     bool is_divisible = true;                     ///< False if its runner or the order of its tests needs all of them.
     bool is_certain = true;  ///< False if only its name and its looks suggest a test, of some other framework.
+    /// Other classes that must be in the same run, as TestNG applies their `@BeforeSuite` and the like to all.
+    std::vector<const program::Class*> companions;
 };
 
 /// A scenario or outline of Cucumber.

@@ -20,7 +20,10 @@ final class TestNgTests {
     static void run(TestSession session, Class<?> type) throws ReflectiveOperationException {
         Class<?> main = session.load("org.testng.TestNG");
         Object testNg = main.getConstructor(boolean.class).newInstance(false);
-        call(testNg, "setTestClasses", (Object) new Class<?>[] {type});
+        List<Class<?>> classes = new ArrayList<>();
+        for (String companion : session.companions) classes.add(session.load(companion));
+        classes.add(type);
+        call(testNg, "setTestClasses", (Object) classes.toArray(new Class<?>[0]));
         call(testNg, "setVerbose", 0);
         Object listener = session.implement(new TestNgTests(session)::hear, "org.testng.ITestListener",
                 "org.testng.IConfigurationListener", "org.testng.IMethodInterceptor");

@@ -4,6 +4,7 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -24,6 +25,8 @@ final class TestSession {
     final String type;
     final String resource;
     final int line;
+    /** Classes that TestNG is given too, for their set-up but not their tests. */
+    final List<String> companions;
 
     private final Exchange exchange;
     /** Empty for all. */
@@ -40,6 +43,7 @@ final class TestSession {
         type = request.text();
         resource = request.text();
         line = request.u32();
+        companions = request.texts();
         methods = new HashSet<>(request.texts());
         done = new HashSet<>(request.texts());
         Probes.clear();
@@ -56,6 +60,7 @@ final class TestSession {
     }
 
     boolean wants(String owner, String method, String key) {
+        if (companions.contains(owner)) return false;
         return !done.contains(key) && (methods.isEmpty() || owner.equals(type) && methods.contains(method));
     }
 
