@@ -101,8 +101,10 @@ Failure Oracle::relevant_part(const Failure& failure) const {
 std::string Oracle::message_of(const Thrown& thrown) const {
     std::string message = thrown.message.value_or("");
     // The JVM names class loaders, as in `(A and B are in unnamed module of loader 'app')`, and each trial has its own.
-    if (const std::size_t loader = message.find(" module of loader "); loader != std::string::npos) {
-        message.resize(std::min(message.rfind(" (", loader), loader));
+    constexpr std::string_view clause = " module of loader ";
+    for (std::size_t loader = message.find(clause); loader != std::string::npos; loader = message.find(clause)) {
+        const std::size_t start = std::min(message.rfind(" (", loader), loader);
+        message.erase(start, std::min(message.find(')', loader), message.size()) + 1 - start);
     }
     return ignores_hashes_ ? without_identity_hashes(message) : message;
 }

@@ -9,7 +9,9 @@
 #include "fika/base/error.hpp"
 #include "fika/base/strings.hpp"
 #include "find_test.hpp"
+#include "scratch_copy.hpp"
 #include "spectrum.hpp"
+#include "staleness.hpp"
 #include "worker_rig.hpp"
 
 namespace fika::reduce {
@@ -41,7 +43,7 @@ public:
         }
         prepare_trials();
         // Trials share a JVM for as long as a clean run agrees with them.
-        for (search(); !confirm(); search()) baseline_.reproduce(*rig_, whole_draft(result_.files));
+        for (search(); has_spoilt_jvm() || !confirm(); search()) baseline_.reproduce(*rig_, whole_draft(result_.files));
         return std::move(result_);
     }
 
@@ -93,6 +95,8 @@ private:
         } else {
             const UnitId test = codebase_.unit_of(*codebase_.find_class(result_.test.type));
             builder_.emplace(codebase_, units_, result_.files, test, lab_->worker(0), context_.diagnostics);
+            warn_of_stale_classes(codebase_, builder_->original(), context_.diagnostics);
+            warn_of_module_descriptors(codebase_, units_, context_.diagnostics);
             rig_ = std::make_unique<WorkerRig>(*lab_, *builder_, result_.test, request_.end);
         }
         baseline_.reproduce(*rig_, whole_draft(result_.files));
@@ -144,6 +148,18 @@ private:
         progress_.end(counted(search.effort().trials(), "trial"));
     }
 
+    /// What a trial leaves in a JVM can make all later ones fail otherwise, which would pass for minimality.
+    /// If so, trials are now better isolated.
+    bool has_spoilt_jvm() {
+        if (has_commands() || result_.ending != Ending::finished) return false;
+        for (unsigned lane = 0; lane < lab_->lanes(); ++lane) {
+            const Attempt again = rig_->run(result_.kept, lane);
+            if (again.end != Attempt::End::abandoned && !baseline_.is_repeated_by(again, result_.files, result_.kept))
+                return rig_->isolate_more();
+        }
+        return false;
+    }
+
     /// False if the search has to be made again, with trials that are now better isolated.
     bool confirm() {
         progress_.begin("confirm");
@@ -175,6 +191,16 @@ private:
     std::unique_ptr<Rig> rig_;
 };
 
+/// Without confinement, nothing else keeps a candidate from writing over the project's files.
+std::unique_ptr<ScratchCopy> move_to_a_copy(Path& working_folder, const Path& project_root) {
+    std::error_code ignored;
+    Path root = std::filesystem::canonical(project_root, ignored);
+    if (path_below(root, working_folder).empty()) root = std::filesystem::canonical(working_folder, ignored);
+    auto copy = std::make_unique<ScratchCopy>(root);
+    working_folder = (copy->path() / path_below(root, working_folder)).lexically_normal();
+    return copy;
+}
+
 }  // namespace
 
 std::vector<RankedLine> Reduction::kept_ranking() const {
@@ -191,6 +217,9 @@ Reduction reduce_failure(const Request& request, Project project, const jvm::Run
     progress.begin("read sources and tests");
     const process::TemporaryFolder compiled_tests;
     const TestName test = prepare_test(request.test, project, compiled_tests, runtime, opener);
+    std::unique_ptr<ScratchCopy> copy;
+    if (Path& folder = project.class_path.working_folder; runtime.confinement() == nullptr && !folder.empty())
+        copy = move_to_a_copy(folder, project.root);
     const Codebase codebase(project, opener, context);
     progress.end(counted(codebase.units().size(), "file"));
     try {

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "fika/base/strings.hpp"
+#include "fika/program/resolution.hpp"
 #include "fika/source/class_names.hpp"
 
 namespace fika::reduce {
@@ -43,6 +44,9 @@ public:
                 if (tallies_.contains({unit, entry.line})) initialisers_[unit].push_back({unit, entry.line});
             }
         }
+        for (const program::Class* type : codebase.program().classes()) {
+            for (const program::Method& method : type->methods()) note_static_fields(method);
+        }
     }
 
     void add(const jvm::TestResult& result) {
@@ -50,10 +54,9 @@ public:
         if (!failed && result.status != jvm::TestStatus::passed) return;
         std::vector<CodeLine> lines = lab_.lines_hit(result.trace);
         // Only the first test that uses a class runs its static initialiser, but all depend on it.
-        for (std::size_t at = 0, count = lines.size(); at < count; ++at) {
-            const auto found = initialisers_.find(lines[at].unit);
-            if (found == initialisers_.end() || (at > 0 && lines[at - 1].unit == lines[at].unit)) continue;
-            lines.insert(lines.end(), found->second.begin(), found->second.end());
+        for (const UnitId unit : units_used(result, lines)) {
+            if (const auto found = initialisers_.find(unit); found != initialisers_.end())
+                lines.insert(lines.end(), found->second.begin(), found->second.end());
         }
         sort_unique(lines);
 
@@ -76,9 +79,45 @@ public:
     }
 
 private:
+    /// Reading a static field uses a class without running any of its lines.
+    void note_static_fields(const program::Method& method) {
+        const UnitId unit = codebase_.unit_of(*method.owner);
+        for (const classfile::Instruction& instruction : method.code().instructions()) {
+            if (instruction.opcode != classfile::Opcode::getstatic &&
+                instruction.opcode != classfile::Opcode::putstatic)
+                continue;
+            const classfile::MemberRef field = method.owner->file().pool.member(instruction.pool_index());
+            const program::Class* owner = codebase_.find_class(resolve_field(codebase_.program(), field).owner);
+            if (owner == nullptr) continue;
+            const UnitId used = codebase_.unit_of(*owner);
+            if (used == unit || !initialisers_.contains(used)) continue;
+            if (codebase_[unit].is_test) {
+                used_by_test_.emplace(
+                    TestName{replaced(method.owner->name(), '/', '.'), std::string(method.name())}.text(), used);
+            } else if (const auto line = method.line_table().line_at(instruction.offset)) {
+                used_by_line_.emplace(CodeLine{unit, *line}, used);
+            }
+        }
+    }
+
+    [[nodiscard]] std::set<UnitId> units_used(const jvm::TestResult& result, const std::vector<CodeLine>& lines) const {
+        std::set<UnitId> units;
+        const auto add_all = [&](const auto& range) {
+            for (auto use = range.first; use != range.second; ++use) units.insert(use->second);
+        };
+        add_all(used_by_test_.equal_range(TestName{result.type, result.method}.text()));
+        for (const CodeLine& line : lines) {
+            units.insert(line.unit);
+            add_all(used_by_line_.equal_range(line));
+        }
+        return units;
+    }
+
     const Codebase& codebase_;
     const Lab& lab_;
     std::map<UnitId, std::vector<CodeLine>> initialisers_;
+    std::multimap<CodeLine, UnitId> used_by_line_;
+    std::multimap<std::string, UnitId> used_by_test_;  ///< Tests have no probes.
     std::mutex mutex_;
     std::map<CodeLine, Tally> tallies_;
     Tally all_;

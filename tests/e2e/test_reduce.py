@@ -317,6 +317,107 @@ def test_a_test_runs_in_the_folder_of_its_module(tmp_path, test):
     assert "in a: true" in fika("reduce", ".", *options, cwd=tmp_path).stdout
 
 
+def small_project(tmp_path, files):
+    folder = tmp_path / "project"
+    write_files(folder, files)
+    build(folder)
+    return folder
+
+
+def junit4(*assertions):
+    tests = (
+        f"@org.junit.Test public void t{at}() throws Exception {{ assertEquals({one}); }}"
+        for at, one in enumerate(assertions)
+    )
+    return {"test/p/T.java": f"package p; import static org.junit.Assert.*; public class T {{ {' '.join(tests)} }}"}
+
+
+MANAGED = """package p;
+import java.lang.management.ManagementFactory;
+import javax.management.ObjectName;
+public class Bean {
+    public static int work() throws Exception {
+        ObjectName name = new ObjectName("p:type=Bean");
+        javax.management.MBeanServer server = ManagementFactory.getPlatformMBeanServer();
+        int n = 0;
+        System.out.println("noise");
+        n += 1;
+        n += server.registerMBean(new javax.management.timer.Timer(), name).getClassName().length();
+        server.unregisterMBean(name);
+        n += 2;
+        return n;
+    }
+}"""
+
+
+@slow
+def test_what_a_trial_leaves_in_the_jvm_does_not_pass_for_minimality(tmp_path):
+    project = small_project(tmp_path, {"main/p/Bean.java": MANAGED} | junit4("42, Bean.work()"))
+    document, _ = reduce(project, "p.T::t0", "--files", "Bean.java")
+    assert document["minimal"] and "noise" not in "".join(kept_code(project, "p/Bean.java"))
+
+
+RATES = {
+    "main/p/Config.java": "package p; public class Config { public static final int[] RATES = {1, 2, 3}; }",
+    "main/p/Calc.java": """package p;
+public class Calc {
+    public static int rate(int at) {
+        int rate = Config.RATES[at];
+        if (at == 2)
+            rate *= 2;
+        return rate;
+    }
+}""",
+} | junit4("3, Calc.rate(2)", "1, Calc.rate(0)", "2, Config.RATES[1]")
+
+
+@slow
+def test_a_static_initialiser_counts_for_each_test_that_reads_its_fields(tmp_path):
+    _, text = reduce(small_project(tmp_path, RATES), "p.T::t0")
+    # One of the three tests that depend on it fails: 1 / sqrt(1 * 3).
+    assert "1.000  p/Calc.java:6" in text and "0.577  p/Config.java:1" in text
+
+
+@slow
+def test_it_warns_of_moved_lines_and_of_a_module_descriptor(tmp_path):
+    project = small_project(tmp_path, RATES)
+    write_files(
+        project, {"main/p/Calc.java": "// New\n" + RATES["main/p/Calc.java"], "module/module-info.java": "module m {}"}
+    )
+    javac(project / "module", project / "classes")
+    document, _ = reduce(project, "p.T::t0", "--files", "Calc.java")
+    assert {each["code"] for each in document["diagnostics"]} == {"stale-classes", "not-recompiled"}
+
+
+SAVER = """package p;
+import java.nio.file.*;
+public class Saver {
+    public static int save() throws Exception {
+        Path folder = Paths.get(".");
+        folder = folder.resolve("target");
+        return (int) Files.size(Files.write(folder.resolve("notes.txt"), new byte[1]));
+    }
+}"""
+
+
+@slow
+def test_unconfined_trials_run_in_a_copy_of_the_project(tmp_path):
+    files = {
+        "pom.xml": "<project><artifactId>a</artifactId></project>",
+        "notes.txt": "mine",
+        "src/main/java/p/Saver.java": SAVER,
+    }
+    project = tmp_path / "project"
+    write_files(project, files | {"src/test/java/p/T.java": junit4("3, Saver.save()")["test/p/T.java"]})
+    javac(project / "src/main/java", project / "target/classes")
+    javac(project / "src/test/java", project / "target/test-classes", "-cp", f"{project}/target/classes:{libraries()}")
+    before = files_below(project)
+    options = ["--classpath", libraries(), "--test", "p.T::t0", "--files", "Saver.java", "--jobs", "1"]
+    fika("reduce", ".", *options, "--unconfined", "--output-dir", tmp_path / "out", cwd=project)
+    assert 'resolve("target")' not in (tmp_path / "out/reduced/p/Saver.java").read_text()
+    assert files_below(project) == before
+
+
 SLOW_TEST = """package shop;
 public class SlowTest {
     @org.junit.Test

@@ -70,6 +70,8 @@ TEST(Oracle, HashesCountUntilItIsToldOtherwiseAndLoadersNever) {
     };
     EXPECT_TRUE(same_messages("A cannot be cast to B (A and B are in unnamed module of loader 'app')",
                               "A cannot be cast to B (A and B are in unnamed module of loader w.L @1b6d3586)"));
+    EXPECT_FALSE(same_messages("cast (A is in unnamed module of loader 'app'); rolled back",
+                               "cast (A is in unnamed module of loader 'app')"));
     EXPECT_FALSE(same_messages("got A@1b6d3586", "got A@4554617c"));
     oracle.ignore_identity_hashes();
     EXPECT_TRUE(same_messages("got A@1b6d3586", "got A@4554617c"));
