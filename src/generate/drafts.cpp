@@ -133,7 +133,7 @@ std::optional<Draft> Drafter::draft(std::size_t goal, const Find& best, const Fi
     } else if (!run.side_effect.empty()) {
         missed.reject(Miss::side_effect, run.side_effect);
     } else {
-        missed.reject(Miss::not_proven, "it ran only with what earlier runs had left in static fields");
+        missed.reject(Miss::not_proven, "it ran in the search, but not again with new static state");
         runner_.forget_static_state(missed.rejections == 3);
     }
     return std::nullopt;

@@ -100,7 +100,7 @@ void Proving::settle(const Draft& draft, Scenario scenario, const jvm::ScenarioP
     using State = jvm::ScenarioProof::State;
     if (proof.state == State::abandoned) return reject(draft, Miss::out_of_time, {});
     if (proof.state != State::ran || proof.tests.empty()) {
-        subject_.context.diagnostics.add("scenario-dropped", scenario.path, proof.problem);
+        subject_.context.diagnostics.add("scenario-dropped", scenario.path, std::string(first_line(proof.problem)));
         return reject(draft, Miss::not_proven, "its test was refused: " + proof.problem);
     }
     const jvm::TestProof& test = proof.tests.front();

@@ -93,7 +93,8 @@ public:
                                  "Check the class path, or raise --heap");
             }
             failures.emplace(written->name, method_at(*written, error.line));
-            subject_.context.diagnostics.add("test-dropped", error.path, "a test did not compile: " + error.message);
+            subject_.context.diagnostics.add("test-dropped", error.path,
+                                             fmt::format("a test did not compile: {}", first_line(error.message)));
         }
         if (!failures.empty()) return failures;
         for (Failures& more : subject_.context.workers.map(

@@ -121,7 +121,7 @@ public:
             }
             if (!came_to_aim && (test.progress || !test.was_cut_short()))
                 lines.push_back(test.progress ? of(*test.progress) : "entered no path to an untested call");
-            if (!test.problem.empty()) lines.push_back(test.problem.substr(0, test.problem.find('\n')));
+            if (!test.problem.empty()) lines.emplace_back(first_line(test.problem));
             for (std::size_t at = first; at < lines.size(); ++at) lines[at].insert(0, test.method + ": ");
         }
         return lines;

@@ -13,7 +13,7 @@ namespace {
 
 /// Takes the next answer of `cat-file --batch`: a line `ID blob SIZE`, the bytes, and a line end.
 std::string_view take_blob(std::string_view& output, const Version& version) {
-    const std::string_view header = output.substr(0, output.find('\n'));
+    const std::string_view header = first_line(output);
     const std::string_view digits = after_last(header, ' ');
     std::size_t size = 0;
     if (std::from_chars(digits.begin(), digits.end(), size).ec != std::errc() ||

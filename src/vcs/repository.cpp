@@ -24,7 +24,7 @@ process::Captured run_git(const Path& folder, std::vector<std::string> arguments
 
 std::string complaint_of(const process::Captured& result) {
     const std::string_view text = trim(result.err);
-    return text.empty() ? "git " + result.exit.describe() : "git says: " + std::string(text.substr(0, text.find('\n')));
+    return text.empty() ? "git " + result.exit.describe() : "git says: " + std::string(first_line(text));
 }
 
 Path folder_of(const Path& place) {

@@ -14,6 +14,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 
 std::string replaced(std::string_view text, char from, char to);
 
+inline std::string_view first_line(std::string_view text) { return text.substr(0, text.find('\n')); }
+
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
 /// What follows the last `separator`, or everything.
