@@ -95,7 +95,16 @@ private:
         for (std::string& name : constants_of(type)) add({baked.change, std::move(name), &type});
     }
 
+    void mark_package(std::string_view package, const BakedName& baked) {
+        for (const program::Class* type : search_.program.classes()) {
+            if (type->package() == package) changes_[baked.change].baked_into.push_back({type});
+        }
+    }
+
     void mark_java(const JavaFile& file, std::span<const BakedName* const> names) {
+        for (const BakedName* baked : names) {
+            if (is_one_of(baked->name, file.loose)) mark_package(file.package, *baked);
+        }
         const CompiledFile compiled(search_.program, file);
         for (const Declared& declared : file.declared) {
             const program::Class* type = compiled.type_of(declared);

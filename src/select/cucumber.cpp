@@ -34,6 +34,13 @@ bool selects_features(const Annotation& annotation, std::span<const Scenario> sc
     });
 }
 
+bool makes_runner(const Annotation& annotation) {
+    const bool chooses_runner = annotation.type.ends_with("/RunWith") || annotation.type.ends_with("/IncludeEngines");
+    const auto is_cucumber = [](std::string_view text) { return text == "cucumber" || contains(text, "/Cucumber"); };
+    return annotation.type.ends_with("/engine/Cucumber") || contains(annotation.type, "/SelectClasspathResource") ||
+           (chooses_runner && std::ranges::any_of(annotation.values, is_cucumber, &Annotation::Value::text));
+}
+
 RunsScenarios runs_scenarios(const program::Program& program, const TestClass& test,
                              std::span<const Scenario> scenarios) {
     if (test.is_divisible) return RunsScenarios::no;
@@ -43,18 +50,13 @@ RunsScenarios runs_scenarios(const program::Program& program, const TestClass& t
     for (const Class* owner : program.lineage(*test.type).classes) {
         is_runner |= owner->file().super_name.ends_with("/AbstractTestNGCucumberTests");
         for (const Annotation& annotation : with_meta(program, annotations_of(*owner))) {
-            const bool selects_classes = annotation.type.ends_with("/SelectClasses");
-            has_classes |= selects_classes;
+            has_classes |= annotation.type.ends_with("/SelectClasses");
             has_features |= selects_features(annotation, scenarios);
-            is_runner |=
-                annotation.type.ends_with("/engine/Cucumber") ||
-                contains(annotation.type, "/SelectClasspathResource") ||
-                (!selects_classes && std::ranges::any_of(annotation.values, [](const Annotation::Value& value) {
-                    return value.text == "cucumber" || contains(value.text, "/Cucumber");
-                }));
+            is_runner |= makes_runner(annotation);
         }
     }
-    if (is_runner && !has_classes) return RunsScenarios::only;
+    const auto is_own = [](const Method* method) { return method->owner->in_project(); };
+    if (is_runner && !has_classes && std::ranges::none_of(test.methods, is_own)) return RunsScenarios::only;
     return is_runner || has_features ? RunsScenarios::among_others : RunsScenarios::no;
 }
 
@@ -160,13 +162,27 @@ private:
         return node;
     }
 
+    /// As in `@SelectDirectories("../specs")`.
+    [[nodiscard]] bool is_named_by_runner(const std::string& path) const {
+        const auto leads_there = [&](std::string_view text) {
+            const std::size_t up = text.rfind("../");
+            return up != std::string_view::npos && contains('/' + path, text.substr(up + 2));
+        };
+        return std::ranges::any_of(wiring_.suite.classes, [&](const TestClass& test) {
+            return !test.is_divisible && std::ranges::any_of(annotations_of(*test.type), [&](const Annotation& one) {
+                return std::ranges::any_of(one.values, leads_there, &Annotation::Value::text);
+            });
+        });
+    }
+
     /// The repository has the new text, whether or not the build has copied it. Jars can hold more.
     std::vector<FeatureFile> find_features(const vcs::Repository& repository) const {
         constexpr std::string_view extension[] = {".feature"};
         const std::string colon[] = {":"};
         std::vector<vcs::Version> versions = files_with_words(repository, wiring_.scope.range, extension, colon);
         std::erase_if(versions, [&](const vcs::Version& version) {
-            return wiring_.layout.role_of(version.path, true) != Role::resource;
+            const Role role = wiring_.layout.role_of(version.path, true);
+            return role != Role::resource && (role != Role::outside || !is_named_by_runner(version.path));
         });
         const Limit& limit = wiring_.context.limits.source_size;
         const std::vector<std::string> contents = read_versions(repository, versions, limit);

@@ -52,11 +52,11 @@ Diff::Diff(const vcs::Repository& repository, vcs::Range range, const Layout& la
         const Role old_role = role_of(change.before);
         const Role role = role_of(change.after);
         if (old_role == Role::output && role == Role::output) continue;
-        const bool stays =
-            change.before.path == change.after.path ||
-            (change.path().ends_with(".java") && change.before.path.ends_with(".java") && role == Role::source &&
-             layout.module_of(change.before.path) == layout.module_of(change.after.path) &&
-             layout.is_compiled(change.before.path) == layout.is_compiled(change.after.path));
+        const bool stays = change.before.path == change.after.path ||
+                           (change.path().ends_with(".java") && change.before.path.ends_with(".java") &&
+                            role == Role::source && !change.path().ends_with("package-info.java") &&
+                            layout.module_of(change.before.path) == layout.module_of(change.after.path) &&
+                            layout.is_compiled(change.before.path) == layout.is_compiled(change.after.path));
         if (stays && old_role == role) {
             files_.push_back({change, role});
         } else {
@@ -65,6 +65,7 @@ Diff::Diff(const vcs::Repository& repository, vcs::Range range, const Layout& la
         }
         scope_.files.push_back({std::move(change), role != Role::output ? role : old_role});
     }
+    add_links_to_documents();
     read_files();
     for (File& file : files_) {
         // Java that no build compiles can be a test's input, comments and all.
@@ -77,6 +78,24 @@ Diff::Diff(const vcs::Repository& repository, vcs::Range range, const Layout& la
 }
 
 Diff::~Diff() = default;
+
+/// What seems to be no input of the tests is one if a symbolic link in the project leads to it.
+void Diff::add_links_to_documents() {
+    std::vector<Path> documents;
+    for (const File& file : files_) {
+        if (file.role == Role::document || file.role == Role::outside)
+            documents.push_back(layout_.repository() / file.change.path());
+    }
+    if (documents.empty()) return;
+    for (const std::string& link : symbolic_links(repository_)) {
+        const Role role = layout_.role_of(link);
+        if (role == Role::document || role == Role::outside || role == Role::output) continue;
+        std::error_code ignored;
+        const Path target = std::filesystem::weakly_canonical(layout_.repository() / link, ignored);
+        if (std::ranges::any_of(documents, [&](const Path& document) { return lies_in(document, target); }))
+            files_.push_back({{{link}, {link}}, Role::unknown});
+    }
+}
 
 void Diff::read_files() {
     std::vector<File*> wanted;

@@ -42,8 +42,8 @@ void find_issues(std::span<Diff::File> files, const vcs::Repository& repository,
     for (Diff::File& file : files) {
         std::vector<Touch> touches = touches_of(file.change.path(), steps);
         if (!touches.empty()) file.issue = *touches.front().issue;
-        const auto has_other_issue = [&](const Touch& touch) { return *touch.issue != file.issue; };
-        if (!file.is_java() || std::ranges::none_of(touches, has_other_issue)) continue;
+        const auto has_issue = [](const Touch& touch) { return !touch.issue->empty(); };
+        if (!file.is_java() || std::ranges::none_of(touches, has_issue)) continue;
         for (const Touch& touch :
              revisited.emplace_back(Revisited{&file, std::move(touches), versions.size()}).touches) {
             versions.push_back(touch.change->before);
@@ -61,6 +61,8 @@ void find_issues(std::span<Diff::File> files, const vcs::Repository& repository,
             const JavaFile after(decode_text(contents[version++], encoding).utf8);
             for (const Edit& edit : compare(before, after)) file.issues.emplace(edit.newest().key(), *touch.issue);
         }
+        // What is left was changed in a merge.
+        for (const Edit& edit : file.edits) file.issues.try_emplace(edit.newest().key());
     });
 }
 

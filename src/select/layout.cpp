@@ -33,13 +33,6 @@ Path real_place(const Path& path) {
     return error ? path : real.has_filename() ? real : real.parent_path();
 }
 
-/// A folder lies in itself.
-bool lies_in(const Path& path, const Path& folder) {
-    const std::string_view text = path.native();
-    const std::string_view start = folder.native();
-    return text.starts_with(start) && (text.size() == start.size() || text[start.size()] == '/' || start == "/");
-}
-
 bool lies_in_any(const Path& path, std::span<const Path> folders) {
     return std::ranges::any_of(folders, [&](const Path& folder) { return lies_in(path, folder); });
 }
@@ -71,6 +64,12 @@ bool is_document(std::string_view path) {
 
 }  // namespace
 
+bool lies_in(const Path& path, const Path& folder) {
+    const std::string_view text = path.native();
+    const std::string_view start = folder.native();
+    return text.starts_with(start) && (text.size() == start.size() || text[start.size()] == '/' || start == "/");
+}
+
 Layout::Layout(Path repository, Places places) : repository_(std::move(repository)), places_(std::move(places)) {
     for (auto* paths : {&places_.sources, &places_.main_classes, &places_.test_classes, &places_.own_files}) {
         for (Path& path : *paths) path = real_place(path);
@@ -86,7 +85,7 @@ Role Layout::role_of(std::string_view path, bool untracked) const {
     const bool is_source = ends_with_any(path, source_extensions);
     if (is_output(file, untracked)) return Role::output;
     if (!is_in_project(file)) return is_build_file(rooted) && is_shared_build_file(file) ? Role::build : Role::outside;
-    if (is_in_resources(rooted)) return Role::resource;
+    if (is_in_resources(rooted) || path.ends_with(".feature")) return Role::resource;
     if (is_build_file(rooted)) return Role::build;
     if (is_source) return Role::source;
     if (lies_in_any(file, places_.main_classes) || lies_in_any(file, places_.test_classes))
@@ -94,9 +93,7 @@ Role Layout::role_of(std::string_view path, bool untracked) const {
     const bool is_stray_log = untracked && path.ends_with(".log");
     if ((is_document(rooted) || is_stray_log) && (!contains(rooted, "/src/test/") || path.ends_with(".md")))
         return Role::document;
-    const bool is_data =
-        contains(rooted, "/src/test/") || contains(rooted, "/resources/") || path.ends_with(".feature");
-    return is_data ? Role::resource : Role::unknown;
+    return contains(rooted, "/src/test/") || contains(rooted, "/resources/") ? Role::resource : Role::unknown;
 }
 
 bool Layout::is_output(const Path& file, bool untracked) const {

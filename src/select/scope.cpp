@@ -163,6 +163,8 @@ private:
         if (change.owner != nullptr && loses_something) change.touches.push_back({change.owner});
         if (edit.before != nullptr && edit.header_differs)
             change.former_header.assign(edit.before->header().begin(), edit.before->header().end());
+        change.is_reimported = edit.header_differs && edit.before != nullptr && edit.after != nullptr &&
+                               std::ranges::equal(edit.before->header(), edit.after->header());
         note_baked_names(edit, change);
     }
 

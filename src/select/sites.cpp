@@ -4,7 +4,9 @@
 #include <set>
 #include <utility>
 
+#include "fika/base/strings.hpp"
 #include "fika/callgraph/reference.hpp"
+#include "fika/classfile/descriptor.hpp"
 #include "fika/reach/subset.hpp"
 #include "fika/source/class_names.hpp"
 
@@ -30,6 +32,8 @@ public:
             const bool uncovers =
                 is_about_class || (change.kind == Change::Kind::method && change.how == Change::How::removed);
             if (uncovers && change.owner != nullptr) heirs_.push_back(&change);
+            if (!is_about_class && change.owner != nullptr && !change.former_header.empty())
+                redeclared_.push_back(&change);
         }
     }
 
@@ -60,7 +64,39 @@ public:
                });
     }
 
+    /// Whether it uses a member that has another type now, so that the same text may be another call.
+    [[nodiscard]] bool uses_retyped(const Method& method) const {
+        if (redeclared_.empty()) return false;
+        for (const classfile::Instruction& instruction : method.code().instructions()) {
+            const classfile::Opcode opcode = instruction.opcode;
+            if (opcode != classfile::Opcode::getfield && opcode != classfile::Opcode::getstatic &&
+                !is_method_call(opcode))
+                continue;
+            const classfile::MemberRef member = method.owner->file().pool.member(instruction.pool_index());
+            if (std::ranges::any_of(redeclared_, [&](const Change* change) { return retypes(*change, member); }))
+                return true;
+        }
+        return false;
+    }
+
 private:
+    [[nodiscard]] bool retypes(const Change& change, const classfile::MemberRef& member) const {
+        const bool is_method = member.descriptor.starts_with('(');
+        const std::vector<std::string_view> names =
+            split(std::string_view(change.member).substr(0, change.member.find('(')), ',');
+        if (is_method != (change.kind == Change::Kind::method) || std::ranges::count(names, member.name, trim) == 0)
+            return false;
+        const Class* named = program_.find_in_project(member.owner);
+        if (named == nullptr || !program_.lineage(*named).includes(*change.owner)) return false;
+        const classfile::Type type{after_last(member.descriptor, ')')};
+        if (type.descriptor == "V") return false;
+        const std::string_view word =
+            type.class_name().empty() ? type.primitive_name() : after_last(after_last(type.class_name(), '/'), '$');
+        // Bytecode does not tell whether a type argument is the same.
+        return std::ranges::count(change.former_header, word) == 0 ||
+               std::ranges::count(change.former_header, "<") > 0 || change.is_reimported;
+    }
+
     void add(Code code, bool whole_class, bool is_static) {
         if (code.method != nullptr) {
             methods_.insert(code.method->id);
@@ -74,6 +110,7 @@ private:
     const program::Program& program_;
     std::set<MethodId> methods_;
     std::vector<const Change*> heirs_;
+    std::vector<const Change*> redeclared_;
 };
 
 }  // namespace
@@ -94,7 +131,8 @@ std::vector<bool> affected_sites(const program::Program& program, const Scope& s
     std::set<MethodId> callers;
     for (const reach::Site& site : sites) {
         for (const reach::SiteCopy& copy : site.copies) {
-            if ((asked.insert(copy.caller).second && is_affected(copy.caller)) || changed.retargets(site))
+            if ((asked.insert(copy.caller).second && is_affected(copy.caller)) || changed.retargets(site) ||
+                changed.uses_retyped(program[site.at().method]))
                 callers.insert(copy.caller);
         }
     }

@@ -34,6 +34,17 @@ Wiring::Wiring(const callgraph::CallGraph& call_graph, const Scope& changes, con
             graph.link(Graph::type(*type), node_of(*used), Via::use, Level::classes);
         if (traits(*type).has(Trait::lacks_class))
             blind.push_back({graph.members(*type), Doubt::unknown_class, {{type}}});
+        if (type->name().ends_with("/package-info")) link_package(*type);
+    }
+}
+
+/// A package's annotations hold for all its classes, and can name others, as an adapter of JAXB.
+void Wiring::link_package(const Class& info) {
+    for (const ClassNames::Named& named : names.starting_with(std::string(info.package()) + '/')) {
+        if (named.type == nullptr || named.type == &info || named.type->package() != info.package()) continue;
+        for (const ClassNames::Named* used : traits(info).uses) {
+            if (used->type != &info) graph.link(Graph::type(*named.type), node_of(*used), Via::reflection);
+        }
     }
 }
 

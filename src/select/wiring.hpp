@@ -72,6 +72,7 @@ struct Wiring {
     Node classes_starting(const std::string& prefix, bool with_tests);
 
 private:
+    void link_package(const program::Class& info);
     std::span<const program::Class* const> classes_below(std::string_view name);
 
     std::vector<Traits> traits_;

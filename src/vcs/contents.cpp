@@ -94,4 +94,13 @@ std::vector<Version> files_with_words(const Repository& repository, const Range&
     return files;
 }
 
+std::vector<std::string> symbolic_links(const Repository& repository) {
+    const std::string index = repository.git({"ls-files", "-z", "--stage"});
+    std::vector<std::string> links;
+    for (const std::string_view entry : records(index)) {
+        if (entry.starts_with("120000 ")) links.emplace_back(entry.substr(entry.find('\t') + 1));
+    }
+    return links;
+}
+
 }  // namespace fika::vcs

@@ -64,6 +64,7 @@ Range resolve_range(const Repository& repository, const RangeNames& names) {
     Range range{resolve_end(repository, "--from", names.from)};
     if (names.to != local_changes) range.to = resolve_end(repository, "--to", names.to);
     // What others have pushed since is no part of this change.
+    if (names.to == latest_push) range.to = merge_base_of(repository, {range.to}, {.from = names.to, .to = "HEAD"});
     if (names.merge_base || names.from == latest_push) range.from = merge_base_of(repository, range, names);
     return range;
 }

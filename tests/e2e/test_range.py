@@ -37,6 +37,15 @@ interface Sizes {
     String MARGIN = StringUtils.repeat(' ', Rules.INDENT);
 }
 """,
+    "src/app/Tally.java": """package app;
+import org.apache.commons.lang3.mutable.MutableLong;
+public class Tally {
+    private MutableLong sum;
+    private MutableLong spare() { return null; }
+    public int read() { return sum.intValue(); }
+    public int peek() { return spare().intValue(); }
+}
+""",
     "src/app/Counter.java": """package app;
 public class Counter extends org.apache.commons.lang3.mutable.MutableInt {
 }
@@ -78,6 +87,10 @@ INPUTS = ["classes", "--sources", "src", "--classpath", "lang.jar"]
             {"app.Rules.<init>()", "app.Rules.<clinit>()", "app.Sizes.<clinit>()"},
         ),
         ({"Rules.java": ("INDENT = 4", "INDENT = 2")}, {"app.Rules.<clinit>()", "app.Sizes.<clinit>()"}),
+        ({"Tally.java": ("MutableLong sum", "Long sum")}, {"app.Tally.read()"}),
+        ({"Tally.java": ("MutableLong spare", "Long spare")}, {"app.Tally.peek()"}),
+        ({"Tally.java": ("private MutableLong sum", "MutableLong sum")}, set()),
+        ({"Tally.java": ("org.apache.commons.lang3.mutable", "old")}, {"app.Tally.read()", "app.Tally.peek()"}),
         ({"Words.java": ("public class", "/** Words. */ public class")}, set()),
     ],
 )

@@ -90,7 +90,20 @@ def test_the_latest_push(shop):
     shop.commit_as_before(CART | GATE)
     git(clone.root, "fetch", "-q")
     assert related(clone.select("--to", "LATEST_COMMIT", start="LATEST_PUSH")) == {"CartTest"}
+    assert clone.select("--to", "LATEST_PUSH", start="HEAD~")["changes"] == []
     assert "git push -u" in shop.fika(start="LATEST_PUSH", status=2).stderr
+
+
+def test_an_edit_in_a_merge_has_no_other_commit_s_issue(shop):
+    cart = shop.file("Cart.java").read_text()
+    unmerged = cart.replace("return total", "return -total")
+    shop.commit_as_before({"Cart.java": unmerged.replace("+= price", "-= price")})
+    shop.commit_as_before({"Cart.java": unmerged}, "SHOP-1 Add")
+    git(shop.root, "add", "-A")
+    merge = git(shop.root, "commit-tree", "-p", "HEAD", "-p", "HEAD~", "-m", "Merge", git(shop.root, "write-tree"))
+    git(shop.root, "reset", "-q", merge)
+    issues = {change["name"]: change["issue"] for change in shop.select(start="HEAD~2")["changes"]}
+    assert issues == {"shop.Cart.add(int)": "SHOP-1", "shop.Cart.total()": None}
 
 
 def test_a_shallow_clone_gets_the_remedy(shop):

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from harness import java, write_files
-from select_projects import Checkout, built, disconnected, related
+from select_projects import Checkout, build, built, disconnected, related
 
 EVERY_TEST = {"AllTest", "BeansTest", "RulesTest", "ShelfTest", "TestShelves", "features/shelf.feature:2"}
 
@@ -66,6 +66,25 @@ def test_a_suite_of_classes_and_features_runs_the_scenarios(depot, edits):
     assert depot.change(edits).fika("--filter", "surefire").stdout.count("depot.AllTest") == 1
 
 
+def test_features_among_documents_or_where_a_runner_points_are_scenarios(tmp_path):
+    project = shutil.copytree(built("depot"), tmp_path / "built")
+    suite = "@org.junit.platform.suite.api."
+    order = "org.junit.jupiter.api.TestMethodOrder(org.junit.jupiter.api.MethodOrderer.MethodName.class)"
+    sources = {
+        "SpecsTest.java": f'package depot; {suite}Suite {suite}IncludeEngines("cucumber")'
+        f' {suite}SelectDirectories("../specs") public class SpecsTest {{}}',
+        "TaggedTest.java": f'package depot; @org.junit.jupiter.api.Tag("cucumber") @{order} class TaggedTest {{'
+        " @org.junit.jupiter.api.Test void looks() { new Steps(); } }",
+    }
+    write_files(project / "src/test/java/depot", sources)
+    build(project)
+    depot = Checkout.of(project, tmp_path, below="depot")
+    places = ["depot/docs/a.feature", "specs/b.feature", "other/c.feature"]
+    write_files(depot.root, dict.fromkeys(places, depot.file("shelf.feature").read_text()))
+    tests = related(depot.change({"Steps.java": ("gc", "nanoTime")}).select())
+    assert tests >= {"depot/docs/a.feature:2", "specs/b.feature:2", "TaggedTest"} and "other/c.feature:2" not in tests
+
+
 @pytest.fixture
 def mill(tmp_path):
     return Checkout.of(built("mill"), tmp_path)
@@ -80,6 +99,8 @@ def mill(tmp_path):
         pytest.param({"Rates.java": ("20", "21")}, "JobsTest", id="expression in an annotation"),
         pytest.param({"Rates.java": ("10", "11")}, "JobsTest", id="expression in a resource"),
         pytest.param({"NightJob.java": ('"1"', '"x"')}, "JobsTest", id="package in a resource"),
+        pytest.param({"Adapter.java": ("xml", "json")}, "OrderTest", id="class in a package's annotation"),
+        pytest.param({"Spaces.java": ("urn:", "")}, "OrderTest", id="constant in a package's annotation"),
         pytest.param({"recipes/bread.md": "Flour"}, "FilesTest", id="folder of documents"),
         pytest.param({"Sample.java": ("Copyright", "")}, "FilesTest", id="comment in Java that is data"),
     ],
@@ -99,6 +120,16 @@ def test_a_faint_trace_is_followed_without_selecting_all(mill, edits, test):
 )
 def test_what_has_no_known_reader_selects_all(mill, edits):
     assert selected(mill.change(edits).select()) >= {"GreeterTest", "GrainTest"}
+
+
+def test_a_package_that_loses_its_annotations_to_another(mill):
+    edits = {"package-info.java": None, "src/main/java/mill/package-info.java": "@Deprecated package mill;"}
+    assert "GrainTest" in related(mill.change(edits).select())
+
+
+def test_a_document_to_which_a_resource_links_selects_all(mill):
+    (mill.project / "src/main/resources/menu").symlink_to("../../../recipes")
+    assert "GrainTest" in selected(mill.change({"recipes/bread.md": ""}).select())
 
 
 def test_a_known_url_does_not_hide_an_unknown_one(mill):

@@ -45,6 +45,7 @@ struct Change {
     bool rewires = false;
     bool in_cucumber_glue = false;
     std::vector<std::string> former_header;  ///< Its old annotations, modifiers and supertypes, if those differ.
+    bool is_reimported = false;              ///< Its header reads the same, but a name in it has another import.
 };
 
 struct ChangedFile {
@@ -81,6 +82,7 @@ public:
     struct File;
 
 private:
+    void add_links_to_documents();
     void read_files();
 
     const vcs::Repository& repository_;

@@ -17,4 +17,7 @@ std::vector<std::string> read_versions(const Repository& repository, std::span<c
 std::vector<Version> files_with_words(const Repository& repository, const Range& range,
                                       std::span<const std::string_view> extensions, std::span<const std::string> words);
 
+/// The paths of the symbolic links that git tracks now.
+std::vector<std::string> symbolic_links(const Repository& repository);
+
 }  // namespace fika::vcs
