@@ -131,6 +131,8 @@ public:
         std::vector<report::Note> files = session.files();
         if (!generation.scenarios.empty())
             files.insert(files.begin(), {folder, counted(generation.scenarios.size(), "test class", "test classes")});
+        // A merge names the folder of every shard.
+        if (std::error_code ignored; !shard_.empty()) std::filesystem::create_directories(folder, ignored);
         for (const generate::Scenario& scenario : generation.scenarios) {
             generate::write_unless_edited(folder / scenario.path, scenario.text, session.context());
         }

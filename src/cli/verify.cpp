@@ -43,8 +43,7 @@ public:
         Session& session = session_.emplace(options_);
         const Context& context = session.context();
         std::vector<verify::ScenarioFile> files = verify::read_scenarios(scenarios_, options_.encoding, context);
-        for (verify::ScenarioFile& file : files)
-            file.generated = !generate::is_users_own(file.folder / file.source.path, context.limits);
+        for (verify::ScenarioFile& file : files) file.generated = generate::was_generated(file.source.text);
         const JvmSetup jvm(session, jvm_, find_tests(tests_, session.inputs()));
         const reach::Findings& findings = session.findings();
         const scenario::Records& records = session.records();

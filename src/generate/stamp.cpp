@@ -5,20 +5,25 @@
 
 #include "fika/base/error.hpp"
 #include "fika/base/output_file.hpp"
+#include "fika/base/strings.hpp"
 #include "fika/base/text.hpp"
 
 namespace fika::generate {
+
+constexpr std::string_view stamp_start = "// Written by fika-api-finder (";
 
 std::string checksum_of(std::string_view text) {
     return fmt::format("{:08x}", libdeflate_crc32(0, text.data(), text.size()));
 }
 
 std::string stamped(std::string_view java_source) {
-    return fmt::format("// Written by fika-api-finder ({}). Once you edit it, it is never overwritten.\n{}",
-                       checksum_of(java_source), java_source);
+    return fmt::format("{}{}). Once you edit it, it is never overwritten.\n{}", stamp_start, checksum_of(java_source),
+                       java_source);
 }
 
 bool is_stamped(std::string_view text) { return text == stamped(text.substr(text.find('\n') + 1)); }
+
+bool was_generated(std::string_view text) { return contains(text, stamp_start); }
 
 bool is_users_own(const Path& file, const Limits& limits, bool (*is_as_written)(std::string_view)) {
     std::error_code error;

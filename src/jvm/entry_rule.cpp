@@ -58,7 +58,12 @@ std::optional<std::string> EntryRule::objection(const Sighting& sighting, const 
     // Otherwise this is a lambda, a callback or a class initialiser, which an entry point may have left behind.
     const bool initialises = outermost->info->is_class_initialiser();
     if (scenario.reflects() || (reflected && !initialises)) return name_of(*outermost);
-    bool by_entry = false;
+    const bool has_own_entry = std::ranges::any_of(outermost->owner->methods(), [&](const Method& method) {
+        return !method.info->is_constructor() && is_entry(&method) && ran(&method);
+    });
+    if (!initialises && takes_callback(scenario, *outermost, has_own_entry)) return name_of(*outermost);
+    // Any use of a class runs its initialiser, such as reading the constant on which a method is then called.
+    bool by_entry = initialises && has_own_entry;
     for (const Method* method : leading_to(on_stack)) {
         // If the initialiser throws, the method that set it off is never entered.
         const bool was_called = ran(method) || (initialises && scenario.names(*method));
@@ -67,6 +72,21 @@ std::optional<std::string> EntryRule::objection(const Sighting& sighting, const 
     }
     if (by_entry) return std::nullopt;
     return name_of(*outermost);
+}
+
+/// Whether the test can get at a lambda or callback by other means than the project's API.
+bool EntryRule::takes_callback(const ScenarioClasses& scenario, const Method& callback, bool has_own_entry) const {
+    const bool is_lambda = callback.access().is_synthetic();
+    const auto may_hold_it = [&](std::string_view name) {
+        const program::Class* type = name.empty() ? nullptr : program_.find(name);
+        return type != nullptr &&
+               (type->access().is_interface() || (!is_lambda && program_.lineage(*callback.owner).includes(*type)));
+    };
+    const auto makes_it = [&](const Method& method) {
+        return method.info->is_constructor() && !is_entry_point(program_, method) && scenario.names(method);
+    };
+    return std::ranges::any_of(scenario.types_of_hidden_fields(), may_hold_it) ||
+           (!is_lambda && !has_own_entry && std::ranges::any_of(callback.owner->methods(), makes_it));
 }
 
 /// A frame has no descriptor, so only its line tells overloads apart.

@@ -20,6 +20,8 @@ public:
 private:
     using Methods = std::vector<const program::Method*>;
 
+    [[nodiscard]] bool takes_callback(const ScenarioClasses& scenario, const program::Method& callback,
+                                      bool has_own_entry) const;
     [[nodiscard]] Methods candidates(const StackFrame& frame) const;
     [[nodiscard]] Methods leading_to(const Methods& methods) const;
     [[nodiscard]] std::string name_of(const program::Method& method) const;

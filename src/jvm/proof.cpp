@@ -122,7 +122,8 @@ struct Prover::State {
         }
         sort_unique(entered);
         sort_unique(test.ran);
-        if (test.status == TestStatus::timed_out) return;
+        const auto has_exited = [](const TestResult& result) { return result.status == TestStatus::crashed; };
+        if (test.status == TestStatus::timed_out || std::ranges::any_of(run.results, has_exited)) return;
         for (const Sighting& sighting : sightings) test.sites.push_back(weigh(sighting, scenario, entered));
         keep_strongest(test.sites);
     }

@@ -8,6 +8,7 @@
 #include "fika/base/strings.hpp"
 #include "fika/classfile/annotation.hpp"
 #include "fika/classfile/descriptor.hpp"
+#include "fika/program/resolution.hpp"
 
 namespace fika::jvm {
 namespace {
@@ -26,23 +27,6 @@ constexpr std::array<std::string_view, 8> test_annotations{
     "Lorg/junit/jupiter/params/ParameterizedTest;",
     "Lorg/testng/annotations/Test;",
 };
-
-bool is_marked_as_test(const ClassFile& file, const classfile::Attributes& attributes) {
-    return std::ranges::any_of(annotation_types(file.pool, attributes), [](std::string_view type) {
-        return std::ranges::find(test_annotations, type) != test_annotations.end();
-    });
-}
-
-bool is_test_method(const ClassFile& file, const classfile::MethodInfo& method) {
-    if (method.access.is_synthetic() || method.is_constructor()) return false;
-    if (is_marked_as_test(file, method.attributes)) return true;
-    if (!method.access.is_public() || method.descriptor != "()V") return false;
-    // JUnit 3 goes by name, and `TestCase` may lie behind a base class. TestNG lets the class carry the mark.
-    const bool may_be_case = file.super_name == "junit/framework/TestCase" ||
-                             (file.super_name != "java/lang/Object" && !contains(file.name, "$"));
-    return (may_be_case && method.name.starts_with("test")) ||
-           (is_marked_as_test(file, file.attributes) && annotation_types(file.pool, method.attributes).empty());
-}
 
 /// An override with other types than the method that it overrides is called through a bridge, which has those.
 bool answers_to(const program::Method& method, const MemberRef& ref) {
@@ -89,7 +73,49 @@ void ScenarioClasses::add(ClassFile file) {
         if (tag == Tag::method || tag == Tag::interface_method) named_.push_back(file.pool.member(index));
         if (tag == Tag::method_handle) referred_.push_back(file.pool.member(file.pool.method_handle(index).member));
     });
+    for (const classfile::MethodInfo& method : file.methods) {
+        for (const classfile::Instruction& instruction : method.code.instructions()) {
+            if (instruction.opcode == classfile::Opcode::getfield || instruction.opcode == classfile::Opcode::getstatic)
+                read_.push_back(file.pool.member(instruction.pool_index()));
+        }
+    }
     files_.push_back(std::move(file));
+}
+
+/// JUnit 5 lets an annotation carry the mark for its users.
+bool ScenarioClasses::is_marked_as_test(const ClassFile& file, const classfile::Attributes& attributes,
+                                        int depth) const {
+    constexpr int deepest = 3;
+    return std::ranges::any_of(annotation_types(file.pool, attributes), [&](std::string_view type) {
+        if (std::ranges::find(test_annotations, type) != test_annotations.end()) return true;
+        const ClassFile* composed = depth < deepest ? find_anywhere(classfile::Type{type}.class_name()) : nullptr;
+        return composed != nullptr && is_marked_as_test(*composed, composed->attributes, depth + 1);
+    });
+}
+
+bool ScenarioClasses::is_test_method(const ClassFile& file, const classfile::MethodInfo& method) const {
+    if (method.access.is_synthetic() || method.is_constructor()) return false;
+    if (is_marked_as_test(file, method.attributes)) return true;
+    if (!method.access.is_public() || method.descriptor != "()V") return false;
+    // JUnit 3 goes by name, and `TestCase` may lie behind a base class. TestNG lets the class carry the mark.
+    const bool may_be_case = file.super_name == "junit/framework/TestCase" ||
+                             (file.super_name != "java/lang/Object" && !contains(file.name, "$"));
+    return (may_be_case && method.name.starts_with("test")) ||
+           (is_marked_as_test(file, file.attributes) && annotation_types(file.pool, method.attributes).empty());
+}
+
+/// The class and those of its supertypes that the scenario defines, nearest first.
+std::vector<const ClassFile*> ScenarioClasses::lineage_of(const ClassFile& file) const {
+    std::vector<const ClassFile*> lineage{&file};
+    const auto add_own = [&](std::string_view name) {
+        const ClassFile* own = find(name);
+        if (own != nullptr && std::ranges::count(lineage, own) == 0) lineage.push_back(own);
+    };
+    for (std::size_t at = 0; at < lineage.size(); ++at) {
+        add_own(lineage[at]->super_name);
+        std::ranges::for_each(lineage[at]->interfaces, add_own);
+    }
+    return lineage;
 }
 
 std::vector<TestSelector> ScenarioClasses::tests() const {
@@ -97,7 +123,7 @@ std::vector<TestSelector> ScenarioClasses::tests() const {
     for (const ClassFile& file : files_) {
         if (file.access.is_abstract()) continue;
         std::vector<std::string_view> seen;
-        for (const ClassFile* level = &file; level != nullptr; level = find(level->super_name)) {
+        for (const ClassFile* level : lineage_of(file)) {
             for (const classfile::MethodInfo& method : level->methods) {
                 if (!is_test_method(*level, method) || std::ranges::find(seen, method.name) != seen.end()) continue;
                 seen.push_back(method.name);
@@ -135,9 +161,21 @@ bool ScenarioClasses::reflects() const {
     return std::ranges::any_of(named_, [](const MemberRef& ref) {
         return ref.owner == "java/lang/invoke/MethodHandles$Lookup" ||
                (ref.owner == "java/lang/reflect/Method" && ref.name == "invoke") ||
+               (ref.owner == "java/lang/reflect/Field" && ref.name == "get") ||
                (ref.name == "newInstance" &&
                 (ref.owner == "java/lang/reflect/Constructor" || ref.owner == "java/lang/Class"));
     });
+}
+
+std::vector<std::string_view> ScenarioClasses::types_of_hidden_fields() const {
+    std::vector<std::string_view> types;
+    for (const MemberRef& ref : read_) {
+        if (program_.find_in_project(ref.owner) == nullptr) continue;
+        const classfile::FieldInfo* field = resolve_field(program_, ref).member;
+        if (field != nullptr && !field->access.is_public())
+            types.push_back(classfile::Type{ref.descriptor}.class_name());
+    }
+    return types;
 }
 
 bool ScenarioClasses::mocks_constructors() const {
@@ -162,6 +200,12 @@ bool ScenarioClasses::fits(const std::vector<MemberRef>& refs, const program::Me
 const ClassFile* ScenarioClasses::find(std::string_view name) const {
     const auto found = std::ranges::find(files_, name, &ClassFile::name);
     return found == files_.end() ? nullptr : &*found;
+}
+
+const ClassFile* ScenarioClasses::find_anywhere(std::string_view name) const {
+    if (const ClassFile* own = find(name)) return own;
+    const program::Class* type = name.starts_with("java/") ? nullptr : program_.find(name);
+    return type != nullptr ? &type->file() : nullptr;
 }
 
 }  // namespace fika::jvm

@@ -30,16 +30,24 @@ public:
     /// Whether it can call methods that it does not name.
     [[nodiscard]] bool reflects() const;
     [[nodiscard]] bool mocks_constructors() const;
+    /// The classes of the project's fields that it reads although they are not public.
+    [[nodiscard]] std::vector<std::string_view> types_of_hidden_fields() const;
 
 private:
     void add(classfile::ClassFile file);
     [[nodiscard]] bool fits(const std::vector<classfile::MemberRef>& refs, const program::Method& method) const;
     [[nodiscard]] const classfile::ClassFile* find(std::string_view name) const;
+    [[nodiscard]] const classfile::ClassFile* find_anywhere(std::string_view name) const;
+    [[nodiscard]] std::vector<const classfile::ClassFile*> lineage_of(const classfile::ClassFile& file) const;
+    [[nodiscard]] bool is_test_method(const classfile::ClassFile& file, const classfile::MethodInfo& method) const;
+    [[nodiscard]] bool is_marked_as_test(const classfile::ClassFile& file, const classfile::Attributes& attributes,
+                                         int depth = 0) const;
 
     const program::Program& program_;
     std::vector<classfile::ClassFile> files_;
     std::vector<classfile::MemberRef> named_;
     std::vector<classfile::MemberRef> referred_;
+    std::vector<classfile::MemberRef> read_;
 };
 
 }  // namespace fika::jvm

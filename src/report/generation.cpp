@@ -183,7 +183,10 @@ std::string generation_text(const GenerationReport& report, std::span<const Note
                             bool in_full) {
     constexpr std::size_t shown_misses = 8;
     const generate::Generation& generation = report.generation;
-    if (generation.sites.empty()) return style.bold("No untested calls") + "\n\n" + written_files(files, style);
+    if (generation.sites.empty()) {
+        return style.bold("No untested calls" + (report.shard.empty() ? "" : " in shard " + report.shard)) + "\n\n" +
+               written_files(files, style);
+    }
     const GenerationCounts counts(generation);
     std::string text = fmt::format("{}: {}", style.bold(counted(counts.with_path, "untested call") + " with a path"),
                                    style.green(with_commas(counts.proven) + " proven"));

@@ -161,6 +161,14 @@ def test_shards_split_the_sites(built, tmp_path):
     assert sorted([*shards[0], *shards[1]]) == sorted(expected("depot"))
 
 
+def test_a_shard_without_sites_says_so_and_leaves_a_folder_to_merge(built, tmp_path):
+    assert (
+        "No untested calls in shard 999/999"
+        in fika(*arguments(built, "depot", "--shard", "999/999"), cwd=tmp_path).stdout
+    )
+    assert (tmp_path / "scenarios").is_dir()
+
+
 @slow
 def test_an_interrupt_keeps_what_is_proven(built, tmp_path):
     terminal, errors = pty.openpty()

@@ -164,8 +164,53 @@ def test_a_generated_file_is_not_held_to_the_record_of_its_name(inputs, tmp_path
     ((name, text),) = scenario(LINE, "new Till().label();").items()
     checksum = zlib.crc32(text.encode())
     stamp = f"// Written by fika-api-finder ({checksum:08x}). Once you edit it, it is never overwritten.\n"
-    results, _ = verify(tmp_path, inputs, {name: stamp + text}, "--fail-unproven")
+    results, _ = verify(tmp_path, inputs, {name: f"{stamp}{text} // Reviewed"}, "--fail-unproven")
     assert results[LINE]["aimedAt"] == []
+
+
+CALLBACKS = {
+    "shop/Job.java": """package shop;
+public class Job {
+    final Runnable hook = () -> lib.Text.quote("hook");
+    public void go(int code) { if (code == 77) { hook.run(); new Step().get(); } }
+    public void quit() { lib.Text.quote("bye"); System.exit(1); }
+    static class Step extends ThreadLocal<String> { protected String initialValue() { return lib.Text.quote("s"); } }
+    public enum Kind {
+        A(lib.Text.quote("kind"));
+        Kind(String label) {}
+        public int rank() { return 1; }
+    }
+}"""
+}
+
+
+@pytest.mark.slow
+def test_a_callback_or_initialiser_counts_only_through_the_api(inputs, tmp_path):
+    project = compiled(CALLBACKS, "-g", "--release", "8", "-cp", str(inputs[2])) / "classes.jar"
+    field = 'java.lang.reflect.Field f = Job.class.getDeclaredField("hook"); ((Runnable) f.get(new Job())).run();'
+    bodies = {
+        "Honest": "new Job().go(77);",
+        "Constant": "Job.Kind.A.rank();",
+        "Reflects": field,
+        "Reads": "new Job().hook.run();",
+        "Makes": "new Job().go(0); new Job.Step().get();",
+        "Exits": "new Job().quit();",
+    }
+    files = {name: text for each in bodies.items() for name, text in scenario(*each).items()}
+    results, _ = verify(tmp_path, [project, *inputs[1:3]], files)
+    assert {name for name, one in results.items() if one["result"] == "proven"} == {"Honest", "Constant"}
+    assert {one["result"] for one in results.values()} == {"proven", "not reached"}
+
+
+@pytest.mark.slow
+def test_tests_of_an_interface_and_of_a_composed_annotation_are_found(inputs, tmp_path):
+    mark, body = "@org.junit.jupiter.api.Test", "void run() { new shop.Till().label(); }"
+    kept = "@java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME)"
+    files = {
+        "Heir.java": f"class Heir implements Contract {{}} interface Contract {{ {mark} default {body} }}",
+        "Quick.java": f"class Quick {{ @Fast {body} }} {kept} {mark} @interface Fast {{}}",
+    }
+    verify(tmp_path, inputs, files, "--classpath", tool("junit-console.jar"), "--fail-unproven")
 
 
 def test_a_jdk_that_is_older_than_the_project_is_an_error(tmp_path):

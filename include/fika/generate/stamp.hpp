@@ -15,6 +15,8 @@ std::string checksum_of(std::string_view text);
 std::string stamped(std::string_view java_source);
 
 bool is_stamped(std::string_view text);
+/// Also if it was edited since.
+bool was_generated(std::string_view text);
 
 /// Whether something is there that is not a file as it was written. Other line ends are no change.
 bool is_users_own(const Path& file, const Limits& limits, bool (*is_as_written)(std::string_view) = is_stamped);
