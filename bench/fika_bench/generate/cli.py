@@ -16,8 +16,8 @@ from ..project import CORPUS, Project
 from ..table import Row, print_table, share
 from .processor_time import run_and_count
 
-# The first four of the corpus that publish their tests and leave ten or more sites with a path untested.
-PROJECTS = ["commons-validator", "commons-compress", "commons-configuration2", "tika-core"]
+# Those of the corpus that publish their tests and leave ten or more sites with a path untested.
+PROJECTS = ["commons-validator", "commons-compress", "commons-configuration2", "flink-core", "tika-core"]
 
 
 @dataclass(frozen=True)
