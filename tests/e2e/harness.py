@@ -1,11 +1,11 @@
 """Runs the executable, and the Java tools that make its inputs."""
 
+import fcntl
 import hashlib
 import json
 import os
 import shutil
 import subprocess
-import tempfile
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -114,19 +114,24 @@ def javac(sources, classes, *options, home=None):
     )
 
 
+def filled_once(folder, build):
+    """`build` makes the folder where it will stay, since build tools record paths. Other test processes wait for it."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    done = folder.with_suffix(".done")
+    with folder.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (done.exists() and folder.exists()):
+            done.unlink(missing_ok=True)
+            shutil.rmtree(folder, ignore_errors=True)
+            build(folder)
+            done.touch()
+    return folder
+
+
 def cached_folder(key, build):
     """A folder that `build` fills once for each key. Starting JVMs costs more than the tests, so it is kept."""
-    digest = hashlib.sha256(repr((key, os.path.realpath(shutil.which("javac")))).encode()).hexdigest()[:16]
-    folder = ROOT / ".cache/fixtures" / f"e2e-{digest}"
-    if not folder.exists():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent) as draft:
-            build(Path(draft, "work"))
-            try:
-                Path(draft, "work").rename(folder)
-            except OSError:
-                assert folder.exists(), "only another test process may have been quicker"
-    return folder
+    digest = hashlib.sha256(repr((key, ROOT, os.path.realpath(shutil.which("javac")))).encode()).hexdigest()[:16]
+    return filled_once(ROOT / ".cache/fixtures" / f"e2e-{digest}", build)
 
 
 def compiled(sources, *options):

@@ -2,13 +2,14 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import zipfile
 from pathlib import Path
 
 import pytest
-from harness import analyze, fika, run, tool
+from harness import analyze, cached_folder, fika, files_below, run, tool
 
 PROJECTS = Path(__file__).parent / "projects"
 
@@ -62,31 +63,38 @@ def shell(command, cwd, env=None):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def built_with_maven(name, tmp_path_factory):
-    project = shutil.copytree(PROJECTS / name, tmp_path_factory.mktemp("maven") / name)
-    run("mvn", "--batch-mode", "--quiet", "verify", cwd=project)
-    return project
+def built_with_maven(name):
+    def build(folder):
+        run("mvn", "--batch-mode", "--quiet", "verify", cwd=shutil.copytree(PROJECTS / name, folder / name))
+
+    return cached_folder((run("mvn", "--version"), files_below(PROJECTS / name)), build) / name
 
 
 @pytest.fixture(scope="module")
-def maven_shop(tmp_path_factory):
-    return built_with_maven("shop", tmp_path_factory)
+def maven_shop():
+    return built_with_maven("shop")
 
 
 @pytest.fixture(scope="module")
-def greeter(tmp_path_factory):
-    return built_with_maven("greeter", tmp_path_factory)
+def greeter():
+    return built_with_maven("greeter")
 
 
 @pytest.fixture(scope="module")
 def gradle_shop(tmp_path_factory):
     """Built by the command that the product advises for the unbuilt project."""
-    project = tmp_path_factory.mktemp("gradle") / "shop"
-    shutil.copytree(PROJECTS / "shop", project, ignore=shutil.ignore_patterns("pom.xml"))
-    command = re.search(r"gradle -I .* test", fika("analyze", ".", cwd=project, status=2).stderr).group()
-    env = {**os.environ, "PATH": f"{tool('gradle')}/bin:{os.environ['PATH']}"}
-    shell(f"{command} jacocoTestReport --no-daemon --configuration-cache --warning-mode=fail", project, env)
-    return project
+    unbuilt = tmp_path_factory.mktemp("gradle") / "shop"
+    shutil.copytree(PROJECTS / "shop", unbuilt, ignore=shutil.ignore_patterns("pom.xml"))
+    command = re.search(r"gradle -I .* test", fika("analyze", ".", cwd=unbuilt, status=2).stderr).group()
+    _, _, script, *tasks = shlex.split(command)
+    gradle = tool("gradle").resolve()
+
+    def build(folder):
+        env = {**os.environ, "PATH": f"{gradle}/bin:{os.environ['PATH']}"}
+        project = shutil.copytree(unbuilt, folder / "shop")
+        shell(f"{command} jacocoTestReport --no-daemon --configuration-cache --warning-mode=fail", project, env)
+
+    return cached_folder((gradle, Path(script).read_text(), tasks, files_below(unbuilt)), build) / "shop"
 
 
 @pytest.fixture(params=["maven_shop", "gradle_shop"])
