@@ -21,11 +21,6 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
     target_compile_options(fika_warnings INTERFACE -Wno-restrict)
 endif()
 
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_UNITY_BUILD)
-    # This warning is meant for headers, and GCC takes every source of a unity file for one.
-    target_compile_options(fika_warnings INTERFACE -Wno-subobject-linkage)
-endif()
-
 if(FIKA_SELF_CONTAINED)
     # Loading the shared C++ library would take longer than the rest of start-up.
     add_compile_options(-ffunction-sections -fdata-sections)
@@ -35,6 +30,8 @@ endif()
 if(FIKA_SANITIZE)
     add_compile_options(-fsanitize=${FIKA_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${FIKA_SANITIZE})
+    # GCC and Clang have no macro in common that says so.
+    add_compile_definitions(FIKA_SANITIZED)
 endif()
 
 if(FIKA_FUZZ)

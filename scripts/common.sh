@@ -76,6 +76,19 @@ need_build_packages() {
         libtree-sitter-dev libz3-dev nlohmann-json3-dev robin-map-dev
 }
 
+# Clang, with what its sanitizers and libFuzzer need.
+need_clang() {
+    need_programs clang++:clang llvm-symbolizer:llvm
+    compgen -G "$(clang++ -print-resource-dir)/lib/*/libclang_rt.asan*" >/dev/null || need_packages libclang-rt-dev
+}
+
+# The path of clang-format or clang-tidy, in version 14 where there is one: others format and judge differently.
+llvm_tool() {
+    have "$1-14" || ! apt-cache show "$1-14" &>/dev/null || need_packages "$1-14" >&2
+    have "$1-14" || need_programs "$1:$1" >&2
+    command -v "$1-14" || command -v "$1"
+}
+
 need_test_packages() {
     need_java
     need_programs git:git zip:zip make:make bwrap:bubblewrap npm:npm chromium:chromium groff:groff-base man:man-db zsh:zsh

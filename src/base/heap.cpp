@@ -9,7 +9,7 @@
 
 namespace fika {
 
-#if defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#if defined(__GLIBC__) && !defined(FIKA_SANITIZED)
 
 namespace {
 
