@@ -82,13 +82,6 @@ need_clang() {
     compgen -G "$(clang++ -print-resource-dir)/lib/*/libclang_rt.asan*" >/dev/null || need_packages libclang-rt-dev
 }
 
-# The path of clang-format or clang-tidy, in version 14 where there is one: others format and judge differently.
-llvm_tool() {
-    have "$1-14" || ! apt-cache show "$1-14" &>/dev/null || need_packages "$1-14" >&2
-    have "$1-14" || need_programs "$1:$1" >&2
-    command -v "$1-14" || command -v "$1"
-}
-
 need_test_packages() {
     need_java
     need_programs git:git zip:zip make:make bwrap:bubblewrap npm:npm chromium:chromium groff:groff-base man:man-db zsh:zsh
