@@ -25,8 +25,8 @@ if(FIKA_FUZZ OR FIKA_TESTS)
     add_subdirectory(tests/fuzz)
 endif()
 
-# Each module declares itself, and its tests, in src/<module>/CMakeLists.txt.
-file(GLOB modules CONFIGURE_DEPENDS src/*/CMakeLists.txt)
+# Each module declares itself, and its tests, in src/<layer>/<module>/CMakeLists.txt.
+file(GLOB modules CONFIGURE_DEPENDS src/*/CMakeLists.txt src/*/*/CMakeLists.txt)
 foreach(module IN LISTS modules)
     cmake_path(GET module PARENT_PATH folder)
     add_subdirectory(${folder})

@@ -1,22 +1,25 @@
 # fika_module(<name> [USES <module>...] [LIBRARIES <target>...] [TEST_USES <module>...] [TEST_LIBRARIES <target>...])
 #
-# Makes the library fika_<name> from src/<name>/, and the test program <name>_test from tests/<name>/.
-# LIBRARIES are private, so that only the module that needs a library pays for its headers.
+# Makes the library fika_<name> from the calling folder, and the test program <name>_test from the same place under
+# tests/. LIBRARIES are private, so that only the module that needs a library pays for its headers.
 function(fika_module name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES;TEST_USES;TEST_LIBRARIES")
     list(TRANSFORM arg_USES PREPEND fika_)
     list(TRANSFORM arg_TEST_USES PREPEND fika_)
 
-    file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
     list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
     add_library(fika_${name} STATIC ${sources})
     target_include_directories(fika_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
     target_link_libraries(fika_${name} PUBLIC ${arg_USES} PRIVATE fika_warnings ${arg_LIBRARIES})
 
-    file(GLOB tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${name}/*.cpp)
+    file(RELATIVE_PATH place ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
+    file(GLOB tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${place}/*.cpp)
     if(FIKA_TESTS AND tests)
         add_executable(${name}_test ${tests})
-        target_link_libraries(${name}_test PRIVATE fika_${name} fika_test_support fika_warnings
+        # A module's tests may include its private headers.
+        target_include_directories(${name}_test PRIVATE .)
+        target_link_libraries(${name}_test PRIVATE fika_${name} fika_test_helpers fika_warnings
                               ${arg_TEST_USES} ${arg_TEST_LIBRARIES})
         add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
         set_tests_properties(${name} PROPERTIES LABELS unit)

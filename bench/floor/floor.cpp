@@ -11,10 +11,10 @@
 #include <pugixml.hpp>
 #include <tree_sitter/api.h>
 
-#include "fika/archive/class_root.hpp"
-#include "fika/base/heap.hpp"
-#include "fika/base/output_file.hpp"
-#include "fika/base/text.hpp"
+#include "fika/input/archive/class_root.hpp"
+#include "fika/support/base/heap.hpp"
+#include "fika/support/base/output_file.hpp"
+#include "fika/support/base/text.hpp"
 
 extern "C" const TSLanguage* tree_sitter_java();
 

@@ -2,10 +2,10 @@
 
 #include <cstdio>
 
-#include "fika/base/strings.hpp"
 #include "fika/report/call_sites.hpp"
 #include "fika/report/full_methods.hpp"
 #include "fika/report/gates.hpp"
+#include "fika/support/base/strings.hpp"
 #include "range.hpp"
 #include "reports.hpp"
 
@@ -42,8 +42,8 @@ public:
         Gates gates(gate_options_, session);
         narrow_to_range(session, range_);
         const reach::Findings& findings = session.findings();
-        const gate::Outcome outcome = gates.check();
-        const scenario::Records* records = sites_only_ ? nullptr : &session.records();
+        const findings::Outcome outcome = gates.check();
+        const excerpts::Records* records = sites_only_ ? nullptr : &session.records();
         // A stage of its own, which cannot begin inside the next.
         if (reports_.need_sources()) session.sources();
 

@@ -5,8 +5,8 @@
 
 #include "command.hpp"
 #include "console.hpp"
-#include "fika/base/error.hpp"
-#include "fika/base/strings.hpp"
+#include "fika/support/base/error.hpp"
+#include "fika/support/base/strings.hpp"
 
 namespace fika::cli {
 namespace {

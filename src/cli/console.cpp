@@ -10,7 +10,7 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
-#include "fika/base/strings.hpp"
+#include "fika/support/base/strings.hpp"
 
 namespace fika::cli {
 

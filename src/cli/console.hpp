@@ -4,9 +4,9 @@
 #include <span>
 #include <string_view>
 
-#include "fika/base/diagnostics.hpp"
-#include "fika/base/error.hpp"
 #include "fika/report/terminal.hpp"
+#include "fika/support/base/diagnostics.hpp"
+#include "fika/support/base/error.hpp"
 
 namespace spdlog {
 class logger;

@@ -6,9 +6,9 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
-#include "fika/generate/stamp.hpp"
+#include "fika/features/generate/stamp.hpp"
 #include "fika/report/differential.hpp"
+#include "fika/support/base/strings.hpp"
 #include "plan_flags.hpp"
 #include "second_version.hpp"
 

@@ -5,10 +5,10 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
 #include "fika/report/exploration.hpp"
-#include "fika/symbolic/replay.hpp"
-#include "fika/symbolic/request.hpp"
+#include "fika/support/base/strings.hpp"
+#include "fika/synthesis/symbolic/replay.hpp"
+#include "fika/synthesis/symbolic/request.hpp"
 #include "jvm_options.hpp"
 
 namespace fika::cli {

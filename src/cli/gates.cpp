@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
+#include "fika/support/base/strings.hpp"
 
 namespace fika::cli {
 
@@ -16,7 +16,7 @@ std::vector<Flag> GateOptions::flags() {
 
 Gates::Gates(const GateOptions& options, Session& session) : options_(options), session_(session) {
     if (!options.fail_under.empty()) {
-        required_ = gate::Percent::parse(options.fail_under);
+        required_ = findings::Percent::parse(options.fail_under);
         if (!required_) {
             throw InputError("--fail-under", fmt::format("\"{}\" is not a percentage", options.fail_under),
                              "Write a number from 0 to 100, like 80 or 72.5");
@@ -25,12 +25,12 @@ Gates::Gates(const GateOptions& options, Session& session) : options_(options), 
     if (options.update_baseline && options.baseline.empty())
         throw InputError("--update-baseline", "no baseline is named", "Add --baseline FILE");
     if (!options.baseline.empty() && !options.update_baseline)
-        baseline_ = gate::Baseline::read(options.baseline, session.context().limits);
+        baseline_ = findings::Baseline::read(options.baseline, session.context().limits);
 }
 
-gate::Outcome Gates::check() {
+findings::Outcome Gates::check() {
     if (required_ || !options_.baseline.empty()) require_coverage();
-    gate::Outcome outcome;
+    findings::Outcome outcome;
     if (required_) outcome.share = check_share(*required_, session_.attribution().total);
     if (baseline_) outcome.baseline = check_baseline(*baseline_, session_.sites(), fingerprints());
     return outcome;
@@ -40,13 +40,13 @@ void Gates::update_baseline() {
     if (!options_.update_baseline) return;
     const std::size_t accepted = session_.attribution().total.untested();
     session_.create(options_.baseline, "a baseline that accepts " + counted(accepted, "untested call"))
-        .write(gate::Baseline::of(session_.sites(), fingerprints()).text());
+        .write(findings::Baseline::of(session_.sites(), fingerprints()).text());
 }
 
-const gate::Fingerprints& Gates::fingerprints() {
+const findings::Fingerprints& Gates::fingerprints() {
     if (fingerprints_) return *fingerprints_;
     return fingerprints_.emplace(
-        gate::fingerprint_sites(session_.graph(), session_.sites(), session_.context().workers));
+        findings::fingerprint_sites(session_.graph(), session_.sites(), session_.context().workers));
 }
 
 /// Without data every call is untested: a baseline would accept them all, and never fail for lost tests again.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fika/gate/checks.hpp"
+#include "fika/evidence/findings/checks.hpp"
 #include "session.hpp"
 
 namespace fika::cli {
@@ -20,20 +20,20 @@ public:
     Gates(const GateOptions& options, Session& session);
 
     /// Throws InputError if there is a gate but no coverage data for it to judge by.
-    gate::Outcome check();
+    findings::Outcome check();
     /// Adds the new baseline to the session's files, if the user asked for one.
     void update_baseline();
 
-    const gate::Fingerprints& fingerprints();
+    const findings::Fingerprints& fingerprints();
 
 private:
     void require_coverage();
 
     const GateOptions& options_;
     Session& session_;
-    std::optional<gate::Percent> required_;
-    std::optional<gate::Baseline> baseline_;
-    std::optional<gate::Fingerprints> fingerprints_;
+    std::optional<findings::Percent> required_;
+    std::optional<findings::Baseline> baseline_;
+    std::optional<findings::Fingerprints> fingerprints_;
 };
 
 }  // namespace fika::cli

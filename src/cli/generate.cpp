@@ -1,4 +1,4 @@
-#include "fika/generate/generate.hpp"
+#include "fika/features/generate/generate.hpp"
 
 #include <unistd.h>
 
@@ -8,9 +8,9 @@
 #include <fmt/core.h>
 
 #include "differential.hpp"
-#include "fika/base/strings.hpp"
-#include "fika/generate/stamp.hpp"
+#include "fika/features/generate/stamp.hpp"
 #include "fika/report/generation.hpp"
+#include "fika/support/base/strings.hpp"
 #include "jvm_options.hpp"
 #include "plan_flags.hpp"
 #include "range.hpp"

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/error.hpp"
-#include "fika/base/strings.hpp"
-#include "fika/base/text.hpp"
-#include "fika/workspace/classpath.hpp"
+#include "fika/input/workspace/classpath.hpp"
+#include "fika/support/base/error.hpp"
+#include "fika/support/base/strings.hpp"
+#include "fika/support/base/text.hpp"
 
 namespace fika::cli {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "fika/program/program.hpp"
-#include "fika/reach/third_party.hpp"
-#include "fika/workspace/build.hpp"
+#include "fika/evidence/reach/third_party.hpp"
+#include "fika/input/workspace/build.hpp"
+#include "fika/model/program/program.hpp"
 #include "options.hpp"
 
 namespace fika::cli {

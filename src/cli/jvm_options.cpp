@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/error.hpp"
-#include "fika/jvm/junit_jars.hpp"
+#include "fika/execution/jvm/junit_jars.hpp"
+#include "fika/support/base/error.hpp"
 
 namespace fika::cli {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "fika/junit/test_class.hpp"
-#include "fika/jvm/space.hpp"
-#include "fika/process/interrupt.hpp"
+#include "fika/execution/jvm/space.hpp"
+#include "fika/support/process/interrupt.hpp"
+#include "fika/synthesis/junit/test_class.hpp"
 #include "session.hpp"
 #include "test_inputs.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "command.hpp"
 #include "console.hpp"
-#include "fika/base/heap.hpp"
+#include "fika/support/base/heap.hpp"
 
 namespace fika::cli {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
-#include "fika/generate/stamp.hpp"
+#include "fika/features/generate/stamp.hpp"
 #include "fika/report/plan.hpp"
+#include "fika/support/base/strings.hpp"
 
 namespace fika::cli {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fika/generate/plan.hpp"
+#include "fika/features/generate/plan.hpp"
 #include "session.hpp"
 
 namespace fika::cli {

@@ -1,7 +1,7 @@
-#include "fika/base/strings.hpp"
 #include "fika/report/call_pairs.hpp"
 #include "fika/report/full_methods.hpp"
 #include "fika/report/skipped_paths.hpp"
+#include "fika/support/base/strings.hpp"
 #include "session.hpp"
 
 namespace fika::cli {
@@ -35,7 +35,7 @@ public:
                                                        "org.apache.maven", "org.codehaus", "org.slf4j"});
         Session& session = session_.emplace(options_);
         const reach::Findings& findings = session.findings();
-        const scenario::Records& records = session.records();
+        const excerpts::Records& records = session.records();
 
         session.stages().begin("write files");
         const std::string stem =

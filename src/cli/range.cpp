@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
-#include "fika/select/sites.hpp"
+#include "fika/features/select/sites.hpp"
+#include "fika/support/base/strings.hpp"
 
 namespace fika::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "fika/select/scope.hpp"
+#include "fika/features/select/scope.hpp"
 #include "session.hpp"
 #include "test_inputs.hpp"
 

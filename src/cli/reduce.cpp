@@ -1,4 +1,4 @@
-#include "fika/reduce/reduce.hpp"
+#include "fika/features/reduce/reduce.hpp"
 
 #include <unistd.h>
 
@@ -8,8 +8,8 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
 #include "fika/report/reduction.hpp"
+#include "fika/support/base/strings.hpp"
 #include "jvm_options.hpp"
 
 namespace fika::cli {

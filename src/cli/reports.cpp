@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "fika/reach/unused.hpp"
+#include "fika/evidence/reach/unused.hpp"
 #include "fika/report/html.hpp"
 #include "fika/report/markdown.hpp"
 #include "fika/report/sarif.hpp"
@@ -33,7 +33,7 @@ std::vector<Flag> ReportOptions::flags() {
     };
 }
 
-void write_reports(const ReportOptions& options, Session& session, Gates& gates, const gate::Outcome& outcome,
+void write_reports(const ReportOptions& options, Session& session, Gates& gates, const findings::Outcome& outcome,
                    const Path& first_input) {
     const reach::Findings& findings = session.findings();
     const Context& context = session.context();

@@ -15,7 +15,7 @@ struct ReportOptions {
 };
 
 /// Adds them to the session's files. `first_input` names the project.
-void write_reports(const ReportOptions& options, Session& session, Gates& gates, const gate::Outcome& outcome,
+void write_reports(const ReportOptions& options, Session& session, Gates& gates, const findings::Outcome& outcome,
                    const Path& first_input);
 
 /// Throws InputError if two of these are one file. Empty paths are passed over.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "fika/base/strings.hpp"
+#include "fika/support/base/strings.hpp"
 
 namespace fika::cli {
 namespace {

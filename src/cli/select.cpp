@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "fika/base/strings.hpp"
 #include "fika/report/selection.hpp"
+#include "fika/support/base/strings.hpp"
 #include "range.hpp"
 #include "selected_run.hpp"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "fika/base/strings.hpp"
 #include "fika/report/selection.hpp"
+#include "fika/support/base/strings.hpp"
 
 namespace fika::cli {
 namespace {

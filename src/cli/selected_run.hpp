@@ -1,7 +1,7 @@
 #pragma once
 
-#include "fika/jvm/tests.hpp"
-#include "fika/select/selection.hpp"
+#include "fika/execution/jvm/tests.hpp"
+#include "fika/features/select/selection.hpp"
 #include "jvm_options.hpp"
 
 namespace fika::cli {

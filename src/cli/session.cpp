@@ -7,9 +7,9 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
-#include "fika/reach/find_sites.hpp"
-#include "fika/scenario/some_records.hpp"
+#include "fika/evidence/excerpts/some_records.hpp"
+#include "fika/evidence/reach/find_sites.hpp"
+#include "fika/support/base/strings.hpp"
 
 namespace fika::cli {
 namespace {
@@ -158,14 +158,14 @@ const source::SourceIndex& Session::sources() {
     return sources;
 }
 
-const scenario::Records& Session::records() {
+const excerpts::Records& Session::records() {
     if (records_) return *records_;
     const source::SourceIndex& index = sources();
     const reach::Routes& paths = routes();
     stages_.begin("extract source");
-    const scenario::Records& records = records_.emplace(
-        has_all_sites() ? scenario::build_records(program(), sites(), paths, index, context_)
-                        : scenario::build_some_records(program(), sites(), other_sites_, paths, index, context_));
+    const excerpts::Records& records = records_.emplace(
+        has_all_sites() ? excerpts::build_records(program(), sites(), paths, index, context_)
+                        : excerpts::build_some_records(program(), sites(), other_sites_, paths, index, context_));
     stages_.end(counted(records.size(), "path"));
     return records;
 }
@@ -199,7 +199,7 @@ std::vector<report::Note> Session::describe_inputs() {
     return notes;
 }
 
-std::string Session::summary(const gate::Outcome& gates) {
+std::string Session::summary(const findings::Outcome& gates) {
     const report::Summary summary{findings(), describe_inputs(), file_notes_, gates, !has_all_sites()};
     return options_.wants_json() ? summary_json(summary, context_.diagnostics.sorted())
                                  : summary_text(summary, style_for(STDOUT_FILENO));

@@ -4,11 +4,11 @@
 #include <optional>
 
 #include "console.hpp"
-#include "fika/base/output_file.hpp"
-#include "fika/coverage/coverage.hpp"
-#include "fika/reach/findings.hpp"
+#include "fika/evidence/coverage/coverage.hpp"
+#include "fika/evidence/excerpts/records.hpp"
+#include "fika/evidence/reach/findings.hpp"
 #include "fika/report/summary.hpp"
-#include "fika/scenario/records.hpp"
+#include "fika/support/base/output_file.hpp"
 #include "inputs.hpp"
 #include "stages.hpp"
 
@@ -42,10 +42,10 @@ public:
     const reach::Routes& routes();
     const reach::Findings& findings();
     const source::SourceIndex& sources();
-    const scenario::Records& records();
+    const excerpts::Records& records();
 
     /// Of the sites and the files created so far, in the format that the user chose.
-    std::string summary(const gate::Outcome& gates = {});
+    std::string summary(const findings::Outcome& gates = {});
     std::vector<report::Note> describe_inputs();
 
     /// A file that `finish` will put in place. `contents` describes it in the summary.
@@ -75,7 +75,7 @@ private:
     std::optional<reach::Routes> routes_;
     std::optional<reach::Findings> findings_;
     std::optional<source::SourceIndex> sources_;
-    std::optional<scenario::Records> records_;
+    std::optional<excerpts::Records> records_;
 
     std::list<OutputFile> files_;
     std::vector<report::Note> file_notes_;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "fika/sequence/statements.hpp"
-#include "fika/sequence/types.hpp"
-#include "fika/symbolic/refutation.hpp"
+#include "fika/synthesis/sequence/statements.hpp"
+#include "fika/synthesis/sequence/types.hpp"
+#include "fika/synthesis/symbolic/refutation.hpp"
 
 namespace fika::cli {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <mutex>
 
-#include "fika/generate/solver.hpp"
-#include "fika/jvm/sequences.hpp"
+#include "fika/execution/jvm/sequences.hpp"
+#include "fika/features/generate/solver.hpp"
 #include "jvm_options.hpp"
 
 namespace fika::cli {

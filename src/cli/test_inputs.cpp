@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "fika/base/error.hpp"
+#include "fika/support/base/error.hpp"
 
 namespace fika::cli {
 namespace {

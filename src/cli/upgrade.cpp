@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "fika/base/strings.hpp"
+#include "fika/support/base/strings.hpp"
 #include "session.hpp"
 
 namespace fika::cli {

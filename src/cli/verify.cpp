@@ -2,21 +2,21 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
-#include "fika/generate/stamp.hpp"
+#include "fika/evidence/excerpts/test_template.hpp"
+#include "fika/features/generate/stamp.hpp"
 #include "fika/report/full_methods.hpp"
 #include "fika/report/verification.hpp"
-#include "fika/scenario/test_template.hpp"
+#include "fika/support/base/strings.hpp"
 #include "jvm_options.hpp"
 
 namespace fika::cli {
 namespace {
 
 /// Each record's template has a name of its own, so a test that keeps it says which call it is for.
-verify::Aims aims_of_records(const program::Program& program, const scenario::Records& records) {
+verify::Aims aims_of_records(const program::Program& program, const excerpts::Records& records) {
     verify::Aims aims;
-    for (const scenario::Record& record : records.items) {
-        const scenario::Goal& goal = records.goals[record.goal];
+    for (const excerpts::Record& record : records.items) {
+        const excerpts::Goal& goal = records.goals[record.goal];
         aims.all.push_back({records.approaches[record.approach].entry_point, goal.caller, goal.sites});
     }
     aims.class_name = [&](std::size_t at) { return test_class_name(program, records, records.items[at]); };
@@ -46,7 +46,7 @@ public:
         for (verify::ScenarioFile& file : files) file.generated = generate::was_generated(file.source.text);
         const JvmSetup jvm(session, jvm_, find_tests(tests_, session.inputs()));
         const reach::Findings& findings = session.findings();
-        const scenario::Records& records = session.records();
+        const excerpts::Records& records = session.records();
 
         session.stages().begin("run scenarios");
         settings.on_progress = [&](std::size_t done) {

@@ -8,7 +8,7 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
+#include "fika/support/base/strings.hpp"
 #include "session.hpp"
 
 namespace fika::cli {

@@ -1,4 +1,4 @@
-fika_module(report USES reach scenario library gate generate verify select reduce symbolic LIBRARIES third_party::deflate)
+fika_module(report USES reach excerpts library findings generate verify select reduce symbolic LIBRARIES third_party::deflate)
 
 include(page/embed.cmake)
 embed_page(${CMAKE_CURRENT_BINARY_DIR}/page.hpp HTML page/page.html STYLE page/page.css

@@ -6,12 +6,12 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
-#include "fika/junit/literals.hpp"
-#include "fika/program/nesting.hpp"
+#include "fika/model/program/nesting.hpp"
 #include "fika/report/call_sites.hpp"
 #include "fika/report/names.hpp"
-#include "fika/sequence/statements.hpp"
+#include "fika/support/base/strings.hpp"
+#include "fika/synthesis/junit/literals.hpp"
+#include "fika/synthesis/sequence/statements.hpp"
 
 namespace fika::report {
 namespace {

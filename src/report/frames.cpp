@@ -5,10 +5,10 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/error.hpp"
-#include "fika/base/strings.hpp"
-#include "fika/program/nesting.hpp"
+#include "fika/model/program/nesting.hpp"
 #include "fika/report/names.hpp"
+#include "fika/support/base/error.hpp"
+#include "fika/support/base/strings.hpp"
 
 namespace fika::report {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "fika/evidence/excerpts/test_template.hpp"
 #include "fika/report/json_file.hpp"
 #include "fika/report/names.hpp"
-#include "fika/scenario/test_template.hpp"
 
 namespace fika::report {
 namespace {
@@ -42,13 +42,13 @@ struct EscapedSetup {
 /// Escapes each shared text once, so that writing a record is little more than copying.
 class RecordWriter {
 public:
-    RecordWriter(const program::Program& program, const reach::Sites& sites, const scenario::Records& records,
+    RecordWriter(const program::Program& program, const reach::Sites& sites, const excerpts::Records& records,
                  const Workers& workers, std::span<const reach::SiteId> proven)
         : program_(program), records_(records), signatures_(program) {
         texts_ = workers.map(records.texts.size(),
-                             [&](std::size_t at) { return EscapedText(records.texts[scenario::TextId(at)]); });
+                             [&](std::size_t at) { return EscapedText(records.texts[excerpts::TextId(at)]); });
         goals_ = workers.map(records.goals.size(), [&](std::size_t at) {
-            const std::vector<reach::SiteId>& ids = records.goals[scenario::GoalId(at)].sites;
+            const std::vector<reach::SiteId>& ids = records.goals[excerpts::GoalId(at)].sites;
             EscapedGoal goal{json_string(target_signature(program, sites[ids.front()]))};
             for (const reach::SiteId id : ids) goal.site_ids.push_back(json_string(site_id(program, sites[id])));
             goal.covered =
@@ -56,37 +56,37 @@ public:
             return goal;
         });
         setups_ = workers.map(records.setups.size(), [&](std::size_t at) {
-            const scenario::Setup& setup = records.setups[scenario::SetupId(at)];
+            const excerpts::Setup& setup = records.setups[excerpts::SetupId(at)];
             return EscapedSetup{array_of(setup.constructors), array_of(setup.fields), array_of(setup.setters)};
         });
         comments_ = workers.map(records.excerpts.size(), [&](std::size_t at) {
-            return json_string(records.excerpts[scenario::ExcerptId(at)].comment);
+            return json_string(records.excerpts[excerpts::ExcerptId(at)].comment);
         });
         for (const std::string& line : records.imports) imports_.push_back(json_string(line));
     }
 
-    void write(JsonWriter& json, const scenario::Record& record) const {
-        const scenario::Approach& approach = records_.approaches[record.approach];
-        const scenario::Goal& goal = records_.goals[record.goal];
+    void write(JsonWriter& json, const excerpts::Record& record) const {
+        const excerpts::Approach& approach = records_.approaches[record.approach];
+        const excerpts::Goal& goal = records_.goals[record.goal];
         const EscapedGoal& escaped = goals_[record.goal.index()];
         const EscapedSetup& setup = setups_[approach.setup.index()];
-        const std::vector<scenario::ExcerptId> path = records_.path_of(record);
+        const std::vector<excerpts::ExcerptId> path = records_.path_of(record);
 
         json.begin_object();
         json.key("entryPoint").raw(signatures_[approach.entry_point]);
         json.key("thirdPartyMethod").raw(escaped.target);
         json.key("directCaller").raw(signatures_[goal.caller]);
         json.key("path").begin_array();
-        for (const scenario::ExcerptId step : path) json.raw(signatures_[records_.excerpts[step].method]);
+        for (const excerpts::ExcerptId step : path) json.raw(signatures_[records_.excerpts[step].method]);
         json.raw(escaped.target).end_array();
         json.key("methodSources").begin_array();
-        for (const scenario::ExcerptId step : path) write_excerpt(json, step);
+        for (const excerpts::ExcerptId step : path) write_excerpt(json, step);
         json.end_array();
         json.key("constructors").raw(setup.constructors);
         json.key("fieldDeclarations").raw(setup.fields);
         json.key("setters").raw(setup.setters);
         json.key("imports").begin_array();
-        for (const scenario::ImportId id : records_.imports_of(record)) json.raw(imports_[id.index()]);
+        for (const excerpts::ImportId id : records_.imports_of(record)) json.raw(imports_[id.index()]);
         json.end_array();
         json.key("testTemplate").string(test_template(program_, records_, record));
         json.key("conditionCount").number(record.conditions);
@@ -98,10 +98,10 @@ public:
     }
 
 private:
-    void write_excerpt(JsonWriter& json, scenario::ExcerptId id) const {
+    void write_excerpt(JsonWriter& json, excerpts::ExcerptId id) const {
         json.raw("\"");
         std::string_view separator;
-        for (const scenario::Excerpt::Part& part : records_.excerpts[id].parts) {
+        for (const excerpts::Excerpt::Part& part : records_.excerpts[id].parts) {
             json.more(separator);
             separator = "\\n";
             const EscapedText& text = texts_[part.text.index()];
@@ -117,18 +117,18 @@ private:
         json.more("\"");
     }
 
-    [[nodiscard]] std::string array_of(const std::vector<scenario::TextId>& ids) const {
+    [[nodiscard]] std::string array_of(const std::vector<excerpts::TextId>& ids) const {
         constexpr unsigned depth_of_members = 3;
         std::string text;
         JsonWriter json(text, depth_of_members);
         json.begin_array();
-        for (const scenario::TextId id : ids) json.raw(texts_[id.index()].json);
+        for (const excerpts::TextId id : ids) json.raw(texts_[id.index()].json);
         json.end_array();
         return text.substr(text.find('['));
     }
 
     const program::Program& program_;
-    const scenario::Records& records_;
+    const excerpts::Records& records_;
     JsonSignatures signatures_;
     std::vector<EscapedText> texts_;
     std::vector<EscapedGoal> goals_;
@@ -140,7 +140,7 @@ private:
 }  // namespace
 
 void write_full_methods(OutputFile& file, const program::Program& program, const reach::Sites& sites,
-                        const scenario::Records& records, const Workers& workers,
+                        const excerpts::Records& records, const Workers& workers,
                         std::span<const reach::SiteId> proven) {
     const RecordWriter writer(program, sites, records, workers, proven);
     JsonFile json(file);

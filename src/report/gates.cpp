@@ -2,15 +2,15 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
 #include "fika/report/call_sites.hpp"
 #include "fika/report/names.hpp"
 #include "fika/report/summary.hpp"
+#include "fika/support/base/strings.hpp"
 
 namespace fika::report {
 namespace {
 
-GateVerdict verdict_of(const gate::ShareCheck& check, const reach::Tally& total) {
+GateVerdict verdict_of(const findings::ShareCheck& check, const reach::Tally& total) {
     if (total.total() == 0) return {true, "there are no calls into dependencies to cover"};
     std::string text =
         fmt::format("{} of {} covered ({}), and {}% is required", with_commas(total.covered),
@@ -19,7 +19,7 @@ GateVerdict verdict_of(const gate::ShareCheck& check, const reach::Tally& total)
     return {check.passed(), text};
 }
 
-GateVerdict verdict_of(const gate::BaselineCheck& check) {
+GateVerdict verdict_of(const findings::BaselineCheck& check) {
     std::string text = check.passed() ? "no new untested call" : counted(check.added, "new untested call");
     text += fmt::format(", and {} that the baseline accepts", with_commas(check.accepted));
     if (check.obsolete > 0) {
@@ -72,20 +72,20 @@ void write_culprits(JsonWriter& json, const reach::Findings& findings, std::span
 
 }  // namespace
 
-std::vector<GateVerdict> gate_verdicts(const gate::Outcome& outcome, const reach::Tally& total) {
+std::vector<GateVerdict> gate_verdicts(const findings::Outcome& outcome, const reach::Tally& total) {
     std::vector<GateVerdict> verdicts;
     if (outcome.share) verdicts.push_back(verdict_of(*outcome.share, total));
     if (outcome.baseline) verdicts.push_back(verdict_of(*outcome.baseline));
     return verdicts;
 }
 
-std::string doubt_about(const gate::Excess& excess) {
+std::string doubt_about(const findings::Excess& excess) {
     if (excess.accepted == 0) return {};
     return fmt::format("{} of these {} {} new", excess.added(), excess.sites.size(),
                        excess.added() == 1 ? "is" : "are");
 }
 
-std::string passed_gates_text(const gate::Outcome& outcome, const reach::Tally& total, const Style& style) {
+std::string passed_gates_text(const findings::Outcome& outcome, const reach::Tally& total, const Style& style) {
     std::string text;
     for (const GateVerdict& verdict : gate_verdicts(outcome, total)) {
         if (verdict.passed) text += style.green("Gate passed: ") + verdict.text + '\n';
@@ -93,7 +93,7 @@ std::string passed_gates_text(const gate::Outcome& outcome, const reach::Tally& 
     return text.empty() ? text : '\n' + text;
 }
 
-std::string failed_gates_text(const gate::Outcome& outcome, const reach::Findings& findings, const Style& style) {
+std::string failed_gates_text(const findings::Outcome& outcome, const reach::Findings& findings, const Style& style) {
     const auto heading = [&](const GateVerdict& verdict) { return style.red("Gate failed: ") + verdict.text + '\n'; };
     std::string text;
     if (outcome.share && !outcome.share->passed()) {
@@ -103,7 +103,7 @@ std::string failed_gates_text(const gate::Outcome& outcome, const reach::Finding
     }
     if (outcome.baseline && !outcome.baseline->passed()) {
         Culprits culprits(findings, 100);
-        for (const gate::Excess& excess : outcome.baseline->excesses) {
+        for (const findings::Excess& excess : outcome.baseline->excesses) {
             for (const reach::SiteId id : excess.sites) culprits.add(id, doubt_about(excess));
         }
         text += heading(verdict_of(*outcome.baseline)) + culprits.text() +
@@ -112,7 +112,7 @@ std::string failed_gates_text(const gate::Outcome& outcome, const reach::Finding
     return text;
 }
 
-void write_gates(JsonWriter& json, const gate::Outcome& outcome, const reach::Findings& findings) {
+void write_gates(JsonWriter& json, const findings::Outcome& outcome, const reach::Findings& findings) {
     if (!outcome.share && !outcome.baseline) return;
     json.key("gates").begin_object();
     json.key("passed").boolean(outcome.passed());
@@ -131,7 +131,7 @@ void write_gates(JsonWriter& json, const gate::Outcome& outcome, const reach::Fi
         json.key("accepted").number(check->accepted);
         json.key("obsolete").number(check->obsolete);
         json.key("failures").begin_array();
-        for (const gate::Excess& excess : check->excesses) {
+        for (const findings::Excess& excess : check->excesses) {
             json.begin_object().key("new").number(excess.added());
             write_culprits(json, findings, excess.sites);
             json.end_object();

@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
 #include "fika/report/call_sites.hpp"
 #include "fika/report/names.hpp"
+#include "fika/support/base/strings.hpp"
 
 namespace fika::report {
 namespace {

@@ -4,11 +4,11 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
 #include "fika/report/call_sites.hpp"
 #include "fika/report/gates.hpp"
 #include "fika/report/names.hpp"
 #include "fika/report/source_files.hpp"
+#include "fika/support/base/strings.hpp"
 #include "packed_text.hpp"
 #include "page.hpp"
 #include "trails.hpp"

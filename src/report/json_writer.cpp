@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include "fika/base/text.hpp"
+#include "fika/support/base/text.hpp"
 
 namespace fika::report {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/text.hpp"
+#include "fika/support/base/text.hpp"
 #include "selection_words.hpp"
 
 namespace fika::report {

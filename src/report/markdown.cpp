@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
 #include "fika/report/gates.hpp"
 #include "fika/report/names.hpp"
 #include "fika/report/summary.hpp"
+#include "fika/support/base/strings.hpp"
 
 namespace fika::report {
 namespace {
@@ -69,11 +69,11 @@ std::vector<std::string> site_cells(const reach::Findings& findings, reach::Site
             std::string(word_for(site.coverage.verdict)) + (note.empty() ? "" : "; " + note)};
 }
 
-std::string new_sites_table(const reach::Findings& findings, const gate::BaselineCheck& check) {
+std::string new_sites_table(const reach::Findings& findings, const findings::BaselineCheck& check) {
     std::size_t total = 0;
-    for (const gate::Excess& excess : check.excesses) total += excess.sites.size();
+    for (const findings::Excess& excess : check.excesses) total += excess.sites.size();
     BoundedTable table(site_columns, total);
-    for (const gate::Excess& excess : check.excesses) {
+    for (const findings::Excess& excess : check.excesses) {
         for (const reach::SiteId id : excess.sites) {
             if (table.has_room()) table.add(site_cells(findings, id, doubt_about(excess)));
         }
@@ -116,7 +116,7 @@ std::string folded(const std::string& summary, const std::string& body) {
 
 }  // namespace
 
-std::string markdown_summary(const reach::Findings& findings, const gate::Outcome& gates,
+std::string markdown_summary(const reach::Findings& findings, const findings::Outcome& gates,
                              std::span<const Diagnostic> diagnostics) {
     const reach::Tally& total = findings.attribution.total;
     std::string text = "## Calls into dependencies\n\n";

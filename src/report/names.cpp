@@ -5,11 +5,11 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/ascii.hpp"
-#include "fika/base/strings.hpp"
-#include "fika/classfile/descriptor.hpp"
-#include "fika/program/nesting.hpp"
+#include "fika/input/classfile/descriptor.hpp"
+#include "fika/model/program/nesting.hpp"
 #include "fika/report/json_writer.hpp"
+#include "fika/support/base/ascii.hpp"
+#include "fika/support/base/strings.hpp"
 
 namespace fika::report {
 

@@ -5,10 +5,10 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
-#include "fika/classfile/descriptor.hpp"
-#include "fika/program/nesting.hpp"
+#include "fika/input/classfile/descriptor.hpp"
+#include "fika/model/program/nesting.hpp"
 #include "fika/report/names.hpp"
+#include "fika/support/base/strings.hpp"
 
 namespace fika::report {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
 #include "fika/report/call_sites.hpp"
+#include "fika/support/base/strings.hpp"
 
 namespace fika::report {
 namespace {

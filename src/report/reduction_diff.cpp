@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
 #include "fika/report/reduction.hpp"
+#include "fika/support/base/strings.hpp"
 
 namespace fika::report {
 namespace {

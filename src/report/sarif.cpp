@@ -6,11 +6,11 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
 #include "fika/report/json_file.hpp"
 #include "fika/report/names.hpp"
 #include "fika/report/source_files.hpp"
 #include "fika/report/summary.hpp"
+#include "fika/support/base/strings.hpp"
 #include "trails.hpp"
 
 namespace fika::report {
@@ -56,12 +56,12 @@ public:
         : inputs_(inputs),
           findings_(inputs.findings),
           program_(findings_.program),
-          digests_(gate::digests(inputs.fingerprints)),
+          digests_(findings::digests(inputs.fingerprints)),
           novelty_(inputs.gates.novelty(findings_.sites.size())),
           ids_(ranked_untested(findings_)),
           files_(program_) {
         std::stable_partition(ids_.begin(), ids_.end(),
-                              [&](reach::SiteId id) { return novelty_[id] != gate::Novelty::none; });
+                              [&](reach::SiteId id) { return novelty_[id] != findings::Novelty::none; });
         if (ids_.size() > most_results) {
             context.diagnostics.add("sarif-truncated", output,
                                     fmt::format("it holds the first {} of {} untested calls, as GitHub takes no more. "
@@ -82,7 +82,7 @@ public:
         const reach::SiteId id = ids_[at];
         const reach::Site& site = findings_.sites[id];
         const std::size_t rule = site.coverage.verdict == coverage::Verdict::uncovered ? 0 : 1;
-        const bool is_new = novelty_[id] != gate::Novelty::none;
+        const bool is_new = novelty_[id] != findings::Novelty::none;
         json.begin_object();
         json.key("ruleId").string(sarif_rules.at(rule).id);
         json.key("ruleIndex").number(rule);
@@ -177,7 +177,7 @@ private:
     const reach::Findings& findings_;
     const program::Program& program_;
     IdVector<reach::SiteId, std::string> digests_;
-    IdVector<reach::SiteId, gate::Novelty> novelty_;
+    IdVector<reach::SiteId, findings::Novelty> novelty_;
     std::vector<reach::SiteId> ids_;
     std::vector<std::vector<Trail>> trails_;
     SourceFiles files_;

@@ -3,8 +3,8 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
 #include "fika/report/names.hpp"
+#include "fika/support/base/strings.hpp"
 #include "selection_words.hpp"
 
 namespace fika::report {

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
-#include "fika/program/nesting.hpp"
+#include "fika/model/program/nesting.hpp"
 #include "fika/report/names.hpp"
+#include "fika/support/base/strings.hpp"
 
 namespace fika::report {
 namespace {

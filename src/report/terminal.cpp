@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/text.hpp"
+#include "fika/support/base/text.hpp"
 
 namespace fika::report {
 namespace {

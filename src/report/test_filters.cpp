@@ -3,9 +3,9 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/ascii.hpp"
-#include "fika/base/strings.hpp"
-#include "fika/classfile/descriptor.hpp"
+#include "fika/input/classfile/descriptor.hpp"
+#include "fika/support/base/ascii.hpp"
+#include "fika/support/base/strings.hpp"
 #include "selection_words.hpp"
 
 namespace fika::report {

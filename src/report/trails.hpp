@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fika/reach/findings.hpp"
+#include "fika/evidence/reach/findings.hpp"
 
 namespace fika::report {
 

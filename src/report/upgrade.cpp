@@ -5,11 +5,11 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
-#include "fika/program/nesting.hpp"
+#include "fika/model/program/nesting.hpp"
 #include "fika/report/call_sites.hpp"
 #include "fika/report/names.hpp"
 #include "fika/report/summary.hpp"
+#include "fika/support/base/strings.hpp"
 
 namespace fika::report {
 namespace {

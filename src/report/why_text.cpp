@@ -3,9 +3,9 @@
 
 #include <fmt/core.h>
 
-#include "fika/base/strings.hpp"
 #include "fika/report/names.hpp"
 #include "fika/report/summary.hpp"
+#include "fika/support/base/strings.hpp"
 #include "frames.hpp"
 
 namespace fika::report {

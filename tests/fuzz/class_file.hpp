@@ -3,10 +3,10 @@
 #include <stdexcept>
 #include <tuple>
 
-#include "fika/base/error.hpp"
-#include "fika/classfile/annotation.hpp"
-#include "fika/classfile/descriptor.hpp"
-#include "fika/classfile/line_table.hpp"
+#include "fika/input/classfile/annotation.hpp"
+#include "fika/input/classfile/descriptor.hpp"
+#include "fika/input/classfile/line_table.hpp"
+#include "fika/support/base/error.hpp"
 
 namespace fika::fuzz {
 

@@ -2,8 +2,8 @@
 #include <cstdlib>
 #include <vector>
 
-#include "fika/base/error.hpp"
-#include "fika/coverage/exec_format.hpp"
+#include "fika/evidence/coverage/exec_format.hpp"
+#include "fika/support/base/error.hpp"
 
 namespace fika::coverage {
 namespace {

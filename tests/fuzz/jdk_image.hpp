@@ -2,8 +2,8 @@
 
 #include <tuple>
 
-#include "fika/archive/jdk_image.hpp"
-#include "fika/base/error.hpp"
+#include "fika/input/archive/jdk_image.hpp"
+#include "fika/support/base/error.hpp"
 
 namespace fika::fuzz {
 

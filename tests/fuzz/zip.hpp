@@ -2,8 +2,8 @@
 
 #include <tuple>
 
-#include "fika/archive/class_root.hpp"
-#include "fika/base/error.hpp"
+#include "fika/input/archive/class_root.hpp"
+#include "fika/support/base/error.hpp"
 
 namespace fika::fuzz {
 

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "fika/archive/jdk.hpp"
-#include "fika/base/context.hpp"
+#include "fika/input/archive/jdk.hpp"
+#include "fika/support/base/context.hpp"
 #include "fuzz/class_file.hpp"
 
 namespace fika {

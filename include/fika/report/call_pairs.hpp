@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "fika/base/output_file.hpp"
-#include "fika/program/program.hpp"
-#include "fika/reach/site.hpp"
+#include "fika/evidence/reach/site.hpp"
+#include "fika/model/program/program.hpp"
+#include "fika/support/base/output_file.hpp"
 
 namespace fika::report {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "fika/base/output_file.hpp"
-#include "fika/reach/findings.hpp"
+#include "fika/evidence/reach/findings.hpp"
 #include "fika/report/json_writer.hpp"
+#include "fika/support/base/output_file.hpp"
 
 namespace fika::report {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fika/generate/differential.hpp"
+#include "fika/features/generate/differential.hpp"
 #include "fika/report/summary.hpp"
 
 namespace fika::report {

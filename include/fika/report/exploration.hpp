@@ -1,8 +1,8 @@
 #pragma once
 
-#include "fika/base/diagnostics.hpp"
 #include "fika/report/terminal.hpp"
-#include "fika/symbolic/exploration.hpp"
+#include "fika/support/base/diagnostics.hpp"
+#include "fika/synthesis/symbolic/exploration.hpp"
 
 namespace fika::report {
 

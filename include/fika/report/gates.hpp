@@ -1,7 +1,7 @@
 #pragma once
 
-#include "fika/gate/checks.hpp"
-#include "fika/reach/findings.hpp"
+#include "fika/evidence/findings/checks.hpp"
+#include "fika/evidence/reach/findings.hpp"
 #include "fika/report/json_writer.hpp"
 #include "fika/report/terminal.hpp"
 
@@ -13,17 +13,17 @@ struct GateVerdict {
     std::string text;
 };
 
-std::vector<GateVerdict> gate_verdicts(const gate::Outcome& outcome, const reach::Tally& total);
+std::vector<GateVerdict> gate_verdicts(const findings::Outcome& outcome, const reach::Tally& total);
 
 /// `1 of these 2 is new`, or nothing if all are.
-std::string doubt_about(const gate::Excess& excess);
+std::string doubt_about(const findings::Excess& excess);
 
 /// A line for each gate that passed.
-std::string passed_gates_text(const gate::Outcome& outcome, const reach::Tally& total, const Style& style);
+std::string passed_gates_text(const findings::Outcome& outcome, const reach::Tally& total, const Style& style);
 /// For each that failed: why, the sites, and what to do.
-std::string failed_gates_text(const gate::Outcome& outcome, const reach::Findings& findings, const Style& style);
+std::string failed_gates_text(const findings::Outcome& outcome, const reach::Findings& findings, const Style& style);
 
 /// Writes the key `gates` into an open object, if there are any.
-void write_gates(JsonWriter& json, const gate::Outcome& outcome, const reach::Findings& findings);
+void write_gates(JsonWriter& json, const findings::Outcome& outcome, const reach::Findings& findings);
 
 }  // namespace fika::report

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fika/generate/generate.hpp"
+#include "fika/features/generate/generate.hpp"
 #include "fika/report/summary.hpp"
 
 namespace fika::report {

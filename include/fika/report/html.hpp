@@ -1,14 +1,14 @@
 #pragma once
 
-#include "fika/base/output_file.hpp"
+#include "fika/input/source/source_index.hpp"
 #include "fika/report/summary.hpp"
-#include "fika/source/source_index.hpp"
+#include "fika/support/base/output_file.hpp"
 
 namespace fika::report {
 
 struct HtmlInputs {
     const reach::Findings& findings;
-    const gate::Outcome& gates;
+    const findings::Outcome& gates;
     const source::SourceIndex& sources;
     std::vector<Path> roots;  ///< What file names are relative to, outside a git work tree.
     std::string title;

@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "fika/base/output_file.hpp"
-#include "fika/base/workers.hpp"
 #include "fika/report/json_writer.hpp"
+#include "fika/support/base/output_file.hpp"
+#include "fika/support/base/workers.hpp"
 
 namespace fika::report {
 

@@ -3,8 +3,8 @@
 #include <atomic>
 #include <string>
 
-#include "fika/program/program.hpp"
-#include "fika/reach/site.hpp"
+#include "fika/evidence/reach/site.hpp"
+#include "fika/model/program/program.hpp"
 
 namespace fika::report {
 

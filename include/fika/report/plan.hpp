@@ -1,7 +1,7 @@
 #pragma once
 
-#include "fika/generate/plan.hpp"
-#include "fika/program/program.hpp"
+#include "fika/features/generate/plan.hpp"
+#include "fika/model/program/program.hpp"
 #include "fika/report/json_file.hpp"
 
 namespace fika::report {

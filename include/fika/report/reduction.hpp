@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "fika/reduce/reduce.hpp"
+#include "fika/features/reduce/reduce.hpp"
 #include "fika/report/summary.hpp"
 #include "fika/report/terminal.hpp"
 

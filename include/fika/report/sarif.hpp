@@ -1,16 +1,16 @@
 #pragma once
 
-#include "fika/base/output_file.hpp"
-#include "fika/gate/checks.hpp"
-#include "fika/reach/findings.hpp"
-#include "fika/source/source_index.hpp"
+#include "fika/evidence/findings/checks.hpp"
+#include "fika/evidence/reach/findings.hpp"
+#include "fika/input/source/source_index.hpp"
+#include "fika/support/base/output_file.hpp"
 
 namespace fika::report {
 
 struct SarifInputs {
     const reach::Findings& findings;
-    const gate::Fingerprints& fingerprints;
-    const gate::Outcome& gates;
+    const findings::Fingerprints& fingerprints;
+    const findings::Outcome& gates;
     const source::SourceIndex& sources;
     std::vector<Path> roots;  ///< What locations are relative to, outside a git work tree.
     std::string_view version;

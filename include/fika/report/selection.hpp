@@ -4,9 +4,9 @@
 #include <span>
 #include <string>
 
-#include "fika/jvm/tests.hpp"
+#include "fika/execution/jvm/tests.hpp"
+#include "fika/features/select/selection.hpp"
 #include "fika/report/terminal.hpp"
-#include "fika/select/selection.hpp"
 
 namespace fika::report {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "fika/gate/checks.hpp"
-#include "fika/reach/findings.hpp"
+#include "fika/evidence/findings/checks.hpp"
+#include "fika/evidence/reach/findings.hpp"
 #include "fika/report/terminal.hpp"
 
 namespace fika::report {
@@ -20,7 +20,7 @@ struct Summary {
     const reach::Findings& findings;
     std::vector<Note> inputs;
     std::vector<Note> files;
-    gate::Outcome gates;
+    findings::Outcome gates;
     bool is_of_a_change = false;  ///< Whether the calls that a change does not affect are left out.
 };
 

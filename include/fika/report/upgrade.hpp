@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "fika/library/upgrade.hpp"
+#include "fika/features/library/upgrade.hpp"
 #include "fika/report/terminal.hpp"
 
 namespace fika::report {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "fika/features/verify/verification.hpp"
 #include "fika/report/summary.hpp"
-#include "fika/verify/verification.hpp"
 
 namespace fika::report {
 

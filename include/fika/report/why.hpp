@@ -3,8 +3,8 @@
 #include <chrono>
 #include <string>
 
-#include "fika/library/answers.hpp"
-#include "fika/reach/findings.hpp"
+#include "fika/evidence/reach/findings.hpp"
+#include "fika/features/library/answers.hpp"
 #include "fika/report/terminal.hpp"
 
 namespace fika::report {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "command.hpp"
-#include "fika/base/strings.hpp"
+#include "fika/support/base/strings.hpp"
 
 /// What the build makes from the commands' descriptions of themselves.
 namespace fika::cli {

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "documents.hpp"
-#include "fika/base/output_file.hpp"
+#include "fika/support/base/output_file.hpp"
 
 namespace {
 

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "fika/execution/jvm/space.hpp"
+#include "fika/features/reduce/oracle.hpp"
+#include "fika/features/reduce/printed_failure.hpp"
+#include "fika/features/reduce/ranking.hpp"
+#include "fika/features/reduce/reducers.hpp"
+
+namespace fika::reduce {
+
+enum class Reducer : std::uint8_t { syntax, lithium };
+
+/// For the shell. With a test command, they replace the built-in compiler and test runner.
+struct Commands {
+    std::string compile;
+    std::string test;
+};
+
+struct Request {
+    std::string test;                ///< `com.foo.BarTest::method`. The class may be given as a `.java` file.
+    std::vector<std::string> files;  ///< Paths, ends of paths, or names of classes.
+    unsigned top = 0;                ///< How many of `files`, or else of all, to take from the ranking. 0 for none.
+    Path ranking;                    ///< Another tool's, or empty.
+    Path expected;                   ///< A message file, or empty.
+    Heuristic heuristic = Heuristic::without_lines;
+    Reducer reducer = Reducer::syntax;
+    ChunkSizes chunks;
+    Commands commands;
+    unsigned lanes = 1;
+    process::Clock::time_point end = process::Clock::time_point::max();
+};
+
+struct Project {
+    program::ProgramInputs program;
+    std::vector<Path> sources;
+    std::vector<Path> test_classes;
+    std::vector<Path> test_sources;
+    std::string encoding;
+    Path root;  ///< The folder in a copy of which commands run.
+    jvm::ClassPath class_path;
+};
+
+/// Every member must be set. `report` may be called from any thread.
+struct Progress {
+    std::function<void(const char* stage)> begin;
+    std::function<void(std::string)> report;
+    std::function<void(std::string counts)> end;
+};
+
+enum class Ending : std::uint8_t { finished, time_limit, interrupt };
+
+/// A result that has been compiled and run afresh.
+struct Reduction {
+    TestName test;
+    Heuristic heuristic = Heuristic::without_lines;
+    Reducer reducer = Reducer::syntax;
+    jvm::Failure failure;  ///< Of the original files, down to the test's frame.
+    Ranking ranking;       ///< Empty if the files were simply named.
+    std::vector<Listing> files;
+    Draft kept;
+    Effort effort;
+    Ending ending = Ending::finished;
+    bool is_minimal = false;  ///< No single line can go.
+
+    /// The ranking's lines that are kept.
+    [[nodiscard]] std::vector<RankedLine> kept_ranking() const;
+};
+
+/// Writes only to temporary folders. Throws InputError, also if the test does not fail, or not steadily.
+Reduction reduce_failure(const Request& request, Project project, const jvm::Runtime& runtime, archive::Opener& opener,
+                         const Progress& progress, const Context& context);
+
+}  // namespace fika::reduce

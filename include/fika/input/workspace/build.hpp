@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fika/support/base/context.hpp"
+#include "fika/support/base/files.hpp"
+
+namespace fika::workspace {
+
+enum class BuildTool { maven, gradle };
+
+/// A Maven module or Gradle project. It lists only folders that exist.
+struct Module {
+    std::string name;
+    Path folder;
+    std::vector<Path> classes;  ///< With the resources, which Gradle keeps apart.
+    std::vector<Path> sources;
+    std::vector<Path> test_classes;
+    std::vector<Path> test_sources;
+    /// The folders of the modules that it or its tests use, directly or not. Nothing if the build does not tell.
+    std::optional<std::vector<Path>> uses;
+};
+
+/// What a build left behind. The lists are those of all modules, each path once, in a stable order.
+struct Build {
+    BuildTool tool;
+    Path root;
+    std::vector<Module> modules;  ///< Those with classes or test classes.
+    std::vector<Path> classes;
+    std::vector<Path> sources;
+    std::vector<Path> classpath;    ///< For `open_classpath`. A jar in an archive is `app.war!/WEB-INF/lib/a.jar`.
+    std::vector<Path> coverage;     ///< `.exec` files, XML reports and folders of HTML reports.
+    std::string classpath_command;  ///< What to run to supply a class path; empty if every module has one.
+};
+
+/// Looks at the files of a build, and never runs it. Nothing if the folder is no Maven or Gradle project.
+/// Throws InputError if it is one, but has not been built.
+std::optional<Build> find_build(const Path& folder, const Context& context);
+
+}  // namespace fika::workspace

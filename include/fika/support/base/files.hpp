@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "fika/support/base/buffer.hpp"
+#include "fika/support/base/limits.hpp"
+
+namespace fika {
+
+using Path = std::filesystem::path;
+
+/// Unlike those of std::filesystem, these never throw: what cannot be examined is not there.
+bool is_file(const Path& path);
+bool is_folder(const Path& path);
+
+/// Maps a large file, of which only the parts that are touched get read. Throws InputError.
+Buffer map_file(const Path& path);
+
+/// Reads a whole file or pipe, refusing one that is past `limit`. Throws InputError.
+Buffer read_file(const Path& path, const Limit& limit);
+
+/// The files and folders directly in `folder`, sorted. None if it cannot be read.
+std::vector<Path> list_folder(const Path& folder);
+
+/// Every file below `folder`, relative to it and sorted. Links to folders are not followed. Throws InputError.
+std::vector<std::string> list_files_below(const Path& folder);
+
+}  // namespace fika

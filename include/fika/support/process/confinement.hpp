@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "fika/support/base/lazy.hpp"
+#include "fika/support/process/command.hpp"
+
+namespace fika::process {
+
+/// What a confined program sees beside the system's own folders. All paths are absolute, and the same inside.
+struct Sandbox {
+    Path scratch;  ///< The only folder in which a write lasts.
+    std::vector<Path> readable;
+    /// Readable too. Where the system can do it, writes here succeed, but go to a layer that ends with the program.
+    Path overlaid;
+    std::string host_name = "localhost";
+};
+
+/// Runs programs under bubblewrap: with no network, no other process in sight, and a private /tmp.
+class Confinement {
+public:
+    /// Tries it out. Throws an InputError that names `--unconfined` if it does not work here.
+    Confinement();
+
+    /// The command that runs `command` in the sandbox. It gets only the variables that it sets.
+    [[nodiscard]] Command confine(const Command& command, const Sandbox& sandbox) const;
+
+private:
+    [[nodiscard]] Command wrap(const Command& command, const Sandbox& sandbox, bool overlay) const;
+
+    Path bubblewrap_;
+    Lazy<bool> can_overlay_;
+};
+
+}  // namespace fika::process

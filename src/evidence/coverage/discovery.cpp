@@ -1,0 +1,126 @@
+#include "discovery.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "fika/support/base/error.hpp"
+#include "fika/support/base/strings.hpp"
+#include "fika/support/base/text.hpp"
+#include "markup.hpp"
+
+namespace fika::coverage {
+namespace {
+
+constexpr const char* name_jacoco_data = "Name JaCoCo's .exec file, its XML report, or the folder of its HTML report";
+
+/// From a Gradle project's folder down to `build/reports/jacoco/test/html`.
+constexpr int deepest_report = 5;
+
+std::string head_of(const Buffer& contents) { return decode_text(contents.view().substr(0, 8192)).utf8; }
+
+std::string_view root_element(std::string_view head) {
+    const std::optional<Tag> tag = trim(head).starts_with('<') ? TagScanner(head).next() : std::nullopt;
+    return tag ? tag->name : "";
+}
+
+std::optional<Format> format_of(const Buffer& contents) {
+    if (contents.view().starts_with("\x01\xC0\xC0")) return Format::exec;
+    const std::string head = head_of(contents);
+    if (root_element(head) == "report" || contains(head, "-//JACOCO//DTD")) return Format::xml;
+    if (root_element(head) == "html" && contains(head, "el_report")) return Format::html;
+    return std::nullopt;
+}
+
+[[noreturn]] void refuse_coverage_file(const Path& path, const Buffer& contents) {
+    const std::string head = head_of(contents);
+    const std::string_view root = root_element(head);
+    if (trim(head).empty()) throw InputError(path, "it is empty", "Run the tests again, to their end, under JaCoCo");
+    const char* cause = "it is not JaCoCo coverage data";
+    if (head.starts_with("GROUP,PACKAGE,CLASS")) cause = "it is JaCoCo's CSV report, which has no lines or methods";
+    if (contents.view().starts_with("PK")) cause = "it is a jar or zip archive, not coverage data";
+    if (contents.view().starts_with("\x1F\x8B")) cause = "it is compressed with gzip";
+    if (root == "coverage") cause = "it is a Cobertura or Clover report, not JaCoCo's";
+    if (root == "html") cause = "it is cut off, or not a page of a JaCoCo report";
+    if (root.empty() && head.starts_with("<?xml")) cause = "it is cut off";
+    throw InputError(path, cause, name_jacoco_data);
+}
+
+FoundFile open_coverage_file(const Path& path) {
+    Buffer contents = map_file(path);
+    const std::optional<Format> format = format_of(contents);
+    if (!format) refuse_coverage_file(path, contents);
+    return {path, *format, std::move(contents)};
+}
+
+bool holds(const Path& file, Format format) {
+    try {
+        return is_file(file) && format_of(map_file(file)) == format;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+/// A file with one of JaCoCo's own names is taken whatever it holds, so that damage is reported and not passed over.
+bool is_coverage_file(const Path& file) {
+    const std::string name = file.filename();
+    if (name.ends_with(".exec")) return is_file(file) && (name.starts_with("jacoco") || holds(file, Format::exec));
+    if (name == "jacoco.xml" || name == "jacocoTestReport.xml") return is_file(file);
+    return name.ends_with(".xml") && holds(file, Format::xml);
+}
+
+bool is_html_report(const Path& folder) {
+    return holds(folder / "index.html", Format::html) ||
+           (is_file(folder / "index.html") && is_folder(folder / "jacoco-resources"));
+}
+
+void search_for_coverage(const Path& folder, int depth, std::vector<FoundFile>& found) {
+    const bool is_report = is_html_report(folder);
+    if (is_report) found.push_back(open_coverage_file(folder / "index.html"));
+    for (const Path& path : list_folder(folder)) {
+        std::error_code ignored;
+        if (is_coverage_file(path)) {
+            found.push_back(open_coverage_file(path));
+        } else if (!is_report && depth < deepest_report && !path.filename().native().starts_with('.') &&
+                   is_directory(symlink_status(path, ignored))) {
+            search_for_coverage(path, depth + 1, found);
+        }
+    }
+}
+
+/// Gradle writes its XML report next to the folder of the HTML one: `html/` and `jacocoTestReport.xml`.
+void add_xml_beside(const Path& folder, std::vector<FoundFile>& found) {
+    if ((folder / "").lexically_normal().parent_path().filename() != "html") return;
+    for (const Path& path : list_folder((folder / "..").lexically_normal())) {
+        if (path.native().ends_with("Report.xml") && holds(path, Format::xml)) {
+            found.push_back({path.lexically_normal(), Format::xml, map_file(path), true});
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<FoundFile> find_coverage_files(const std::vector<Path>& paths) {
+    std::vector<FoundFile> found;
+    for (const Path& path : paths) {
+        if (!is_folder(path)) {
+            found.push_back(open_coverage_file(path));
+            continue;
+        }
+        const std::size_t before = found.size();
+        search_for_coverage(path, 0, found);
+        if (found.size() == before) throw InputError(path, "it holds no JaCoCo report or .exec file", name_jacoco_data);
+        if (found.size() == before + 1 && is_html_report(path)) add_xml_beside(path, found);
+    }
+    std::ranges::stable_sort(found, {}, [](const FoundFile& file) { return std::pair(file.format, file.beside); });
+
+    std::set<Path> seen;
+    std::vector<FoundFile> distinct;
+    for (FoundFile& file : found) {
+        std::error_code error;
+        const Path real = canonical(file.path, error);
+        if (seen.insert(error ? file.path : real).second) distinct.push_back(std::move(file));
+    }
+    return distinct;
+}
+
+}  // namespace fika::coverage

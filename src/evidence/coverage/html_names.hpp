@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "fika/model/program/class.hpp"
+
+// How an HTML report spells names. It drops too much for them to be read back, so ours are spelt the same way.
+namespace fika::coverage {
+
+/// `com.foo`, or `default`.
+std::string package_label(std::string_view package);
+
+/// `Outer.Inner`, or `Outer.new Runnable() {...}`.
+std::string class_label(const program::Class& type);
+
+/// `com.foo.Outer.Inner`.
+std::string qualified_label(const program::Class& type);
+
+/// `put(String, Map.Entry[])`, `Outer.Inner(int)`, `static {...}`, or `{...}` for an anonymous class's constructor.
+std::string method_label(const program::Method& method);
+
+/// `Gr__e$1.html`, without the mark that keeps two such names apart.
+std::string class_page_name(const program::Class& type);
+
+}  // namespace fika::coverage

@@ -1,0 +1,74 @@
+#include "markup.hpp"
+
+#include <algorithm>
+
+#include "fika/support/base/error.hpp"
+#include "fika/support/base/text.hpp"
+#include "report.hpp"
+
+namespace fika::coverage {
+namespace {
+
+/// From `encoding="..."` in the XML declaration, or `charset=...` in a page's head. Empty if the system lacks it.
+std::string declared_encoding(std::string_view text) {
+    const std::string_view head = text.substr(0, 1024);
+    const std::size_t key = std::min(head.find("encoding="), head.find("charset="));
+    if (key == std::string_view::npos) return {};
+    std::string_view value = head.substr(head.find('=', key) + 1);
+    if (value.starts_with('"') || value.starts_with('\'')) value.remove_prefix(1);
+    std::string name(value.substr(0, value.find_first_of("\"'; />")));
+    try {
+        check_encoding(name);
+        return name;
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
+}  // namespace
+
+Buffer markup_as_utf8(const Buffer& bytes) {
+    const std::string_view text = bytes.view();
+    if (text.size() > 1 && text[0] == '<' && text[1] != '\0' && is_utf8(text)) return bytes;
+    const auto decoded = std::make_shared<std::string>(decode_text(text, declared_encoding(text)).utf8);
+    return {decoded, *decoded};
+}
+
+std::optional<Tag> TagScanner::next() {
+    const auto skip_to = [&](std::size_t position) { rest_.remove_prefix(std::min(position, rest_.size())); };
+    for (skip_to(rest_.find('<')); rest_.size() > 1; skip_to(rest_.find('<'))) {
+        if (rest_[1] == '!' || rest_[1] == '?') {
+            skip_to(rest_.starts_with("<!--") ? rest_.find("-->") : rest_.starts_with("<![") ? rest_.find("]]>") : 1);
+            continue;
+        }
+        // An attribute may hold `>` but never `<`, so a tag ends at the last `>` before the next tag.
+        const std::string_view stretch = rest_.substr(0, rest_.find('<', 1));
+        const std::string_view text = stretch.substr(0, stretch.rfind('>') + 1);
+        skip_to(stretch.size());
+        if (text.empty()) continue;
+
+        const bool is_end = text[1] == '/';
+        const auto* name = text.begin() + (is_end ? 2 : 1);
+        const auto* name_end = std::find_if(name, text.end(), [](char c) { return c <= ' ' || c == '/' || c == '>'; });
+        return Tag{is_end                 ? Tag::Kind::end
+                   : text.ends_with("/>") ? Tag::Kind::empty
+                                          : Tag::Kind::start,
+                   {name, name_end},
+                   text};
+    }
+    return std::nullopt;
+}
+
+std::optional<std::uint32_t> number_in(std::string_view text) {
+    std::optional<std::uint32_t> number;
+    for (const char c : text) {
+        if (c == '-') return std::nullopt;
+        if (c < '0' || c > '9') continue;
+        const std::uint64_t longer = std::uint64_t{number.value_or(0)} * 10 + static_cast<unsigned>(c - '0');
+        if (longer >= Bounds::unbounded) return std::nullopt;
+        number = static_cast<std::uint32_t>(longer);
+    }
+    return number;
+}
+
+}  // namespace fika::coverage

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string_view>
+
+#include "fika/support/base/buffer.hpp"
+#include "fika/support/base/files.hpp"
+
+namespace fika::coverage {
+
+/// XML or HTML in UTF-8 with no byte order mark, whatever encoding it has or declares.
+Buffer markup_as_utf8(const Buffer& bytes);
+
+struct Tag {
+    enum class Kind : std::uint8_t { start, end, empty };
+
+    Kind kind;
+    std::string_view name;
+    std::string_view text;  ///< From `<` to `>`.
+};
+
+/// Lists the tags of a document without building or checking it, so that its depth is known before it is parsed.
+class TagScanner {
+public:
+    explicit TagScanner(std::string_view text) : rest_(text) {}
+
+    /// Skips comments, declarations and the DOCTYPE.
+    std::optional<Tag> next();
+
+private:
+    std::string_view rest_;
+};
+
+/// The number in `12`, `L12` or `1,204`, in any locale that has ASCII digits.
+std::optional<std::uint32_t> number_in(std::string_view text);
+
+}  // namespace fika::coverage

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "fika/model/dataflow/body.hpp"
+
+namespace fika::coverage {
+
+/// Where JaCoCo's probes stand in a method.
+///
+/// A probe is a flag on an edge of the control-flow graph. There is one before each return and throw, on each edge
+/// into an instruction that has several ways in, and on the way into each line that holds a call. The other edges
+/// form a forest, so a probe that fired proves that the instruction before it ran, and all of that one's ancestors.
+struct ProbeForest {
+    static constexpr dataflow::Index root = UINT32_MAX;
+
+    std::vector<dataflow::Index> parent;  ///< For each instruction, its only way in if that has no probe, else `root`.
+    std::vector<dataflow::Index> probes;  ///< For each probe, in JaCoCo's order, the instruction that it follows.
+};
+
+/// Whether line number 0 starts a line. Only in JaCoCo 0.8.9 and 0.8.10 does it.
+enum class LineZero : std::uint8_t { ignored, counted };
+
+/// JaCoCo inlines subroutines before it places probes, so `place_probes` does not apply to a method that has any.
+bool has_subroutines(const dataflow::Body& body);
+
+ProbeForest place_probes(const dataflow::Body& body, LineZero line_zero = LineZero::ignored);
+
+}  // namespace fika::coverage

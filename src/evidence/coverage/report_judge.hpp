@@ -1,0 +1,71 @@
+#pragma once
+
+#include <memory>
+
+#include "fika/support/base/error.hpp"
+#include "html_report.hpp"
+#include "measured_file.hpp"
+
+namespace fika::coverage {
+
+/// The project's classes, grouped by source file.
+class SourceUnits {
+public:
+    using UnitId = Id<struct UnitTag>;
+
+    explicit SourceUnits(const program::Program& program);
+
+    [[nodiscard]] std::size_t size() const { return units_.size(); }
+    [[nodiscard]] UnitId unit_of(const program::Class& type) const { return unit_of_[type.id()]; }
+    [[nodiscard]] const SourceUnit& operator[](UnitId id) const { return units_[id]; }
+
+private:
+    IdVector<UnitId, SourceUnit> units_;
+    IdVector<program::ClassId, UnitId> unit_of_;
+};
+
+/// Gives one report's verdicts, joining each source file to it when first asked.
+class ReportJudge {
+public:
+    /// `pages` is the same report as HTML, if that is at hand: it lists the checksums that XML lacks.
+    ReportJudge(const Report& report, const HtmlReport* pages, const SourceUnits& units, Diagnostics& diagnostics);
+
+    /// The copies are in `type`.
+    [[nodiscard]] Finding judge(const program::Class& type, std::span<const program::CodeLocation> copies) const;
+
+private:
+    /// What one module of the report holds for a source file.
+    struct Module {
+        std::vector<program::ClassId> classes;  ///< Sorted.
+        std::vector<program::ClassId> other_versions;
+        std::unique_ptr<MeasuredFile> file;  ///< Null if it does not fit the bytecode.
+        std::string mismatch;
+    };
+
+    /// Nothing if a page is damaged.
+    using Modules = std::optional<std::vector<Module>>;
+
+    [[nodiscard]] Modules join(const SourceUnit& unit) const;
+
+    const Report& report_;
+    const HtmlReport* pages_;
+    const SourceUnits& units_;
+    Diagnostics& diagnostics_;
+    IdVector<SourceUnits::UnitId, Lazy<Modules>> joined_;
+};
+
+/// Runs `read`, which loads pages of a report. One that is damaged is a diagnostic, and the result empty.
+template <typename Read>
+auto unless_damaged(Diagnostics& diagnostics, const Read& read) -> decltype(read()) {
+    try {
+        return read();
+    } catch (const LimitError&) {
+        throw;
+    } catch (const InputError& error) {
+        diagnostics.add("unreadable-report", error.location(),
+                        "The page cannot be used: " + error.cause() + ". " + error.remedy());
+        return {};
+    }
+}
+
+}  // namespace fika::coverage

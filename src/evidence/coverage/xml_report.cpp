@@ -1,0 +1,160 @@
+#include "xml_report.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+#include <pugixml.hpp>
+
+#include "fika/support/base/error.hpp"
+#include "fika/support/base/strings.hpp"
+#include "markup.hpp"
+
+namespace fika::coverage {
+namespace {
+
+/// A document cut at its packages, which are then parsed in parallel and never all held as trees.
+struct XmlPieces {
+    std::vector<std::string_view> packages;
+    std::string frame;  ///< All the rest: the report, its sessions, groups and totals.
+};
+
+XmlPieces cut_at_packages(std::string_view text, const Path& path, const Limit& depth_limit) {
+    XmlPieces pieces;
+    const char* cut = text.data();
+    std::size_t depth = 0;
+    std::size_t package_depth = 0;
+    TagScanner scanner(text);
+    while (const std::optional<Tag> tag = scanner.next()) {
+        if (tag->kind != Tag::Kind::end) depth_limit.check(depth + 1, path.native());
+        if (tag->kind == Tag::Kind::start) {
+            if (++depth == 1 || package_depth != 0 || tag->name != "package") continue;
+            pieces.frame.append(cut, tag->text.data());
+            cut = tag->text.data();
+            package_depth = depth;
+        } else if (tag->kind == Tag::Kind::end && depth > 0 && depth-- == package_depth) {
+            pieces.packages.emplace_back(cut, tag->text.end());
+            cut = tag->text.end();
+            package_depth = 0;
+        }
+    }
+    if (depth > 0) throw FormatError("it is cut off");
+    pieces.frame.append(cut, text.end());
+    return pieces;
+}
+
+void parse_xml(pugi::xml_document& document, std::string_view text) {
+    const pugi::xml_parse_result result =
+        document.load_buffer(text.data(), text.size(), pugi::parse_escapes, pugi::encoding_utf8);
+    if (!result) throw FormatError(fmt::format("it is not well-formed XML ({})", result.description()));
+}
+
+Bounds bounds_of(const pugi::xml_attribute& attribute) {
+    const std::optional<std::uint32_t> number = number_in(attribute.value());
+    return number ? Bounds::exactly(*number) : Bounds{};
+}
+
+Tally instruction_counter(const pugi::xml_node& node) {
+    const pugi::xml_node counter = node.find_child_by_attribute("counter", "type", "INSTRUCTION");
+    return {bounds_of(counter.attribute("missed")), bounds_of(counter.attribute("covered"))};
+}
+
+MeasuredClass read_xml_class(const pugi::xml_node& node, const program::Class& type) {
+    MeasuredClass measured{&type};
+    for (const pugi::xml_node& element : node.children("method")) {
+        const program::Selector selector{element.attribute("name").value(), element.attribute("desc").value()};
+        MeasuredMethod method{.name = std::string(selector.name),
+                              .first_line = number_in(element.attribute("line").value()),
+                              .tally = instruction_counter(element)};
+        if (const program::Method* found = type.find_method(selector)) method.candidates.push_back(found);
+        measured.methods.push_back(std::move(method));
+    }
+    return measured;
+}
+
+std::vector<MeasuredLine> read_xml_lines(const pugi::xml_node& source_file) {
+    std::vector<MeasuredLine> lines;
+    for (const pugi::xml_node& line : source_file.children("line")) {
+        const std::optional<std::uint32_t> number = number_in(line.attribute("nr").value());
+        if (!number) throw FormatError("it has a line without a number");
+        lines.push_back({*number, {bounds_of(line.attribute("mi")), bounds_of(line.attribute("ci"))}});
+    }
+    return lines;
+}
+
+std::vector<Measurement> read_xml_package(std::string_view text, const program::Program& program) {
+    pugi::xml_document document;
+    parse_xml(document, text);
+    const pugi::xml_node package = document.child("package");
+
+    std::map<std::string, Measurement> by_source;
+    for (const pugi::xml_node& node : package.children("class")) {
+        const program::Class* type = program.find_in_project(node.attribute("name").value());
+        if (type != nullptr) by_source[type->source_path()].classes.push_back(read_xml_class(node, *type));
+    }
+    const std::string_view folder = package.attribute("name").value();
+    for (const pugi::xml_node& node : package.children("sourcefile")) {
+        const auto found = by_source.find(source_path_in(folder, node.attribute("name").value()));
+        if (found != by_source.end()) found->second.lines = read_xml_lines(node);
+    }
+    std::vector<Measurement> measurements;
+    measurements.reserve(by_source.size());
+    for (auto& [source, measurement] : by_source) measurements.push_back(std::move(measurement));
+    return measurements;
+}
+
+ReportSummary read_xml_summary(std::string_view frame) {
+    pugi::xml_document document;
+    parse_xml(document, frame);
+    const pugi::xml_node report = document.child("report");
+    if (report.empty()) throw FormatError("it has no <report> element");
+    if (!report.next_sibling("report").empty()) throw FormatError("it is several reports joined");
+    ReportSummary summary{.instructions = instruction_counter(report)};
+    for (const pugi::xml_node& session : report.children("sessioninfo")) {
+        summary.sessions.push_back({session.attribute("id").value(), session.attribute("start").as_ullong(),
+                                    session.attribute("dump").as_ullong()});
+    }
+    std::ranges::sort(summary.sessions);
+    return summary;
+}
+
+class XmlReport final : public Report {
+public:
+    XmlReport(Path path, std::string_view text, const program::Program& program, const Context& context)
+        : path_(std::move(path)) {
+        const XmlPieces pieces = cut_at_packages(text, path_, context.limits.xml_depth);
+        summary_ = read_xml_summary(pieces.frame);
+        const auto read = [&](std::size_t index) { return read_xml_package(pieces.packages[index], program); };
+        for (std::vector<Measurement>& package : context.workers.map(pieces.packages.size(), read)) {
+            for (Measurement& one : package) by_source_[one.classes[0].type->source_path()].push_back(std::move(one));
+        }
+        summary_.holds_project = !by_source_.empty();
+    }
+
+    [[nodiscard]] const Path& path() const override { return path_; }
+    [[nodiscard]] const ReportSummary& summary() const override { return summary_; }
+
+    [[nodiscard]] std::vector<Measurement> measure(const SourceUnit& unit) const override {
+        const std::vector<Measurement>* found = lookup(by_source_, unit.front()->source_path());
+        return found != nullptr ? *found : std::vector<Measurement>();
+    }
+
+private:
+    Path path_;
+    ReportSummary summary_;
+    HashMap<std::string, std::vector<Measurement>> by_source_;
+};
+
+}  // namespace
+
+std::unique_ptr<Report> read_xml_report(const Path& path, const Buffer& contents, const program::Program& program,
+                                        const Context& context) {
+    context.limits.xml_size.check(contents.size(), path.native());
+    try {
+        return std::make_unique<XmlReport>(path, markup_as_utf8(contents).view(), program, context);
+    } catch (const FormatError& error) {
+        throw InputError(path, error.what(), "Generate the JaCoCo report again");
+    }
+}
+
+}  // namespace fika::coverage

@@ -1,0 +1,1 @@
+fika_module(excerpts USES reach source)

@@ -1,0 +1,54 @@
+#include "mutators.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+
+namespace fika::excerpts {
+namespace {
+
+/// `add` begins `addAll`, but not `address`.
+bool begins_with_any(std::string_view name, std::initializer_list<std::string_view> verbs) {
+    return std::ranges::any_of(verbs, [&](std::string_view verb) {
+        return name.starts_with(verb) && (name.size() == verb.size() || name[verb.size()] < 'a');
+    });
+}
+
+bool is_any(std::string_view name, std::initializer_list<std::string_view> names) {
+    return std::ranges::find(names, name) != names.end();
+}
+
+bool is_immutable(std::string_view type) {
+    return type == "java/lang/String" || type.starts_with("java/math/") || type.starts_with("java/time/");
+}
+
+bool is_logger(std::string_view type) { return type.ends_with("Logger") || type.ends_with("/Log"); }
+
+}  // namespace
+
+bool is_mutator(const classfile::MemberRef& method) {
+    if (is_immutable(method.owner) || is_logger(method.owner)) return false;
+    return method.name == "compute" ||
+           begins_with_any(
+               method.name,
+               {"accumulate", "add",    "append", "clear",      "compareAndSet", "computeIf", "decrement", "delete",
+                "disable",    "enable", "getAnd", "increment",  "insert",        "lazySet",   "merge",     "offer",
+                "poll",       "pop",    "push",   "put",        "register",      "remove",    "replace",   "reset",
+                "retain",     "set",    "sort",   "unregister", "update"});
+}
+
+bool is_view(const classfile::MemberRef& method) {
+    return is_any(method.name, {"get", "getFirst", "getLast", "peek", "entrySet", "keySet", "values", "subList",
+                                "iterator", "listIterator"});
+}
+
+std::optional<std::size_t> mutated_argument(const classfile::MemberRef& method) {
+    if (method.owner == "java/lang/System" && method.name == "arraycopy") return 2;
+    if ((method.owner == "java/util/Arrays" || method.owner == "java/util/Collections") &&
+        is_any(method.name, {"addAll", "copy", "fill", "parallelSort", "replaceAll", "reverse", "rotate", "setAll",
+                             "shuffle", "sort", "swap"})) {
+        return 0;
+    }
+    return {};
+}
+
+}  // namespace fika::excerpts

@@ -1,0 +1,1 @@
+fika_module(findings USES reach source LIBRARIES third_party::json)

@@ -1,0 +1,1 @@
+fika_module(reach USES callgraph coverage dataflow workspace)

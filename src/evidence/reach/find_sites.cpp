@@ -1,0 +1,145 @@
+#include "fika/evidence/reach/find_sites.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "fika/support/base/strings.hpp"
+#include "site_copies.hpp"
+
+namespace fika::reach {
+namespace {
+
+using callgraph::Means;
+using callgraph::Operation;
+using callgraph::Symbol;
+using callgraph::Use;
+
+/// Finds the sites of one class.
+class SiteFinder {
+public:
+    SiteFinder(const callgraph::CallGraph& graph, const ThirdPartyRules& rules)
+        : graph_(graph), program_(graph.program()), rules_(rules) {}
+
+    std::vector<Site> find(const program::Class& type) {
+        for (const Use& use : graph_.outward_uses(type.id())) {
+            const std::string_view owner =
+                use.operation == Operation::instantiate ? "" : third_party_owner(*use.symbol);
+            if (!owner.empty()) add(use, target_of(use, owner));
+        }
+        merge_copies(program_, sites_);
+        std::ranges::stable_sort(sites_, {},
+                                 [](const Site& site) { return std::tuple(site.caller(), site.line, site.at()); });
+        return std::move(sites_);
+    }
+
+private:
+    /// The class that names the target, or nothing if a use of the symbol is no site.
+    std::string_view third_party_owner(const Symbol& symbol) {
+        const auto [known, added] = owners_.try_emplace(&symbol);
+        if (added) known.value() = find_third_party_owner(symbol);
+        return known->second;
+    }
+
+    [[nodiscard]] std::string_view find_third_party_owner(const Symbol& symbol) const {
+        const bool inherited = program_.find_in_project(symbol.named.owner) != nullptr;
+        const std::string_view owner = inherited ? symbol.declarer : symbol.named.owner;
+        if (symbol.is_constant || !rules_.is_third_party(program_, owner)) return {};
+        // The library has to implement an abstract method of the JDK, but merely inherits any other.
+        const bool is_abstract = symbol.method != nullptr && symbol.method->access().is_abstract();
+        const bool runs_jdk_code = !is_abstract && symbol.declarer != owner && !symbol.declarer.empty() &&
+                                   rules_.is_jdk(program_, symbol.declarer);
+        return runs_jdk_code ? std::string_view() : owner;
+    }
+
+    static classfile::MemberRef target_of(const Use& use, std::string_view owner) {
+        if (use.operation == Operation::static_field) return {owner, "<clinit>", "()V"};
+        return {owner, use.symbol->named.name, use.symbol->named.descriptor};
+    }
+
+    static SiteKind kind_of(const Use& use) {
+        if (use.means == Means::reflection || use.means == Means::look_up) return SiteKind::reflective;
+        if (use.means == Means::handle) return SiteKind::reference;
+        if (use.operation == Operation::static_field) return SiteKind::static_field;
+        return use.symbol->named.name == "<init>" ? SiteKind::constructor : SiteKind::call;
+    }
+
+    void add(const Use& use, const classfile::MemberRef& target) {
+        Site site{
+            .target = target, .kind = kind_of(use), .deferred = !is_immediate(use.means), .line = line_at(use.at)};
+        for (auto earlier = sites_.rbegin(); earlier != sites_.rend() && earlier->at() == use.at; ++earlier) {
+            // An accessor for `field++` reads and writes it.
+            if (earlier->target == target) return;
+            ++site.ordinal;
+        }
+        const std::vector<MergedLambda> lambdas = merged_lambdas(graph_, use.at.method);
+        for (const MergedLambda& lambda : lambdas) {
+            Site& own = sites_.emplace_back(site);
+            own.copies = {{lambda.holder, use.at}};
+            own.deferred = true;
+            if (lambda.line) own.line = lambda.line;
+            ++site.ordinal;
+        }
+        if (!lambdas.empty()) return;
+        for (const program::MethodId holder : graph_.holders(use.at.method)) site.copies.push_back({holder, use.at});
+        sites_.push_back(std::move(site));
+    }
+
+    std::optional<classfile::Line> line_at(program::CodeLocation at) {
+        if (!lines_ || lines_of_ != at.method) lines_ = program_[at.method].line_table();
+        lines_of_ = at.method;
+        return lines_->line_at(at.offset);
+    }
+
+    const callgraph::CallGraph& graph_;
+    const program::Program& program_;
+    const ThirdPartyRules& rules_;
+    HashMap<const Symbol*, std::string_view> owners_;
+    program::MethodId lines_of_;
+    std::optional<classfile::LineTable> lines_;
+    std::vector<Site> sites_;
+};
+
+coverage::Judgement judge(const Site& site, const coverage::Coverage& coverage) {
+    const coverage::Judgement judgement = coverage.judge(site.locations());
+    if (!site.deferred || judgement.verdict != coverage::Verdict::covered) return judgement;
+    if (site.kind == SiteKind::reference) return {coverage::Verdict::unknown, "reference-created"};
+    return {coverage::Verdict::unknown, site.kind == SiteKind::reflective ? "looked-up" : "merged-lambda"};
+}
+
+}  // namespace
+
+std::vector<program::CodeLocation> Site::locations() const {
+    std::vector<program::CodeLocation> all;
+    for (const SiteCopy& copy : copies) {
+        if (std::ranges::find(all, copy.at) == all.end()) all.push_back(copy.at);
+    }
+    return all;
+}
+
+Sites find_sites(const callgraph::CallGraph& graph, const ThirdPartyRules& rules, const coverage::Coverage& coverage,
+                 const Context& context) {
+    const auto classes = graph.program().classes();
+    auto by_class = context.workers.map(classes.size(), [&](std::size_t at) {
+        std::vector<Site> sites = SiteFinder(graph, rules).find(*classes[at]);
+        for (Site& site : sites) site.coverage = judge(site, coverage);
+        return sites;
+    });
+    Sites all;
+    for (std::vector<Site>& sites : by_class) {
+        for (Site& site : sites) all.add(std::move(site));
+    }
+    return all;
+}
+
+std::vector<program::MethodId> callers_of(const Sites& sites) {
+    std::vector<program::MethodId> callers;
+    for (const Site& site : sites) {
+        for (const SiteCopy& copy : site.copies) {
+            if (callers.empty() || callers.back() != copy.caller) callers.push_back(copy.caller);
+        }
+    }
+    sort_unique(callers);
+    return callers;
+}
+
+}  // namespace fika::reach

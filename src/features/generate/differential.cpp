@@ -1,0 +1,197 @@
+#include "fika/features/generate/differential.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "fika/support/base/strings.hpp"
+#include "observation.hpp"
+#include "stability.hpp"
+#include "suite.hpp"
+#include "survey.hpp"
+
+namespace fika::generate {
+namespace {
+
+using process::Clock;
+
+/// However little time is left, so many tests are checked, and then the run may end late.
+constexpr std::size_t tests_in_batch = 100;
+
+/// Search, choose, trim, observe, repeat, write, compare.
+class Differential {
+public:
+    Differential(const Subject& subject, const Options& options, const DifferentialOptions& differential,
+                 const Scope& scope, const jvm::Space& space, Campaign& campaign)
+        : subject_(subject),
+          options_(options),
+          differential_(differential),
+          features_(campaign, scope),
+          contrast_(features_, options.seed),
+          runner_(space, subject.context.workers, options.end),
+          survey_(campaign, scope, options, features_, differential.against ? &contrast_ : nullptr, runner_),
+          observers_(campaign.materials.types) {}
+
+    Suite run() && {
+        suite_.stop = survey_.run(after_share(differential_.against ? 0.35 : 0.45),
+                                  [&] { report("search, " + counted(runner_.runs(), "run")); });
+        suite_.plan = survey_.take_plan();
+        std::vector<Specimen> chosen = contrasting();
+        std::ranges::move(features_.choose(), std::back_inserter(chosen));
+        runner_.set_end(Clock::time_point::max());
+        std::vector<Specimen> specimens = without_spares(stable(observed(chosen)));
+
+        report("compile and run " + counted(specimens.size(), "test"));
+        const std::size_t count = specimens.size();
+        std::vector<WrittenClass> written = write_suite(std::move(specimens), subject_, options_);
+        std::vector<Specimen> kept;
+        for (const WrittenClass& each : written) kept.insert(kept.end(), each.specimens.begin(), each.specimens.end());
+        reject(Rejection::not_passing, count - kept.size());
+        suite_.lines = features_.tally(kept, jvm::Probe::Kind::line);
+        suite_.branches = features_.tally(kept, jvm::Probe::Kind::branch);
+
+        if (differential_.against) suite_.differences = compare(written, subject_.runtime, *differential_.against);
+        for (WrittenClass& each : written) suite_.files.push_back(std::move(each.file));
+        if (process::interrupted()) suite_.stop = Stop::interrupt;
+        suite_.runs = runner_.runs();
+        return std::move(suite_);
+    }
+
+private:
+    [[nodiscard]] Clock::time_point after_share(double share) const {
+        return start_ + std::chrono::duration_cast<Clock::duration>((options_.end - start_) * share);
+    }
+
+    void report(std::string text) const {
+        if (differential_.on_progress) differential_.on_progress(std::move(text));
+    }
+
+    void reject(Rejection why, std::size_t count) {
+        suite_.rejected.at(static_cast<std::size_t>(why)) += count;
+        if (why == Rejection::out_of_time && count > 0 && suite_.stop == Stop::nothing_left)
+            suite_.stop = Stop::time_limit;
+    }
+
+    std::vector<Specimen> contrasting() {
+        if (!differential_.against || process::interrupted()) return {};
+        report("search, in the other version");
+        const jvm::Space space(subject_.runtime, *differential_.against, {}, jvm::SideEffects::refused);
+        Runner other(space, subject_.context.workers, after_share(0.5));
+        runner_.set_end(after_share(0.5));
+        runner_.forget_static_state(false);
+        return contrast_.differing(runner_, other);
+    }
+
+    /// Those that add most come first, so it is the least that the time limit takes.
+    std::vector<Specimen> observed(const std::vector<Specimen>& chosen) {
+        std::vector<Specimen> specimens;
+        std::size_t next = 0;
+        while (next < chosen.size() && (next == 0 || Clock::now() < after_share(0.7))) {
+            report(fmt::format("observe, {} of {}", next, chosen.size()));
+            const std::span<const Specimen> batch =
+                std::span(chosen).subspan(next, std::min(tests_in_batch, chosen.size() - next));
+            // Short tests are worth less than many.
+            const bool is_behind =
+                Clock::now() > after_share(0.55 + 0.1 * static_cast<double>(next) / static_cast<double>(chosen.size()));
+            std::vector<Specimen> done = despite_interrupt([&] {
+                std::vector<Specimen> trimmed;
+                for (Specimen specimen : batch) {
+                    if (is_behind || specimen.features.empty() || survey_.trim(specimen))
+                        trimmed.push_back(std::move(specimen));
+                }
+                observe(trimmed, observers_, runner_);
+                return trimmed;
+            });
+            reject(Rejection::not_repeatable, batch.size() - done.size());
+            std::ranges::move(done, std::back_inserter(specimens));
+            next += batch.size();
+        }
+        reject(Rejection::out_of_time, chosen.size() - next);
+        return specimens;
+    }
+
+    std::vector<Specimen> stable(std::vector<Specimen> specimens) {
+        const unsigned at_once = subject_.context.workers.threads();
+        const std::size_t count = specimens.size();
+        Stability stability(subject_, std::move(specimens), options_.seed);
+        for (unsigned first = 0; first < differential_.runs; first += at_once) {
+            report(fmt::format("repeat, {} of {}", first, counted(differential_.runs, "run")));
+            const Clock::time_point begin = Clock::now();
+            const unsigned end = std::min(first + at_once, differential_.runs);
+            stability.run(first, end);
+
+            // Compiling the tests and running their text takes about as long as three of these steps.
+            const unsigned steps_left = (differential_.runs - end + at_once - 1) / at_once + 3;
+            const double share =
+                std::chrono::duration<double>(options_.end - Clock::now()) / ((Clock::now() - begin) * steps_left);
+            const double fitting = static_cast<double>(stability.size()) * std::clamp(share, 0.0, 1.0);
+            if (first == 0) stability.keep(std::max(tests_in_batch, static_cast<std::size_t>(fitting)));
+        }
+        const std::size_t repeated = stability.size();
+        Stability::Outcome outcome = std::move(stability).finish();
+        reject(Rejection::out_of_time, count - repeated);
+        reject(Rejection::unstable, repeated - outcome.specimens.size());
+        suite_.unstable_values = outcome.unstable_values;
+
+        for (Specimen& specimen : outcome.specimens) prune_checks(specimen);
+        const auto asserts_nothing = [](const Specimen& specimen) {
+            // That a call without a result does not throw is all there is to know of it.
+            return specimen.checks.empty() && specimen.thrown.empty() && specimen.actions.statements.back().yields();
+        };
+        reject(Rejection::nothing_to_assert, std::erase_if(outcome.specimens, asserts_nothing));
+        return std::move(outcome.specimens);
+    }
+
+    /// The readings of one test often cover what another was chosen for. Each that stays gets all its features.
+    std::vector<Specimen> without_spares(std::vector<Specimen> specimens) {
+        const std::vector<sequence::Sequence> sequences = sequences_of(specimens);
+        const std::vector<jvm::SequenceRun> runs = despite_interrupt([&] {
+            runner_.forget_static_state(false);
+            return runner_.run_all(sequences);
+        });
+        std::vector<Specimen> needed;
+        HashSet<Feature> covered;
+        for (std::size_t at = 0; at < runs.size(); ++at) {
+            Specimen& specimen = specimens[at];
+            const auto is_covered = [&](Feature feature) { return covered.contains(feature); };
+            if (!specimen.features.empty() && std::ranges::all_of(specimen.features, is_covered)) continue;
+            specimen.features = features_.of(sequences[at], runs[at]);
+            covered.insert(specimen.features.begin(), specimen.features.end());
+            needed.push_back(std::move(specimen));
+        }
+        return needed;
+    }
+
+    const Subject& subject_;
+    const Options& options_;
+    const DifferentialOptions& differential_;
+    Clock::time_point start_ = Clock::now();
+    Features features_;
+    Contrast contrast_;
+    Runner runner_;
+    Survey survey_;
+    Observers observers_;
+    Suite suite_;
+};
+
+}  // namespace
+
+Suite generate_differential(const Subject& subject, const Options& options, const DifferentialOptions& differential) {
+    const program::Program& program = subject.findings.program;
+    const Scope scope(program, differential.classes);
+    // Every method gets a probe, to tell which tests change static state.
+    const jvm::ProbePlan plan{.methods = true,
+                              .branches = true,
+                              .lines = true,
+                              .guards = true,
+                              .within = [&](const program::Method& method) { return scope.includes(method); },
+                              .methods_everywhere = true};
+    jvm::Instrumented instrumented = jvm::instrument(program, plan, subject.context);
+    const jvm::Space space(subject.runtime, subject.class_path, instrumented, jvm::SideEffects::refused,
+                           jvm::Variation::plain);
+    instrumented.classes = {};
+    Campaign campaign(subject, {}, std::move(instrumented.probes), options.seed);
+    return Differential(subject, options, differential, scope, space, campaign).run();
+}
+
+}  // namespace fika::generate

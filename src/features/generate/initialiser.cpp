@@ -1,0 +1,57 @@
+#include "initialiser.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "builder.hpp"
+#include "fika/synthesis/sequence/statements.hpp"
+
+namespace fika::generate {
+
+std::vector<const Piece*> Initialiser::pieces(const program::Class& type, std::string_view package) const {
+    std::vector<const Piece*> found = materials_.pool.all(type, package);
+    if (!type.access().is_abstract()) std::erase_if(found, [&](const Piece* piece) { return piece->type != &type; });
+    return found;
+}
+
+bool Initialiser::request(const program::Class& type, std::string_view package, std::vector<Candidate>& candidates) {
+    constexpr unsigned most_rounds = 3;
+    constexpr unsigned tries_per_round = 6;
+    // The JDK's objects are made afresh, with the type arguments that a parameter wants.
+    if (type.origin() == program::Origin::platform) return false;
+    Effort& effort = efforts_[&type];
+    if (effort.last_round == round_) return true;
+    if (effort.rounds == most_rounds || !pieces(type, package).empty()) return false;
+    effort = {effort.rounds + 1, round_};
+
+    const Hints hints{.classes = {&type}};
+    for (unsigned count = 0; count < tries_per_round; ++count) {
+        Candidate& candidate = candidates.emplace_back(Candidate{.sequence = {}, .package = package});
+        Builder(materials_, hints, package, candidate.sequence).object(sequence::Type::of_class(type.name()));
+    }
+    return true;
+}
+
+std::vector<Block> Initialiser::blocks_for(const Plan& plan) const {
+    constexpr std::size_t most_of_one_class = 3;
+    std::map<std::string, std::string_view> packages;
+    for (const MethodPlan& method : plan.methods) {
+        const program::Class& owner = *method.method->owner;
+        packages[sequence::descriptor_of(owner.name())] = owner.package();
+        for (const Domain& domain : method.parameters) {
+            for (const std::string& type : domain.types) packages.try_emplace(type, owner.package());
+        }
+    }
+    std::vector<Block> blocks;
+    for (const auto& [name, package] : packages) {
+        const program::Class* type = materials_.types.find(name);
+        if (type == nullptr || type->origin() == program::Origin::platform) continue;
+        const std::vector<const Piece*> found = pieces(*type, package);
+        for (const Piece* piece : std::span(found).first(std::min(found.size(), most_of_one_class))) {
+            blocks.push_back({name, piece->sequence, piece->object});
+        }
+    }
+    return blocks;
+}
+
+}  // namespace fika::generate

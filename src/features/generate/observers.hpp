@@ -1,0 +1,34 @@
+#pragma once
+
+#include "fika/synthesis/sequence/types.hpp"
+#include "specimen.hpp"
+
+namespace fika::generate {
+
+/// Knows how a test reads the public state of an object.
+class Observers {
+public:
+    explicit Observers(const sequence::Types& types) : types_(types) {}
+
+    /// All that is worth trying: each result, the state of each new object, and that of each object that a call was
+    /// given. `values` are from a run of the actions alone. Of checks that start alike, the most telling comes first.
+    std::vector<Check> checks_for(const Specimen& specimen, std::span<const sequence::Value> values);
+
+private:
+    using Chain = std::vector<sequence::Statement>;
+
+    const std::vector<Chain>& chains_for(const std::string& declared, const std::string& actual,
+                                         std::string_view package);
+    [[nodiscard]] std::vector<Chain> summaries(const std::string& type) const;
+    [[nodiscard]] std::vector<sequence::Statement> properties(const program::Class& type,
+                                                              const program::Class& actual) const;
+    [[nodiscard]] bool is_in_jdk(std::string_view type) const;
+
+    const sequence::Types& types_;
+    HashMap<std::string, std::unique_ptr<std::vector<Chain>>> known_;
+};
+
+/// Leaves out what a reader gains nothing from: what another check implies, and what has not changed.
+void prune_checks(Specimen& specimen);
+
+}  // namespace fika::generate

@@ -1,0 +1,131 @@
+#include "proving.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "conflicts.hpp"
+#include "fika/features/generate/stamp.hpp"
+#include "fika/support/base/strings.hpp"
+
+namespace fika::generate {
+namespace {
+
+std::pair<Miss, std::string> objection_to(const jvm::TestProof& test, std::size_t goal) {
+    if (test.status != jvm::TestStatus::passed) return {Miss::not_proven, "its test did not pass: " + test.problem};
+    const auto seen = std::ranges::find(test.sites, goal, &jvm::SiteEvidence::site);
+    if (seen == test.sites.end()) return {Miss::not_proven, "the sequence ran it, but its test did not"};
+    switch (seen->evidence) {
+        case jvm::Evidence::not_linked: return {Miss::not_linked, {}};
+        case jvm::Evidence::null_receiver: return {Miss::null_receiver, {}};
+        case jvm::Evidence::stand_in: return {Miss::stand_in, {}};
+        case jvm::Evidence::no_entry_point:
+            return {Miss::not_proven, fmt::format("it ran by way of {}, which is no entry point", seen->detail)};
+        default: return {Miss::not_proven, "it did not run in every round"};
+    }
+}
+
+}  // namespace
+
+void Proving::reject(const Draft& draft, Miss miss, const std::string& detail) {
+    for (const std::size_t goal : draft.goals) campaign_.goals[goal].reject(miss, detail);
+}
+
+void Proving::drop_conflicts(std::vector<Draft>& drafts) {
+    while (!drafts.empty()) {
+        std::vector<const Draft*> all;
+        for (const std::vector<Draft>* group : {&kept_, &drafts}) {
+            for (const Draft& draft : *group) all.push_back(&draft);
+        }
+        const std::optional<Conflict> conflict = find_conflict(all, runner_);
+        if (!conflict) return;
+        std::size_t blamed = conflict->culprit >= kept_.size() ? conflict->culprit : conflict->victim;
+        if (blamed < kept_.size()) {
+            if (find_conflict(std::span(all).first(kept_.size()), runner_)) {
+                subject_.context.diagnostics.add("scenario-conflict", scenarios_[blamed].path,
+                                                 "it is proven, but failed when it ran with others. Run all together "
+                                                 "before you commit them");
+                return;
+            }
+            // It takes a new one as well as an old one, so the new ones go until it passes.
+            blamed = all.size() - 1;
+        }
+        const std::size_t dropped = blamed - kept_.size();
+        if (conflict->side_effect.empty()) {
+            reject(drafts[dropped], Miss::not_proven, "its test and another do not both pass in one JVM");
+        } else {
+            reject(drafts[dropped], Miss::side_effect, conflict->side_effect);
+        }
+        drafts.erase(drafts.begin() + static_cast<std::ptrdiff_t>(dropped));
+    }
+}
+
+void Proving::prove_waiting(std::size_t count) {
+    std::ranges::stable_sort(waiting_, {}, [](const Draft& draft) { return draft.goals.size(); });
+    std::vector<Draft> drafts(waiting_.end() - static_cast<std::ptrdiff_t>(count), waiting_.end());
+    waiting_.resize(waiting_.size() - count);
+    drop_conflicts(drafts);
+    std::vector<jvm::SourceFile> files;
+    std::vector<Scenario> scenarios;
+    for (const Draft& draft : drafts) {
+        const junit::TestClass test = wording_.test_class(draft);
+        const std::string path = test.path();
+        files.push_back({path, stamped(java_source(campaign_.materials.types, test))});
+        const std::string name =
+            fmt::format("{}#{}", replaced(before_last(path, '.'), '/', '.'), method_names(test).front());
+        scenarios.push_back({path, files.back().text, name, draft.strategy, draft.thrown});
+    }
+
+    // Each part costs three JVMs.
+    constexpr std::size_t least_in_part = 6;
+    const Workers& workers = subject_.context.workers;
+    const std::size_t parts =
+        std::min<std::size_t>(workers.threads(), (files.size() + least_in_part - 1) / least_in_part);
+    jvm::ProofOptions options{.files_are_independent = true};
+    options.deadline.end = options_.end;
+    const auto proofs = workers.map(parts, [&](std::size_t part) {
+        const std::size_t first = files.size() * part / parts;
+        return prover_.prove(std::span(files).subspan(first, files.size() * (part + 1) / parts - first), options);
+    });
+    std::size_t at = 0;
+    for (const std::vector<jvm::ScenarioProof>& part : proofs) {
+        for (const jvm::ScenarioProof& proof : part) {
+            settle(drafts[at], std::move(scenarios[at]), proof);
+            ++at;
+        }
+    }
+}
+
+void Proving::settle(const Draft& draft, Scenario scenario, const jvm::ScenarioProof& proof) {
+    using State = jvm::ScenarioProof::State;
+    if (proof.state == State::abandoned) return reject(draft, Miss::out_of_time, {});
+    if (proof.state != State::ran || proof.tests.empty()) {
+        subject_.context.diagnostics.add("scenario-dropped", scenario.path, std::string(first_line(proof.problem)));
+        return reject(draft, Miss::not_proven, "its test was refused: " + proof.problem);
+    }
+    const jvm::TestProof& test = proof.tests.front();
+    // The text names each of its goals, so it is all or nothing.
+    const auto is_unproven = [&](std::size_t goal) {
+        return test.status != jvm::TestStatus::passed || !test.proves(goal);
+    };
+    if (std::ranges::none_of(draft.goals, is_unproven)) {
+        for (const std::size_t goal : draft.goals) {
+            campaign_.goals[goal].state = Goal::State::proven;
+            campaign_.goals[goal].scenario = scenarios_.size();
+        }
+        scenarios_.push_back(std::move(scenario));
+        kept_.push_back(draft);
+        return;
+    }
+    Draft rest = draft;
+    std::erase_if(rest.goals, is_unproven);
+    for (const std::size_t goal : draft.goals) {
+        if (!is_unproven(goal)) continue;
+        auto [miss, detail] = objection_to(test, goal);
+        campaign_.goals[goal].needs_public_calls |= contains(detail, "no entry point");
+        campaign_.goals[goal].reject(miss, std::move(detail));
+    }
+    if (!rest.goals.empty()) waiting_.push_back(std::move(rest));
+}
+
+}  // namespace fika::generate

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "fika/model/program/program.hpp"
+
+namespace fika::generate {
+
+/// The classes that differential tests are for.
+class Scope {
+public:
+    Scope(const program::Program& program, std::span<const program::Class* const> top_level);
+
+    /// The chosen class that it is, or is declared in. Null if there is none.
+    [[nodiscard]] const program::Class* home_of(const program::Class& type) const {
+        return type.in_project() ? homes_[type.id()] : nullptr;
+    }
+    /// Whether its coverage counts. A class initialiser runs in whichever test comes first, and nobody wrote an enum's
+    /// `values`.
+    [[nodiscard]] bool includes(const program::Method& method) const;
+
+private:
+    IdVector<program::ClassId, const program::Class*> homes_;
+};
+
+}  // namespace fika::generate

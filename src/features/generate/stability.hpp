@@ -1,0 +1,61 @@
+#pragma once
+
+#include "fika/features/generate/generate.hpp"
+#include "fika/support/process/interrupt.hpp"
+#include "specimen.hpp"
+
+namespace fika::generate {
+
+/// An interrupt cuts short the work that is under way, but not what starts after it. Checking must not be cut short.
+template <typename Work>
+auto despite_interrupt(const Work& work) {
+    const process::InterruptWatch watch;
+    auto result = work();
+    if (watch.fired()) result = work();
+    return result;
+}
+
+/// A new JVM in the surroundings of that number, from 0, with the project's classes as they were built.
+struct VariedJvm {
+    VariedJvm(const Subject& subject, unsigned number);
+
+    jvm::Space space;
+    jvm::Worker worker{space};
+};
+
+/// One after another, with new copies of all classes for the first.
+std::vector<jvm::SequenceRun> run_as_suite(jvm::Worker& worker, std::span<const sequence::Sequence> sequences);
+
+/// Repeats the specimens, and learns which of their values hold.
+class Stability {
+public:
+    Stability(const Subject& subject, std::vector<Specimen> specimens, std::uint64_t seed);
+
+    /// Runs `first` to `end`, each in a JVM of its own: in a new order, and then in the reverse of that.
+    void run(unsigned first, unsigned end);
+    /// Gives up all but the first `count`.
+    void keep(std::size_t count);
+    [[nodiscard]] std::size_t size() const { return records_.size(); }
+
+    struct Outcome {
+        std::vector<Specimen> specimens;  ///< Those that always ended alike, with the checks that always held.
+        std::size_t unstable_values = 0;
+    };
+    Outcome finish() &&;
+
+private:
+    struct Record {
+        Specimen specimen;
+        Layout layout;
+        bool ends_alike = true;
+        std::vector<bool> holds;  ///< For each check.
+    };
+
+    [[nodiscard]] std::vector<std::size_t> order_for(unsigned number) const;
+
+    const Subject& subject_;
+    std::vector<Record> records_;
+    std::uint64_t seed_;
+};
+
+}  // namespace fika::generate

@@ -1,0 +1,161 @@
+#include "suite.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "campaign.hpp"
+#include "fika/execution/jvm/compiler.hpp"
+#include "fika/execution/jvm/tests.hpp"
+#include "fika/features/generate/stamp.hpp"
+#include "fika/support/base/error.hpp"
+#include "fika/support/base/strings.hpp"
+#include "fika/synthesis/junit/literals.hpp"
+#include "stability.hpp"
+
+namespace fika::generate {
+namespace {
+
+/// A test class's name, and a method's, or none for all of them.
+using Failures = std::set<std::pair<std::string, std::string>>;
+
+/// After its last call of the project: `parse`, `parseThrows`, `newParser`.
+std::string test_name(const Specimen& specimen, const program::Program& program) {
+    const auto& statements = specimen.actions.statements;
+    const auto last = std::find_if(statements.rbegin(), statements.rend(), [&](const sequence::Statement& statement) {
+        return statement.operation == sequence::Operation::call ||
+               program.find_in_project(statement.member.owner) != nullptr;
+    });
+    const sequence::Member& member = (last != statements.rend() ? *last : statements.back()).member;
+    std::string name =
+        member.name != "<init>" ? member.name : "new" + std::string(after_last(after_last(member.owner, '/'), '$'));
+    // These would override Object's.
+    if (name == "toString" || name == "hashCode" || name == "clone") name += "Result";
+    return junit::identifier(name) + (specimen.thrown.empty() ? "" : "Throws");
+}
+
+junit::Test test_of(const Specimen& specimen) {
+    Layout layout = specimen.layout();
+    junit::Test test{.name = specimen.name, .sequence = std::move(layout.sequence)};
+    for (std::size_t at = 0; at < specimen.checks.size(); ++at)
+        test.expectations.push_back({layout.checks[at], specimen.checks[at].value});
+    if (!specimen.thrown.empty()) test.thrown = {replaced(specimen.thrown, '.', '/'), junit::Throw::Handling::asserted};
+    return test;
+}
+
+WrittenClass write_class(std::vector<Specimen> specimens, const Subject& subject, const Options& options) {
+    const program::Class& home = *specimens.front().home;
+    const std::string_view simple_name = after_last(home.name(), '/');
+    junit::TestClass test_class{.package = std::string(home.package()), .version = subject.junit};
+    test_class.comment = {
+        fmt::format("What {} did when these tests were written, which need not be what it should do.", simple_name)};
+    for (unsigned version = 1; version == 1 || (options.is_taken && options.is_taken(test_class.path())); ++version) {
+        test_class.name = fmt::format("{}{}DifferentialTest", junit::identifier(simple_name),
+                                      version > 1 ? fmt::format("_v{}", version) : "");
+    }
+    SuiteFile file{.subject = &home, .path = test_class.path(), .tests = specimens.size()};
+    for (const Specimen& specimen : specimens) {
+        test_class.tests.push_back(test_of(specimen));
+        file.assertions += specimen.checks.size() + (specimen.thrown.empty() ? 0 : 1);
+    }
+    file.text = stamped(java_source(sequence::Types(subject.findings.program), test_class));
+    std::string name = replaced(before_last(file.path, '.'), '/', '.');
+    return {std::move(file), std::move(name), std::move(specimens), method_names(test_class)};
+}
+
+/// The test method in which that line stands. Empty if it is in none.
+std::string method_at(const WrittenClass& written, std::uint32_t line) {
+    std::size_t tests = 0;
+    for (const std::string_view text : split(written.file.text, '\n')) {
+        if (line-- == 0) break;
+        tests += text.starts_with("    @") && contains(text, "Test") ? 1 : 0;
+    }
+    return tests > 0 ? written.methods.at(tests - 1) : "";
+}
+
+class SuiteChecker {
+public:
+    explicit SuiteChecker(const Subject& subject) : subject_(subject), space_(subject.runtime, subject.class_path) {}
+
+    Failures failures_of(std::span<const WrittenClass> suite) {
+        std::vector<jvm::SourceFile> sources;
+        for (const WrittenClass& written : suite) sources.push_back({written.file.path, written.file.text});
+        const jvm::Compilation compiled =
+            despite_interrupt([&] { return compile(compiler_, sources, {.flags = javac_flags(subject_)}); });
+        Failures failures;
+        for (const jvm::CompileError& error : compiled.errors) {
+            const auto written =
+                std::ranges::find(suite, error.path, [](const WrittenClass& each) { return each.file.path; });
+            if (written == suite.end()) {
+                throw InputError("javac", "the tests could not be compiled: " + error.describe(),
+                                 "Check the class path, or raise --heap");
+            }
+            failures.emplace(written->name, method_at(*written, error.line));
+            subject_.context.diagnostics.add("test-dropped", error.path,
+                                             fmt::format("a test did not compile: {}", first_line(error.message)));
+        }
+        if (!failures.empty()) return failures;
+        for (Failures& more : subject_.context.workers.map(
+                 2, [&](std::size_t pass) { return run(suite, compiled.classes, pass == 1); })) {
+            failures.merge(more);
+        }
+        return failures;
+    }
+
+private:
+    /// Forwards as the user's JVM would run them, or backwards in other surroundings.
+    [[nodiscard]] Failures run(std::span<const WrittenClass> suite, const jvm::Classes& classes, bool backwards) const {
+        std::vector<jvm::TestSelector> selectors;
+        for (const WrittenClass& written : suite) selectors.push_back({.type = written.name});
+        if (backwards) std::ranges::reverse(selectors);
+        const jvm::TestRun done = despite_interrupt([&] {
+            std::optional<VariedJvm> varied;
+            jvm::Worker worker(backwards ? varied.emplace(subject_, 0).space : space_);
+            return run_tests(worker, selectors,
+                             {.classes = classes, .deadline = {std::chrono::seconds(10), std::chrono::seconds(30)}});
+        });
+        Failures failures;
+        for (const WrittenClass& written : suite) {
+            for (const std::string& method : written.methods) failures.emplace(written.name, method);
+        }
+        for (const jvm::TestResult& result : done.results) {
+            if (result.status == jvm::TestStatus::passed) failures.erase({result.type, result.method});
+        }
+        return failures;
+    }
+
+    const Subject& subject_;
+    jvm::Space space_;
+    jvm::Worker compiler_{space_};
+};
+
+}  // namespace
+
+std::vector<WrittenClass> write_suite(std::vector<Specimen> specimens, const Subject& subject, const Options& options) {
+    for (Specimen& specimen : specimens) specimen.name = test_name(specimen, subject.findings.program);
+    std::ranges::stable_sort(
+        specimens, {}, [](const Specimen& specimen) { return std::pair(specimen.name, specimen.actions.size()); });
+    SuiteChecker checker(subject);
+    for (;;) {
+        std::map<program::ClassId, std::vector<Specimen>> by_class;
+        for (Specimen& specimen : std::exchange(specimens, {}))
+            by_class[specimen.home->id()].push_back(std::move(specimen));
+        std::vector<WrittenClass> suite;
+        suite.reserve(by_class.size());
+        for (auto& entry : by_class) suite.push_back(write_class(std::move(entry.second), subject, options));
+        std::ranges::sort(suite, {}, [](const WrittenClass& written) { return written.file.path; });
+
+        const Failures failures = suite.empty() ? Failures() : checker.failures_of(suite);
+        if (failures.empty()) return suite;
+        for (WrittenClass& written : suite) {
+            for (std::size_t at = 0; at < written.specimens.size() && !failures.contains({written.name, ""}); ++at) {
+                if (!failures.contains({written.name, written.methods[at]}))
+                    specimens.push_back(std::move(written.specimens[at]));
+            }
+        }
+    }
+}
+
+}  // namespace fika::generate

@@ -1,0 +1,124 @@
+#include "wording.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "fika/support/base/ascii.hpp"
+#include "fika/support/base/strings.hpp"
+#include "fika/synthesis/junit/literals.hpp"
+
+namespace fika::generate {
+namespace {
+
+/// `Outer.Inner`, without anonymous classes.
+std::string class_words(std::string_view name) {
+    std::string words;
+    for (const std::string_view part : split(after_last(name, '/'), '$')) {
+        if (!part.empty() && !is_digit(part[0])) words.append(words.empty() ? "" : ".").append(part);
+    }
+    return words;
+}
+
+/// Four of them fit in the name of a file.
+std::string name_part(std::string_view name) {
+    constexpr std::size_t longest = 48;
+    std::string part = junit::identifier(name).substr(0, longest);
+    std::erase(part, '_');
+    return part.empty() ? "x" : part;
+}
+
+std::string capitalised(std::string word) {
+    word[0] = to_upper(word[0]);
+    return word;
+}
+
+/// `trim`, `new Text` or `Text`, for the class initialiser.
+std::string action_words(const classfile::MemberRef& member) {
+    const std::string type = name_part(after_last(class_words(member.owner), '.'));
+    return member.name == "<init>" ? "new" + type : member.name == "<clinit>" ? type : name_part(member.name);
+}
+
+/// The JDK that runs the search can be newer than the one that the project is built for.
+std::string catchable_in_java_8(const std::string& thrown, const program::Program& program) {
+    const program::Class* type = program.find(thrown);
+    if (type == nullptr) return thrown;
+    for (const program::Class* above : program.lineage(*type).classes) {
+        const bool is_newer = is_among(after_last(above->name(), '/'),
+                                       " IllegalCallerException InaccessibleObjectException "
+                                       "LayerInstantiationException MatchException WrongThreadException ");
+        if (above->origin() != program::Origin::platform || !is_newer) return std::string(above->name());
+    }
+    return thrown;
+}
+
+}  // namespace
+
+Wording::Wording(const Subject& subject, const Campaign& campaign, const Options& options)
+    : subject_(subject), campaign_(campaign), options_(options) {
+    // Some file systems do not tell capitals apart.
+    HashMap<std::string, unsigned> counts;
+    for (const reach::Site& site : subject.findings.sites) namesakes_before_.add(counts[lower_case(stem(site))]++);
+}
+
+std::string Wording::stem(const reach::Site& site) const {
+    const program::Method& caller = subject_.findings.program[site.caller()];
+    return junit::identifier(fmt::format("{}_{}_{}_{}", name_part(class_words(caller.owner->name())),
+                                         name_part(caller.name()), name_part(class_words(site.target.owner)),
+                                         name_part(site.target.name)));
+}
+
+std::string Wording::describe(const reach::Site& site) const {
+    const std::string owner = class_words(site.target.owner);
+    const std::string target = site.target.name == "<init>"     ? "new " + owner
+                               : site.target.name == "<clinit>" ? "a static field of " + owner
+                                                                : fmt::format("{}.{}", owner, site.target.name);
+    const std::string file = subject_.findings.program[site.at().method].owner->source_path();
+    return fmt::format("{} at {}{}", target, after_last(file, '/'), site.line ? fmt::format(":{}", *site.line) : "");
+}
+
+junit::TestClass Wording::test_class(const Draft& draft) const {
+    constexpr std::size_t most_listed = 6;
+    const reach::Sites& sites = subject_.findings.sites;
+    const program::Program& program = subject_.findings.program;
+    classfile::MemberRef entry = program[sites[campaign_.goals[draft.goals.back()].site].caller()].ref();
+    for (const sequence::Statement& statement : draft.sequence.statements) {
+        const bool is_call =
+            statement.member.descriptor.starts_with('(') && statement.operation != sequence::Operation::stand_in;
+        if (is_call && program.find_in_project(statement.member.owner) != nullptr) entry = statement.member.ref();
+    }
+    // The sites in the method that it calls last say most about a test, then those beside that method.
+    std::vector<reach::SiteId> listed;
+    for (const std::size_t goal : draft.goals) listed.push_back(campaign_.goals[goal].site);
+    std::ranges::sort(listed, std::greater(), [&](reach::SiteId site) {
+        const program::Method& caller = program[sites[site].caller()];
+        return std::tuple(caller.name() == entry.name && caller.owner->name() == entry.owner,
+                          caller.owner->name() == entry.owner, !caller.info->is_class_initialiser(),
+                          caller.owner->package() == draft.package, site);
+    });
+    const reach::SiteId first = listed.front();
+    listed.resize(std::min(listed.size(), most_listed));
+    std::ranges::sort(listed);
+
+    junit::Test test{.sequence = draft.sequence};
+    if (!draft.thrown.empty()) test.thrown = {catchable_in_java_8(replaced(draft.thrown, '.', '/'), program)};
+    for (const reach::SiteId site : listed) {
+        const std::string line = "Reaches " + describe(sites[site]);
+        if (std::ranges::count(test.comment, line) == 0) test.comment.push_back(line);
+    }
+    if (draft.goals.size() > most_listed)
+        test.comment.push_back(fmt::format("and {} more", draft.goals.size() - most_listed));
+
+    test.name = fmt::format("{}Reaches{}", action_words(entry), capitalised(action_words(sites[first].target)));
+
+    junit::TestClass test_class{
+        .package = std::string(draft.package), .version = subject_.junit, .tests = {std::move(test)}};
+    const std::string name =
+        stem(sites[first]) + (namesakes_before_[first] > 0 ? fmt::format("_{}", namesakes_before_[first] + 1) : "");
+    for (unsigned version = 1; version == 1 || (options_.is_taken && options_.is_taken(test_class.path())); ++version) {
+        test_class.name = fmt::format("{}{}FikaTest", name, version > 1 ? fmt::format("_v{}", version) : "");
+    }
+    return test_class;
+}
+
+}  // namespace fika::generate

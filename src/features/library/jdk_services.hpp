@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "fika/model/callgraph/reflection.hpp"
+#include "subtypes.hpp"
+
+namespace fika::library {
+
+/// Whether a call of this method of the JDK makes it load providers from the class path.
+bool loads_providers(const classfile::MemberRef& method);
+
+/// The classes of dependencies that it may load: JDBC drivers for `DriverManager.getConnection`, for one.
+std::vector<const program::Class*> providers_loaded_by(const classfile::MemberRef& method,
+                                                       const program::Program& program,
+                                                       const callgraph::Services& services, const Subtypes& subtypes);
+
+}  // namespace fika::library

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+
+#include "fika/features/reduce/reduce.hpp"
+#include "fika/input/source/source_index.hpp"
+
+namespace fika::reduce {
+
+using UnitId = Id<struct UnitTag>;
+
+/// A source file, with the classes that were compiled from it.
+struct Unit {
+    std::string path;  ///< `com/foo/Bar.java`.
+    std::vector<const program::Class*> classes;
+    std::optional<source::SourceFile> source;  ///< Only if it is Java.
+    bool is_test = false;
+    std::vector<std::string_view> words;  ///< Of its source and its constant pools. Sorted.
+    std::vector<UnitId> users;            ///< The others that mention one of its classes, or a subtype of one. Sorted.
+    std::vector<UnitId> heirs;            ///< Those of them that declare such a subtype. Sorted.
+
+    [[nodiscard]] bool mentions(std::string_view word) const { return std::ranges::binary_search(words, word); }
+};
+
+/// The project and its tests as one program, and which of their files depend on which.
+class Codebase {
+public:
+    Codebase(const Project& project, archive::Opener& opener, const Context& context);
+
+    [[nodiscard]] const program::Program& program() const { return program_; }
+    [[nodiscard]] const IdVector<UnitId, Unit>& units() const { return units_; }
+    [[nodiscard]] const Unit& operator[](UnitId id) const { return units_[id]; }
+    [[nodiscard]] UnitId unit_of(const program::Class& type) const { return unit_of_[type.id()]; }
+    /// Takes `com.foo.Bar$Inner`. Null unless it is the project's or a test's.
+    [[nodiscard]] const program::Class* find_class(std::string_view name) const;
+
+    /// All that fit a file's path, an end of that, or a class's name.
+    [[nodiscard]] std::vector<UnitId> match(std::string_view name) const;
+
+    /// The unit must have a source. Throws InputError.
+    [[nodiscard]] Listing read(UnitId id) const;
+
+private:
+    void link();
+    [[nodiscard]] UnitId match_class(std::string_view name) const;
+
+    archive::Opener& opener_;
+    std::string encoding_;
+    program::Program program_;
+    IdVector<UnitId, Unit> units_;
+    IdVector<program::ClassId, UnitId> unit_of_;
+};
+
+}  // namespace fika::reduce

@@ -1,0 +1,232 @@
+#include "fika/features/reduce/reduce.hpp"
+
+#include <fmt/core.h>
+
+#include "baseline.hpp"
+#include "choose_files.hpp"
+#include "command_rig.hpp"
+#include "facts.hpp"
+#include "fika/support/base/error.hpp"
+#include "fika/support/base/strings.hpp"
+#include "find_test.hpp"
+#include "scratch_copy.hpp"
+#include "spectrum.hpp"
+#include "staleness.hpp"
+#include "worker_rig.hpp"
+
+namespace fika::reduce {
+namespace {
+
+/// The stages of one reduction, in the order in which `run` calls them.
+class Run {
+public:
+    Run(const Request& request, TestName test, const Project& project, const Codebase& codebase,
+        const jvm::Runtime& runtime, const Progress& progress, const Context& context)
+        : request_(request),
+          project_(project),
+          codebase_(codebase),
+          runtime_(runtime),
+          progress_(progress),
+          context_(context),
+          baseline_(request, test, codebase, context.limits),
+          units_(find_named_files(request.files, codebase)),
+          result_{.test = std::move(test), .heuristic = request.heuristic, .reducer = request.reducer} {
+        if (!request.ranking.empty()) result_.ranking = read_ranking(request.ranking, codebase, context);
+    }
+
+    Reduction run() && {
+        if (!runs_suite()) choose_files();
+        observe();
+        if (runs_suite()) {
+            rank_lines();
+            choose_files();
+        }
+        prepare_trials();
+        // Trials share a JVM for as long as a clean run agrees with them.
+        for (search(); has_spoilt_jvm() || !confirm(); search()) baseline_.reproduce(*rig_, whole_draft(result_.files));
+        return std::move(result_);
+    }
+
+private:
+    [[nodiscard]] bool runs_suite() const { return request_.top > 0 && request_.ranking.empty(); }
+    [[nodiscard]] bool has_commands() const { return !request_.commands.test.empty(); }
+
+    void choose_files() {
+        if (request_.top > 0) {
+            units_ = most_suspicious(result_.ranking, request_.top, units_, codebase_, context_.diagnostics);
+        }
+        for (const UnitId unit : units_) result_.files.push_back(codebase_.read(unit));
+    }
+
+    void observe() {
+        progress_.begin("run the test");
+        const auto is_traced = [&](UnitId unit) {
+            return (runs_suite() && !codebase_[unit].is_test) || std::ranges::count(units_, unit) > 0;
+        };
+        Lab& lab = lab_.emplace(codebase_, runtime_, project_.class_path, is_traced, request_.lanes, context_);
+        try {
+            first_run_ = baseline_.observe(lab.worker(0));
+        } catch (const InputError& error) {
+            if (!has_commands()) throw;
+            // The commands may be there just because the test cannot run without them.
+            if (runs_suite()) {
+                throw InputError(error.location(), "run without the commands, for the ranking, " + error.cause(),
+                                 "Name the files with --files, or give a ranking with --ranking");
+            }
+        }
+        progress_.end(counted(lines_run(lab, first_run_).size(), "line") + " ran");
+    }
+
+    void rank_lines() {
+        progress_.begin("run all tests");
+        const process::Clock::time_point now = process::Clock::now();
+        result_.ranking =
+            rank_by_suite(codebase_, *lab_, result_.test, first_run_, baseline_.cheapest_fresh_start(lab_->worker(0)),
+                          now + (request_.end - now) / 2, progress_, context_.diagnostics);
+        progress_.end(counted(result_.ranking.tests->failed + result_.ranking.tests->passed, "test"));
+    }
+
+    void prepare_trials() {
+        progress_.begin("compile the originals");
+        if (has_commands()) {
+            lab_->worker(0).stop();
+            rig_ = std::make_unique<CommandRig>(request_, result_.test, project_, codebase_, units_, result_.files,
+                                                runtime_);
+        } else {
+            const UnitId test = codebase_.unit_of(*codebase_.find_class(result_.test.type));
+            builder_.emplace(codebase_, units_, result_.files, test, lab_->worker(0), context_.diagnostics);
+            warn_of_stale_classes(codebase_, builder_->original(), context_.diagnostics);
+            warn_of_module_descriptors(codebase_, units_, context_.diagnostics);
+            rig_ = std::make_unique<WorkerRig>(*lab_, *builder_, result_.test, request_.end);
+        }
+        baseline_.reproduce(*rig_, whole_draft(result_.files));
+        if (has_commands()) baseline_.require_compiled(*rig_, result_.files);
+        result_.failure = baseline_.failure();
+        if (!baseline_.has_test_frame()) {
+            context_.diagnostics.add("no-test-frame", result_.test.text(),
+                                     "no line of the test is in its failure's trace, so a result may fail at another");
+        }
+        progress_.end(counted(builder_ ? builder_->original().units.size() : units_.size(), "file"));
+    }
+
+    [[nodiscard]] std::vector<Facts> facts() const {
+        Evidence evidence{.failure = result_.failure, .heuristic = request_.heuristic};
+        if (!has_commands() || baseline_.was_observed()) {
+            evidence.ran = lines_run(*lab_, first_run_);
+            evidence.traced = lab_->traced_lines();
+        } else {
+            context_.diagnostics.add("no-coverage", result_.test.text(),
+                                     "it does not fail so without the commands. With no trace of what it runs, the "
+                                     "reduction needs more trials");
+        }
+        return gather_facts(codebase_, units_, evidence);
+    }
+
+    void search() {
+        progress_.begin("reduce");
+        const std::size_t original = lines_in(whole_draft(result_.files));
+        const auto is_interesting = [&](const Attempt& attempt, const Draft& draft) {
+            return baseline_.is_repeated_by(attempt, result_.files, draft);
+        };
+        const auto show = [&](const Search& now) {
+            progress_.report(fmt::format("{} of {} lines left after {}", lines_in(now.best()), original,
+                                         counted(now.effort().trials(), "trial")));
+        };
+        Search search(result_.files, *rig_, {is_interesting, request_.lanes, request_.end, show});
+        try {
+            const bool by_chunks = request_.reducer == Reducer::lithium;
+            by_chunks ? reduce_by_chunks(search, request_.chunks) : reduce_by_syntax(search, facts());
+            result_.is_minimal = !by_chunks || request_.chunks.min == 1;
+        } catch (const Stopped&) {
+            result_.is_minimal = false;
+            result_.ending = process::interrupted() ? Ending::interrupt : Ending::time_limit;
+        }
+        result_.kept = search.best();
+        result_.effort.accepted += search.effort().accepted;
+        result_.effort.did_not_compile += search.effort().did_not_compile;
+        result_.effort.behaved_differently += search.effort().behaved_differently;
+        progress_.end(counted(search.effort().trials(), "trial"));
+    }
+
+    /// What a trial leaves in a JVM can make all later ones fail otherwise, which would pass for minimality.
+    /// If so, trials are now better isolated.
+    bool has_spoilt_jvm() {
+        if (has_commands() || result_.ending != Ending::finished) return false;
+        for (unsigned lane = 0; lane < lab_->lanes(); ++lane) {
+            const Attempt again = rig_->run(result_.kept, lane);
+            if (again.end != Attempt::End::abandoned && !baseline_.is_repeated_by(again, result_.files, result_.kept))
+                return rig_->isolate_more();
+        }
+        return false;
+    }
+
+    /// False if the search has to be made again, with trials that are now better isolated.
+    bool confirm() {
+        progress_.begin("confirm");
+        Attempt clean = rig_->run_clean(result_.kept);
+        // Only the first interrupt stops a run.
+        if (clean.end == Attempt::End::abandoned) clean = rig_->run_clean(result_.kept);
+        const bool confirmed = baseline_.is_repeated_by(clean, result_.files, result_.kept);
+        progress_.end(confirmed ? "the same failure" : "another outcome");
+        if (confirmed || (result_.ending == Ending::finished && rig_->isolate_more())) return confirmed;
+        throw InputError(result_.test.text(),
+                         "the result is not confirmed: in a clean run " + baseline_.describe(clean),
+                         "The test is flaky, or depends on what earlier runs leave behind. Make it steady, or allow "
+                         "more time if that ran out");
+    }
+
+    const Request& request_;
+    const Project& project_;
+    const Codebase& codebase_;
+    const jvm::Runtime& runtime_;
+    const Progress& progress_;
+    const Context& context_;
+
+    Baseline baseline_;
+    std::vector<UnitId> units_;
+    Reduction result_;
+    std::optional<Lab> lab_;
+    jvm::TestRun first_run_;
+    std::optional<Builder> builder_;
+    std::unique_ptr<Rig> rig_;
+};
+
+/// Without confinement, nothing else keeps a candidate from writing over the project's files.
+std::unique_ptr<ScratchCopy> move_to_a_copy(Path& working_folder, const Path& project_root) {
+    std::error_code ignored;
+    Path root = std::filesystem::canonical(project_root, ignored);
+    if (path_below(root, working_folder).empty()) root = std::filesystem::canonical(working_folder, ignored);
+    auto copy = std::make_unique<ScratchCopy>(root);
+    working_folder = (copy->path() / path_below(root, working_folder)).lexically_normal();
+    return copy;
+}
+
+}  // namespace
+
+std::vector<RankedLine> Reduction::kept_ranking() const {
+    std::vector<RankedLine> lines;
+    for (const RankedLine& line : ranking.lines) {
+        const auto file = static_cast<std::size_t>(std::ranges::find(files, line.file, &Listing::path) - files.begin());
+        if (file < files.size() && std::ranges::binary_search(kept[file], line.line)) lines.push_back(line);
+    }
+    return lines;
+}
+
+Reduction reduce_failure(const Request& request, Project project, const jvm::Runtime& runtime, archive::Opener& opener,
+                         const Progress& progress, const Context& context) {
+    progress.begin("read sources and tests");
+    const process::TemporaryFolder compiled_tests;
+    const TestName test = prepare_test(request.test, project, compiled_tests, runtime, opener);
+    std::unique_ptr<ScratchCopy> copy;
+    if (Path& folder = project.class_path.working_folder; runtime.confinement() == nullptr && !folder.empty())
+        copy = move_to_a_copy(folder, project.root);
+    const Codebase codebase(project, opener, context);
+    progress.end(counted(codebase.units().size(), "file"));
+    try {
+        return Run(request, test, project, codebase, runtime, progress, context).run();
+    } catch (const Stopped&) {
+        throw InputError(test.text(), "interrupted before there was a result", "Run the command again");
+    }
+}
+
+}  // namespace fika::reduce

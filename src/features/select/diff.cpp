@@ -1,0 +1,116 @@
+#include "diff.hpp"
+
+#include "fika/input/source/tokens.hpp"
+#include "fika/support/base/text.hpp"
+#include "fika/support/vcs/contents.hpp"
+#include "gherkin.hpp"
+#include "words.hpp"
+
+namespace fika::select {
+namespace {
+
+Role role_in(const Layout& layout, const Links& links, const vcs::Version& version, bool untracked) {
+    const Role role = layout.role_of(version.path, untracked);
+    if (role != Role::output && matches_path(links.ignored, version.path)) return Role::ignored;
+    return !version.regular && (role == Role::source || role == Role::resource) ? Role::unknown : role;
+}
+
+bool is_feature(const Diff::File& file) {
+    return file.role == Role::resource && file.change.path().ends_with(".feature") &&
+           file.change.kind() == vcs::FileChange::Kind::modified;
+}
+
+void compare_texts(Diff::File& file, std::string before, std::string after) {
+    if (is_feature(file)) {
+        file.is_same = parse_feature(before).essence == parse_feature(after).essence;
+    } else if (file.is_java()) {
+        file.before = std::make_unique<JavaFile>(std::move(before));
+        file.after = std::make_unique<JavaFile>(std::move(after));
+        file.edits = compare(*file.before, *file.after);
+        const bool imports_matter = !file.after->loose.empty();
+        file.is_same = file.edits.empty() && source::same_tokens(file.before->loose, file.after->loose) &&
+                       (!imports_matter || source::same_tokens(source::code_tokens(file.before->text),
+                                                               source::code_tokens(file.after->text)));
+    } else {
+        file.other_text = std::move(before) + after;
+    }
+}
+
+}  // namespace
+
+Diff::Diff(const vcs::Repository& repository, vcs::Range range, const Layout& layout, const Links& links,
+           DiffOptions options, const Context& context)
+    : repository_(repository),
+      layout_(layout),
+      options_(std::move(options)),
+      context_(context),
+      scope_{std::move(range)} {
+    for (vcs::FileChange& change : changed_files(repository, scope_.range)) {
+        const auto role_of = [&](const vcs::Version& version) {
+            return version.exists() ? role_in(layout, links, version, change.untracked) : Role::output;
+        };
+        const Role old_role = role_of(change.before);
+        const Role role = role_of(change.after);
+        if (old_role == Role::output && role == Role::output) continue;
+        const bool stays = change.before.path == change.after.path ||
+                           (change.path().ends_with(".java") && change.before.path.ends_with(".java") &&
+                            role == Role::source && !change.path().ends_with("package-info.java") &&
+                            layout.module_of(change.before.path) == layout.module_of(change.after.path) &&
+                            layout.is_compiled(change.before.path) == layout.is_compiled(change.after.path));
+        if (stays && old_role == role) {
+            files_.push_back({change, role});
+        } else {
+            if (old_role != Role::output) files_.push_back({{change.before, {}}, old_role});
+            if (role != Role::output) files_.push_back({{{}, change.after}, role});
+        }
+        scope_.files.push_back({std::move(change), role != Role::output ? role : old_role});
+    }
+    add_links_to_documents();
+    read_files();
+    for (File& file : files_) {
+        // Java that no build compiles can be a test's input, comments and all.
+        if (file.is_same && file.is_java() && !layout.is_compiled(file.change.path()).value_or(true))
+            file = {file.change, Role::document};
+    }
+    std::erase_if(files_, [](const File& file) { return file.is_same || file.role == Role::ignored; });
+    if (options_.finds_issues && !files_.empty())
+        find_issues(files_, repository, scope_.range, options_.encoding, context);
+}
+
+Diff::~Diff() = default;
+
+/// What seems to be no input of the tests is one if a symbolic link in the project leads to it.
+void Diff::add_links_to_documents() {
+    std::vector<Path> documents;
+    for (const File& file : files_) {
+        if (file.role == Role::document || file.role == Role::outside)
+            documents.push_back(layout_.repository() / file.change.path());
+    }
+    if (documents.empty()) return;
+    for (const std::string& link : symbolic_links(repository_)) {
+        const Role role = layout_.role_of(link);
+        if (role == Role::document || role == Role::outside || role == Role::output) continue;
+        std::error_code ignored;
+        const Path target = std::filesystem::weakly_canonical(layout_.repository() / link, ignored);
+        if (std::ranges::any_of(documents, [&](const Path& document) { return lies_in(document, target); }))
+            files_.push_back({{{link}, {link}}, Role::unknown});
+    }
+}
+
+void Diff::read_files() {
+    std::vector<File*> wanted;
+    std::vector<vcs::Version> versions;
+    for (File& file : files_) {
+        if (file.role != Role::source && !is_feature(file)) continue;
+        wanted.push_back(&file);
+        versions.push_back(file.change.before);
+        versions.push_back(file.change.after);
+    }
+    const std::vector<std::string> contents = read_versions(repository_, versions, context_.limits.source_size);
+    context_.workers.for_each(wanted.size(), [&](std::size_t at) {
+        compare_texts(*wanted[at], decode_text(contents[2 * at], options_.encoding).utf8,
+                      decode_text(contents[2 * at + 1], options_.encoding).utf8);
+    });
+}
+
+}  // namespace fika::select

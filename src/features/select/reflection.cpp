@@ -1,0 +1,208 @@
+#include "fika/input/source/class_names.hpp"
+#include "statements.hpp"
+#include "wiring.hpp"
+
+namespace fika::select {
+namespace {
+
+using classfile::MemberRef;
+using program::Class;
+using program::Method;
+
+constexpr std::string_view instantiating_names[] = {"newInstance", "asSubclass", "cast", "isAssignableFrom"};
+constexpr std::string_view package_names[] = {"getPackage", "getPackageName"};
+constexpr std::string_view setting_names[] = {"getProperty", "getenv"};
+constexpr std::string_view finding_names[] = {"getBean", "getBeansOfType", "getBeanProvider"};
+/// A cast to one of these says nothing about the class that was loaded.
+constexpr std::string_view uninformative_types[] = {"[", "java/lang/Object", "java/lang/String", "java/lang/Class",
+                                                    "java/lang/reflect/"};
+
+bool loads_class(const MemberRef& callee) {
+    return (callee.name == "forName" || callee.name == "loadClass" || callee.name == "findClass") &&
+           callee.descriptor.ends_with("Ljava/lang/Class;");
+}
+
+bool calls_any(const Statement& statement, Words names) {
+    return std::ranges::any_of(statement.members,
+                               [&](const MemberRef& callee) { return is_one_of(callee.name, names); });
+}
+
+/// With its package, since a bare word is more often a message.
+bool is_class_name(std::string_view text) {
+    const auto is_allowed = [](char byte) { return is_name_byte(byte) || byte == '.' || byte == '[' || byte == ';'; };
+    return contains(text, ".") && !is_upper(text[0]) && !after_last(text, '.').empty() &&
+           is_upper(after_last(text, '.')[0]) && std::ranges::all_of(text, is_allowed);
+}
+
+/// Links code to the classes that it names in strings, and bounds what code that loads classes by name can get.
+class ReflectionWirer {
+public:
+    explicit ReflectionWirer(Wiring& wiring) : wiring_(wiring), graph_(wiring.graph) {}
+
+    void run() {
+        for (const Class* type : wiring_.program.classes()) {
+            const Traits& traits = wiring_.traits(*type);
+            // The packages that these name hold components or steps, which are followed more exactly.
+            const bool names_packages = !traits.has(Trait::starts_container) && !traits.has(Trait::cucumber) &&
+                                        std::ranges::count(wiring_.suite.runners, type) == 0;
+            if (traits.has(Trait::names_classes) || traits.has(Trait::loads_by_name)) {
+                for (const PlacedText& text : texts_of(*type)) wire_names(text.place, text.text, names_packages);
+            }
+            if (traits.has(Trait::scans) || (traits.has(Trait::leaves_jvm) && wiring_.is_test_side(*type)))
+                add_blind(graph_.code({type}), {type});
+        }
+        for (const Class* type : wiring_.program.classes()) {
+            const Traits& traits = wiring_.traits(*type);
+            if (!traits.has(Trait::loads_by_name) && !traits.has(Trait::looks_up)) continue;
+            for (const Method& method : type->methods()) wire_loader(method);
+        }
+        while (!pending_.empty()) {
+            const Method* loader = pending_.back();
+            pending_.pop_back();
+            wire_callers(*loader);
+        }
+    }
+
+private:
+    void add_blind(Node node, Code code) { wiring_.blind.push_back({node, Doubt::reflection, {code}}); }
+
+    void wire_names(Code place, const std::string& text, bool names_packages) {
+        const std::string marked = with_holes(text);
+        wiring_.names.for_each_word(marked, [&](std::string_view word) {
+            const ClassNames::Named* named = wiring_.names.find(word);
+            if (named != nullptr && named->type != place.type)
+                graph_.link(graph_.code(place), wiring_.node_of(*named), Via::reflection);
+            const std::size_t end = static_cast<std::size_t>(word.data() - marked.data()) + word.size();
+            const bool goes_on = end < marked.size() && marked[end] == hole;
+            const bool is_dotted = contains(word, ".") || wiring_.traits(*place.type).has(Trait::loads_by_name);
+            if (!names_packages || contains(word, "/") || !is_dotted || (named != nullptr && !goes_on)) return;
+            std::string prefix = replaced(word, '.', '/');
+            while (prefix.ends_with("//")) prefix.pop_back();
+            if (!goes_on && !prefix.ends_with('/')) prefix += '/';
+            if (!wiring_.names.starting_with(prefix).empty()) wire_prefix(place, prefix);
+        });
+    }
+
+    void wire_prefix(Code place, const std::string& prefix) {
+        graph_.link(graph_.code(place), wiring_.classes_starting(prefix, wiring_.test_class(*place.type) != nullptr),
+                    Via::reflection);
+        bounded_.insert(place.method);
+    }
+
+    /// Links to the subtypes of what a statement casts to. False if there is nothing to go by.
+    bool wire_casts(const Method& method, const Statement& statement) {
+        bool found = false;
+        for (const std::string_view name : statement.types) {
+            if (starts_with_any(name, uninformative_types)) continue;
+            if (name == method.owner->name() && !method.owner->access().is_abstract()) continue;
+            graph_.link(graph_.method(method.id), wiring_.subtypes_of(name, true), Via::reflection);
+            found = true;
+        }
+        return found;
+    }
+
+    void wire_loader(const Method& method) {
+        const std::vector<Statement> statements = statements_of(method);
+        std::ptrdiff_t loads = 0;
+        for (const Statement& statement : statements) {
+            loads += std::ranges::count_if(statement.members, loads_class);
+            const bool loads_services =
+                std::ranges::count(statement.members, "java/util/ServiceLoader", &MemberRef::owner) > 0;
+            if (calls_any(statement, finding_names) || (loads_services && has_modules())) wire_casts(method, statement);
+            // A list of providers can be generated, and then git does not show that one has left it.
+            for (const std::string_view service : statement.literals) {
+                if (loads_services) wiring_.link_former_subtypes(graph_.method(method.id), service, Via::service);
+            }
+        }
+        // What a stream holds was written by code that names its class.
+        if (loads == 0 || method.name() == "resolveClass" || method.name() == "resolveProxyClass") return;
+
+        bool is_cast = false;
+        bool invokes = false;
+        for (const Statement& statement : statements) {
+            is_cast |= wire_casts(method, statement) && calls_any(statement, instantiating_names);
+            invokes |= std::ranges::count(statement.members, "invoke", &MemberRef::name) > 0;
+        }
+        if (!is_cast || invokes) trace_name(method, statements, loads);
+    }
+
+    /// A module declares its providers in a descriptor, which is not read.
+    bool has_modules() {
+        return has_modules_.get([&] {
+            for (std::size_t at = 0; at < wiring_.program.artifact_count(); ++at) {
+                const program::Artifact& artifact = wiring_.program[program::ArtifactId(at)];
+                if (artifact.holds_project && artifact.root.container->find("module-info.class") != nullptr)
+                    return true;
+            }
+            return false;
+        });
+    }
+
+    /// Finds where the names come from that a method loads, or hands to a loader.
+    void trace_name(const Method& method, const std::vector<Statement>& statements, std::ptrdiff_t loads) {
+        bool reads_setting = false;
+        for (const Statement& statement : statements) {
+            loads -= std::ranges::count_if(statement.texts, [&](const std::string& text) {
+                return is_class_name(text) || wiring_.names.find(text) != nullptr;
+            });
+            reads_setting |= calls_any(statement, setting_names);
+            if (calls_any(statement, package_names))
+                wire_prefix(Code::of(method), std::string(method.owner->package()));
+            for (const std::string& text : statement.texts) wire_suffix(method, text);
+        }
+        if (!reads_setting && (loads <= 0 || bounded_.contains(&method))) return;
+        const bool takes_name = contains(before_last(method.descriptor(), ')'), "Ljava/lang/String;");
+        if (reads_setting || !takes_name || graph_.duty(method) != Duty::none || method.access().is_synthetic()) {
+            add_blind(graph_.method(method.id), Code::of(method));
+        } else if (followed_.insert(&method).second) {
+            pending_.push_back(&method);
+        }
+    }
+
+    /// As in `type.getName() + "Impl"`.
+    void wire_suffix(const Method& method, std::string_view text) {
+        const std::string_view suffix = after_last(text, hole);
+        if (!contains(text, holes) || suffix.size() < 3 || !std::ranges::all_of(suffix, is_name_byte)) return;
+        for (const ClassNames::Named& named : wiring_.names.starting_with("")) {
+            if (!named.name.ends_with(suffix)) continue;
+            graph_.link(graph_.method(method.id), wiring_.node_of(named), Via::reflection);
+            bounded_.insert(&method);
+        }
+    }
+
+    void wire_callers(const Method& loader) {
+        std::vector<program::MethodId> callers;
+        for (const callgraph::Edge& edge : wiring_.calls.callers(loader.id)) callers.push_back(edge.at.method);
+        for (const callgraph::GroupId group : wiring_.calls.groups_of(loader.id)) {
+            for (const callgraph::Edge& edge : wiring_.calls.callers(group)) {
+                if (edge.kind != callgraph::EdgeKind::callback) callers.push_back(edge.at.method);
+            }
+        }
+        sort_unique(callers);
+        const std::string_view name[] = {loader.name()};
+        constexpr std::string_view naming[] = {"getName", "getCanonicalName", "getTypeName"};
+        for (const program::MethodId id : callers) {
+            const Method& caller = wiring_.program[id];
+            const std::vector<Statement> statements = statements_of(caller);
+            bool is_open = std::ranges::none_of(statements, [&](const Statement& one) { return calls_any(one, name); });
+            for (const Statement& statement : statements) {
+                if (calls_any(statement, name))
+                    is_open |= !wire_casts(caller, statement) && !calls_any(statement, naming);
+            }
+            if (is_open) trace_name(caller, statements, 1);
+        }
+    }
+
+    Wiring& wiring_;
+    Graph& graph_;
+    std::set<const Method*> bounded_;  ///< They build names from a known start or end.
+    std::set<const Method*> followed_;
+    std::vector<const Method*> pending_;  ///< They load the names that they are given.
+    Lazy<bool> has_modules_;
+};
+
+}  // namespace
+
+void wire_reflection(Wiring& wiring) { ReflectionWirer(wiring).run(); }
+
+}  // namespace fika::select

@@ -1,0 +1,211 @@
+#include <fmt/core.h>
+
+#include "annotations.hpp"
+#include "fika/input/source/class_names.hpp"
+#include "fika/support/base/error.hpp"
+#include "handlers.hpp"
+#include "statements.hpp"
+#include "unknown_urls.hpp"
+
+namespace fika::select {
+namespace {
+
+using classfile::MemberRef;
+using program::Class;
+using program::Method;
+
+constexpr std::string_view sending_names[] = {"perform",        "exchange",   "retrieve",       "send",   "sendAsync",
+                                              "execute",        "enqueue",    "invoke",         "method", "request",
+                                              "openConnection", "openStream", "getOutputStream"};
+constexpr std::string_view composing_names[] = {"path",    "pathSegment", "addPathSegment", "basePath", "setBasePath",
+                                                "baseUri", "baseUrl",     "rootUri",        "target"};
+constexpr std::string_view following_names[] = {"getLocation", "getLink", "getRedirectedUrl", "postForLocation"};
+constexpr std::string_view forwarding_prefixes[] = {"redirect:", "forward:"};
+
+bool sends(const MemberRef& callee) {
+    return confers(callee.owner, Trait::calls_http) &&
+           (is_one_of(callee.name, sending_names) || verb_named(callee.name) != 0);
+}
+
+bool follows_links(const Statement& statement) {
+    const auto reads_header = [](const MemberRef& callee) {
+        return callee.name.starts_with("getHeader") || callee.name == "firstValue";
+    };
+    if (std::ranges::count(statement.texts, "Location") > 0 && std::ranges::any_of(statement.members, reads_header))
+        return true;
+    return std::ranges::any_of(statement.members, [](const MemberRef& callee) {
+        return confers(callee.owner, Trait::drives_browser) ||
+               (is_one_of(callee.name, following_names) &&
+                (contains(callee.owner, "/ws/rs/") || contains(callee.owner, "springframework")));
+    });
+}
+
+/// Joins the URLs in code to the handlers that they can reach.
+class RequestWirer {
+public:
+    explicit RequestWirer(Wiring& wiring)
+        : wiring_(wiring), graph_(wiring.graph), handlers_(find_handlers(wiring)), unknown_urls_(wiring) {
+        for (const Handler& handler : handlers_) wiring.handlers.push_back(handler.node);
+    }
+
+    void wire_code() {
+        for (const Class* type : wiring_.program.classes()) {
+            const Traits& traits = wiring_.traits(*type);
+            const bool may_request =
+                wiring_.is_test_side(*type) || traits.has(Trait::calls_http) || traits.has(Trait::cucumber);
+            if (traits.has(Trait::drives_browser) ||
+                (!handlers_.empty() && (may_request || traits.has(Trait::handles_http))))
+                wire_class(*type, may_request);
+        }
+        for (const Class* type : composers_) wire_loosely(*type);
+    }
+
+    void wire_visit(const Links::Visit& visit) {
+        const std::vector<Node> tests = nodes_named(wiring_, visit.test, true);
+        if (tests.empty()) {
+            wiring_.context.diagnostics.add(
+                "unknown-test", visit.location,
+                fmt::format("the project has no test {}. Record the URLs again", visit.test));
+        }
+        for (const std::string_view url : visit.urls) {
+            const Verbs verb = verb_named(url.substr(0, url.find(' ')));
+            std::string text(verb != 0 ? trim(url.substr(std::min(url.find(' '), url.size()))) : url);
+            if (const std::size_t host = text.find("://");
+                host != std::string::npos && !contains(text.substr(host + 3), "/"))
+                text = "/";
+            const std::optional<UrlPath> path = UrlPath::of_request(text);
+            if (!path) {
+                throw InputError(visit.location, fmt::format("\"{}\" is not a URL", url),
+                                 R"(Write it like "/cart", "POST /cart" or "https://shop.example/cart?id=1")");
+            }
+            for (const Node test : tests) {
+                graph_.link(test, wiring_.container, Via::container);
+                if (join(test, *path, verb != 0 ? verb : any_verb)) wiring_.visitors.push_back(test);
+            }
+        }
+    }
+
+private:
+    /// False if no handler has the path. If none has the verb too, the test expects a refusal, which they all decide.
+    bool join(Node from, const UrlPath& path, Verbs verbs) {
+        std::vector<std::pair<const Handler*, UrlFit>> fits;
+        for (const Handler& handler : handlers_) {
+            if (const UrlFit fit = url_fit(path, handler.path); fit != UrlFit::none) fits.emplace_back(&handler, fit);
+        }
+        if (std::ranges::count(fits, UrlFit::direct, &std::pair<const Handler*, UrlFit>::second) > 0)
+            std::erase_if(fits, [](const auto& fit) { return fit.second == UrlFit::below_prefix; });
+        const auto has_verb = [&](const auto& fit) { return (fit.first->verbs & verbs) != 0; };
+        const bool is_refused = std::ranges::none_of(fits, has_verb);
+        for (const auto& fit : fits) {
+            if (is_refused || has_verb(fit)) graph_.link(from, fit.first->node, Via::request);
+        }
+        return std::ranges::any_of(fits, [](const auto& fit) { return fit.second != UrlFit::possible; });
+    }
+
+    [[nodiscard]] Verbs verbs_in(const Statement& statement) const {
+        Verbs verbs = 0;
+        for (const std::string& text : statement.texts) verbs |= verb_named(text);
+        for (const MemberRef& member : statement.members) {
+            if (member.owner.starts_with("java/util/")) continue;
+            const Verbs verb = verb_named(member.name == "<init>" ? after_last(member.owner, '/') : member.name);
+            const bool is_helper = wiring_.program.find_in_project(member.owner) != nullptr &&
+                                   contains(before_last(member.descriptor, ')'), "Ljava/lang/String;") &&
+                                   !member.descriptor.ends_with("String;") && !member.descriptor.ends_with("URI;");
+            // A helper may send the URL in any way, and so may a call that is told the verb.
+            if (verb == 0 && ((is_helper && member.name != "<init>") || member.name == "multipart")) return any_verb;
+            verbs |= verb;
+        }
+        return verbs != 0 ? verbs : any_verb;
+    }
+
+    void wire_text(Code place, std::string_view text, Verbs verbs, bool is_kept) {
+        const Class& nest = source::outermost_class(wiring_.program, *place.type);
+        const std::string marked = replaced(with_holes(text.substr(0, text.find('?'))), hole, '/');
+        for (const std::string_view word : split(marked, '/')) {
+            if (!word.empty()) words_[&nest].emplace(word);
+        }
+        const std::optional<UrlPath> path = UrlPath::of_request(text);
+        if (!path) return;
+        const bool is_joined = join(graph_.code(place), *path, verbs);
+        if (is_joined && place.method != nullptr) wiring_.requests.push_back(graph_.code(place));
+        if (!is_joined || is_kept) add_composer(nest);
+    }
+
+    void add_composer(const Class& nest) {
+        if (std::ranges::count(composers_, &nest) == 0) composers_.push_back(&nest);
+    }
+
+    void wire_class(const Class& type, bool may_request) {
+        const bool is_test_side = wiring_.is_test_side(type);
+        for (const Method& method : type.methods()) {
+            const Code place = Code::of(method);
+            for (const Statement& statement : statements_of(method)) {
+                for (const std::string& text : statement.texts) {
+                    if (starts_with_any(text, forwarding_prefixes)) {
+                        if (const auto path = UrlPath::of_request(text.substr(text.find(':') + 1)))
+                            join(graph_.code(place), *path,
+                                 text.starts_with("redirect") ? verb_named("get") : any_verb);
+                    } else if (may_request) {
+                        wire_text(place, text, verbs_in(statement), statement.stores_field);
+                    }
+                }
+                if (!is_test_side) continue;
+                if (std::ranges::any_of(statement.members, sends)) wiring_.senders.push_back(graph_.code(place));
+                if (follows_links(statement)) wiring_.browsers.push_back(graph_.code(place));
+                wire_composition(place, statement);
+            }
+            if (graph_.duty(method) == Duty::entry || !is_test_side) continue;
+            if (graph_.duty(method) == Duty::test && unknown_urls_.are_sent_by(method))
+                wiring_.browsers.push_back(graph_.code(place));
+            for (const Annotation& annotation : annotations_of(method)) {
+                for (const Annotation::Value& value : annotation.values) {
+                    if (value.kind == Annotation::Value::Kind::string) wire_text(place, value.text, any_verb, false);
+                }
+            }
+        }
+    }
+
+    /// As in `target.path("orders").path(id)`. Where the computed pieces stand is not known, so they are put last.
+    void wire_composition(Code place, const Statement& statement) {
+        const auto composes = [](const MemberRef& callee) { return is_one_of(callee.name, composing_names); };
+        const auto pieces = static_cast<std::size_t>(std::ranges::count_if(statement.members, composes));
+        if (pieces == 0 || (pieces == 1 && statement.texts.size() == 1 && contains(statement.texts[0], "://"))) return;
+        add_composer(source::outermost_class(wiring_.program, *place.type));
+        std::string text(holes);
+        for (std::size_t at = 0; at < pieces; ++at)
+            text.append("/").append(at < statement.texts.size() ? std::string_view(statement.texts[at]) : holes);
+        wire_text(place, text, verbs_in(statement), false);
+    }
+
+    /// A class that builds URLs from pieces may reach each handler of which it, or a helper, has all the words.
+    void wire_loosely(const Class& nest) {
+        std::set<std::string, std::less<>> words = words_[&nest];
+        for (const ClassNames::Named* used : wiring_.traits(nest).uses) {
+            if (used->type != nullptr && words_.contains(used->type))
+                words.insert(words_[used->type].begin(), words_[used->type].end());
+        }
+        for (const Handler& handler : handlers_) {
+            const std::vector<std::string_view> literals = handler.path.literals();
+            if (!std::ranges::all_of(literals, [&](std::string_view word) { return words.contains(word); })) continue;
+            if (literals.empty() && !wiring_.inherits(nest, Trait::calls_http)) continue;
+            graph_.link(Graph::type(nest), handler.node, Via::request);
+        }
+    }
+
+    Wiring& wiring_;
+    Graph& graph_;
+    std::vector<Handler> handlers_;
+    UnknownUrls unknown_urls_;
+    std::map<const Class*, std::set<std::string, std::less<>>> words_;  ///< By outermost class.
+    std::vector<const Class*> composers_;
+};
+
+}  // namespace
+
+void wire_http(Wiring& wiring, const Links& links) {
+    RequestWirer wirer(wiring);
+    wirer.wire_code();
+    for (const Links::Visit& visit : links.visits) wirer.wire_visit(visit);
+}
+
+}  // namespace fika::select

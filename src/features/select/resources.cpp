@@ -1,0 +1,281 @@
+#include "fika/support/base/error.hpp"
+#include "loose_files.hpp"
+#include "resource_contents.hpp"
+#include "resource_names.hpp"
+#include "statements.hpp"
+#include "wiring.hpp"
+
+namespace fika::select {
+namespace {
+
+using program::Class;
+
+/// Test data can run to hundreds of megabytes, which need not be read to learn that they are not text.
+constexpr std::string_view binary_extensions[] = {
+    "jar", "war",  "apk",  "zip", "z01",  "z02",  "7z",   "tar",   "tgz",     "gz",  "bz2",
+    "xz",  "lz4",  "lzma", "zst", "rar",  "cpio", "dump", "bin",   "so",      "dll", "png",
+    "jpg", "jpeg", "gif",  "tif", "tiff", "webp", "pdf",  "doc",   "docx",    "xls", "xlsx",
+    "ppt", "pptx", "mp3",  "mp4", "wav",  "ttf",  "woff", "woff2", "parquet", "onnx"};
+/// These name classes for the sake of people, and of tools other than tests.
+constexpr std::string_view unread_endings[] = {".md", ".pro", ".java", "MANIFEST.MF", "pom.xml", "pom.properties"};
+constexpr std::string_view unread_parts[] = {"META-INF/native-image/", "configuration-metadata", "LICENSE", "NOTICE"};
+constexpr std::string_view services_folder = "META-INF/services/";
+/// Processors write the files in that folder from these annotations, and any library may read those.
+constexpr std::string_view provider_marks[] = {"AutoService", "MetaInfServices", "ServiceProvider"};
+
+/// A file that changed, one on the class path, or a loose file of settings.
+struct Resource {
+    std::string path;      ///< On the class path if it has an entry, else in the repository.
+    std::string location;  ///< In the repository.
+    const Change* change = nullptr;
+    const archive::Container* container = nullptr;
+    const archive::Entry* entry = nullptr;
+    bool is_data = true;  ///< Not a document, which matters only to code that names it plainly.
+
+    ResourceContents names;
+    std::vector<std::string> copies;  ///< The folders of classes, in the repository, into which a build has put it.
+    Node node;                        ///< None unless a change can reach it.
+    bool is_named = false;            ///< Plainly, by code or another resource.
+};
+
+std::string_view last_word(std::string_view path) {
+    const std::vector<std::string_view> words = file_words(path);
+    return words.empty() ? path : words.back();
+}
+
+class ResourceWirer {
+public:
+    explicit ResourceWirer(Wiring& wiring) : wiring_(wiring), graph_(wiring.graph) {}
+
+    void run() {
+        list_changed();
+        for (std::size_t at = 0; at < wiring_.program.artifact_count(); ++at) list_artifact(program::ArtifactId(at));
+        for (const std::string& path : loose_settings(wiring_.program, wiring_.layout, wiring_.context.workers))
+            resources_.push_back({path, path});
+        for (const Resource& resource : resources_) {
+            if (contains(last_word(resource.path), ".")) file_names_.insert(last_word(resource.path));
+        }
+        wiring_.context.workers.for_each(resources_.size(), [&](std::size_t at) { read(resources_[at]); });
+        for (const Resource& resource : resources_)
+            wiring_.evaluated.insert(resource.names.members.begin(), resource.names.members.end());
+        add_nodes();
+        if (!by_key_.empty()) wire_code();
+        for (Resource& resource : resources_) {
+            if (resource.node) settle(resource);
+        }
+    }
+
+private:
+    void list_changed() {
+        for (const Change& change : wiring_.scope.changes) {
+            if (std::ranges::find_first_of(change.former_header, provider_marks) != change.former_header.end()) {
+                wiring_.ambient.push_back({wiring_.node_of(change),
+                                           Doubt::unnamed_resource,
+                                           {.text = std::string(services_folder)},
+                                           change.path});
+            }
+            if (change.kind != Change::Kind::file) continue;
+            if (change.role != Role::build) {
+                resources_.push_back({change.path, change.path, &change});
+                resources_.back().is_data = change.role == Role::resource || change.role == Role::unknown;
+                continue;
+            }
+            wiring_.ambient.push_back({wiring_.node_of(change), Doubt::build_file, {.change = &change}, change.path});
+        }
+    }
+
+    void list_artifact(program::ArtifactId id) {
+        const program::Artifact& artifact = wiring_.program[id];
+        if (!artifact.holds_project) return;
+        const archive::Container& container = *artifact.root.container;
+        std::error_code ignored;
+        const std::string location =
+            std::filesystem::relative(container.location(), wiring_.layout.repository(), ignored);
+        for (const archive::Entry& entry : container.entries()) {
+            const std::string_view name =
+                entry.name.substr(entry.name.starts_with(artifact.root.prefix) ? artifact.root.prefix.size() : 0);
+            if (name.ends_with(".class")) note_twin(name.substr(0, name.size() - 6), id, container, entry);
+            if (name.ends_with(".class") || ends_with_any(name, unread_endings) || contains_any(name, unread_parts))
+                continue;
+            note_copy(name, artifact, location);
+            if (!is_one_of(after_last(name, '.'), binary_extensions))
+                resources_.push_back({std::string(name), location, nullptr, &container, &entry});
+        }
+    }
+
+    /// A build can take resources from anywhere.
+    void note_copy(std::string_view name, const program::Artifact& artifact, const std::string& location) {
+        for (std::size_t at = 0; at < resources_.size() && resources_[at].change != nullptr; ++at) {
+            if (!ends_with_path(resources_[at].path, name)) continue;
+            resources_[at].is_data = true;
+            const Layout::Module* module = wiring_.layout.module_of(artifact);
+            const bool has_its_own = module == nullptr || is_file(module->folder / "src/main/resources" / name) ||
+                                     is_file(module->folder / "src/test/resources" / name);
+            if (!has_its_own) resources_[at].copies.push_back(location);
+        }
+    }
+
+    /// The program holds one class of each name, so nothing is known of a second.
+    void note_twin(std::string_view name, program::ArtifactId id, const archive::Container& container,
+                   const archive::Entry& entry) {
+        const Class* first = wiring_.program.find_in_project(name);
+        if (first == nullptr || first->artifact() == id || name.ends_with("-info")) return;
+        if (container.read(entry, wiring_.context.limits.class_size).view() == first->file().bytes.view()) return;
+        wiring_.blind.push_back({Graph::type(*first), Doubt::unknown_class, {{first}}});
+    }
+
+    void read(Resource& resource) const {
+        if (resource.change != nullptr) return;
+        const Limit& limit = wiring_.context.limits.source_size;
+        const bool is_loose = resource.entry == nullptr;
+        try {
+            const Buffer bytes = is_loose ? read_file(wiring_.layout.repository() / resource.path, limit)
+                                          : resource.container->read(*resource.entry, limit);
+            resource.names = scan_resource(resource.path, bytes.view(), file_names_, wiring_);
+        } catch (const std::runtime_error& error) {
+            wiring_.context.diagnostics.add("unreadable-resource",
+                                            is_loose ? resource.path : resource.container->location_of(*resource.entry),
+                                            std::string(error.what()) + "; the classes that it names are not followed");
+        }
+    }
+
+    /// Only for the resources that changed, or name a class, or name one of those.
+    void add_nodes() {
+        std::vector<Resource*> queue;
+        const auto add_node = [&](Resource& resource) {
+            if (resource.node) return;
+            resource.node =
+                resource.change != nullptr ? wiring_.node_of(*resource.change) : graph_.add({.text = resource.path});
+            for (const ClassNames::Named* named : resource.names.classes)
+                graph_.link(resource.node, wiring_.node_of(*named), Via::reflection);
+            for (const std::string& package : resource.names.packages)
+                graph_.link(resource.node, wiring_.classes_starting(package, false), Via::reflection);
+            for (const std::string_view key : keys_of_path(resource.path)) by_key_[key].push_back(&resource);
+            queue.push_back(&resource);
+        };
+        HashMap<std::string_view, std::vector<Resource*>> namers;
+        for (Resource& resource : resources_) {
+            if (resource.change != nullptr || !resource.names.classes.empty() || !resource.names.packages.empty())
+                add_node(resource);
+            for (const std::string& name : resource.names.files) namers[name].push_back(&resource);
+        }
+        while (!queue.empty()) {
+            Resource& named = *queue.back();
+            queue.pop_back();
+            if (!named.is_data) continue;
+            for (Resource* namer : namers[last_word(named.path)]) {
+                if (last_word(namer->path) == last_word(named.path)) continue;
+                add_node(*namer);
+                graph_.link(namer->node, named.node, Via::resource);
+                named.is_named = true;
+            }
+        }
+    }
+
+    struct Mention {
+        Code place;
+        Resource* resource;
+        Naming naming;
+        bool is_of_folder;  ///< It is the bare name of the folder that holds the resource.
+    };
+
+    [[nodiscard]] std::vector<Resource*> candidates(std::string_view text) const {
+        std::vector<Resource*> found;
+        for (const std::string_view key : keys_of_text(text)) {
+            if (const auto* resources = lookup(by_key_, key))
+                found.insert(found.end(), resources->begin(), resources->end());
+        }
+        sort_unique(found);
+        return found;
+    }
+
+    [[nodiscard]] std::vector<Mention> mentions_in(const Class& type) const {
+        const classfile::ConstantPool& pool = type.file().pool;
+        bool is_worth_reading = false;
+        for (std::size_t at = 1; at < pool.size() && !is_worth_reading; ++at) {
+            const auto index = static_cast<std::uint16_t>(at);
+            const bool is_string = pool.tag(index) == classfile::Tag::string;
+            if (!is_string && pool.tag(index) != classfile::Tag::utf8) continue;
+            const std::string_view text = is_string ? pool.string(index) : pool.utf8(index);
+            // The strings of annotations lie among the names.
+            if (!is_string &&
+                ((!contains(text, ".") && !text.starts_with('/') && !contains(text, ":")) || text.ends_with(".java")))
+                continue;
+            is_worth_reading = !candidates(text).empty();
+        }
+        std::vector<Mention> mentions;
+        if (!is_worth_reading) return mentions;
+        for (const PlacedText& text : texts_of(type)) {
+            for (Resource* resource : candidates(text.text)) {
+                const Naming naming = naming_of(text.text, resource->path);
+                const bool is_of_folder = text.text == after_last(before_last(resource->path, '/'), '/');
+                if (naming != Naming::none) mentions.push_back({text.place, resource, naming, is_of_folder});
+            }
+        }
+        return mentions;
+    }
+
+    void wire_code() {
+        const auto classes = wiring_.program.classes();
+        for (const auto& mentions :
+             wiring_.context.workers.map(classes.size(), [&](std::size_t at) { return mentions_in(*classes[at]); })) {
+            for (const Mention& mention : mentions) {
+                Resource& resource = *mention.resource;
+                if (std::ranges::count(wiring_.suite.runners, mention.place.type) > 0 &&
+                    resource.path.ends_with(".feature"))
+                    continue;
+                const bool may_read =
+                    (resource.is_data || mention.is_of_folder) && !contains(resource.path, services_folder);
+                if (mention.naming == Naming::plain || may_read)
+                    graph_.link(graph_.code(mention.place), resource.node, Via::resource);
+                // That a test names it does not show how the main code finds it.
+                const bool is_aside = resource.change != nullptr && contains(resource.path, "src/main/") &&
+                                      wiring_.is_test_side(*mention.place.type);
+                resource.is_named |= mention.naming == Naming::plain && !is_aside;
+            }
+        }
+    }
+
+    /// Links whoever has a literal of the service's class. False if that is a library's, which may load it at any time.
+    bool wire_service(const Resource& resource) {
+        const ClassNames::Named* service = wiring_.names.find(after_last(resource.path, '/'));
+        if (service == nullptr) return false;
+        bool is_loaded = resource.is_named;
+        for (const Class* type : wiring_.program.classes()) {
+            if (!std::ranges::binary_search(wiring_.traits(*type).uses, service)) continue;
+            for (const program::Method& method : type->methods()) {
+                for (const Statement& statement : statements_of(method)) {
+                    if (!is_one_of(service->name, statement.literals)) continue;
+                    graph_.link(graph_.method(method.id), resource.node, Via::service);
+                    is_loaded = true;
+                }
+            }
+        }
+        return is_loaded;
+    }
+
+    /// Unless its readers are known, any test may be one.
+    void settle(const Resource& resource) {
+        const bool is_read_by_code = contains(resource.path, services_folder)
+                                         ? wire_service(resource)
+                                         : resource.is_named && !is_conventional(resource.path);
+        const bool is_unknown = resource.change != nullptr && resource.change->role == Role::unknown;
+        if (!resource.is_data || wiring_.claimed.contains(resource.change) || (is_read_by_code && !is_unknown)) return;
+        const Doubt doubt = is_unknown ? Doubt::unmapped_file : Doubt::unnamed_resource;
+        wiring_.ambient.push_back({resource.node, doubt, graph_.thing(resource.node), resource.location});
+        for (const std::string& copy : resource.copies)
+            wiring_.ambient.push_back({resource.node, doubt, graph_.thing(resource.node), copy});
+    }
+
+    Wiring& wiring_;
+    Graph& graph_;
+    std::vector<Resource> resources_;
+    HashSet<std::string_view> file_names_;
+    HashMap<std::string_view, std::vector<Resource*>> by_key_;
+};
+
+}  // namespace
+
+void wire_resources(Wiring& wiring) { ResourceWirer(wiring).run(); }
+
+}  // namespace fika::select

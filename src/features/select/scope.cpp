@@ -1,0 +1,222 @@
+#include <fmt/core.h>
+
+#include "diff.hpp"
+#include "fika/support/base/error.hpp"
+#include "loose_files.hpp"
+#include "words.hpp"
+
+namespace fika::select {
+namespace {
+
+using program::Class;
+
+Change::How how_of(bool existed, bool exists) {
+    return !existed ? Change::How::added : exists ? Change::How::modified : Change::How::removed;
+}
+
+/// Turns the edits of source text into changes of classes.
+class Mapper {
+public:
+    Mapper(const SourceSearch& search, const Layout& layout, bool has_tests, std::vector<Change>& changes)
+        : search_(search), program_(search.program), layout_(layout), has_tests_(has_tests), changes_(changes) {}
+
+    void add(const Diff::File& file) {
+        if (file.role != Role::source) return add_file(file, feeds_build(file) ? Role::unknown : file.role);
+        if (!file.is_java()) return add_other_language(file);
+        if (file.change.path().ends_with("package-info.java")) return add_package(file);
+
+        const bool may_be_test = contains(file.change.path(), "test") || contains(file.change.path(), "Test");
+        if (!has_tests_ && may_be_test && search_.classes.of(file.change.path(), *file.after).empty()) return;
+
+        const CompiledFile compiled(program_, *file.after);
+        const std::string misfit = compiled.misfit();
+        if (!misfit.empty()) refuse_if_stale(file, misfit);
+        if (!misfit.empty() || file.edits.empty() || is_of_another_module(file)) return add_unmapped(file, misfit);
+        for (const Edit& edit : file.edits) add_edit(file, edit, compiled);
+        warn_if_newer(file);
+    }
+
+    void finish() { find_baked_uses(std::move(baked_), changes_, search_); }
+
+private:
+    Change& add_change(const Diff::File& file, Change::Kind kind) {
+        return changes_.emplace_back(Change{.kind = kind,
+                                            .how = how_of(file.change.before.exists(), file.change.after.exists()),
+                                            .path = file.change.path(),
+                                            .issue = file.issue});
+    }
+
+    void add_file(const Diff::File& file, Role role) { add_change(file, Change::Kind::file).role = role; }
+
+    /// Code can be generated from a schema that lies among the documents, or outside the project.
+    bool feeds_build(const Diff::File& file) {
+        constexpr std::string_view prose[] = {".md", ".adoc", ".rst", ".txt", ".html", ".png", ".svg"};
+        const std::string& path = file.change.path();
+        const bool is_in_docs = file.role == Role::document && (contains(path, "docs/") || contains(path, "doc/"));
+        if ((file.role != Role::outside && !is_in_docs) || ends_with_any(path, prose)) return false;
+        if (!build_inputs_) build_inputs_.emplace(program_, layout_, search_.context.limits.source_size);
+        return build_inputs_->holds(path);
+    }
+
+    void add_unmapped(const Diff::File& file, std::string_view misfit) {
+        add_file(file, Role::unknown);
+        if (misfit.empty()) return;
+        search_.context.diagnostics.add(
+            "stale-classes", file.change.path(),
+            fmt::format("{}, so its change cannot be mapped. Compile the new revision with its tests, or ignore the "
+                        "file in a --links file if no build compiles it",
+                        misfit));
+    }
+
+    /// A file that has never had classes may be one that the build leaves out.
+    void refuse_if_stale(const Diff::File& file, const std::string& misfit) const {
+        const std::optional<bool> is_compiled = layout_.is_compiled(file.change.path());
+        const bool has_classes = !search_.classes.of(file.change.path(), *file.after).empty();
+        const bool is_stale =
+            has_classes ? is_compiled.value_or(true) && !is_of_another_module(file)
+                        : is_compiled.value_or(false) && file.change.kind() != vcs::FileChange::Kind::modified;
+        if (!is_stale) return;
+        throw InputError(
+            file.change.path(), "the classes do not fit this source: " + misfit,
+            "Build the revision that --to names, with its tests (`mvn test-compile`, `gradle testClasses`)");
+    }
+
+    /// Of two classes with one name, the program holds only the first.
+    [[nodiscard]] bool is_of_another_module(const Diff::File& file) const {
+        const Layout::Module* module = layout_.module_of(file.change.path());
+        return std::ranges::any_of(search_.classes.of(file.change.path(), *file.after), [&](const Class* type) {
+            const Layout::Module* other = layout_.module_of(program_[type->artifact()]);
+            return module != nullptr && other != nullptr && other != module;
+        });
+    }
+
+    /// An edit within a line leaves no other sign.
+    void warn_if_newer(const Diff::File& file) const {
+        const std::vector<const Class*> classes = search_.classes.of(file.change.path(), *file.after);
+        if (!search_.range.ends_in_work_tree() || classes.empty()) return;
+        const Path folder = program_[classes.front()->artifact()].root.container->location();
+        std::error_code no_class;
+        std::error_code no_source;
+        const auto compiled = last_write_time(folder / (std::string(classes.front()->name()) + ".class"), no_class);
+        if (compiled < last_write_time(layout_.repository() / file.change.path(), no_source) && !no_class) {
+            search_.context.diagnostics.add("stale-classes", file.change.path(),
+                                            "it was saved after its class. If it was edited, build the project again");
+        }
+    }
+
+    void add_class(const Diff::File& file, const Class& type) {
+        Change& change = add_change(file, Change::Kind::type);
+        change.type = type.name();
+        change.owner = &type;
+        change.touches = {{&type}};
+        change.rewires = true;
+        change.in_cucumber_glue = contains(file.other_text, "cucumber.");
+    }
+
+    void add_other_language(const Diff::File& file) {
+        const std::vector<const Class*> classes = search_.classes.of(file.change.path(), file.other_text);
+        if (classes.empty() || contains(file.other_text, "typealias")) return add_unmapped(file, {});
+        for (const Class* type : classes) {
+            add_class(file, *type);
+            for (std::string& name : constants_of(*type))
+                baked_.push_back({changes_.size() - 1, std::move(name), type});
+        }
+    }
+
+    /// A package's annotations hold for all its classes.
+    void add_package(const Diff::File& file) {
+        const std::string& package = (file.change.after.exists() ? file.after : file.before)->package;
+        Change& change = add_change(file, Change::Kind::type);
+        change.type = package + "/package-info";
+        for (const Class* type : program_.classes()) {
+            if (type->package() == package) change.touches.push_back({type});
+        }
+    }
+
+    void add_edit(const Diff::File& file, const Edit& edit, const CompiledFile& compiled) {
+        const Declared& declared = edit.newest();
+        Change& change = add_change(file, declared.kind);
+        change.how = how_of(edit.before != nullptr, edit.after != nullptr);
+        change.type = declared.type;
+        change.member = declared.label;
+        change.is_static =
+            declared.member &&
+            (edit.after != nullptr ? file.after : file.before)->outline.members[declared.member].is_static;
+        change.owner = compiled.type_of(declared);
+        if (const auto issue = file.issues.find(declared.key()); issue != file.issues.end())
+            change.issue = issue->second;
+        if (edit.after != nullptr) {
+            change.line = declared.line;
+            change.touches = compiled.code_of(declared);
+            if (change.touches.size() == 1) change.method = change.touches.front().method;
+        }
+
+        const auto is_annotated = [](const Declared* side) {
+            return side != nullptr && has_live_annotation(side->header());
+        };
+        const bool is_type = declared.kind == Change::Kind::type;
+        change.rewires = edit.header_differs &&
+                         (is_annotated(edit.before) || is_annotated(edit.after) || (is_type && edit.before != nullptr));
+        change.in_cucumber_glue = change.rewires && (imports_cucumber(*file.before) || imports_cucumber(*file.after));
+        // Whoever used a member that is gone now gets another, and nothing leads to an annotation that is gone.
+        const bool loses_something = edit.after == nullptr || (edit.header_differs && is_annotated(edit.before));
+        if (change.owner != nullptr && loses_something) change.touches.push_back({change.owner});
+        if (edit.before != nullptr && edit.header_differs)
+            change.former_header.assign(edit.before->header().begin(), edit.before->header().end());
+        change.is_reimported = edit.header_differs && edit.before != nullptr && edit.after != nullptr &&
+                               std::ranges::equal(edit.before->header(), edit.after->header());
+        note_baked_names(edit, change);
+    }
+
+    void note_baked_names(const Edit& edit, const Change& change) {
+        const std::size_t index = changes_.size() - 1;
+        // An annotation that is kept only in sources leaves no trace in its users either.
+        const bool is_annotation = change.owner != nullptr && change.owner->access().is_annotation();
+        if (is_annotation || (change.kind == Change::Kind::type && edit.after == nullptr))
+            baked_.push_back({index, std::string(after_last(after_last(change.type, '/'), '$')), nullptr});
+        if (change.kind == Change::Kind::field && change.owner != nullptr) {
+            const std::vector<std::string> constants = constants_of(*change.owner);
+            for (const std::string& name : edit.newest().names) {
+                if (edit.after == nullptr || std::ranges::count(constants, name) > 0)
+                    baked_.push_back({index, name, change.owner});
+            }
+        } else if (change.kind == Change::Kind::type && !change.former_header.empty() && change.owner != nullptr) {
+            note_inherited_constants(*change.owner, index);
+        }
+    }
+
+    /// With other supertypes or imports, the names of its constants can have other values.
+    void note_inherited_constants(const Class& type, std::size_t index) {
+        const program::Lineage& lineage = program_.lineage(type);
+        for (const auto* supertypes : {&lineage.classes, &lineage.interfaces}) {
+            for (const Class* supertype : *supertypes) {
+                if (!supertype->in_project()) continue;
+                for (std::string& name : constants_of(*supertype)) {
+                    if (name != "serialVersionUID") baked_.push_back({index, std::move(name), &type});
+                }
+            }
+        }
+    }
+
+    const SourceSearch& search_;
+    const program::Program& program_;
+    const Layout& layout_;
+    bool has_tests_;
+    std::vector<Change>& changes_;
+    std::vector<BakedName> baked_;
+    std::optional<BuildInputs> build_inputs_;
+};
+
+}  // namespace
+
+Scope Diff::map_to(const program::Program& program) const {
+    Scope scope = scope_;
+    const ClassesBySource classes(program);
+    const SourceSearch search{program, classes, repository_, scope.range, options_.encoding, context_};
+    Mapper mapper(search, layout_, options_.has_tests, scope.changes);
+    for (const File& file : files_) mapper.add(file);
+    mapper.finish();
+    return scope;
+}
+
+}  // namespace fika::select

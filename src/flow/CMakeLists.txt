@@ -1,1 +1,0 @@
-fika_module(flow USES classfile)

@@ -1,1 +1,0 @@
-fika_module(gate USES reach source LIBRARIES third_party::json)

@@ -1,0 +1,192 @@
+#include "fika/input/source/declarations.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <span>
+
+#include "fika/input/source/class_names.hpp"
+#include "fika/support/base/strings.hpp"
+#include "lexer.hpp"
+#include "parameters.hpp"
+
+namespace fika::source {
+namespace {
+
+/// Those of `ids`, which are sorted by name, that have this one.
+template <typename Key, typename Item>
+std::span<const Key> named(const std::vector<Key>& ids, const IdVector<Key, Item>& items, std::string_view name) {
+    const auto name_of = [&](Key id) { return items[id].name; };
+    return {std::ranges::lower_bound(ids, name, {}, name_of), std::ranges::upper_bound(ids, name, {}, name_of)};
+}
+
+void widen(std::optional<Lines>& lines, const program::Method& method) {
+    const classfile::LineTable table = method.line_table();
+    for (const classfile::LineTable::Entry& entry : table.entries()) {
+        // ecj gives line 1 to what it adds to an enum.
+        if (entry.line == 0 || (entry.line == 1 && method.owner->access().is_enum())) continue;
+        if (!lines) lines = {entry.line, entry.line};
+        lines = {std::min(lines->first, entry.line), std::max(lines->last, entry.line)};
+    }
+}
+
+/// Bridges and accessors have lines too, but not always those of their class.
+std::optional<Lines> lines_of(const program::Class& type) {
+    std::optional<Lines> lines;
+    for (const program::Method& method : type.methods()) {
+        if (!method.access().is_synthetic()) widen(lines, method);
+    }
+    return lines;
+}
+
+bool lines_fit(const program::Method& method, Lines declared) {
+    std::optional<Lines> lines;
+    widen(lines, method);
+    return !lines || declared.holds(*lines);
+}
+
+/// A constructor also has the lines of its class's fields, but it starts with its own.
+bool lines_fit(const program::Method& method, const Member& member) {
+    if (!method.info->is_constructor()) return lines_fit(method, member.lines);
+    const classfile::LineTable table = method.line_table();
+    return table.entries().empty() ||
+           std::ranges::any_of(table.entries(), [&](const auto& entry) { return member.lines.holds(entry.line); });
+}
+
+bool is_implicit(const program::Method& method, const Type& type, const Outline& outline) {
+    const classfile::ClassFile& file = method.owner->file();
+    const std::string_view name = method.name();
+    const bool is_record = !type.record_header.empty();
+    if (method.info->is_constructor()) {
+        return type.kind == Type::Kind::anonymous || is_record ||
+               (named(type.methods, outline.members, name).empty() && parameter_fit(method, {}));
+    }
+    if (file.access.is_enum()) return name == "values" || name == "valueOf" || name == "$values";
+    return is_record && (name == "toString" || name == "hashCode" || name == "equals" ||
+                         std::ranges::count(file.fields, name, &classfile::FieldInfo::name) > 0);
+}
+
+/// How many of the names and strings in a class's constant pool are tokens of `text`.
+std::size_t shared_words(const classfile::ConstantPool& pool, std::string_view text) {
+    HashSet<std::string_view> words;
+    Lexer lexer(text);
+    while (const Token token = lexer.next()) {
+        words.insert(token.kind == Token::Kind::literal ? token.text.substr(1, token.text.size() - 2) : token.text);
+    }
+    std::size_t count = 0;
+    for (std::uint16_t index = 1; index < pool.size(); ++index) {
+        if (pool.tag(index) == classfile::Tag::utf8 && words.contains(pool.utf8(index))) ++count;
+    }
+    return count;
+}
+
+template <typename Item, typename Score>
+void keep_best(std::vector<Item>& items, const Score& score_of) {
+    if (items.size() < 2) return;
+    std::vector<Item> best;
+    decltype(score_of(items.front())) highest{};
+    for (const Item& item : items) {
+        const auto score = score_of(item);
+        if (best.empty() || score > highest) {
+            best.clear();
+            highest = score;
+        }
+        if (score == highest) best.push_back(item);
+    }
+    items = std::move(best);
+}
+
+}  // namespace
+
+TypeId Declarations::find(const program::Class& type) {
+    if (const TypeId* known = lookup(types_, &type)) return *known;
+    const TypeId found = find_uncached(type);
+    types_.emplace(&type, found);
+    return found;
+}
+
+TypeId Declarations::find_uncached(const program::Class& type) {
+    const program::Class* outer_type = outer_class(program_, type);
+    const TypeId outer = outer_type != nullptr ? find(*outer_type) : Outline::file;
+    if (!outer) return {};
+    if (is_local(type) && outer_type != nullptr) {
+        const std::vector<TypeId> fits = best_fits(type, outer);
+        return fits.size() > 1 ? choose_by_number(type, outer, fits) : fits.empty() ? TypeId() : fits.front();
+    }
+    for (const TypeId id : named(outline_.types[outer].types, outline_.types, instantiated_name(type))) {
+        if (outline_.types[id].kind == Type::Kind::member) return id;
+    }
+    return outer_type == nullptr && !outline_.types[outer].methods.empty() ? Outline::file : TypeId();
+}
+
+std::vector<TypeId> Declarations::best_fits(const program::Class& type, TypeId outer) const {
+    const bool is_anonymous = simple_name(type.file(), type.name()).empty();
+    std::span<const TypeId> namesakes = named(outline_.types[outer].types, outline_.types, instantiated_name(type));
+    if (const std::optional<Lines> lines = lines_of(type)) {
+        const auto holds = [&](TypeId id) { return outline_.types[id].lines.holds(*lines); };
+        const auto first = std::ranges::lower_bound(namesakes, lines->last, {},
+                                                    [&](TypeId id) { return outline_.types[id].lines.last; });
+        const auto last = std::find_if_not(first, namesakes.end(), holds);
+        if (first != last) namesakes = {first, last};
+    }
+
+    const std::string_view holder = type.file().enclosing_method.name;
+    std::vector<TypeId> fits;
+    for (const TypeId id : namesakes) {
+        const Type& candidate = outline_.types[id];
+        if (candidate.kind != (is_anonymous ? Type::Kind::anonymous : Type::Kind::local)) continue;
+        const std::string_view around = outline_.members[candidate.holder].name;
+        // Compilers differ on what holds a class in an initialiser or a lambda.
+        if (around == holder || (around.empty() && holder.starts_with('<')) || contains(holder, "$"))
+            fits.push_back(id);
+    }
+    if (const program::Class* outer_type = fits.size() > 1 ? outer_class(program_, type) : nullptr) {
+        if (const program::Method* method =
+                outer_type->find_method({holder, type.file().enclosing_method.descriptor})) {
+            keep_best(fits, [&](TypeId id) {
+                return parameter_fit(*method, outline_.members[outline_.types[id].holder].parameters);
+            });
+        }
+    }
+    keep_best(fits, [&](TypeId id) { return shared_words(type.file().pool, outline_.types[id].text); });
+    return fits;
+}
+
+/// Classes that nothing else tells apart are numbered in the order of the source.
+TypeId Declarations::choose_by_number(const program::Class& type, TypeId outer, const std::vector<TypeId>& fits) const {
+    std::vector<TypeId> unclaimed = fits;
+    std::size_t earlier = 0;
+    std::size_t twins = 0;
+    for (const classfile::InnerClass& inner : outer_class(program_, type)->file().inner_classes) {
+        const program::Class* other = program_.find_in_project(inner.name);
+        if (other == nullptr || !is_local(*other) || other->file().enclosing_method != type.file().enclosing_method ||
+            instantiated_name(*other) != instantiated_name(type)) {
+            continue;
+        }
+        const std::vector<TypeId> others_fits = best_fits(*other, outer);
+        if (others_fits.size() == 1) std::erase(unclaimed, others_fits.front());
+        if (others_fits != fits) continue;
+        ++twins;
+        if (std::pair(inner.name.size(), inner.name) < std::pair(type.name().size(), type.name())) ++earlier;
+    }
+    return twins == unclaimed.size() && earlier < twins ? unclaimed[earlier] : TypeId();
+}
+
+Declaration Declarations::find(const program::Method& method) {
+    const TypeId id = find(*method.owner);
+    if (!id) return {};
+    const Type& type = outline_.types[id];
+    std::vector<MemberId> fits;
+    for (const MemberId member : named(type.methods, outline_.members, method.name())) {
+        if (parameter_fit(method, outline_.members[member].parameters)) fits.push_back(member);
+    }
+    const auto by_lines = [&](MemberId member) { return lines_fit(method, outline_.members[member]); };
+    // ecj leaves no trace of a variable that only a constructor captures, so that it looks like a declared parameter.
+    if (method.info->is_constructor() && is_local(*method.owner)) keep_best(fits, by_lines);
+    keep_best(fits, [&](MemberId member) { return parameter_fit(method, outline_.members[member].parameters); });
+    keep_best(fits, by_lines);
+    if (fits.size() == 1) return {id, fits.front(), by_lines(fits.front())};
+    const bool implicit = fits.empty() && is_implicit(method, type, outline_);
+    return {id, {}, (implicit && !method.info->is_constructor()) || lines_fit(method, type.lines), implicit};
+}
+
+}  // namespace fika::source

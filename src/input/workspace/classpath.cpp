@@ -1,0 +1,156 @@
+#include "fika/input/workspace/classpath.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "fika/input/workspace/local_stores.hpp"
+#include "fika/support/base/error.hpp"
+#include "fika/support/base/strings.hpp"
+#include "fika/support/base/text.hpp"
+#include "paths.hpp"
+
+namespace fika::workspace {
+namespace {
+
+class Expander {
+public:
+    explicit Expander(const Context& context) : context_(context), stores_(".", context.limits) {}
+
+    void add_option(std::string_view option) {
+        for (const std::string& element : split_classpath(option)) {
+            if (element.starts_with('@') && !is_present(element)) {
+                add_file(element.substr(1));
+            } else {
+                add(element, {});
+            }
+        }
+    }
+
+    std::vector<Path> take() { return std::move(elements_); }
+
+private:
+    void add_file(const Path& file) {
+        const std::vector<ListItem> items = read_list_file(file, context_.limits);
+        if (items.empty()) {
+            context_.diagnostics.add("empty-classpath", file, "it lists nothing; check the command that wrote it");
+        }
+        for (const ListItem& item : items) {
+            for (const std::string& element : split_classpath(without_flag(item.text)))
+                add(element, file.parent_path());
+        }
+    }
+
+    /// An argument file for `java` has the flag before the list.
+    static std::string_view without_flag(std::string_view line) {
+        const std::string_view word = line.substr(0, line.find_first_of(" \t="));
+        const bool is_flag = word == "-cp" || word == "-classpath" || word == "--class-path";
+        return is_flag ? line.substr(std::min(word.size() + 1, line.size())) : line;
+    }
+
+    /// A relative element that the working folder lacks may lie in `beside`, the folder of the file that lists it.
+    void add(const std::string& element, const Path& beside) {
+        Path path = element;
+        if (element.starts_with("~/")) path = Path(environment_variable("HOME").value_or("~")) / element.substr(2);
+        const bool wildcard = path.filename() == "*" || path.filename() == "*.jar";
+        if (wildcard) path = path.has_parent_path() ? path.parent_path() : ".";
+        if (!is_present(path) && is_present(beside / path)) path = beside / path;
+        if (!wildcard) {
+            elements_.push_back(stores_.locate(path));
+            return;
+        }
+        const std::vector<Path> jars = files_with_extension(path, ".jar");
+        elements_.insert(elements_.end(), jars.begin(), jars.end());
+        if (jars.empty()) context_.diagnostics.add("missing-dependency", element, "no jar matches; check the path");
+    }
+
+    const Context& context_;
+    LocalStores stores_;
+    std::vector<Path> elements_;
+};
+
+/// An element of the class path: a file or folder, or an entry in an archive.
+struct Element {
+    Path file;
+    std::string entry;
+};
+
+Element parse_element(const Path& path) {
+    const std::string& text = path.native();
+    const std::size_t mark = text.find(nested_mark);
+    if (mark == std::string::npos || !is_file(text.substr(0, mark))) return {path};
+    return {text.substr(0, mark), text.substr(mark + nested_mark.size())};
+}
+
+/// Why a file cannot supply classes to the JVM, judged by its name.
+const char* wrong_kind(const Path& file) {
+    if (has_extension(file, ".pom") || file.filename() == "pom.xml") return "a POM holds no classes";
+    if (has_extension(file, ".war") || has_extension(file, ".ear")) return "a WAR or EAR is no library";
+    return nullptr;
+}
+
+/// Null, with a diagnostic, if `open` fails.
+template <typename Open>
+archive::SharedContainer open_or_report(const Context& context, const Open& open) {
+    try {
+        return open();
+    } catch (const LimitError&) {
+        throw;
+    } catch (const InputError& error) {
+        context.diagnostics.add("unreadable-dependency", error.location(),
+                                error.cause() + "; its classes count as missing");
+        return nullptr;
+    }
+}
+
+bool is_usable(const Element& element, const Context& context) {
+    if (!is_present(element.file)) {
+        context.diagnostics.add("missing-dependency", element.file,
+                                "it is on the class path but does not exist; its classes count as missing");
+        return false;
+    }
+    const char* cause = element.entry.empty() ? wrong_kind(element.file) : nullptr;
+    if (cause != nullptr) {
+        context.diagnostics.add("not-a-library", element.file, std::string(cause) + "; it is left off the class path");
+    }
+    return cause == nullptr;
+}
+
+}  // namespace
+
+std::vector<Path> expand_classpath(std::string_view option, const Context& context) {
+    Expander expander(context);
+    expander.add_option(option);
+    return expander.take();
+}
+
+std::vector<archive::ClassRoot> open_classpath(const std::vector<Path>& elements, archive::Opener& opener,
+                                               const Context& context) {
+    std::vector<Element> usable;
+    std::set<std::pair<std::string, std::string>> seen;
+    std::map<Path, archive::SharedContainer> applications;
+    for (const Path& path : elements) {
+        Element element = parse_element(path);
+        if (!seen.emplace(resolved(element.file), element.entry).second || !is_usable(element, context)) continue;
+        if (!element.entry.empty() && !applications.contains(element.file)) {
+            applications[element.file] = open_or_report(context, [&] { return opener.open(element.file); });
+        }
+        usable.push_back(std::move(element));
+    }
+
+    std::vector<archive::ClassRoot> roots = context.workers.map(usable.size(), [&](std::size_t at) {
+        const Element& element = usable[at];
+        return archive::ClassRoot{open_or_report(context, [&]() -> archive::SharedContainer {
+            if (element.entry.empty()) return opener.open(element.file);
+            const archive::SharedContainer& application = applications.at(element.file);
+            if (!application) return nullptr;
+            const archive::Entry* entry = application->find(element.entry);
+            if (entry == nullptr) throw InputError(element.file, "it has no entry " + element.entry, "Check the path");
+            return opener.open_nested(*application, *entry);
+        })};
+    });
+    std::erase_if(roots, [](const archive::ClassRoot& root) { return !root.container; });
+    return roots;
+}
+
+}  // namespace fika::workspace

@@ -1,0 +1,73 @@
+#include "layout.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "fika/input/archive/container.hpp"
+#include "fika/support/base/error.hpp"
+#include "paths.hpp"
+
+namespace fika::workspace {
+namespace {
+
+std::vector<Path> libraries_in(const Path& application, const Limits& limits) {
+    std::vector<Path> libraries;
+    const archive::SharedContainer container = archive::Opener(limits).open(application);
+    for (const archive::Entry& entry : container->entries()) {
+        if ((entry.name.starts_with("BOOT-INF/lib") || entry.name.starts_with("WEB-INF/lib")) &&
+            entry.name.ends_with(".jar")) {
+            libraries.emplace_back(container->location_of(entry));
+        }
+    }
+    return libraries;
+}
+
+}  // namespace
+
+std::string tool_command(const Path& root, std::string_view wrapper, std::string_view program,
+                         std::string_view arguments) {
+    const std::string command =
+        is_file(root / wrapper) ? fmt::format("./{} {}", wrapper, arguments) : fmt::format("{} {}", program, arguments);
+    return root == resolved(".") ? command : fmt::format("(cd {} && {})", shell_word(root), command);
+}
+
+void add_sources(std::vector<Path>& sources, const Path& folder) {
+    std::error_code error;
+    for (std::filesystem::recursive_directory_iterator at(folder, error), end; !error && at != end;
+         at.increment(error)) {
+        const Path extension = at->path().extension();
+        if (extension == ".java" || extension == ".kt" || extension == ".groovy" || extension == ".scala") {
+            add_folder(sources, folder);
+            return;
+        }
+    }
+}
+
+void add_usual_sources(std::vector<Path>& sources, const Path& folder, std::string_view source_set) {
+    for (const char* language : {"java", "kotlin", "groovy", "scala"}) {
+        add_sources(sources, folder / "src" / source_set / language);
+    }
+}
+
+std::vector<Path> packaged_libraries(const Path& folder, const Context& context) {
+    std::vector<Path> files = list_folder(folder);
+    std::erase_if(files, [](const Path& file) {
+        return !(has_extension(file, ".jar") || has_extension(file, ".war")) || !is_file(file);
+    });
+    // The archives of earlier versions stay until the next clean.
+    std::ranges::stable_sort(files, std::greater(), modified);
+    for (const Path& file : files) {
+        try {
+            if (std::vector<Path> libraries = libraries_in(file, context.limits); !libraries.empty()) return libraries;
+        } catch (const LimitError&) {
+            throw;
+        } catch (const InputError& error) {
+            context.diagnostics.add("unreadable-dependency", error.location(),
+                                    error.cause() + "; any libraries in it count as missing");
+        }
+    }
+    return {};
+}
+
+}  // namespace fika::workspace

@@ -1,0 +1,114 @@
+#include "maven_classpath.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "fika/support/base/error.hpp"
+#include "fika/support/base/strings.hpp"
+#include "fika/support/base/text.hpp"
+#include "layout.hpp"
+#include "paths.hpp"
+
+namespace fika::workspace {
+namespace {
+
+/// The reports of tests that no longer exist stay until the next clean.
+std::optional<Path> newest_report(const Path& folder) {
+    std::vector<Path> reports = files_with_extension(folder, ".xml");
+    std::erase_if(reports, [](const Path& file) { return !file.filename().native().starts_with("TEST-"); });
+    if (reports.empty()) return std::nullopt;
+    return *std::ranges::max_element(reports, {}, modified);
+}
+
+/// Cuts one property out of a report and parses that alone, since the others can hold secrets.
+std::string report_property(std::string_view head, std::string_view name) {
+    const std::size_t at = head.find(fmt::format(" name=\"{}\"", name));
+    const std::size_t start = head.rfind('<', at);
+    if (at == std::string_view::npos || start == std::string_view::npos) return {};
+    const std::string_view element = head.substr(start, head.find('<', at) - start);
+    pugi::xml_document document;
+    document.load_buffer(element.data(), element.size(), pugi::parse_default, pugi::encoding_utf8);
+    return document.child("property").attribute("value").value();
+}
+
+std::vector<std::string> read_report(const Path& report, const Pom& pom) {
+    // Mapped, so that the tests' output after the head is never read.
+    const Buffer bytes = map_file(report);
+    const std::string_view head = bytes.view().substr(0, bytes.view().find("<testcase"));
+    std::vector<std::string> elements = split_classpath(report_property(head, "surefire.test.class.path"));
+    // Surefire moves what a module descriptor requires off the class path.
+    if (!elements.empty() && is_file(pom.classes / "module-info.class")) {
+        const std::vector<std::string> modules = split_classpath(report_property(head, "jdk.module.path"));
+        elements.insert(elements.begin(), modules.begin(), modules.end());
+    }
+    return elements;
+}
+
+/// Where the checkout lay when the tests ran, told by the module's own folders in the record.
+std::optional<std::string> recorded_root(const std::vector<std::string>& elements, const Pom& pom, const Path& root) {
+    for (const Path& own : {pom.test_classes, pom.classes}) {
+        if (!is_within(own, root)) continue;
+        const std::string_view suffix = std::string_view(own.native()).substr(root.native().size());
+        for (const std::string& element : elements) {
+            if (element.ends_with(suffix)) return element.substr(0, element.size() - suffix.size());
+        }
+    }
+    return std::nullopt;
+}
+
+/// Nothing if the file records no class path.
+std::optional<std::vector<std::string>> read_record(const Path& file, const Pom& pom, const Context& context) {
+    try {
+        if (file.filename() == classpath_file_name) return split_classpath(trim(read_text_file(file, context.limits)));
+        std::vector<std::string> elements = read_report(file, pom);
+        if (!elements.empty()) return elements;
+    } catch (const LimitError&) {
+        throw;
+    } catch (const InputError& error) {
+        context.diagnostics.add("unreadable-classpath", error.location(), error.cause() + "; it is passed over");
+    }
+    return std::nullopt;
+}
+
+RecordedClasspath locate_elements(const std::vector<std::string>& elements, const Pom& pom, const Path& root,
+                                  const LocalStores& stores) {
+    const std::optional<std::string> old_root = recorded_root(elements, pom, root);
+    RecordedClasspath classpath{.complete = true};
+    for (const std::string& element : elements) {
+        const bool in_checkout = old_root && is_within(element, *old_root);
+        Path path = stores.locate(in_checkout ? root.native() + element.substr(old_root->size()) : element);
+        if (has_extension(path, ".jar") && !is_present(path)) classpath.complete = false;
+        classpath.elements.push_back(std::move(path));
+    }
+    return classpath;
+}
+
+}  // namespace
+
+RecordedClasspath find_maven_classpath(const Pom& pom, const Path& root, const LocalStores& stores,
+                                       const Context& context) {
+    std::vector<Path> records;
+    for (const char* reports : {"surefire-reports", "failsafe-reports"}) {
+        if (auto report = newest_report(pom.output / reports)) records.push_back(std::move(*report));
+    }
+    if (Path file = pom.file.parent_path() / "target" / classpath_file_name; is_file(file)) records.push_back(file);
+    std::ranges::stable_sort(records, std::greater(), modified);
+
+    RecordedClasspath partial;
+    for (const Path& record : records) {
+        const auto elements = read_record(record, pom, context);
+        if (!elements) continue;
+        RecordedClasspath classpath = locate_elements(*elements, pom, root, stores);
+        if (classpath.complete) return classpath;
+        if (partial.elements.empty()) partial = std::move(classpath);
+    }
+
+    // Copies come second, since their places do not tell their coordinates.
+    std::vector<Path> copies = files_with_extension(pom.output / "dependency", ".jar");
+    if (copies.empty()) copies = packaged_libraries(pom.output, context);
+    if (copies.empty()) return partial;
+    return {std::move(copies), true};
+}
+
+}  // namespace fika::workspace

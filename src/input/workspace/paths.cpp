@@ -1,0 +1,65 @@
+#include "paths.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "fika/support/base/ascii.hpp"
+#include "fika/support/base/strings.hpp"
+
+namespace fika::workspace {
+
+Path resolved(const Path& path) {
+    std::error_code error;
+    const Path whole = absolute(path, error);
+    Path result = weakly_canonical(whole, error);
+    if (error) result = whole.lexically_normal();
+    return result.has_filename() ? result : result.parent_path();
+}
+
+bool is_within(const Path& path, const Path& folder) {
+    const std::string& inner = path.native();
+    const std::string& outer = folder.native();
+    return inner.starts_with(outer) && (inner.size() == outer.size() || inner[outer.size()] == '/' || outer == "/");
+}
+
+bool is_present(const Path& path) {
+    std::error_code ignored;
+    return exists(path, ignored);
+}
+
+bool has_extension(const Path& path, std::string_view lower_case_extension) {
+    return lower_case(path.extension().native()) == lower_case_extension;
+}
+
+std::vector<Path> files_with_extension(const Path& folder, std::string_view lower_case_extension) {
+    std::vector<Path> files = list_folder(folder);
+    std::erase_if(files, [&](const Path& file) { return !has_extension(file, lower_case_extension); });
+    return files;
+}
+
+void add_folder(std::vector<Path>& folders, const Path& folder) {
+    if (!is_folder(folder)) return;
+    Path found = resolved(folder);
+    if (std::ranges::find(folders, found) == folders.end()) folders.push_back(std::move(found));
+}
+
+std::filesystem::file_time_type modified(const Path& file) {
+    std::error_code ignored;
+    return last_write_time(file, ignored);
+}
+
+std::optional<std::string> environment_variable(const char* name) {
+    const char* value = std::getenv(name);
+    if (value == nullptr || *value == '\0') return std::nullopt;
+    return value;
+}
+
+std::string shell_word(const Path& path) {
+    const auto is_plain = [](char letter) { return is_letter_or_digit(letter) || contains("/._-+", {&letter, 1}); };
+    if (std::ranges::all_of(path.native(), is_plain)) return path;
+    std::string word = "'";
+    for (const char letter : path.native()) word += letter == '\'' ? "'\\''" : std::string(1, letter);
+    return word + '\'';
+}
+
+}  // namespace fika::workspace

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fika/support/base/files.hpp"
+
+namespace fika::workspace {
+
+/// Separates an archive from an entry in it: `app.war!/WEB-INF/lib/gson.jar`.
+constexpr std::string_view nested_mark = "!/";
+
+/// Absolute, with links resolved as far as the path exists, so that equal places have equal names.
+Path resolved(const Path& path);
+
+/// Both must be resolved. A folder is within itself.
+bool is_within(const Path& path, const Path& folder);
+
+bool is_present(const Path& path);
+bool has_extension(const Path& path, std::string_view lower_case_extension);
+std::vector<Path> files_with_extension(const Path& folder, std::string_view lower_case_extension);
+
+/// Adds a folder that exists and is not listed yet.
+void add_folder(std::vector<Path>& folders, const Path& folder);
+
+/// The earliest time if the file is missing.
+std::filesystem::file_time_type modified(const Path& file);
+
+/// Nothing if the variable is unset or empty.
+std::optional<std::string> environment_variable(const char* name);
+
+/// As one word of a shell command.
+std::string shell_word(const Path& path);
+
+}  // namespace fika::workspace

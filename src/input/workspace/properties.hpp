@@ -1,0 +1,19 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "fika/support/base/files.hpp"
+
+namespace fika::workspace {
+
+using Properties = std::map<std::string, std::string, std::less<>>;
+
+/// Replaces each `${name}` as Maven does, and leaves those that it does not know.
+std::string interpolate(std::string_view text, const Properties& properties);
+
+/// The `-Dname=value` options that every Maven run in `project` gets, from `.mvn/` and the environment.
+Properties command_line_properties(const Path& project, const Limits& limits);
+
+}  // namespace fika::workspace

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include <pugixml.hpp>
+
+#include "fika/support/base/files.hpp"
+
+namespace fika::workspace {
+
+/// Reads a small XML file, such as a POM. Throws InputError.
+pugi::xml_document read_xml(const Path& file, const Limits& limits);
+
+/// The trimmed text of a child element, or nothing.
+std::string text_of(pugi::xml_node parent, const char* child);
+
+}  // namespace fika::workspace

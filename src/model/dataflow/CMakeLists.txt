@@ -1,0 +1,1 @@
+fika_module(dataflow USES classfile)

@@ -1,1 +1,0 @@
-fika_module(reach USES callgraph coverage flow workspace)

@@ -1,1 +1,0 @@
-fika_module(scenario USES reach source)

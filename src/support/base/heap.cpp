@@ -1,0 +1,44 @@
+#include "fika/support/base/heap.hpp"
+
+#include <malloc.h>
+#include <sys/mman.h>
+
+#include <climits>
+#include <cstdint>
+#include <cstdlib>
+
+namespace fika {
+
+#if defined(__GLIBC__) && !defined(FIKA_SANITIZED)
+
+namespace {
+
+/// The most that glibc takes from the heap rather than from a mapping of its own.
+constexpr std::size_t largest_heap_block = std::size_t{32} << 20U;
+constexpr std::size_t huge_page = std::size_t{2} << 20U;
+
+}  // namespace
+
+void keep_freed_memory() {
+    ::mallopt(M_MMAP_THRESHOLD, largest_heap_block);
+    ::mallopt(M_TRIM_THRESHOLD, INT_MAX);
+}
+
+void prepare_heap() {
+    // The block is never touched. Once freed it is the top of the heap, and the advice stays with its addresses.
+    constexpr std::size_t size = largest_heap_block - huge_page;
+    char* block = static_cast<char*>(std::malloc(size));
+    if (block == nullptr) return;
+    const std::size_t to_boundary = -reinterpret_cast<std::uintptr_t>(block) % huge_page;
+    ::madvise(block + to_boundary, size - huge_page, MADV_HUGEPAGE);
+    std::free(block);
+}
+
+#else
+
+void keep_freed_memory() {}
+void prepare_heap() {}
+
+#endif
+
+}  // namespace fika

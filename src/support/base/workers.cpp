@@ -1,0 +1,60 @@
+#include "fika/support/base/workers.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
+#include <thread>
+
+#include "fika/support/base/heap.hpp"
+
+namespace fika {
+namespace {
+
+unsigned usable_processors() {
+    cpu_set_t allowed;
+    if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) return static_cast<unsigned>(CPU_COUNT(&allowed));
+    return std::max(1U, std::thread::hardware_concurrency());
+}
+
+}  // namespace
+
+Workers::Workers(unsigned threads) : threads_(threads > 0 ? threads : usable_processors()) {}
+
+void Workers::for_each(std::size_t count, const std::function<void(std::size_t, unsigned)>& task) const {
+    // Batches keep the shared counter cold when tasks are tiny, and are small enough to balance uneven ones.
+    const std::size_t batch = std::max<std::size_t>(1, count / (std::size_t{threads_} * 256));
+    std::atomic<std::size_t> next = 0;
+    std::mutex failure_mutex;
+    std::size_t failed_index = count;
+    std::exception_ptr failure;
+
+    const auto work = [&](unsigned thread) {
+        prepare_heap();
+        for (std::size_t index = next.fetch_add(batch); index < count; index = next.fetch_add(batch)) {
+            try {
+                for (const std::size_t end = std::min(count, index + batch); index < end; ++index) task(index, thread);
+            } catch (...) {
+                // Lower indexes are all handed out already, so the first failure is still found.
+                next = count;
+                const std::lock_guard lock(failure_mutex);
+                if (index < failed_index) {
+                    failed_index = index;
+                    failure = std::current_exception();
+                }
+            }
+        }
+    };
+    {
+        std::vector<std::jthread> others;
+        for (unsigned thread = 1; thread < std::min<std::size_t>(threads_, count); ++thread) {
+            others.emplace_back(work, thread);
+        }
+        work(0);
+    }
+    if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace fika

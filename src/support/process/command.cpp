@@ -1,0 +1,47 @@
+#include "fika/support/process/command.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include <fmt/core.h>
+
+#include "fika/support/base/strings.hpp"
+#include "fika/support/process/child.hpp"
+#include "fika/support/process/interrupt.hpp"
+
+namespace fika::process {
+
+std::string Exit::describe() const {
+    switch (kind) {
+        case Kind::exited: return fmt::format("exited with status {}", code);
+        case Kind::signalled: return fmt::format("was ended by signal {}", code);
+        case Kind::timed_out: return "timed out";
+        case Kind::interrupted: break;
+    }
+    return "was interrupted";
+}
+
+Captured run(const Command& command, std::string_view input, Clock::time_point deadline) {
+    const InterruptWatch interrupt;
+    Child child(command, STDIN_FILENO, {STDOUT_FILENO, STDERR_FILENO});
+    child.send(input);
+    child.close_input();
+    bool running = child.pump();
+    while (running && !interrupt.fired() && Clock::now() < deadline) running = child.pump();
+    Exit exit = child.end();
+    if (running) exit = {interrupt.fired() ? Exit::Kind::interrupted : Exit::Kind::timed_out};
+    return {exit, std::move(child.received(STDOUT_FILENO)), std::move(child.received(STDERR_FILENO))};
+}
+
+std::optional<Path> find_program(std::string_view name) {
+    const char* path = std::getenv("PATH");  // NOLINT(concurrency-mt-unsafe): nothing sets any.
+    for (const std::string_view folder : split(path != nullptr ? path : "/usr/bin:/bin", ':')) {
+        std::error_code error;
+        const Path file = std::filesystem::absolute(Path(folder) / name, error);
+        if (!folder.empty() && is_file(file) && ::access(file.c_str(), X_OK) == 0) return file;
+    }
+    return std::nullopt;
+}
+
+}  // namespace fika::process

@@ -1,0 +1,108 @@
+#include "spawn.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+
+#include "fika/support/base/error.hpp"
+
+namespace fika::process {
+namespace {
+
+[[noreturn]] void throw_no_pipe() {
+    throw InputError("pipe", system_message(errno), "Lower --jobs, or allow more open files with ulimit -n");
+}
+
+Descriptor moved_up(const Descriptor& low) {
+    constexpr int lowest = 10;
+    Descriptor high(::fcntl(low.number(), F_DUPFD_CLOEXEC, lowest));
+    if (high.number() < 0) throw_no_pipe();
+    return high;
+}
+
+std::vector<std::string> environment_of(const Command& command) {
+    std::vector<std::string> variables;
+    for (char** entry = environ; command.inherits_environment && *entry != nullptr; ++entry) {
+        const std::string_view variable = *entry;
+        if (!command.environment.contains(std::string(variable.substr(0, variable.find('=')))))
+            variables.emplace_back(variable);
+    }
+    for (const auto& [name, value] : command.environment) {
+        if (value) variables.push_back(name + "=" + *value);
+    }
+    return variables;
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+    std::vector<char*> pointers;
+    pointers.reserve(words.size() + 1);
+    for (std::string& word : words) pointers.push_back(word.data());
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+class SpawnPlan {
+public:
+    SpawnPlan(const Path& folder, std::span<const int> descriptors) {
+        ::posix_spawn_file_actions_init(&actions_);
+        int target = 0;
+        for (const int source : descriptors) {
+            if (source < 0) ::posix_spawn_file_actions_addopen(&actions_, target, "/dev/null", O_RDWR, 0);
+            if (source >= 0) ::posix_spawn_file_actions_adddup2(&actions_, source, target);
+            ++target;
+        }
+        ::posix_spawn_file_actions_addclosefrom_np(&actions_, target);
+        if (!folder.empty()) ::posix_spawn_file_actions_addchdir_np(&actions_, folder.c_str());
+
+        ::posix_spawnattr_init(&attributes_);
+        sigset_t signals;
+        ::sigemptyset(&signals);
+        ::posix_spawnattr_setsigmask(&attributes_, &signals);
+        ::sigfillset(&signals);
+        ::posix_spawnattr_setsigdefault(&attributes_, &signals);
+        // A new session has no terminal, so Ctrl-C comes to us alone, and the child cannot type into it.
+        ::posix_spawnattr_setflags(&attributes_, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    }
+    ~SpawnPlan() {
+        ::posix_spawn_file_actions_destroy(&actions_);
+        ::posix_spawnattr_destroy(&attributes_);
+    }
+    SpawnPlan(const SpawnPlan&) = delete;
+    SpawnPlan& operator=(const SpawnPlan&) = delete;
+
+    pid_t start(const Path& program, std::vector<std::string> argv, std::vector<std::string> environment) {
+        pid_t id = 0;
+        const int error = ::posix_spawn(&id, program.c_str(), &actions_, &attributes_, pointers_to(argv).data(),
+                                        pointers_to(environment).data());
+        if (error != 0)
+            throw InputError(program, "it cannot be started: " + system_message(error), "Check that it is a program");
+        return id;
+    }
+
+private:
+    posix_spawn_file_actions_t actions_{};
+    posix_spawnattr_t attributes_{};
+};
+
+}  // namespace
+
+Pipe Pipe::open() {
+    std::array<int, 2> numbers{};
+    if (::pipe2(numbers.data(), O_CLOEXEC) != 0) throw_no_pipe();
+    const Pipe low{Descriptor(numbers[0]), Descriptor(numbers[1])};
+    return {moved_up(low.read_end), moved_up(low.write_end)};
+}
+
+pid_t spawn(const Command& command, std::span<const int> descriptors) {
+    const std::string& name = command.argv.at(0);
+    const std::optional<Path> program = name.find('/') == std::string::npos ? find_program(name) : Path(name);
+    if (!program) throw InputError(name, "there is no such program on the PATH", "Install it");
+    if (!command.folder.empty() && !is_folder(command.folder))
+        throw InputError(command.folder, "there is no such folder to run " + name + " in", "Correct the path");
+    return SpawnPlan(command.folder, descriptors).start(*program, command.argv, environment_of(command));
+}
+
+}  // namespace fika::process

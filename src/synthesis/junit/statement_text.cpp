@@ -1,0 +1,173 @@
+#include "statement_text.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "fika/support/base/text.hpp"
+#include "fika/synthesis/junit/literals.hpp"
+#include "fika/synthesis/sequence/statements.hpp"
+#include "stand_ins.hpp"
+
+namespace fika::junit {
+namespace {
+
+using sequence::Operation;
+using sequence::parse_type;
+using sequence::Statement;
+
+sequence::Type wish_of(const Statement& statement) {
+    return parse_type(statement.generic_type.empty() ? statement.type : statement.generic_type);
+}
+
+Expression literal_expression(const Statement& statement) {
+    const bool primitive = sequence::is_primitive(statement.type);
+    const std::string text = primitive ? primitive_text(statement.type, statement.bits) : string_text(statement.text);
+    return {.text = text, .type = parse_type(statement.type), .primary = text[0] != '-' && text[0] != '('};
+}
+
+std::string bytes_text(Imports& imports, std::string_view content) {
+    const auto is_binary = [](unsigned char c) { return c < ' ' && c != '\n' && c != '\r' && c != '\t'; };
+    if (content.find_first_not_of('\0') == std::string_view::npos) return fmt::format("new byte[{}]", content.size());
+    if (is_utf8(content) && std::ranges::none_of(content, is_binary)) {
+        return fmt::format("{}.getBytes({}.UTF_8)", string_text(content),
+                           imports.class_name("java/nio/charset/StandardCharsets"));
+    }
+    std::string elements;
+    for (const char byte : content) {
+        elements += fmt::format("{}{}", elements.empty() ? "" : ", ", static_cast<int>(static_cast<std::int8_t>(byte)));
+    }
+    return fmt::format("new byte[] {{{}}}", elements);
+}
+
+/// `new int[5][]` for `int[][]` and `5`.
+std::string new_array_text(std::string type_name, std::string_view length) {
+    return "new " + type_name.insert(type_name.find('[') + 1, length);
+}
+
+std::string array_text(const Typing& typing, const sequence::Type& type, Expressions elements) {
+    const std::string name = typing.imports().type_name(type);
+    if (elements.empty()) return new_array_text(name, "0");
+    for (Expression& element : elements) element = typing.assignable(element, type.arguments[0]);
+    return fmt::format("new {} {{{}}}", name, comma_list(elements));
+}
+
+/// With the raw type of the field's class, so that nothing hides the field and no type argument matters.
+std::string field_text(const Typing& typing, const Statement& statement, const Expressions& inputs) {
+    const sequence::Member& field = statement.member;
+    if (statement.operation == Operation::get_static || statement.operation == Operation::put_static) {
+        return fmt::format("{}.{}", typing.imports().class_name(field.owner), field.name);
+    }
+    const sequence::Type owner = sequence::Type::of_class(field.owner);
+    const bool exact = inputs[0].type == owner && !inputs[0].is_null;
+    return fmt::format("{}.{}", (exact ? inputs[0] : typing.cast(inputs[0], owner)).operand(), field.name);
+}
+
+Expression assignment(const Typing& typing, const std::string& place, const sequence::Type& type, Expression value) {
+    const bool make_raw = typing.types().is_raw(type) && !value.is_null && !typing.types().is_raw(value.type);
+    value = make_raw ? typing.cast(value, type) : typing.assignable(value, type);
+    return {.text = fmt::format("{} = {}", place, value.text), .type = {}};
+}
+
+std::string temporary_file_text(const Typing& typing, const Statement& statement, const Expressions& inputs,
+                                Helpers& helpers) {
+    helpers.empty_file = true;
+    if (inputs.empty()) return fmt::format("temporaryFile({})", string_text(statement.text));
+    const bool of_bytes = inputs[0].type.erasure() == "[B";
+    (of_bytes ? helpers.file_of_bytes : helpers.file_of_stream) = true;
+    const Expression content = typing.assignable(inputs[0], parse_type(of_bytes ? "[B" : "Ljava/io/InputStream;"));
+    return fmt::format("temporaryFile({}, {})", string_text(statement.text), content.text);
+}
+
+}  // namespace
+
+Expression expression_of(const Typing& typing, const Statement& statement, Expressions inputs, const Scope& scope,
+                         Helpers& helpers) {
+    const sequence::Type type = typing.declarable(statement.type);
+    const auto as_int = [&](std::size_t at) { return typing.assignable(inputs[at], parse_type("I")).text; };
+    const auto element = [&] {
+        const bool is_array = !inputs[0].is_null && inputs[0].type.kind == sequence::Type::Kind::array;
+        if (!is_array) inputs[0] = typing.cast(inputs[0], parse_type("[Ljava/lang/Object;"));
+        return fmt::format("{}[{}]", inputs[0].operand(), as_int(1));
+    };
+    switch (statement.operation) {
+        case Operation::literal: return literal_expression(statement);
+        case Operation::null: return {.text = "null", .type = type, .is_null = true};
+        case Operation::bytes:
+            return {.text = bytes_text(typing.imports(), statement.text), .type = type, .primary = false};
+        case Operation::class_literal: {
+            const std::string_view named = statement.text == "V" ? "Ljava/lang/Void;" : sequence::boxed(statement.text);
+            return {.text = typing.imports().type_name(parse_type(statement.text)) + ".class",
+                    .type = sequence::Type::of_class("java/lang/Class", {parse_type(named)})};
+        }
+        case Operation::array:
+            return {.text = array_text(typing, type, std::move(inputs)), .type = type, .primary = false};
+        case Operation::sized_array:
+            return {
+                .text = new_array_text(typing.imports().type_name(type), as_int(0)), .type = type, .primary = false};
+        case Operation::get_element: {
+            std::string text = element();
+            return {.text = std::move(text), .type = inputs[0].type.arguments[0]};
+        }
+        case Operation::put_element: {
+            const std::string place = element();
+            return assignment(typing, place, inputs[0].type.arguments[0], inputs[2]);
+        }
+        case Operation::construct: return typing.construct(statement.member, std::move(inputs), wish_of(statement));
+        case Operation::call:
+            return typing.call(statement.member, inputs[0], {inputs.begin() + 1, inputs.end()}, wish_of(statement));
+        case Operation::call_static: return typing.call_static(statement.member, std::move(inputs), wish_of(statement));
+        case Operation::get_field:
+        case Operation::get_static: {
+            const sequence::Type declared = parse_type(statement.member.descriptor);
+            return {.text = field_text(typing, statement, inputs),
+                    .type = declared,
+                    .context_bound =
+                        typing.types().is_raw(declared) || statement.member.descriptor == sequence::object_type};
+        }
+        case Operation::put_field:
+        case Operation::put_static:
+            return assignment(typing, field_text(typing, statement, inputs), parse_type(statement.member.descriptor),
+                              inputs.back());
+        case Operation::cast: return typing.cast(inputs[0], typing.declarable(statement.type, wish_of(statement)));
+        case Operation::stand_in: return stand_in_expression(typing, statement, inputs, scope);
+        case Operation::temporary_file: break;
+    }
+    return {.text = temporary_file_text(typing, statement, inputs, helpers), .type = type};
+}
+
+Expression as_declared(const Typing& typing, const Statement& statement, Expression value) {
+    const sequence::Type declared = typing.declarable(statement.type, value.type);
+    if (declared == value.type) return value;
+    if (!typing.types().converts(value.type.erasure(), declared.erasure())) {
+        return typing.cast(value, typing.declarable(statement.type, wish_of(statement)));
+    }
+    value.type = declared;
+    value.context_bound = true;
+    return value;
+}
+
+std::string Helpers::declarations(Imports& imports) const {
+    if (!empty_file) return {};
+    const std::string file = imports.class_name("java/io/File");
+    const std::string files = imports.class_name("java/nio/file/Files");
+    const auto helper = [&](std::string_view more_parameters, std::string_view body) {
+        return fmt::format(
+            "\n    private static {} temporaryFile({} name{}) throws {} {{\n{}        return file;\n    }}\n", file,
+            imports.class_name("java/lang/String"), more_parameters, imports.class_name("java/io/IOException"), body);
+    };
+    std::string text = helper("", fmt::format("        {0} folder = {1}.createTempDirectory(\"fika\").toFile();\n"
+                                              "        {0} file = new {0}(folder, name);\n"
+                                              "        folder.deleteOnExit();\n"
+                                              "        file.deleteOnExit();\n",
+                                              file, files));
+    const auto filled = [&](std::string_view type, std::string_view call) {
+        return helper(fmt::format(", {} content", type),
+                      fmt::format("        {} file = temporaryFile(name);\n        {}.{};\n", file, files, call));
+    };
+    if (file_of_bytes) text += filled("byte[]", "write(file.toPath(), content)");
+    if (file_of_stream) text += filled(imports.class_name("java/io/InputStream"), "copy(content, file.toPath())");
+    return text;
+}
+
+}  // namespace fika::junit

@@ -1,0 +1,44 @@
+#include "fika/synthesis/junit/test_class.hpp"
+
+#include <fmt/core.h>
+
+#include "ascii.hpp"
+#include "fika/support/base/strings.hpp"
+#include "test_method.hpp"
+
+namespace fika::junit {
+
+std::vector<std::string> method_names(const TestClass& test_class) {
+    Scope scope;
+    // A test must not override a method of Object, nor hide one that it calls.
+    for (const char* name :
+         {"clone", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait", "assertEquals",
+          "assertFalse", "assertNotNull", "assertNull", "assertThrows", "assertTrue"}) {
+        scope.reserve(name);
+    }
+    std::vector<std::string> names;
+    names.reserve(test_class.tests.size());
+    for (const Test& test : test_class.tests) names.push_back(scope.declare(test.name));
+    return names;
+}
+
+std::string java_source(const sequence::Types& types, const TestClass& test_class) {
+    Imports imports(types.program(), test_class.package, test_class.name);
+    const Typing typing(types, test_class.package, imports);
+    const std::vector<std::string> names = method_names(test_class);
+    Helpers helpers;
+    std::string members;
+    for (std::size_t at = 0; at < names.size(); ++at) {
+        if (at > 0) members += '\n';
+        members += test_method(typing, test_class.version, test_class.tests[at], names[at], helpers);
+    }
+    members += helpers.declarations(imports);
+
+    const std::string package =
+        test_class.package.empty() ? "" : fmt::format("package {};\n\n", replaced(test_class.package, '/', '.'));
+    return to_ascii(fmt::format("{}{}{}{}class {} {{\n{}}}\n", package, imports.declarations(),
+                                comment_lines(test_class.comment, ""),
+                                test_class.version == Version::junit4 ? "public " : "", test_class.name, members));
+}
+
+}  // namespace fika::junit

@@ -1,0 +1,190 @@
+#include "fika/synthesis/sequence/statements.hpp"
+
+#include <array>
+#include <bit>
+
+#include "fika/input/classfile/descriptor.hpp"
+#include "fika/support/base/strings.hpp"
+
+namespace fika::sequence {
+namespace {
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 8> boxes{{
+    {"Z", "Ljava/lang/Boolean;"},
+    {"B", "Ljava/lang/Byte;"},
+    {"C", "Ljava/lang/Character;"},
+    {"S", "Ljava/lang/Short;"},
+    {"I", "Ljava/lang/Integer;"},
+    {"J", "Ljava/lang/Long;"},
+    {"F", "Ljava/lang/Float;"},
+    {"D", "Ljava/lang/Double;"},
+}};
+
+Statement make(Operation operation, std::string_view type, std::vector<Variable> inputs = {}) {
+    Statement statement;
+    statement.operation = operation;
+    statement.type = type;
+    statement.inputs = std::move(inputs);
+    return statement;
+}
+
+Statement with_bits(std::string_view type, std::uint64_t bits) {
+    Statement statement = make(Operation::literal, type);
+    statement.bits = bits;
+    return statement;
+}
+
+Statement with_text(Statement statement, std::string_view text) {
+    statement.text = text;
+    return statement;
+}
+
+Statement with_member(Statement statement, Member& member) {
+    statement.member = std::move(member);
+    return statement;
+}
+
+std::string_view result_of(std::string_view method_descriptor) { return after_last(method_descriptor, ')'); }
+
+void add_parameters(std::vector<std::string>& types, const Member& method) {
+    for (const classfile::Type type : classfile::parse_method_type(method.descriptor).parameters) {
+        types.emplace_back(type.descriptor);
+    }
+}
+
+}  // namespace
+
+std::string descriptor_of(std::string_view class_name) {
+    if (class_name.starts_with('[')) return std::string(class_name);
+    return std::string(1, 'L').append(class_name).append(1, ';');
+}
+
+std::string_view class_of(std::string_view type) {
+    return type.starts_with('L') ? type.substr(1, type.size() - 2) : std::string_view();
+}
+
+std::string_view boxed(std::string_view type) {
+    for (const auto& [primitive, box] : boxes) {
+        if (type == primitive) return box;
+    }
+    return type;
+}
+
+std::string_view unboxed(std::string_view type) {
+    for (const auto& [primitive, box] : boxes) {
+        if (type == box) return primitive;
+    }
+    return type;
+}
+
+Statement integer_literal(std::string_view type, std::int64_t value) {
+    if (type == "Z") value &= 1;
+    if (type == "B") value = static_cast<std::int8_t>(value);  // NOLINT(bugprone-signed-char-misuse): a Java byte.
+    if (type == "C") value = static_cast<std::uint16_t>(value);
+    if (type == "S") value = static_cast<std::int16_t>(value);
+    if (type == "I") value = static_cast<std::int32_t>(value);
+    return with_bits(type, static_cast<std::uint64_t>(value));
+}
+
+Statement float_literal(float value) { return with_bits("F", std::bit_cast<std::uint32_t>(value)); }
+Statement double_literal(double value) { return with_bits("D", std::bit_cast<std::uint64_t>(value)); }
+Statement string_literal(std::string_view text) { return with_text(make(Operation::literal, string_type), text); }
+Statement null_of(std::string_view type) { return make(Operation::null, type); }
+Statement default_of(std::string_view type) { return is_primitive(type) ? with_bits(type, 0) : null_of(type); }
+Statement bytes_of(std::string_view content) { return with_text(make(Operation::bytes, "[B"), content); }
+Statement class_literal(std::string_view type) { return with_text(make(Operation::class_literal, class_type), type); }
+
+Statement array_of(std::string_view type, std::vector<Variable> elements) {
+    return make(Operation::array, type, std::move(elements));
+}
+
+Statement sized_array(std::string_view type, Variable length) { return make(Operation::sized_array, type, {length}); }
+
+Statement get_element(std::string_view element_type, Variable array, Variable index) {
+    return make(Operation::get_element, element_type, {array, index});
+}
+
+Statement put_element(Variable array, Variable index, Variable value) {
+    return make(Operation::put_element, "V", {array, index, value});
+}
+
+Statement construct(Member constructor, std::vector<Variable> arguments) {
+    return with_member(make(Operation::construct, descriptor_of(constructor.owner), std::move(arguments)), constructor);
+}
+
+Statement call(Member method, Variable receiver, std::vector<Variable> arguments) {
+    arguments.insert(arguments.begin(), receiver);
+    return with_member(make(Operation::call, result_of(method.descriptor), std::move(arguments)), method);
+}
+
+Statement call_static(Member method, std::vector<Variable> arguments) {
+    return with_member(make(Operation::call_static, result_of(method.descriptor), std::move(arguments)), method);
+}
+
+Statement get_field(Member field, Variable object) {
+    return with_member(make(Operation::get_field, field.descriptor, {object}), field);
+}
+
+Statement get_static(Member field) { return with_member(make(Operation::get_static, field.descriptor), field); }
+
+Statement put_field(Member field, Variable object, Variable value) {
+    return with_member(make(Operation::put_field, "V", {object, value}), field);
+}
+
+Statement put_static(Member field, Variable value) {
+    return with_member(make(Operation::put_static, "V", {value}), field);
+}
+
+Statement cast(std::string_view type, Variable value) { return make(Operation::cast, type, {value}); }
+
+Statement stand_in(Member constructor, std::vector<Variable> inputs, std::vector<Answer> answers) {
+    Statement statement = construct(std::move(constructor), std::move(inputs));
+    statement.operation = Operation::stand_in;
+    statement.answers = std::move(answers);
+    return statement;
+}
+
+Statement temporary_file(std::string_view name) {
+    return with_text(make(Operation::temporary_file, "Ljava/io/File;"), name);
+}
+
+Statement temporary_file(std::string_view name, Variable content) {
+    Statement statement = temporary_file(name);
+    statement.inputs = {content};
+    return statement;
+}
+
+std::vector<std::string> input_types(const Sequence& sequence, const Statement& statement) {
+    const Member& member = statement.member;
+    const auto first_type = [&]() -> const std::string& { return sequence[statement.inputs[0]].type; };
+    std::vector<std::string> types;
+    switch (statement.operation) {
+        case Operation::array: types.assign(statement.inputs.size(), statement.type.substr(1)); break;
+        case Operation::sized_array: return {"I"};
+        case Operation::get_element: return {first_type(), "I"};
+        case Operation::put_element: return {first_type(), "I", first_type().substr(1)};
+        case Operation::call: types.push_back(descriptor_of(member.owner)); [[fallthrough]];
+        case Operation::construct:
+        case Operation::call_static: add_parameters(types, member); break;
+        case Operation::get_field: return {descriptor_of(member.owner)};
+        case Operation::put_field: return {descriptor_of(member.owner), member.descriptor};
+        case Operation::put_static: return {member.descriptor};
+        case Operation::cast: return {statement.type};
+        case Operation::stand_in:
+            add_parameters(types, member);
+            types.resize(statement.inputs.size(), std::string(object_type));
+            for (const Answer& answer : statement.answers) {
+                if (answer.kind == Answer::Kind::returns) types[answer.index] = result_of(answer.descriptor);
+                if (answer.kind == Answer::Kind::throws)
+                    types[answer.index] = sequence[statement.inputs[answer.index]].type;
+            }
+            break;
+        case Operation::temporary_file:
+            if (!statement.inputs.empty()) types.emplace_back(first_type() == "[B" ? "[B" : "Ljava/io/InputStream;");
+            break;
+        default: break;
+    }
+    return types;
+}
+
+}  // namespace fika::sequence

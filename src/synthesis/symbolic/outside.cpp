@@ -1,0 +1,180 @@
+#include "outside.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "calls.hpp"
+#include "fika/support/base/strings.hpp"
+#include "heap.hpp"
+#include "java_text.hpp"
+#include "strings.hpp"
+#include "trip.hpp"
+
+namespace fika::symbolic {
+namespace {
+
+using sequence::Variable;
+
+std::vector<Variable> send_arguments(Trip& trip, const Callee& callee, Arguments arguments) {
+    std::vector<Variable> sent;
+    arguments = arguments.last(callee.parameters.size());
+    for (std::size_t at = 0; at < arguments.size(); ++at)
+        sent.push_back(trip.send(arguments[at], callee.parameters[at]));
+    return sent;
+}
+
+/// Its arguments would be tied to one value each, for nothing.
+bool only_logs(const Callee& callee) {
+    const std::string_view owner = callee.owner->type->name();
+    return callee.result == "V" && !callee.is_constructor() && (owner.ends_with("/Logger") || owner.ends_with("/Log"));
+}
+
+bool may_vary(const Callee& callee) {
+    const std::string label = callee.label();
+    constexpr std::string_view signs[] = {"andom",    "currentTime",         "nanoTime", ".now", "Thread",
+                                          "hashCode", "Calendar.getInstance"};
+    return (label == "new Date" && callee.parameters.empty()) ||
+           std::ranges::any_of(signs, [&](std::string_view sign) { return contains(label, sign); });
+}
+
+/// What such a resource holds depends on how a build lays out the class path, so no test may rest on it.
+bool lists_class_path(Machine& m, const Callee& callee, Arguments arguments) {
+    if (!callee.owner->in_jdk() || !contains(callee.method->name(), "Resource") || callee.parameters.empty() ||
+        callee.parameters.back() != sequence::string_type || is_null(m, arguments.back())) {
+        return false;
+    }
+    const std::string name = present_text(m, chars_of(m, arguments.back()));
+    return name.empty() || name.ends_with('/');
+}
+
+void run_plainly(Trip& trip, sequence::Statement statement) {
+    const std::string name = statement.member.name;
+    if (const std::optional<std::string> thrown = trip.run(std::move(statement))) {
+        unsupported(fmt::format("{} threw {} on the JVM", name, replaced(*thrown, '/', '.')));
+    }
+}
+
+void keep_promise(Machine& m, const Promise& promised) {
+    sequence::Value result;
+    if (promised.callee != nullptr) {
+        Trip trip(m, promised.callee->label());
+        const std::vector<Variable> arguments = send_arguments(trip, *promised.callee, promised.arguments);
+        run_plainly(trip, sequence::call_static(promised.callee->method->ref(), arguments));
+        result = trip.result_value();
+    } else {
+        m.approximate("the JVM's own messages are not known");
+        m.state.varies = true;
+    }
+    Model model = m.state.path.model();
+    const auto settle = [&](Term unknown, Term value) {
+        model.set({unknown.node()->unknown, static_cast<std::int32_t>(unknown.node()->operands[0].integer())}, value);
+        const bool is_real = is_float(value.sort());
+        m.state.path.add(is_real
+                             ? equal(unary(Op::to_bits, Sort::int64, unknown), unary(Op::to_bits, Sort::int64, value))
+                             : equal(unknown, value));
+    };
+    const Chars chars = constant_chars(result.text);
+    settle(promised.value,
+           promised.chars != nullptr ? chars.length : Term::constant(promised.value.sort(), result.bits));
+    for (std::int64_t at = 0; at < chars.length.integer(); ++at)
+        settle(m.terms.element(*promised.chars, int32(at)), chars.elements[at]);
+    m.state.path.replace_model(std::move(model));
+}
+
+}  // namespace
+
+void call_in_jvm(Machine& m, const Callee& callee, Arguments arguments) {
+    if (only_logs(callee)) {
+        m.approximate("logging is taken to do nothing");
+        return complete(m, {});
+    }
+    // The path is about to be tied to these values, so they had better be readable.
+    const auto is_large = [&](Term term) {
+        return !term.is_constant() && !is_float(term.sort()) && between(m.value(term), -1'000'000, 1'000'000).is(0);
+    };
+    if (std::ranges::any_of(arguments, is_large)) m.solver.simplify_model(m.state.path);
+    Trip trip(m, callee.label());
+    // The class that the instruction names is one that its caller can see.
+    const MemberRef member = m.step().member;
+    std::optional<Variable> receiver;
+    if (!callee.is_static() && !callee.is_constructor()) receiver = trip.send(arguments[0], callee.owner->descriptor);
+    const std::vector<Variable> sent = send_arguments(trip, callee, arguments);
+    const std::optional<std::string> thrown = trip.run(receiver             ? sequence::call(member, *receiver, sent)
+                                                       : callee.is_static() ? sequence::call_static(member, sent)
+                                                                            : sequence::construct(member, sent));
+    if (lists_class_path(m, callee, arguments)) {
+        throw Cutoff{{Gap::Kind::approximation, "a folder of the class path is read as a resource"}};
+    }
+    m.state.varies = m.state.varies || may_vary(callee);
+    if (thrown) raise(m, *thrown, false);
+    const Term result = trip.result();
+    trip.finish();
+    if (!callee.is_constructor()) return complete(m, result);
+    Object made = object(m, require(m, result));
+    edit(m, require(m, arguments[0])) = std::move(made);
+    complete(m, {});
+}
+
+Term compute_in_jvm(Machine& m, const Callee& callee, Arguments arguments) {
+    Trip trip(m, callee.label());
+    run_plainly(trip, sequence::call_static(callee.method->ref(), send_arguments(trip, callee, arguments)));
+    return trip.result();
+}
+
+Term read_in_jvm(Machine& m, const Field& field, Ref holder) {
+    const std::string name = fmt::format("{}.{}", simple_name(field.owner->descriptor), field.info->name);
+    if (!field.info->access.is_public()) unsupported(name + " is known only to a real JVM");
+    Trip trip(m, name, holder == 0 && (name.starts_with("Locale.") || name.starts_with("StandardCharsets.")));
+    run_plainly(trip, holder == 0
+                          ? sequence::get_static(field.ref())
+                          : sequence::get_field(field.ref(), trip.send(int32(holder), field.owner->descriptor)));
+    const Term result = trip.result();
+    trip.finish();
+    return result;
+}
+
+Term equal_in_jvm(Machine& m, Ref a, Ref b) {
+    const Callee& equals = m.linker.callee({"java/util/Objects", "equals", "(Ljava/lang/Object;Ljava/lang/Object;)Z"});
+    return truth(compute_in_jvm(m, equals, std::array{int32(a), int32(b)}).is(1));
+}
+
+std::string ask_jvm(Machine& m, Ref receiver, const MemberRef& method) {
+    Trip trip(m, m.linker.callee(method).label(), true);
+    run_plainly(trip, sequence::call(method, trip.send(int32(receiver), sequence::object_type), {}));
+    return trip.result_value().text;
+}
+
+Term promise(Machine& m, const Callee* callee, Arguments arguments) {
+    const bool is_text = callee == nullptr || callee->result == sequence::string_type;
+    std::string name = "message";
+    if (callee != nullptr) {
+        const bool is_plain = arguments.size() == 1 && sequence::is_primitive(callee->parameters[0]);
+        name = fmt::format("{}({})", callee->label(), is_plain ? java_text(arguments[0]) : "..");
+    }
+    const std::int64_t key = m.state.unknowns++;
+    Promise made{callee, {arguments.begin(), arguments.end()}};
+    made.value = m.terms.variable(
+        {.name = is_text ? name + ".length()" : name, .type = is_text ? Unknown::length : 'D', .is_promised = true},
+        key);
+    if (is_text)
+        made.chars =
+            &m.terms.unknown({.name = name, .type = 'C', .shape = Unknown::Shape::string, .is_promised = true}, key);
+    m.state.promises.push_back(made);
+    return is_text ? int32(new_string(m, {made.value, Elements::input(m.terms, *made.chars)})) : made.value;
+}
+
+void keep_promises(Machine& m, Term term) {
+    if (term.is_constant() || !term.node()->is_promised) return;
+    for (const Node* leaf : leaves_of({&term, 1})) {
+        const auto is_for_leaf = [&](const Promise& each) {
+            return each.chars == leaf->unknown || each.value.node()->unknown == leaf->unknown;
+        };
+        const auto found = std::ranges::find_if(m.state.promises, is_for_leaf);
+        if (found == m.state.promises.end()) continue;
+        keep_promise(m, Promise(*found));
+        std::erase_if(m.state.promises, is_for_leaf);
+    }
+}
+
+}  // namespace fika::symbolic

@@ -1,0 +1,96 @@
+#include "fika/synthesis/symbolic/replay.hpp"
+
+#include <algorithm>
+
+#include "endings.hpp"
+
+namespace fika::symbolic {
+namespace {
+
+using jvm::SequenceRun;
+
+/// Whether the run entered the stretch of a line that holds the instruction.
+bool has_passed(const SequenceRun& run, program::CodeLocation at, const jvm::Instrumented& probes) {
+    std::optional<classfile::Offset> start;
+    for (const jvm::Probe& probe : probes.probes) {
+        if (probe.at.method == at.method && probe.at.offset <= at.offset)
+            start = std::max(start.value_or(0), probe.at.offset);
+    }
+    return std::ranges::any_of(run.trace.hits, [&](const jvm::Trace::Hit& hit) {
+        return probes.probes[hit.probe].at.method == at.method && probes.probes[hit.probe].at.offset == start;
+    });
+}
+
+std::vector<SequenceRun> run_witnesses(jvm::Worker& worker, std::span<PathReport* const> paths) {
+    std::vector<sequence::Sequence> witnesses;
+    for (const PathReport* path : paths) witnesses.push_back(path->witness);
+    return run_sequences(worker, witnesses);
+}
+
+}  // namespace
+
+jvm::ProbePlan probes_for(const std::optional<Goal>& goal) {
+    jvm::ProbePlan plan{.lines = goal.has_value(), .guards = true};
+    if (!goal) return plan;
+    plan.within = [waypoints = goal->waypoints](const program::Method& method) {
+        return std::ranges::any_of(
+            waypoints, [&](const Goal::Waypoint& each) { return each.calls_left == 0 && each.at.method == method.id; });
+    };
+    return plan;
+}
+
+void replay(Exploration& exploration, const program::Program& program, jvm::Worker& worker,
+            const std::optional<Goal>& goal, const jvm::Instrumented& probes) {
+    std::vector<PathReport*> paths;
+    for (PathReport& path : exploration.paths) {
+        if (path.end == PathReport::End::exits) path.problem = "its test would end the JVM";
+        if (path.problem.empty()) paths.push_back(&path);
+    }
+    const auto problem_of = [&](const PathReport& path, const SequenceRun& run) -> std::string {
+        if (std::string found = difference(program, path, run); !found.empty() || !path.reaches_goal) return found;
+        const auto is_passed = [&](const Goal::Waypoint& each) {
+            return each.calls_left == 0 && has_passed(run, each.at, probes);
+        };
+        return std::ranges::any_of(goal->waypoints, is_passed) ? "" : "on the JVM, it misses the site";
+    };
+    const std::vector<SequenceRun> runs = run_witnesses(worker, paths);
+    std::size_t surprises = 0;
+    for (std::size_t at = 0; at < paths.size(); ++at) {
+        PathReport& path = *paths[at];
+        path.problem = problem_of(path, runs[at]);
+        // A path starts as a new JVM does. But loading classes costs far more than a call, so few witnesses get one.
+        if (!path.problem.empty() && has_ended(runs[at]) && runs[at].side_effect.empty()) {
+            path.problem = problem_of(path, run_sequence(worker, path.witness, {.fresh = jvm::Fresh::everything}));
+            if (!path.problem.empty() && path.approximation.empty()) ++surprises;
+        }
+        path.is_confirmed = path.problem.empty();
+    }
+    // What the executor got wrong may hide other paths too.
+    if (surprises > 0) {
+        exploration.omissions.push_back({{Gap::Kind::approximation, "the JVM did not do as predicted"}, {}, surprises});
+    }
+}
+
+void replay_together(std::span<Exploration> explorations, const program::Program& program, jvm::Worker& worker) {
+    std::vector<PathReport*> paths;
+    for (Exploration& exploration : explorations) {
+        for (PathReport& path : exploration.paths) {
+            if (path.is_confirmed) paths.push_back(&path);
+        }
+    }
+    if (paths.empty()) return;
+    // What this worker has run so far depends on the number of threads.
+    run_sequence(worker, paths[0]->witness, {.fresh = jvm::Fresh::everything});
+    // JUnit promises no order. In these, each runs after itself, and before and after each other.
+    for (const bool turns : {false, false, true}) {
+        if (turns) std::ranges::reverse(paths);
+        const std::vector<SequenceRun> runs = run_witnesses(worker, paths);
+        for (std::size_t at = 0; at < paths.size(); ++at) {
+            if (runs[at].end == SequenceRun::End::abandoned || difference(program, *paths[at], runs[at]).empty())
+                continue;
+            paths[at]->problem = "it gets no test, since it behaves otherwise once other tests have run";
+        }
+    }
+}
+
+}  // namespace fika::symbolic

@@ -1,0 +1,281 @@
+// What the JDK asks of the JVM. With one thread, a lock only counts and atomic operations are plain ones.
+
+#include <fmt/core.h>
+
+#include "calls.hpp"
+#include "fika/input/classfile/descriptor.hpp"
+#include "fika/support/base/strings.hpp"
+#include "heap.hpp"
+#include "inputs.hpp"
+#include "intrinsics.hpp"
+#include "strings.hpp"
+
+namespace fika::symbolic {
+namespace {
+
+Result skip(Machine& /*m*/, const Callee& /*callee*/, Arguments /*a*/) { return done; }
+
+template <int value>
+Result always(Machine& /*m*/, const Callee& callee, Arguments /*a*/) {
+    return number(sort_of(callee.result[0]), value);
+}
+
+Result array_copy(Machine& m, const Callee& /*callee*/, Arguments a) {
+    const Ref from = require(m, a[0]);
+    copy_elements(m, from, a[1], require(m, a[2]), a[3], a[4]);
+    return done;
+}
+
+Result exit_jvm(Machine& m, const Callee& /*callee*/, Arguments /*a*/) {
+    end_path(m, {PathReport::End::exits, {}});
+    throw Detour{};
+}
+
+Result blank_result(Machine& m, const Callee& callee, Arguments /*a*/) {
+    return int32(new_object(m, m.linker.kind(callee.result)));
+}
+
+Result runtime_method(Machine& /*m*/, const Callee& callee, Arguments /*a*/) {
+    unsupported(callee.label() + " needs a real JVM");
+}
+
+Result line_separator(Machine& m, const Callee& /*callee*/, Arguments /*a*/) {
+    m.take_for_granted("lines end as on Unix");
+    return int32(interned(m, "\n"));
+}
+
+Result security_manager(Machine& m, const Callee& /*callee*/, Arguments /*a*/) {
+    m.take_for_granted("there is no security manager");
+    return int32(0);
+}
+
+Result little_endian(Machine& m, const Callee& callee, Arguments /*a*/) {
+    return get_static(m, m.linker.field(m.linker.kind(callee.result), "LITTLE_ENDIAN"));
+}
+
+/// An anonymous class of `System` implements it.
+Result lang_access(Machine& m, const Callee& callee, Arguments /*a*/) {
+    for (const std::string_view type : {"Ljava/lang/System$1;", "Ljava/lang/System$2;"}) {
+        if (m.linker.types.is_subtype(type, callee.result)) return int32(new_object(m, m.linker.kind(type)));
+    }
+    return declined;
+}
+
+/// Says that no element has been compared, which leaves them all to the caller's loop.
+Result compare_none(Machine& /*m*/, const Callee& /*callee*/, Arguments a) {
+    return binary(Op::bit_xor, a[4], int32(-1));
+}
+
+Result thread_local_method(Machine& m, const Callee& callee, Arguments a) {
+    const auto write = [&](Assembler& code) {
+        const MemberRef holder = m.linker.field(*callee.owner, thread_local_value).ref();
+        const auto store = [&](unsigned value) {
+            code.load(0).constant(int32(1)).typed(Opcode::multianewarray, "[Ljava/lang/Object;", 1);
+            code.add(Opcode::dup).constant(int32(0)).load(value).add(Opcode::aastore).add(Opcode::putfield, holder);
+        };
+        code.parameter(sequence::object_type);
+        if (callee.method->name() == "set") {
+            store(code.parameter(sequence::object_type));
+        } else if (callee.method->name() == "get") {
+            const std::size_t is_set = code.load(0).add(Opcode::getfield, holder).jump(Opcode::ifnonnull);
+            store(code.load(0)
+                      .add(Opcode::invokevirtual, {holder.owner, "initialValue", "()Ljava/lang/Object;"})
+                      .store());
+            code.land(is_set);
+            code.load(0).add(Opcode::getfield, holder).constant(int32(0)).add(Opcode::aaload);
+        } else {
+            code.load(0).constant(int32(0)).add(Opcode::putfield, holder);
+        }
+        code.give(callee.result);
+    };
+    call_instead(m, m.linker.routine(callee.label(), write), a);
+}
+
+/// It never has to wait, so how often the lock was held before matters only to code that asks.
+template <int change>
+Result count_holds(Machine& m, const Callee& callee, Arguments a) {
+    const Ref sync = require(m, get_field(m, require(m, a[0]), m.linker.field(*callee.owner, "sync")));
+    const Kind& queue = m.linker.class_named("java/util/concurrent/locks/AbstractQueuedSynchronizer");
+    const unsigned slot = m.linker.field(queue, "state").slot;
+    const Term holds = object(m, sync).fields.at(slot) + int32(change);
+    if (holds.is(-1)) return declined;
+    edit(m, sync).fields[slot] = holds;
+    return done;
+}
+
+/// No code can read what goes to the console, so its chars need no charset.
+Result writer_to_console(Machine& m, const Callee& callee, Arguments a) {
+    if (a.size() > 3 || is_null(m, a[1]) || input_of(a[1]) != no_input) return declined;
+    if (object(m, resolve(m, a[1])).role != Object::Role::console) return declined;
+    const auto write = [&](Assembler& code) {
+        constexpr std::string_view buffer = "java/io/BufferedWriter";
+        constexpr std::string_view sink = "java/io/StringWriter";
+        code.load(code.parameter(sequence::object_type));
+        code.add(Opcode::new_, {buffer}).add(Opcode::dup).add(Opcode::new_, {sink}).add(Opcode::dup);
+        code.add(Opcode::invokespecial, {sink, "<init>", "()V"});
+        for (const std::string_view outer : {buffer, callee.owner->type->name()}) {
+            code.add(Opcode::invokespecial, {outer, "<init>", "(Ljava/io/Writer;)V"});
+        }
+        code.give("V");
+    };
+    call_instead(m, m.linker.routine(callee.label(), write), a.first(1));
+}
+
+Term matches(Machine& m, std::string_view type, Term a, Term b) {
+    return type.size() > 1 ? identical(m, a, b) : equal(a, b);
+}
+
+Result compare_and_set(Machine& m, const Callee& callee, Arguments a) {
+    const Field& field = m.linker.field(*callee.owner, "value");
+    const Ref self = require(m, a[0]);
+    if (!m.decide(matches(m, callee.parameters[0], get_field(m, self, field), a[1]))) return int32(0);
+    put_field(m, self, field, a[2]);
+    return int32(1);
+}
+
+/// What `Unsafe` reaches by an object and an offset, which here is a field's slot or an element's index.
+class Location {
+public:
+    Location(Machine& m, Term holder, Term offset, std::string_view type)
+        : m_(m), ref_(resolve(m, holder)), index_(m.settled(convert(offset, Sort::int32))), type_(type) {
+        if (ref_ == 0) unsupported("memory outside the heap is used");
+        const Kind& kind = *object(m, ref_).kind;
+        if (!kind.is_array()) {
+            if (!index_.is_constant() || index_.bits() >= object(m, ref_).fields.size())
+                unsupported("an offset is of no field");
+            const Phase phase = object(m, ref_).made_in;
+            if (phase == Phase::set_up || phase == Phase::class_init)
+                m.note({Gap::Kind::object_state, simple_name(kind.descriptor)});
+        } else if (kind.descriptor == "[B" && type.size() == 1 && !is_float(sort_of(type[0]))) {
+            bytes_ = type == "J" ? 8 : type == "I" ? 4 : type == "B" ? 1 : 2;
+        } else if (kind.component->is_primitive() ? kind.component->descriptor != type : type.size() == 1) {
+            unsupported("an array is read as one of another type");
+        }
+    }
+
+    Term get() {
+        if (!object(m_, ref_).kind->is_array()) return object(m_, ref_).fields[index_.bits()];
+        if (bytes_ == 0) return element_at(m_, ref_, index_);
+        const Sort sort = sort_of(type_[0]);
+        Term value = number(sort, 0);
+        for (int at = 0; at < bytes_; ++at) {
+            const Term byte = binary(Op::bit_and, element_at(m_, ref_, index_ + int32(at)), int32(0xFF));
+            value = binary(Op::bit_or, value, binary(Op::shift_left, convert(byte, sort), int32(8 * at)));
+        }
+        return narrowed(value, type_[0]);
+    }
+
+    void put(Term value) {
+        if (!object(m_, ref_).kind->is_array()) return void(edit(m_, ref_).fields[index_.bits()] = value);
+        if (bytes_ == 0) return put_element(m_, ref_, index_, value);
+        // All questions come before the first change.
+        if (!m_.decide(is_range(index_, int32(bytes_), object(m_, ref_).length)))
+            unsupported("memory past an array is written");
+        for (int at = 0; at < bytes_; ++at) {
+            const Term byte = convert(binary(Op::shift_right, value, int32(8 * at)), Sort::int32);
+            Object& array = edit(m_, ref_);
+            array.elements.store(index_ + int32(at), narrowed(byte, 'B'));
+        }
+    }
+
+private:
+    Machine& m_;
+    Ref ref_;
+    Term index_;
+    std::string_view type_;
+    int bytes_ = 0;
+};
+
+Result unsafe_access(Machine& m, const Callee& callee, Arguments a) {
+    const std::string_view name = callee.method->name();
+    const bool gets = name.starts_with("get");
+    const bool is_basic =
+        callee.method->access().is_native() || (name.ends_with("Unaligned") && a.size() == (gets ? 3 : 4));
+    if (!is_basic || !callee.method->descriptor().starts_with("(Ljava/lang/Object;J")) return declined;
+    Location location(m, a[1], a[2], gets ? callee.result : callee.parameters.back());
+    if (gets) return location.get();
+    const bool compares = name.starts_with("compare");
+    if (compares && !m.decide(matches(m, callee.parameters.back(), location.get(), a[3]))) return int32(0);
+    location.put(a.back());
+    return compares ? int32(1) : Term();
+}
+
+Result field_offset(Machine& m, const Callee& /*callee*/, Arguments a) {
+    const Kind* kind = object(m, require(m, a[1])).mirrored;
+    if (kind == nullptr || kind->is_primitive()) return declined;
+    return number(Sort::int64, m.linker.field(*kind, present_text(m, chars_of(m, a[2]))).slot);
+}
+
+}  // namespace
+
+void print_to_console(Machine& m, const Callee& callee, Arguments arguments) {
+    const std::string_view name = callee.method->name();
+    if (name == "printf" || name == "format") {
+        m.approximate("printf is taken not to throw");
+        return complete(m, callee.result == "V" ? Term() : arguments[0]);
+    }
+    if (!name.starts_with("print") && name != "flush") unsupported(callee.label() + " is called on the console");
+    const std::string_view type = callee.parameters.empty() ? "V" : callee.parameters[0];
+    if (type == "[C") require(m, arguments[1]);
+    if (type != sequence::object_type) return complete(m, {});
+    const auto write = [](Assembler& code) {
+        code.load(code.parameter(sequence::object_type));
+        code.add(Opcode::invokestatic, {"java/lang/String", "valueOf", "(Ljava/lang/Object;)Ljava/lang/String;"})
+            .give("V");
+    };
+    call_instead(m, m.linker.routine("print", write), arguments.subspan(1));
+}
+
+std::span<const IntrinsicEntry> system_intrinsics() {
+    constexpr std::string_view unsafe = "jdk/internal/misc/Unsafe";
+    static constexpr IntrinsicEntry entries[] = {
+        {"System", "arraycopy(", array_copy},
+        {"System", "exit(", exit_jvm},
+        {"System", "lineSeparator(", line_separator},
+        {"System", "getSecurityManager(", security_manager},
+        {"Runtime", "getRuntime(", blank_result},
+        {"Runtime", "exit(", exit_jvm},
+        {"Runtime", "halt(", exit_jvm},
+        {"Runtime", "", runtime_method},
+        {"java/io/PrintWriter", "<init>(Ljava/io/OutputStream;", writer_to_console},
+        {"StringUTF16", "isBigEndian(", always<0>},
+        {"ThreadLocal", "<init>(", skip},
+        {"ThreadLocal", "get()", thread_local_method},
+        {"ThreadLocal", "set(Ljava/lang/Object;)", thread_local_method},
+        {"ThreadLocal", "remove()", thread_local_method},
+        {"java/util/concurrent/locks/ReentrantLock", "lock(", count_holds<1>},
+        {"java/util/concurrent/locks/ReentrantLock", "unlock(", count_holds<-1>},
+        {"java/util/concurrent/atomic/AtomicBoolean", "compareAndSet(", compare_and_set},
+        {"java/util/concurrent/atomic/AtomicReference", "compareAndSet(", compare_and_set},
+        {"java/util/concurrent/atomic/AtomicLong", "VMSupportsCS8(", always<1>},
+        {"jdk/internal/access/SharedSecrets", "getJavaLangAccess(", lang_access},
+        {"jdk/internal/access/SharedSecrets", "set", skip},
+        {"jdk/internal/misc/SharedSecrets", "getJavaLangAccess(", lang_access},
+        {"jdk/internal/misc/SharedSecrets", "set", skip},
+        {"sun/misc/SharedSecrets", "getJavaLangAccess(", lang_access},
+        {"jdk/internal/misc/CDS", "initializeFromArchive(", skip},
+        {"jdk/internal/misc/CDS", "getRandomSeedForDumping(", always<1>},
+        {"jdk/internal/misc/VM", "initializeFromArchive(", skip},
+        {"jdk/internal/misc/InternalLock", "newLockOr(",
+         [](Machine&, const Callee&, Arguments a) -> Result { return a[0]; }},
+        {"jdk/internal/misc/InternalLock", "newLockOrNull(", always<0>},
+        {"jdk/internal/misc/ScopedMemoryAccess", "getScopedMemoryAccess(", blank_result},
+        {"java/nio/Bits", "byteOrder(", little_endian},
+        {"java/lang/ref/Reference", "reachabilityFence(", skip},
+        {"jdk/internal/util/ArraysSupport", "vectorizedMismatch(", compare_none},
+        {unsafe, "objectFieldOffset(Ljava/lang/Class;", field_offset},
+        {unsafe, "arrayBaseOffset(", always<0>},
+        {unsafe, "arrayIndexScale(", always<1>},
+        {unsafe, "isBigEndian0(", always<0>},
+        {unsafe, "unalignedAccess0(", always<1>},
+        {unsafe, "addressSize0(", always<8>},
+        {unsafe, "storeFence(", skip},
+        {unsafe, "storeStoreFence(", skip},
+        {unsafe, "get", unsafe_access},
+        {unsafe, "put", unsafe_access},
+        {unsafe, "compareAndSet", unsafe_access},
+    };
+    return entries;
+}
+
+}  // namespace fika::symbolic

@@ -1,0 +1,116 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "fika/model/program/nesting.hpp"
+#include "fika/support/base/ascii.hpp"
+#include "fika/support/base/strings.hpp"
+#include "fika/synthesis/junit/literals.hpp"
+#include "fika/synthesis/sequence/statements.hpp"
+#include "fika/synthesis/symbolic/replay.hpp"
+#include "linker.hpp"
+
+namespace fika::symbolic {
+namespace {
+
+constexpr std::size_t most_conditions_in_comment = 12;
+
+/// `OrderTotalPathsTest`, or `OrderTotal2PathsTest` for the second overload.
+std::string test_class_name(const program::Method& method) {
+    std::string own(method.info->is_constructor() ? "new" : method.name());
+    own[0] = to_upper(own[0]);
+    const auto earlier = std::ranges::count_if(method.owner->methods(), [&](const program::Method& other) {
+        return other.name() == method.name() && &other < &method && !other.access().is_synthetic();
+    });
+    std::string owner(after_last(method.owner->name(), '/'));
+    std::erase(owner, '$');
+    return junit::identifier(
+        fmt::format("{}{}{}PathsTest", owner, own, earlier > 0 ? std::to_string(earlier + 1) : ""));
+}
+
+bool may_have_test(const PathReport& path) { return path.is_confirmed && path.problem.empty(); }
+
+junit::Test test_for(const PathReport& path, std::size_t number) {
+    const bool throws = path.end == PathReport::End::throws;
+    junit::Test test{
+        fmt::format("path{}{}", number, throws ? "Throws" + simple_name(sequence::descriptor_of(path.exception)) : "")};
+    for (const std::string& condition : path.conditions) {
+        if (test.comment.size() < most_conditions_in_comment) test.comment.push_back(condition);
+    }
+    if (path.conditions.size() > test.comment.size()) test.comment.emplace_back("...");
+    test.sequence = path.witness;
+    if (throws) test.thrown = junit::Throw{path.exception, junit::Throw::Handling::asserted};
+    if (path.result.kind != sequence::Value::Kind::none &&
+        path.witness.statements.back().operation != sequence::Operation::construct) {
+        test.expectations.push_back({path.witness.size() - 1, path.result});
+    }
+    return test;
+}
+
+class TestWriter {
+public:
+    TestWriter(const program::Program& program, junit::Version version, jvm::Worker& worker)
+        : types_(program), version_(version), worker_(worker) {}
+
+    /// Of the paths that may have a test, or of `only` one.
+    junit::TestClass test_class(Exploration& exploration, const PathReport* only = nullptr) const {
+        const program::Method& method = *exploration.method;
+        junit::TestClass made{std::string(method.owner->package()), test_class_name(method), {}, version_};
+        made.comment = {fmt::format("Paths through {}.{}. Each test passes while its path behaves as it did.",
+                                    after_last(dotted_name(types_.program(), method.owner->name()), '.'),
+                                    method.name())};
+        for (std::size_t at = 0; at < exploration.paths.size(); ++at) {
+            PathReport& path = exploration.paths[at];
+            if (!may_have_test(path) || (only != nullptr && only != &path)) continue;
+            made.tests.push_back(test_for(path, at + 1));
+            path.test = fmt::format("{}{}{}#{}", replaced(made.package, '/', '.'), made.package.empty() ? "" : ".",
+                                    made.name, made.tests.back().name);
+        }
+        return made;
+    }
+
+    [[nodiscard]] jvm::SourceFile source(const junit::TestClass& made) const {
+        return {made.path(), java_source(types_, made)};
+    }
+
+    void drop_what_does_not_compile(Exploration& exploration) const {
+        for (PathReport& path : exploration.paths) {
+            if (!may_have_test(path)) continue;
+            const jvm::Compilation alone = compile(worker_, {source(test_class(exploration, &path))});
+            if (alone.succeeded()) continue;
+            path.is_confirmed = false;
+            path.test.clear();
+            path.problem = "its test does not compile: " + alone.errors[0].message;
+        }
+    }
+
+private:
+    sequence::Types types_;
+    junit::Version version_;
+    jvm::Worker& worker_;
+};
+
+}  // namespace
+
+std::vector<jvm::SourceFile> write_tests(std::span<Exploration> explorations, const program::Program& program,
+                                         junit::Version version, jvm::Worker& worker) {
+    const TestWriter writer(program, version, worker);
+    const auto write_all = [&] {
+        std::vector<jvm::SourceFile> files;
+        for (Exploration& exploration : explorations) {
+            junit::TestClass made = writer.test_class(exploration);
+            if (made.tests.empty()) continue;
+            files.push_back(writer.source(made));
+        }
+        return files;
+    };
+    std::vector<jvm::SourceFile> files = write_all();
+    if (files.empty() || compile(worker, files).succeeded()) return files;
+    for (Exploration& exploration : explorations) {
+        if (!compile(worker, {writer.source(writer.test_class(exploration))}).succeeded())
+            writer.drop_what_does_not_compile(exploration);
+    }
+    return write_all();
+}
+
+}  // namespace fika::symbolic

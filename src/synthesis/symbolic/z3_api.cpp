@@ -1,0 +1,41 @@
+#include "z3_api.hpp"
+
+#include <dlfcn.h>
+
+#include <string>
+
+#include "fika/support/base/error.hpp"
+#include "fika/synthesis/symbolic/exploration.hpp"
+
+namespace fika::symbolic {
+namespace {
+
+constexpr const char* z3_remedy = "Install Z3 4.8.7 or later. On Debian and Ubuntu: apt-get install libz3-4";
+
+template <typename Function>
+void bind_function(void* library, const char* name, Function& function) {
+    function = reinterpret_cast<Function>(::dlsym(library, name));
+    if (function == nullptr) throw InputError("libz3", std::string("it has no function ") + name, z3_remedy);
+}
+
+Z3Api load_z3() {
+    void* library = ::dlopen("libz3.so.4", RTLD_NOW | RTLD_LOCAL);
+    if (library == nullptr) library = ::dlopen("libz3.so", RTLD_NOW | RTLD_LOCAL);
+    if (library == nullptr) throw InputError("libz3", "the solver's library cannot be loaded", z3_remedy);
+    Z3Api api{};
+#define FIKA_Z3_BIND(name) bind_function(library, "Z3_" #name, api.name);
+    FIKA_Z3_FUNCTIONS(FIKA_Z3_BIND)
+#undef FIKA_Z3_BIND
+    return api;
+}
+
+}  // namespace
+
+const Z3Api& z3() {
+    static const Z3Api api = load_z3();
+    return api;
+}
+
+void require_solver() { z3(); }
+
+}  // namespace fika::symbolic
