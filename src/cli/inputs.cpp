@@ -1,5 +1,7 @@
 #include "inputs.hpp"
 
+#include <map>
+
 #include <fmt/core.h>
 
 #include "fika/input/workspace/classpath.hpp"
@@ -55,12 +57,44 @@ void warn_of_missing_classpath(const InputOptions& options, const Inputs& inputs
                                     build.classpath_command));
     }
     const bool all_in_one = !options.packages.empty() || !options.shaded.empty() || options.brings_library;
-    if (inputs.builds.empty() && inputs.program.dependencies.empty() && !all_in_one) {
+    if (inputs.builds.empty() && inputs.program.modules.front().class_path.empty() && !all_in_one) {
         diagnostics.add(
             "no-classpath", options.inputs.front(),
             fmt::format("there is no class path: {}. Add --classpath, or name the folder of the build", consequence));
     }
 }
+
+/// Opens each jar once, however many modules use it.
+class ClassPathOpener {
+public:
+    ClassPathOpener(archive::Opener& opener, const Context& context) : opener_(opener), context_(context) {}
+
+    void add(std::vector<program::ClassPathEntry>& class_path, const workspace::Dependency& dependency) {
+        for (const archive::ClassRoot& root : open(dependency.path)) class_path.push_back({root, dependency.scope});
+    }
+
+    program::ModuleInputs open_module(const workspace::Module& module, const std::vector<Path>& first) {
+        program::ModuleInputs opened{module.name, module.folder};
+        opened.knows_class_path = module.knows_class_path;
+        for (const Path& path : module.classes) append(opened.classes, open(path));
+        for (const Path& path : module.test_classes) append(opened.test_classes, open(path));
+        for (const Path& path : first) add(opened.class_path, {path});
+        for (const workspace::Dependency& dependency : module.class_path) add(opened.class_path, dependency);
+        for (const Path& path : module.test_class_path) append(opened.test_class_path, open(path));
+        return opened;
+    }
+
+private:
+    const std::vector<archive::ClassRoot>& open(const Path& path) {
+        const auto [found, added] = opened_.try_emplace(std::filesystem::weakly_canonical(path));
+        if (added) found->second = workspace::open_classpath({path}, opener_, context_);
+        return found->second;
+    }
+
+    archive::Opener& opener_;
+    const Context& context_;
+    std::map<Path, std::vector<archive::ClassRoot>> opened_;
+};
 
 }  // namespace
 
@@ -73,20 +107,28 @@ Inputs open_inputs(const InputOptions& options, archive::Opener& opener, const C
     std::vector<Path> classpath;
     for (const std::string& option : options.classpath) append(classpath, workspace::expand_classpath(option, context));
 
+    ClassPathOpener class_paths(opener, context);
+    program::ModuleInputs loose;
     for (const std::string& input : options.inputs) {
         if (auto build = is_folder(input) ? workspace::find_build(input, context) : std::nullopt) {
-            for (const Path& classes : build->classes) inputs.program.project.push_back({opener.open(classes), {}});
-            append(classpath, build->classpath);
             append(inputs.sources, build->sources);
             if (options.jacoco.empty()) append(inputs.coverage, build->coverage);
             inputs.builds.push_back(std::move(*build));
         } else {
             const archive::Application application = unpack_application(opener.open(input), opener, context);
-            append(inputs.program.project, application.own);
-            append(inputs.program.dependencies, application.libraries);
+            append(loose.classes, application.own);
+            for (const archive::ClassRoot& library : application.libraries) loose.class_path.push_back({library});
         }
     }
-    append(inputs.program.dependencies, workspace::open_classpath(classpath, opener, context));
+    for (const workspace::Build& build : inputs.builds) {
+        for (const workspace::Module& module : build.modules)
+            inputs.program.modules.push_back(class_paths.open_module(module, classpath));
+    }
+    if (!loose.classes.empty() || inputs.builds.empty()) {
+        for (const Path& path : classpath) class_paths.add(loose.class_path, {path});
+        loose.knows_class_path = inputs.builds.empty();
+        inputs.program.modules.push_back(std::move(loose));
+    }
     inputs.program.jdk = open_some_jdk(options, opener, context.diagnostics);
     warn_of_missing_classpath(options, inputs, context.diagnostics);
     return inputs;

@@ -56,8 +56,16 @@ JvmSetup::JvmSetup(Session& session, const JvmOptions& options, const TestInputs
     const Inputs& inputs = session.inputs();
     if (inputs.program.jdk) require_jdk_that_runs(session.program(), *inputs.program.jdk);
     const Limits& limits = session.context().limits;
-    class_path = {tests.classes, runtime.paths_of(inputs.program.project, limits),
-                  runtime.paths_of(inputs.program.dependencies, limits), working_folder_of(inputs)};
+    const program::Program& program = session.program();
+    const auto paths_of = [&](program::Origin origin) {
+        std::vector<archive::ClassRoot> roots;
+        for (const program::ArtifactId id : program.class_path()) {
+            if (program[id].origin == origin) roots.push_back(program[id].root);
+        }
+        return runtime.paths_of(roots, limits);
+    };
+    class_path = {tests.classes, paths_of(program::Origin::project), paths_of(program::Origin::dependency),
+                  working_folder_of(inputs)};
     const Path project = inputs.builds.empty() ? Path(".") : inputs.builds.front().root;
     add_junit_jars(class_path, session.program(), runtime, project, limits);
 }

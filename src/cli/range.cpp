@@ -43,8 +43,10 @@ ChangeReader::ChangeReader(Session& session, const RangeOptions& range, const Te
     const Inputs& inputs = session.inputs();
     select::Places places{inputs.builds, inputs.sources, {}, tests.classes, std::move(own_files)};
     places.sources.insert(places.sources.end(), tests.sources.begin(), tests.sources.end());
-    for (const archive::ClassRoot& root : inputs.program.project)
-        places.main_classes.emplace_back(root.container->location());
+    for (const program::ModuleInputs& module : inputs.program.modules) {
+        for (const archive::ClassRoot& root : module.classes)
+            places.main_classes.emplace_back(root.container->location());
+    }
     // The shell has made the file of `> FILE` already.
     places.own_files.insert(places.own_files.end(), {"/dev/stdout", "/dev/stderr"});
 

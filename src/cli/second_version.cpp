@@ -38,17 +38,21 @@ jvm::ClassPath second_version(Session& session, const InputOptions& options, con
     for (const std::string& path : paths) {
         const Inputs inputs =
             open_inputs({.inputs = {path}, .jdk = options.jdk, .brings_library = true}, session.opener(), context);
-        const Superseded superseded(program::Program(inputs.program, context), program);
+        const program::Program newer(inputs.program, context);
+        const Superseded superseded(newer, program);
         replaces_any = replaces_any || superseded.goes_first || !superseded.artifacts.empty();
         for (const program::ArtifactId id : superseded.artifacts) {
             const Path old = jvm.runtime.paths_of({&program[id].root, 1}, context.limits).front();
             std::erase(program[id].holds_project ? class_path.project : class_path.dependencies, old);
         }
-        const std::vector<Path> own = jvm.runtime.paths_of(inputs.program.project, context.limits);
+        std::vector<archive::ClassRoot> classes;
+        std::vector<archive::ClassRoot> dependencies;
+        for (const program::ArtifactId id : newer.class_path())
+            (newer[id].holds_project ? classes : dependencies).push_back(newer[id].root);
+        const std::vector<Path> own = jvm.runtime.paths_of(classes, context.limits);
         std::vector<Path>& place = superseded.goes_first ? class_path.project : libraries;
         place.insert(superseded.goes_first ? place.begin() : place.end(), own.begin(), own.end());
-        std::ranges::copy(jvm.runtime.paths_of(inputs.program.dependencies, context.limits),
-                          std::back_inserter(brought));
+        std::ranges::copy(jvm.runtime.paths_of(dependencies, context.limits), std::back_inserter(brought));
     }
     if (!replaces_any) {
         throw InputError(paths.front(), "it has no class of the project or of its class path",

@@ -10,27 +10,10 @@
 namespace fika::cli {
 namespace {
 
-/// Makes the tests a part of the project, also where `--package` has narrowed that.
 void add_tests_to_program(Session& session, const TestInputs& tests) {
     program::ProgramInputs inputs = session.inputs().program;
-    const bool is_narrowed = !inputs.project_packages.empty();
-    for (const Path& path : tests.classes) {
-        std::error_code ignored;
-        const auto is_same = [&](const archive::ClassRoot& root) {
-            return equivalent(path, root.container->location(), ignored);
-        };
-        std::erase_if(inputs.dependencies, is_same);
-        const auto known = std::ranges::find_if(inputs.project, is_same);
-        const archive::ClassRoot& root =
-            known != inputs.project.end()
-                ? *known
-                : inputs.project.emplace_back(archive::ClassRoot{session.opener().open(path), {}});
-        if (!is_narrowed) continue;
-        for (const archive::ClassEntry& entry : list_classes(root, 0, session.context().limits)) {
-            if (!inputs.project_packages.holds(entry.name))
-                inputs.project_packages.add(entry.name.substr(0, entry.name.find('$')));
-        }
-    }
+    inputs.analyses_tests = true;
+    for (const Path& path : tests.classes) inputs.add_tests({session.opener().open(path), {}});
     session.replace_program_inputs(std::move(inputs));
 }
 

@@ -51,13 +51,15 @@ const Inputs& Session::inputs() {
     if (inputs_) return *inputs_;
     stages_.begin("open inputs");
     const Inputs& inputs = inputs_.emplace(open_inputs(options_, opener_, context_));
-    stages_.end(counted(inputs.program.project.size() + inputs.program.dependencies.size(), "jar or folder",
-                        "jars and folders"));
+    stages_.end(counted(inputs.program.modules.size(), "module"));
     if (!options_.verbose) return inputs;
 
     stages_.hide_progress();
-    for (const archive::ClassRoot& root : inputs.program.project) log_.detail("project: " + root.location());
-    for (const archive::ClassRoot& root : inputs.program.dependencies) log_.detail("dependency: " + root.location());
+    for (const program::ModuleInputs& module : inputs.program.modules) {
+        for (const archive::ClassRoot& root : module.classes) log_.detail("project: " + root.location());
+        for (const program::ClassPathEntry& entry : module.class_path)
+            log_.detail("dependency: " + entry.root.location());
+    }
     if (inputs.program.jdk) log_.detail("JDK: " + inputs.program.jdk->home.native());
     for (const Path& path : inputs.coverage) log_.detail("coverage: " + path.native());
     for (const Path& path : inputs.sources) log_.detail("sources: " + path.native());
@@ -179,7 +181,8 @@ std::vector<report::Note> Session::describe_inputs() {
     } else {
         project += " in " + first_and_others(options_.inputs);
     }
-    const std::size_t libraries = inputs().program.dependencies.size();
+    const std::size_t libraries =
+        std::ranges::count_if(program().class_path(), [&](program::ArtifactId id) { return !program()[id].module; });
     std::vector<report::Note> notes{
         {"Project", project}, {"Class path", libraries == 0 ? "none" : counted(libraries, "library", "libraries")}};
 

@@ -130,8 +130,9 @@ def filled_once(folder, build):
 
 def cached_folder(key, build):
     """A folder that `build` fills once for each key. Starting JVMs costs more than the tests, so it is kept."""
-    digest = hashlib.sha256(repr((key, ROOT, os.path.realpath(shutil.which("javac")))).encode()).hexdigest()[:16]
-    return filled_once(ROOT / ".cache/fixtures" / f"e2e-{digest}", build)
+    cache = (ROOT / ".cache").resolve()
+    digest = hashlib.sha256(repr((key, cache, os.path.realpath(shutil.which("javac")))).encode()).hexdigest()[:16]
+    return filled_once(cache / "fixtures" / f"e2e-{digest}", build)
 
 
 def compiled(sources, *options):

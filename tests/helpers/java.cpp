@@ -43,9 +43,10 @@ Path compile(const Files& sources, const std::vector<std::string>& options) {
 
 Loaded::Loaded(const std::vector<Path>& project, const std::vector<Path>& dependencies) {
     program::ProgramInputs inputs{.jdk = open_jdk(archive::find_jdk_home().value_or("no JDK on the PATH"), opener)};
-    for (const Path& path : project) inputs.project.push_back({opener.open(path), {}});
-    for (const Path& path : dependencies) inputs.dependencies.push_back({opener.open(path), {}});
-    program = std::make_unique<program::Program>(std::move(inputs), context);
+    program::ModuleInputs& module = inputs.modules.emplace_back();
+    for (const Path& path : project) module.classes.push_back({opener.open(path), {}});
+    for (const Path& path : dependencies) module.class_path.push_back({{opener.open(path), {}}});
+    program = std::make_unique<program::Program>(inputs, context);
 }
 
 const program::Class& Loaded::type(std::string_view name) const {

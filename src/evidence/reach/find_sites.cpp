@@ -17,8 +17,8 @@ using callgraph::Use;
 /// Finds the sites of one class.
 class SiteFinder {
 public:
-    SiteFinder(const callgraph::CallGraph& graph, const ThirdPartyRules& rules)
-        : graph_(graph), program_(graph.program()), rules_(rules) {}
+    SiteFinder(const callgraph::CallGraph& graph, const program::Program& program, const ThirdPartyRules& rules)
+        : graph_(graph), program_(program), rules_(rules) {}
 
     std::vector<Site> find(const program::Class& type) {
         for (const Use& use : graph_.outward_uses(type.id())) {
@@ -120,7 +120,7 @@ Sites find_sites(const callgraph::CallGraph& graph, const ThirdPartyRules& rules
                  const Context& context) {
     const auto classes = graph.program().classes();
     auto by_class = context.workers.map(classes.size(), [&](std::size_t at) {
-        std::vector<Site> sites = SiteFinder(graph, rules).find(*classes[at]);
+        std::vector<Site> sites = SiteFinder(graph, graph.program().from(*classes[at]), rules).find(*classes[at]);
         for (Site& site : sites) site.coverage = judge(site, coverage);
         return sites;
     });

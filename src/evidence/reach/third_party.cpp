@@ -57,7 +57,8 @@ bool ThirdPartyRules::is_jdk(const program::Program& program, std::string_view c
 bool ThirdPartyRules::is_third_party(const program::Program& program, std::string_view class_name) const {
     if (class_name.empty() || ignored.holds(class_name) || (only_mapped && !package_map.holds(class_name)))
         return false;
-    return program.provenance(class_name).origin != program::Origin::project && !is_jdk(program, class_name);
+    const program::Origin origin = program.provenance(class_name).origin;
+    return origin != program::Origin::project && origin != program::Origin::test && !is_jdk(program, class_name);
 }
 
 }  // namespace fika::reach

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -191,9 +192,18 @@ private:
 Placements place_versions(program::ProgramInputs inputs, const ClassRoot& old_jar, const ClassRoot& new_jar,
                           const Context& context) {
     std::vector<ClassRoot> roots{old_jar, new_jar};
-    roots.insert(roots.end(), inputs.project.begin(), inputs.project.end());
+    program::ModuleInputs merged;
+    for (const program::ModuleInputs& module : inputs.modules)
+        merged.classes.insert(merged.classes.end(), module.classes.begin(), module.classes.end());
+    roots.insert(roots.end(), merged.classes.begin(), merged.classes.end());
     const std::size_t first_dependency = roots.size();
-    roots.insert(roots.end(), inputs.dependencies.begin(), inputs.dependencies.end());
+    std::set<std::string> known;
+    for (const ClassRoot& root : merged.classes) known.insert(root.location());
+    for (const program::ModuleInputs& module : inputs.modules) {
+        for (const program::ClassPathEntry& entry : module.class_path) {
+            if (known.insert(entry.root.location()).second) roots.push_back(entry.root);
+        }
+    }
     std::vector<ListedJar> jars = context.workers.map(roots.size(), [&](std::size_t at) {
         return ListedJar{&roots[at], list_classes(roots[at], inputs.jdk ? inputs.jdk->release : 0, context.limits), {}};
     });
@@ -204,14 +214,13 @@ Placements place_versions(program::ProgramInputs inputs, const ClassRoot& old_ja
     const JarPair pair(jars[0], jars[1]);
     pair.check(context);
     for (std::size_t at = 2; at < first_dependency; ++at) {
-        if (pair.is_packed_into(jars[at])) inputs.project[at - 2] = pair.removed_from(jars[at]);
+        if (pair.is_packed_into(jars[at])) merged.classes[at - 2] = pair.removed_from(jars[at]);
     }
 
     std::optional<std::size_t> first_version;
-    inputs.dependencies.clear();
     for (std::size_t at = first_dependency; at < jars.size(); ++at) {
         if (!pair.is_version(jars[at])) {
-            inputs.dependencies.push_back(roots[at]);
+            merged.class_path.push_back({roots[at]});
         } else if (!first_version) {
             first_version = at - first_dependency;
         }
@@ -220,9 +229,10 @@ Placements place_versions(program::ProgramInputs inputs, const ClassRoot& old_ja
     for (std::size_t at = 0; at < place; ++at) pair.warn_if_hidden_by(jars[first_dependency + at], context.diagnostics);
 
     const auto with = [&](const ListedJar& jar) {
-        Placement placement{inputs, program::ArtifactId(inputs.project.size() + place), jar.name};
-        std::vector<ClassRoot>& class_path = placement.inputs.dependencies;
-        class_path.insert(class_path.begin() + static_cast<std::ptrdiff_t>(place), *jar.root);
+        Placement placement{inputs, program::ArtifactId(merged.classes.size() + place), jar.name};
+        placement.inputs.modules = {merged};
+        std::vector<program::ClassPathEntry>& class_path = placement.inputs.modules.front().class_path;
+        class_path.insert(class_path.begin() + static_cast<std::ptrdiff_t>(place), {*jar.root});
         return placement;
     };
     return {with(jars[0]), with(jars[1])};

@@ -14,7 +14,8 @@ using program::Class;
 
 program::ProgramInputs with_tests(const Project& project, archive::Opener& opener) {
     program::ProgramInputs inputs = project.program;
-    for (const Path& path : project.test_classes) inputs.project.push_back({opener.open(path), {}});
+    for (const Path& path : project.test_classes) inputs.add_tests({opener.open(path), {}});
+    inputs.analyses_tests = true;
     return inputs;
 }
 

@@ -23,7 +23,10 @@ std::string variable(const char* name) {
 std::vector<Path> needed_by_builds(const Project& project, const jvm::Runtime& runtime) {
     std::vector<Path> paths = project.class_path.dependencies;
     // A command may name them as the user did, by way of links.
-    for (const archive::ClassRoot& root : project.program.dependencies) paths.emplace_back(root.container->location());
+    for (const program::ModuleInputs& module : project.program.modules) {
+        for (const program::ClassPathEntry& entry : module.class_path)
+            paths.emplace_back(entry.root.container->location());
+    }
     paths.push_back(runtime.settings().java_home);
     const std::string programs = variable("PATH");
     for (const std::string_view folder : split(programs, ':')) paths.emplace_back(folder);

@@ -40,7 +40,9 @@ std::string adopt_test_file(const Path& file, Project& project, const Limits& li
 
 /// `com/foo/Bar` for each class that the project or its tests have.
 std::set<std::string, std::less<>> compiled_classes(const Project& project, archive::Opener& opener) {
-    std::vector<archive::ClassRoot> roots = project.program.project;
+    std::vector<archive::ClassRoot> roots;
+    for (const program::ModuleInputs& module : project.program.modules)
+        roots.insert(roots.end(), module.classes.begin(), module.classes.end());
     for (const Path& path : project.test_classes) roots.push_back({opener.open(path), {}});
     std::set<std::string, std::less<>> names;
     for (const archive::ClassRoot& root : roots) {

@@ -100,8 +100,7 @@ void add_word(Traits& traits, std::string_view word, const program::Program& pro
     if (named != nullptr) traits.uses.push_back(named);
     if (contains(word, ".") || (named != nullptr && !contains(word, "/"))) {
         traits.add(Trait::names_classes);
-    } else if (named == nullptr && !word.starts_with("org/junit/") &&
-               program.provenance(word).origin == program::Origin::project) {
+    } else if (named == nullptr && !word.starts_with("org/junit/") && program.find_in_project(word) != nullptr) {
         traits.add(Trait::lacks_class);
     }
 }

@@ -68,7 +68,10 @@ void add_layout(Build& build, const Layout& layout, Diagnostics& diagnostics) {
                 fmt::format("it has sources but no classes, so it is not analysed; run `{}`", layout.build_command));
         }
         if (module.classes.empty() && module.test_classes.empty()) continue;
-        if (std::ranges::count(build.modules, module.folder, &Module::folder) == 0) build.modules.push_back(module);
+        if (std::ranges::count(build.modules, module.folder, &Module::folder) == 0) {
+            Module& added = build.modules.emplace_back(module);
+            for (const Path& library : each.libraries) added.class_path.push_back({library});
+        }
         append(build.classes, module.classes);
         append(build.sources, module.sources);
         append(build.classpath, each.libraries);

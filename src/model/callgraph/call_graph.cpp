@@ -151,8 +151,9 @@ CallGraph::CallGraph(const program::Program& program, const Context& context)
     const auto types = program.classes();
     const Subtypes subtypes(program, context.workers);
     const Services services(program, context);
-    classes_ = context.workers.map(types.size(),
-                                   [&](std::size_t at) { return ClassUses(program, *types[at], subtypes, services); });
+    classes_ = context.workers.map(types.size(), [&](std::size_t at) {
+        return ClassUses(program.from(*types[at]), *types[at], subtypes, services);
+    });
     const Dispatch dispatch(program, subtypes, classes_, context.workers);
     const auto links = context.workers.map(types.size(), [&](std::size_t at) {
         return Linker(program, classes_, dispatch, *types[at]).run(outward_uses_[at]);

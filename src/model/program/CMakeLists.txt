@@ -1,1 +1,1 @@
-fika_module(program USES archive classfile)
+fika_module(program USES archive classfile workspace)

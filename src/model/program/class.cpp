@@ -12,8 +12,8 @@ bool Lineage::includes(const Class& type) const {
     return classes.front() == &type || std::ranges::find(candidates, &type) != candidates.end();
 }
 
-Class::Class(classfile::ClassFile file, Origin origin, ArtifactId artifact)
-    : file_(std::move(file)), origin_(origin), artifact_(artifact) {
+Class::Class(classfile::ClassFile file, Origin origin, ArtifactId artifact, ModuleId module)
+    : file_(std::move(file)), origin_(origin), artifact_(artifact), module_(module) {
     methods_.reserve(file_.methods.size());
     for (const classfile::MethodInfo& info : file_.methods) {
         methods_.push_back({this, &info, {}, Selector{info.name, info.descriptor}.hash()});

@@ -17,8 +17,9 @@ std::uint32_t name_hash(std::string_view name) { return static_cast<std::uint32_
 
 }  // namespace
 
-Program::Libraries::Libraries(std::optional<archive::Jdk> jdk, const Context& context)
-    : jdk_(std::move(jdk)), context_(context) {
+Program::Libraries::Libraries(std::optional<archive::Jdk> jdk, const IdVector<ArtifactId, Artifact>& artifacts,
+                              const Context& context)
+    : jdk_(std::move(jdk)), artifacts_(artifacts), context_(context) {
     if (!jdk_) return;
     for (const archive::ClassRoot& jar : jdk_->jars) {
         for (const archive::ClassEntry& entry : list_classes(jar, jdk_->release, context.limits)) {
@@ -37,12 +38,10 @@ void Program::Libraries::add(const archive::ClassEntry& entry, const archive::Co
                              ArtifactId artifact) {
     const std::uint32_t hash = name_hash(entry.name);
     const auto position = position_of(entry.name, hash);
-    if (!position) {
-        positions_.add(hash, listed_.size());
-        listed_.push_back({entry, &container, artifact, {}});
-    } else if (Listed& first = listed_[*position]; first.artifact && first.artifact != artifact && !first.shadowed) {
-        first.shadowed = artifact;
-    }
+    if (!position) positions_.add(hash, listed_.size());
+    const Id<Listed> next =
+        position ? std::exchange(listed_[*position].next, Id<Listed>(listed_.size())) : Id<Listed>();
+    listed_.push_back({entry, &container, artifact, next});
 }
 
 void Program::Libraries::seal() {
@@ -62,7 +61,7 @@ std::optional<std::uint32_t> Program::Libraries::position_of(std::string_view na
     return positions_.find(hash, [&](std::size_t at) { return listed_[at].entry.name == name; });
 }
 
-std::optional<std::size_t> Program::Libraries::slot_of(std::string_view name) const {
+std::optional<std::size_t> Program::Libraries::slot_of(std::string_view name, const Ranks& ranks) const {
     if (jdk_ && jdk_->image) {
         try {
             if (const auto resource = jdk_->image->find_class(name)) return listed_.size() + *resource;
@@ -70,18 +69,45 @@ std::optional<std::size_t> Program::Libraries::slot_of(std::string_view name) co
             throw_damaged(*jdk_, error);
         }
     }
-    return position_of(name, name_hash(name));
+    const Id<Listed> listed = first_listed(name, ranks);
+    return listed ? std::optional<std::size_t>(listed.index()) : std::nullopt;
 }
 
-Provenance Program::Libraries::provenance(std::string_view name) const {
-    const auto slot = slot_of(name);
+auto Program::Libraries::first_listed(std::string_view name, const Ranks& ranks, ArtifactId except) const
+    -> Id<Listed> {
+    const auto head = position_of(name, name_hash(name));
+    Id<Listed> first;
+    std::size_t first_rank = 0;
+    for (auto at = head ? Id<Listed>(*head) : Id<Listed>(); at; at = listed_[at.index()].next) {
+        const ArtifactId artifact = listed_[at.index()].artifact;
+        if (!artifact) return at;
+        if (artifact == except || ranks[artifact] == unseen) continue;
+        // A copy in the project's fat jar comes last, since the jars of the class path tell where it came from.
+        const std::size_t rank = ranks[artifact] + (artifacts_[artifact].holds_project ? ranks.size() : 0);
+        if (first && rank >= first_rank) continue;
+        first = at;
+        first_rank = rank;
+    }
+    return first;
+}
+
+Origin Program::Libraries::origin_of(ArtifactId artifact) const {
+    if (!artifact) return Origin::platform;
+    return artifacts_[artifact].origin == Origin::test ? Origin::test : Origin::dependency;
+}
+
+Provenance Program::Libraries::provenance(std::string_view name, const Ranks& ranks) const {
+    const auto slot = slot_of(name, ranks);
     if (!slot) return {};
-    if (*slot >= listed_.size() || !listed_[*slot].artifact) return {Origin::platform};
-    return {Origin::dependency, listed_[*slot].artifact, listed_[*slot].shadowed};
+    const ArtifactId artifact = *slot < listed_.size() ? listed_[*slot].artifact : ArtifactId();
+    if (!artifact) return {Origin::platform};
+    const Id<Listed> second = first_listed(name, ranks, artifact);
+    const ArtifactId shadowed = second ? listed_[second.index()].artifact : ArtifactId();
+    return {origin_of(artifact), artifact, shadowed && !artifacts_[shadowed].holds_project ? shadowed : ArtifactId()};
 }
 
-const Class* Program::Libraries::find(std::string_view name) const {
-    const auto number = slot_of(name);
+const Class* Program::Libraries::find(std::string_view name, const Ranks& ranks) const {
+    const auto number = slot_of(name, ranks);
     if (!number) return nullptr;
     Slot& slot = slots_[*number];
     if (!slot.tried.load(std::memory_order_acquire)) {
@@ -105,7 +131,9 @@ std::unique_ptr<Class> Program::Libraries::load(std::size_t slot, std::string_vi
                               : jdk_->image->read(static_cast<std::uint32_t>(slot - listed_.size()), limit));
         if (file.name != name) throw FormatError(fmt::format("it holds the class {}", file.name));
         const ArtifactId artifact = listed != nullptr ? listed->artifact : ArtifactId();
-        return std::make_unique<Class>(std::move(file), artifact ? Origin::dependency : Origin::platform, artifact);
+        const Origin origin = origin_of(artifact);
+        return std::make_unique<Class>(std::move(file), origin, artifact,
+                                       origin == Origin::test ? artifacts_[artifact].module : ModuleId());
     } catch (const FormatError& error) {
         context_.diagnostics.add("unreadable-class",
                                  listed != nullptr ? listed->container->location_of(*listed->entry.entry)
@@ -115,10 +143,11 @@ std::unique_ptr<Class> Program::Libraries::load(std::size_t slot, std::string_vi
     }
 }
 
-std::vector<std::string_view> Program::Libraries::dependency_class_names() const {
+std::vector<std::string_view> Program::Libraries::dependency_class_names(const Ranks& ranks) const {
     std::vector<std::string_view> names;
     for (const Listed& listed : listed_) {
-        if (listed.artifact) names.push_back(listed.entry.name);
+        if (origin_of(listed.artifact) != Origin::dependency || ranks[listed.artifact] == unseen) continue;
+        if (&listed_[first_listed(listed.entry.name, ranks).index()] == &listed) names.push_back(listed.entry.name);
     }
     return names;
 }

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "fika/model/program/program.hpp"
+#include "store.hpp"
 
 namespace fika::program {
 namespace {
@@ -14,12 +14,16 @@ bool add_new(std::vector<Value>& values, const Value& value) {
 
 }  // namespace
 
+/// Only a class of the JDK has the same supertypes on every class path.
+const void* Program::cache_key(const Class& type) const { return type.origin() == Origin::platform ? nullptr : this; }
+
 const Lineage& Program::lineage(const Class& type) const {
-    return type.lineage_.get([&] { return trace_lineage(type); });
+    if (this == store_->whole && &from(type) != this) return from(type).lineage(type);
+    return type.lineage_.get(cache_key(type), [&] { return trace_lineage(type); });
 }
 
 std::span<const Class* const> Program::direct_supertypes(const Class& type) const {
-    return type.supertypes_.get([&] {
+    return type.supertypes_.get(cache_key(type), [&] {
         const classfile::ClassFile& file = type.file();
         std::vector<const Class*> supertypes{file.super_name.empty() ? nullptr : find(file.super_name)};
         for (const std::string_view name : file.interfaces) supertypes.push_back(find(name));

@@ -29,12 +29,13 @@ std::string_view enclosing_class(const classfile::ClassFile& witness, std::strin
 }
 
 std::string dotted_name(const Program& program, std::string_view name, const Class* witness) {
+    const Program& view = witness != nullptr ? program.from(*witness) : program;
     std::string dotted = replaced(name, '/', '.');
     while (contains(name, "$")) {
-        if (const Class* type = program.find_in_project(name)) {
+        if (const Class* type = view.find_in_project(name)) {
             witness = type;
         } else if (witness == nullptr || witness->file().find_inner_class(name) == nullptr) {
-            witness = program.find(name);
+            witness = view.find(name);
         }
         name = witness != nullptr ? enclosing_class(witness->file(), name) : std::string_view();
         if (!name.empty()) dotted[name.size()] = '.';
@@ -45,7 +46,7 @@ std::string dotted_name(const Program& program, std::string_view name, const Cla
 bool is_nameable(const Program& program, const Class& type) {
     const Class* witness = &type;
     for (std::string_view name = type.name(); !name.empty(); name = enclosing_class(witness->file(), name)) {
-        if (const Class* level = program.find(name)) {
+        if (const Class* level = program.from(type).find(name)) {
             witness = level;
             if (level->access().is_synthetic() || !level->file().enclosing_method.owner.empty()) return false;
         }

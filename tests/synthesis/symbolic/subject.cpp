@@ -24,7 +24,7 @@ std::string ending_of(const PathReport& path) {
 Subject::Subject(const test::Files& sources, const std::vector<std::string>& options, const Path& java_home)
     : classes_(test::compile(sources, options) / "classes"),
       program_(std::make_unique<program::Program>(
-          program::ProgramInputs{.project = {{opener_.open(classes_), {}}},
+          program::ProgramInputs{.modules = {{.classes = {{opener_.open(classes_), {}}}}},
                                  .jdk = open_jdk(home_or_default(java_home), opener_)},
           context_)),
       runtime_({home_or_default(java_home)}),

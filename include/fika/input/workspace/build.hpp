@@ -4,12 +4,19 @@
 #include <string>
 #include <vector>
 
+#include "fika/input/workspace/scope.hpp"
 #include "fika/support/base/context.hpp"
 #include "fika/support/base/files.hpp"
 
 namespace fika::workspace {
 
 enum class BuildTool { maven, gradle };
+
+struct Dependency {
+    Path
+        path;  ///< A library, or a class folder of another module. A jar in an archive is `app.war!/WEB-INF/lib/a.jar`.
+    Scope scope = Scope::unknown;
+};
 
 /// A Maven module or Gradle project. It lists only folders that exist.
 struct Module {
@@ -21,6 +28,11 @@ struct Module {
     std::vector<Path> test_sources;
     /// The folders of the modules that it or its tests use, directly or not. Nothing if the build does not tell.
     std::optional<std::vector<Path>> uses;
+    std::vector<Dependency> class_path;  ///< Of every scope. Outside the scope `test`, in the order of look-up.
+    std::vector<Path> test_class_path;   ///< What the tests run with, in order. Empty if that is `class_path`.
+    bool knows_class_path = false;
+    std::vector<Path> coverage;  ///< The data of its own tests.
+    std::string encoding;        ///< Of its sources. Empty if the build names none.
 };
 
 /// What a build left behind. The lists are those of all modules, each path once, in a stable order.

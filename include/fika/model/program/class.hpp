@@ -18,10 +18,10 @@ namespace fika::program {
 /// Classes that load on demand have no ids; their addresses identify them.
 using ClassId = Id<struct ClassTag>;
 using MethodId = Id<struct MethodTag>;
-/// A jar or class folder, numbered in class-path order.
+using ModuleId = Id<struct ModuleTag>;
 using ArtifactId = Id<struct ArtifactTag>;
 
-enum class Origin : std::uint8_t { project, dependency, platform, missing };
+enum class Origin : std::uint8_t { project, test, dependency, platform, missing };
 
 /// What a call and an override must agree on.
 struct Selector {
@@ -81,7 +81,7 @@ struct Lineage {
 
 class Class {
 public:
-    Class(classfile::ClassFile file, Origin origin, ArtifactId artifact);
+    Class(classfile::ClassFile file, Origin origin, ArtifactId artifact, ModuleId module = {});
     Class(const Class&) = delete;
     Class& operator=(const Class&) = delete;
 
@@ -91,7 +91,11 @@ public:
     [[nodiscard]] std::string_view package() const;
     [[nodiscard]] classfile::Access access() const { return file_.access; }
     [[nodiscard]] Origin origin() const { return origin_; }
-    [[nodiscard]] bool in_project() const { return origin_ == Origin::project; }
+    /// Whether it is among `Program::classes()`, as the tests are where they are analysed.
+    [[nodiscard]] bool in_project() const { return static_cast<bool>(id_); }
+    [[nodiscard]] bool is_test() const { return origin_ == Origin::test; }
+    /// None for a class of a dependency or of the JDK.
+    [[nodiscard]] ModuleId module() const { return module_; }
     /// None for a class of the JDK.
     [[nodiscard]] ArtifactId artifact() const { return artifact_; }
     [[nodiscard]] ClassId id() const { return id_; }
@@ -116,12 +120,13 @@ private:
     classfile::ClassFile file_;
     Origin origin_;
     ArtifactId artifact_;
+    ModuleId module_;
     ClassId id_;
     std::vector<Method> methods_;
     PositionTable methods_by_selector_;
-    /// The superclass, then the direct interfaces; null where one is missing.
-    Lazy<std::vector<const Class*>> supertypes_;
-    Lazy<Lineage> lineage_;
+    /// The superclass, then the direct interfaces; null where one is missing. Both are kept for each view.
+    LazyByKey<std::vector<const Class*>> supertypes_;
+    LazyByKey<Lineage> lineage_;
 };
 
 inline classfile::MemberRef Method::ref() const { return {owner->name(), info->name, info->descriptor}; }
