@@ -1,4 +1,5 @@
-fika_module(cli USES report jvm LIBRARIES third_party::cli11 third_party::spdlog Threads::Threads)
+fika_module(cli USES text json html markdown sarif openvex runners jvm
+            LIBRARIES third_party::cli11 third_party::spdlog Threads::Threads)
 target_compile_definitions(fika_cli PRIVATE FIKA_VERSION="${PROJECT_VERSION}")
 
 add_executable(fika-api-finder main.cpp)

@@ -2,9 +2,9 @@
 
 #include <cstdio>
 
-#include "fika/report/call_sites.hpp"
-#include "fika/report/full_methods.hpp"
-#include "fika/report/gates.hpp"
+#include "fika/report/json/call_sites.hpp"
+#include "fika/report/json/full_methods.hpp"
+#include "fika/report/text/gates.hpp"
 #include "fika/support/base/strings.hpp"
 #include "range.hpp"
 #include "reports.hpp"
@@ -41,7 +41,7 @@ public:
         Session& session = session_.emplace(options_);
         Gates gates(gate_options_, session);
         narrow_to_range(session, range_);
-        const reach::Findings& findings = session.findings();
+        const findings::Findings& findings = session.findings();
         const findings::Outcome outcome = gates.check();
         const excerpts::Records* records = sites_only_ ? nullptr : &session.records();
         // A stage of its own, which cannot begin inside the next.

@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "fika/report/terminal.hpp"
+#include "fika/report/text/terminal.hpp"
 #include "fika/support/base/diagnostics.hpp"
 #include "fika/support/base/error.hpp"
 

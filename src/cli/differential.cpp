@@ -7,7 +7,8 @@
 #include <fmt/core.h>
 
 #include "fika/features/generate/stamp.hpp"
-#include "fika/report/differential.hpp"
+#include "fika/report/json/differential.hpp"
+#include "fika/report/text/differential.hpp"
 #include "fika/support/base/strings.hpp"
 #include "plan_flags.hpp"
 #include "second_version.hpp"

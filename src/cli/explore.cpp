@@ -5,7 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "fika/report/exploration.hpp"
+#include "fika/report/json/exploration.hpp"
+#include "fika/report/text/exploration.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/symbolic/replay.hpp"
 #include "fika/synthesis/symbolic/request.hpp"

@@ -9,7 +9,8 @@
 
 #include "differential.hpp"
 #include "fika/features/generate/stamp.hpp"
-#include "fika/report/generation.hpp"
+#include "fika/report/json/generation.hpp"
+#include "fika/report/text/generation.hpp"
 #include "fika/support/base/strings.hpp"
 #include "jvm_options.hpp"
 #include "plan_flags.hpp"
@@ -101,7 +102,7 @@ public:
         Session& session = session_.emplace(options_);
         options.plan = plan_.options(session.context());
         narrow_to_range(session, range_);
-        const reach::Findings& findings = session.findings();
+        const findings::Findings& findings = session.findings();
         const TestInputs tests = find_tests(tests_, session.inputs());
         const JvmSetup jvm(session, jvm_, tests);
         if (differential_.is_chosen(range_)) {
@@ -147,7 +148,7 @@ public:
     }
 
 private:
-    static std::vector<reach::SiteId> wanted_sites(const reach::Findings& findings) {
+    static std::vector<reach::SiteId> wanted_sites(const findings::Findings& findings) {
         std::vector<reach::SiteId> sites;
         for (std::size_t at = 0; at < findings.sites.size(); ++at) {
             if (!findings.sites[reach::SiteId(at)].is_covered()) sites.emplace_back(at);

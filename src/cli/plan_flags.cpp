@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "fika/features/generate/stamp.hpp"
-#include "fika/report/plan.hpp"
+#include "fika/report/json/plan.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::cli {
@@ -30,8 +30,8 @@ generate::PlanOptions PlanFlags::options(const Context& context) const {
 }
 
 void write_plan_files(Session& session, const generate::Plan& plan, const Path& folder) {
-    report::JsonFile json(session.create(folder / "test_plan.json", report::plan_note(plan)));
-    write_plan(json, session.program(), plan, session.context().workers);
+    JsonFile json(session.create(folder / "test_plan.json", report::plan_note(plan)));
+    report::write_plan(json, session.program(), plan, session.context().workers);
     Path file = folder / "building_blocks.json";
     for (unsigned version = 2;
          generate::is_users_own(file, session.context().limits, generate::is_unedited_blocks_json); ++version) {

@@ -1,6 +1,6 @@
-#include "fika/report/call_pairs.hpp"
-#include "fika/report/full_methods.hpp"
-#include "fika/report/skipped_paths.hpp"
+#include "fika/report/json/call_pairs.hpp"
+#include "fika/report/json/full_methods.hpp"
+#include "fika/report/json/skipped_paths.hpp"
 #include "fika/support/base/strings.hpp"
 #include "session.hpp"
 
@@ -34,7 +34,7 @@ public:
         options_.ignore.insert(options_.ignore.end(), {"org.testng", "org.junit", "org.hamcrest", "org.mockito",
                                                        "org.apache.maven", "org.codehaus", "org.slf4j"});
         Session& session = session_.emplace(options_);
-        const reach::Findings& findings = session.findings();
+        const findings::Findings& findings = session.findings();
         const excerpts::Records& records = session.records();
 
         session.stages().begin("write files");

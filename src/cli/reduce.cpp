@@ -8,7 +8,8 @@
 
 #include <fmt/core.h>
 
-#include "fika/report/reduction.hpp"
+#include "fika/report/json/reduction.hpp"
+#include "fika/report/text/reduction.hpp"
 #include "fika/support/base/strings.hpp"
 #include "jvm_options.hpp"
 

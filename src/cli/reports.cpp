@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "fika/evidence/reach/unused.hpp"
-#include "fika/report/html.hpp"
-#include "fika/report/markdown.hpp"
-#include "fika/report/sarif.hpp"
+#include "fika/evidence/findings/unused.hpp"
+#include "fika/report/html/html.hpp"
+#include "fika/report/markdown/markdown.hpp"
+#include "fika/report/sarif/sarif.hpp"
 
 namespace fika::cli {
 namespace {
@@ -35,7 +35,7 @@ std::vector<Flag> ReportOptions::flags() {
 
 void write_reports(const ReportOptions& options, Session& session, Gates& gates, const findings::Outcome& outcome,
                    const Path& first_input) {
-    const reach::Findings& findings = session.findings();
+    const findings::Findings& findings = session.findings();
     const Context& context = session.context();
     // Each report lists the warnings so far, so those that can add some come first.
     if (!options.sarif.empty()) {

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
-#include "fika/report/selection.hpp"
+#include "fika/report/json/selection.hpp"
+#include "fika/report/runners/junit_xml.hpp"
+#include "fika/report/runners/test_filters.hpp"
+#include "fika/report/text/selection.hpp"
 #include "fika/support/base/strings.hpp"
 #include "range.hpp"
 #include "selected_run.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "fika/report/selection.hpp"
+#include "fika/report/display/selection.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::cli {

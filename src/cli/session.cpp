@@ -9,6 +9,7 @@
 
 #include "fika/evidence/excerpts/some_records.hpp"
 #include "fika/evidence/reach/find_sites.hpp"
+#include "fika/report/json/summary.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::cli {
@@ -143,9 +144,9 @@ const reach::Routes& Session::routes() {
     return routes;
 }
 
-const reach::Findings& Session::findings() {
+const findings::Findings& Session::findings() {
     return findings_ ? *findings_
-                     : findings_.emplace(reach::Findings{program(), graph(), sites(), attribution(), routes()});
+                     : findings_.emplace(findings::Findings{program(), graph(), sites(), attribution(), routes()});
 }
 
 const source::SourceIndex& Session::sources() {

@@ -6,8 +6,8 @@
 #include "console.hpp"
 #include "fika/evidence/coverage/coverage.hpp"
 #include "fika/evidence/excerpts/records.hpp"
-#include "fika/evidence/reach/findings.hpp"
-#include "fika/report/summary.hpp"
+#include "fika/evidence/findings/findings.hpp"
+#include "fika/report/text/summary.hpp"
 #include "fika/support/base/output_file.hpp"
 #include "inputs.hpp"
 #include "stages.hpp"
@@ -40,7 +40,7 @@ public:
     [[nodiscard]] bool has_all_sites() const { return change_.empty(); }
     const reach::Attribution& attribution();
     const reach::Routes& routes();
-    const reach::Findings& findings();
+    const findings::Findings& findings();
     const source::SourceIndex& sources();
     const excerpts::Records& records();
 
@@ -73,7 +73,7 @@ private:
     std::string change_;
     std::optional<reach::Attribution> attribution_;
     std::optional<reach::Routes> routes_;
-    std::optional<reach::Findings> findings_;
+    std::optional<findings::Findings> findings_;
     std::optional<source::SourceIndex> sources_;
     std::optional<excerpts::Records> records_;
 

@@ -8,7 +8,7 @@
 
 #include <fmt/core.h>
 
-#include "fika/report/terminal.hpp"
+#include "fika/report/text/terminal.hpp"
 
 namespace fika::cli {
 

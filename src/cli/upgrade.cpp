@@ -1,7 +1,8 @@
-#include "fika/report/upgrade.hpp"
+#include "fika/report/json/upgrade.hpp"
 
 #include <unistd.h>
 
+#include "fika/report/text/upgrade.hpp"
 #include "fika/support/base/strings.hpp"
 #include "session.hpp"
 

@@ -4,8 +4,9 @@
 
 #include "fika/evidence/excerpts/test_template.hpp"
 #include "fika/features/generate/stamp.hpp"
-#include "fika/report/full_methods.hpp"
-#include "fika/report/verification.hpp"
+#include "fika/report/json/full_methods.hpp"
+#include "fika/report/json/verification.hpp"
+#include "fika/report/text/verification.hpp"
 #include "fika/support/base/strings.hpp"
 #include "jvm_options.hpp"
 
@@ -45,7 +46,7 @@ public:
         std::vector<verify::ScenarioFile> files = verify::read_scenarios(scenarios_, options_.encoding, context);
         for (verify::ScenarioFile& file : files) file.generated = generate::was_generated(file.source.text);
         const JvmSetup jvm(session, jvm_, find_tests(tests_, session.inputs()));
-        const reach::Findings& findings = session.findings();
+        const findings::Findings& findings = session.findings();
         const excerpts::Records& records = session.records();
 
         session.stages().begin("run scenarios");

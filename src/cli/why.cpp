@@ -1,4 +1,4 @@
-#include "fika/report/why.hpp"
+#include "fika/report/json/why.hpp"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -8,6 +8,8 @@
 
 #include <fmt/core.h>
 
+#include "fika/report/openvex/openvex.hpp"
+#include "fika/report/text/why.hpp"
 #include "fika/support/base/strings.hpp"
 #include "session.hpp"
 
@@ -55,7 +57,7 @@ public:
         Session& session = session_.emplace(options_);
         const Context& context = session.context();
         const std::vector<library::Query> queries = read_queries(context.limits);
-        const reach::Findings& findings = session.findings();
+        const findings::Findings& findings = session.findings();
 
         session.stages().begin("follow dependencies");
         const library::Reach& reach = reach_.emplace(findings.graph, findings.sites, context, &findings.routes);

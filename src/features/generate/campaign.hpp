@@ -53,7 +53,7 @@ public:
     [[nodiscard]] Trial trial_of(const sequence::Sequence& sequence, std::string_view package,
                                  const jvm::SequenceRun& run) const;
 
-    const reach::Findings& findings;
+    const findings::Findings& findings;
     Materials materials;
     ProbeMap probes;
     Archive archive;

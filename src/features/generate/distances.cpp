@@ -62,7 +62,7 @@ std::vector<Distance> distances_in(const dataflow::Body& body, const std::vector
 
 class BackwardSearch {
 public:
-    BackwardSearch(const reach::Site& site, const reach::Findings& findings) : graph_(findings.graph) {
+    BackwardSearch(const reach::Site& site, const findings::Findings& findings) : graph_(findings.graph) {
         for (const reach::SiteCopy& copy : site.copies) {
             add_exit(copy.at, {1, site.deferred ? Obstacle::dynamic : Obstacle::none, 0});
             on_paths_.insert({copy.caller, copy.at.method});
@@ -125,7 +125,7 @@ private:
 
 }  // namespace
 
-std::vector<MethodDistances> distances_to(const reach::Site& site, const reach::Findings& findings) {
+std::vector<MethodDistances> distances_to(const reach::Site& site, const findings::Findings& findings) {
     return BackwardSearch(site, findings).run();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fika/evidence/reach/findings.hpp"
+#include "fika/evidence/findings/findings.hpp"
 #include "fika/model/dataflow/body.hpp"
 
 namespace fika::generate {
@@ -29,6 +29,6 @@ struct MethodDistances {
 };
 
 /// For the site's methods, those on its first few paths, and the other callers that are nearest. Nearest first.
-std::vector<MethodDistances> distances_to(const reach::Site& site, const reach::Findings& findings);
+std::vector<MethodDistances> distances_to(const reach::Site& site, const findings::Findings& findings);
 
 }  // namespace fika::generate

@@ -51,7 +51,7 @@ std::optional<Finds::ForGoal> Finds::take() {
     if (by_goal_.empty()) return std::nullopt;
     // Of the sites of one find, the last says most about it, and is seldom in a class initialiser.
     const auto best = std::ranges::max_element(by_goal_, {}, [&](const auto& entry) {
-        const reach::Findings& findings = campaign_.findings;
+        const findings::Findings& findings = campaign_.findings;
         const bool repeats =
             !findings.program[findings.sites[campaign_.goals[entry.first].site].caller()].info->is_class_initialiser();
         return std::tuple(repeats, std::ranges::count_if(entry.second.best->goals, needs_draft), entry.first);

@@ -42,8 +42,8 @@ double Milestone::fitness(float branch_distance) const {
     return level + (branch_distance == 0 ? 0 : 0.4 + 0.5 * scaled / (scaled + 1));
 }
 
-Guide::Guide(const reach::Site& site, jvm::ProbeId site_probe, const reach::Findings& findings, const ProbeMap& probes,
-             Actions& actions, Setters& setters)
+Guide::Guide(const reach::Site& site, jvm::ProbeId site_probe, const findings::Findings& findings,
+             const ProbeMap& probes, Actions& actions, Setters& setters)
     : milestones_{{site_probe, 0, Obstacle::none}} {
     const std::vector<MethodDistances> methods = distances_to(site, findings);
     for (const MethodDistances& method : methods) {

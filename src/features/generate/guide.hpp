@@ -37,7 +37,7 @@ class Guide {
 public:
     static constexpr double nowhere = Distance::unreachable;
 
-    Guide(const reach::Site& site, jvm::ProbeId site_probe, const reach::Findings& findings, const ProbeMap& probes,
+    Guide(const reach::Site& site, jvm::ProbeId site_probe, const findings::Findings& findings, const ProbeMap& probes,
           Actions& actions, Setters& setters);
 
     [[nodiscard]] const Hints& hints() const { return hints_; }

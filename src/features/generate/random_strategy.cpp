@@ -28,7 +28,7 @@ public:
 private:
     /// Mostly an entry point of the site. Else a method beside one, or any, for the objects that it adds to the pool.
     const program::Method& choose_method(const Goal& goal) {
-        const reach::Findings& findings = campaign_.findings;
+        const findings::Findings& findings = campaign_.findings;
         const program::MethodId caller = random_.pick(findings.sites[goal.site].copies).caller;
         const std::span<const program::MethodId> entries = findings.routes.entry_points(caller);
         if (entries.empty() || random_.percent(8))

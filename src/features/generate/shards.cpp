@@ -5,7 +5,7 @@
 
 namespace fika::generate {
 
-std::vector<reach::SiteId> shard_of(const reach::Findings& findings, const std::vector<reach::SiteId>& sites,
+std::vector<reach::SiteId> shard_of(const findings::Findings& findings, const std::vector<reach::SiteId>& sites,
                                     unsigned index, unsigned count) {
     std::map<std::string, std::vector<reach::SiteId>> by_file;
     for (const reach::SiteId site : sites) {

@@ -74,7 +74,7 @@ private:
     }
 
     std::vector<Candidate> ask(Goal& goal, Inquiry& inquiry) {
-        const reach::Findings& findings = campaign_.findings;
+        const findings::Findings& findings = campaign_.findings;
         const reach::Site& site = findings.sites[goal.site];
         const std::size_t path_count = findings.routes.entry_points(site.caller()).size();
         std::vector<reach::Step> path = findings.shortest_path(site);

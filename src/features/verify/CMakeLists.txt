@@ -1,1 +1,1 @@
-fika_module(verify USES jvm reach)
+fika_module(verify USES jvm findings)

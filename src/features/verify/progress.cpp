@@ -17,7 +17,7 @@ std::optional<classfile::Line> last_line_before(const reach::Step& step, const j
 
 }  // namespace
 
-std::vector<reach::Step> path_of(const Aim& aim, const reach::Findings& findings) {
+std::vector<reach::Step> path_of(const Aim& aim, const findings::Findings& findings) {
     const auto entries = findings.routes.entry_points(aim.caller);
     const auto index = static_cast<std::size_t>(std::ranges::find(entries, aim.entry_point) - entries.begin());
     std::vector<reach::Step> steps = findings.routes.steps(aim.caller, index);
@@ -27,7 +27,7 @@ std::vector<reach::Step> path_of(const Aim& aim, const reach::Findings& findings
     return steps;
 }
 
-Progress progress_towards(const Aim& aim, const jvm::TestProof& test, const reach::Findings& findings) {
+Progress progress_towards(const Aim& aim, const jvm::TestProof& test, const findings::Findings& findings) {
     const std::vector<reach::Step> steps = path_of(aim, findings);
     Progress progress{aim.sites.front()};
     for (const reach::Step& step : steps) progress.path.push_back(step.method);
@@ -37,7 +37,7 @@ Progress progress_towards(const Aim& aim, const jvm::TestProof& test, const reac
 }
 
 std::optional<Progress> best_progress(std::span<const Aim> aims, const jvm::TestProof& test,
-                                      const reach::Findings& findings) {
+                                      const findings::Findings& findings) {
     const auto nearness = [](const Progress& one) { return std::pair(one.path.size() - one.entered, ~one.entered); };
     std::optional<Progress> best;
     for (const Aim& aim : aims) {

@@ -19,7 +19,7 @@ std::vector<reach::SiteId> untested_sites(const reach::Sites& sites) {
     return ids;
 }
 
-jvm::ProofPlan plan_for(std::span<const reach::SiteId> ids, const Aims& aims, const reach::Findings& findings) {
+jvm::ProofPlan plan_for(std::span<const reach::SiteId> ids, const Aims& aims, const findings::Findings& findings) {
     jvm::ProofPlan plan;
     for (const reach::SiteId id : ids) {
         const reach::Site& site = findings.sites[id];
@@ -53,7 +53,7 @@ std::vector<const Aim*> aims_of(std::span<const ScenarioFile> files, const Aims&
 
 class Judge {
 public:
-    Judge(const reach::Findings& findings, const Aims& aims, std::span<const reach::SiteId> ids,
+    Judge(const findings::Findings& findings, const Aims& aims, std::span<const reach::SiteId> ids,
           const jvm::Prover& prover)
         : findings_(findings), aims_(aims), ids_(ids), prover_(prover) {}
 
@@ -94,7 +94,7 @@ private:
         return verdict;
     }
 
-    const reach::Findings& findings_;
+    const findings::Findings& findings_;
     const Aims& aims_;
     std::span<const reach::SiteId> ids_;
     const jvm::Prover& prover_;
@@ -119,7 +119,7 @@ std::size_t Verification::count(Result result) const {
     return static_cast<std::size_t>(std::ranges::count(scenarios, result, &ScenarioVerdict::result));
 }
 
-Verification verify(std::span<const ScenarioFile> files, const reach::Findings& findings, const Aims& aims,
+Verification verify(std::span<const ScenarioFile> files, const findings::Findings& findings, const Aims& aims,
                     const jvm::Runtime& runtime, const jvm::ClassPath& class_path, const Options& options,
                     const Context& context) {
     const std::vector<reach::SiteId> ids = untested_sites(findings.sites);

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "fika/report/reduction.hpp"
+#include "fika/report/text/reduction.hpp"
 #include "helpers/files.hpp"
 
 namespace fika::reduce {

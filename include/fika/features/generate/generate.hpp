@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "fika/evidence/reach/findings.hpp"
+#include "fika/evidence/findings/findings.hpp"
 #include "fika/execution/jvm/space.hpp"
 #include "fika/features/generate/plan.hpp"
 #include "fika/features/generate/solver.hpp"
@@ -18,7 +18,7 @@ inline constexpr std::array all_strategies{StrategyKind::random, StrategyKind::g
 
 /// The project to write tests for, and where to run them.
 struct Subject {
-    const reach::Findings& findings;
+    const findings::Findings& findings;
     const jvm::Runtime& runtime;
     const jvm::ClassPath& class_path;
     std::vector<archive::ClassRoot> tests;  ///< Its own, to learn from.
@@ -98,7 +98,7 @@ Generation generate_scenarios(const Subject& subject, const Options& options);
 
 /// The sites that job `index` of `count` works on, counting from 0. Those of one top-level class stay together, since
 /// one scenario often serves several.
-std::vector<reach::SiteId> shard_of(const reach::Findings& findings, const std::vector<reach::SiteId>& sites,
+std::vector<reach::SiteId> shard_of(const findings::Findings& findings, const std::vector<reach::SiteId>& sites,
                                     unsigned index, unsigned count);
 
 }  // namespace fika::generate

@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "fika/evidence/reach/findings.hpp"
+#include "fika/evidence/findings/findings.hpp"
 #include "fika/execution/jvm/proof.hpp"
 #include "fika/features/verify/scenario_files.hpp"
 
@@ -76,7 +76,7 @@ struct Options {
     std::function<void(std::size_t done)> on_progress;  ///< Many threads call it.
 };
 
-Verification verify(std::span<const ScenarioFile> files, const reach::Findings& findings, const Aims& aims,
+Verification verify(std::span<const ScenarioFile> files, const findings::Findings& findings, const Aims& aims,
                     const jvm::Runtime& runtime, const jvm::ClassPath& class_path, const Options& options,
                     const Context& context);
 

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "fika/evidence/reach/dependencies.hpp"
+#include "fika/evidence/reach/routes.hpp"
+#include "fika/model/callgraph/call_graph.hpp"
+
+namespace fika::findings {
+
+/// The results of all stages up to paths, as reports take them.
+struct Findings {
+    const program::Program& program;
+    const callgraph::CallGraph& graph;
+    const reach::Sites& sites;
+    const reach::Attribution& attribution;
+    const reach::Routes& routes;
+
+    /// Of all the site's callers. Those of one caller come shortest path first.
+    [[nodiscard]] std::vector<program::MethodId> entry_points(const reach::Site& site) const;
+    [[nodiscard]] bool has_path(const reach::Site& site) const;
+    [[nodiscard]] bool paths_truncated(const reach::Site& site) const;
+
+    /// From the nearest entry point down to the site itself, which is the last step. Empty if there is no path.
+    [[nodiscard]] std::vector<reach::Step> shortest_path(const reach::Site& site) const;
+};
+
+}  // namespace fika::findings

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "fika/evidence/findings/checks.hpp"
+
+namespace fika::report {
+
+/// How one gate went, in a sentence that holds no text of the user's.
+struct GateVerdict {
+    bool passed;
+    std::string text;
+};
+
+std::vector<GateVerdict> gate_verdicts(const findings::Outcome& outcome, const reach::Tally& total);
+
+/// `1 of these 2 is new`, or nothing if all are.
+std::string doubt_about(const findings::Excess& excess);
+
+GateVerdict verdict_of(const findings::ShareCheck& check, const reach::Tally& total);
+GateVerdict verdict_of(const findings::BaselineCheck& check);
+
+}  // namespace fika::report

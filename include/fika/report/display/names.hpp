@@ -1,0 +1,57 @@
+#pragma once
+
+#include <atomic>
+#include <string>
+
+#include "fika/evidence/reach/site.hpp"
+#include "fika/model/program/program.hpp"
+
+namespace fika::report {
+
+/// `pkg.Outer.Inner.method(int, java.lang.String[])`. `witness` is a class that mentions the method.
+std::string signature(const program::Program& program, const classfile::MemberRef& method,
+                      const program::Class* witness);
+std::string signature(const program::Program& program, const program::Method& method);
+std::string target_signature(const program::Program& program, const reach::Site& site);
+
+/// `pkg/Outer$Inner.method(I)V@12`.
+std::string location_id(const program::Program& program, program::CodeLocation location);
+std::string site_id(const program::Program& program, const reach::Site& site);
+
+/// `Outer.Inner.method(int, String[])`: without packages, for people.
+std::string short_signature(std::string_view signature);
+
+std::string_view word_for(reach::SiteKind kind);
+std::string_view word_for(coverage::Verdict verdict);
+
+/// The signatures of project methods as JSON strings, each made when it is first needed. Safe for many threads.
+class JsonSignatures {
+public:
+    explicit JsonSignatures(const program::Program& program) : program_(program), texts_(program.method_count()) {}
+    ~JsonSignatures();
+    JsonSignatures(const JsonSignatures&) = delete;
+    JsonSignatures& operator=(const JsonSignatures&) = delete;
+
+    const std::string& operator[](program::MethodId method) const;
+
+private:
+    const program::Program& program_;
+    mutable std::vector<std::atomic<const std::string*>> texts_;
+};
+
+/// For a URI: all but the bytes that RFC 3986 leaves unreserved, and those of `kept`, become `%XX`.
+std::string percent_encoded(std::string_view text, std::string_view kept = {});
+
+/// What stands for the name of a dependency that has none.
+inline constexpr std::string_view unnamed_dependency = "(dependency not known)";
+
+/// `com/foo/Bar.java:12`.
+std::string file_and_line(const program::Program& program, const reach::Site& site);
+
+/// `72.8%`, rounded down, so that only all is 100%.
+std::string percentage(std::size_t part, std::size_t whole);
+
+/// Text from the user's files, with everything that a terminal would obey written out as an escape: `\x1b`.
+std::string printable(std::string_view text);
+
+}  // namespace fika::report

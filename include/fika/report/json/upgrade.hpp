@@ -1,0 +1,11 @@
+#pragma once
+
+#include "fika/report/display/upgrade.hpp"
+#include "fika/support/base/diagnostics.hpp"
+
+namespace fika::report {
+
+std::string upgrade_json(const library::Upgrade& upgrade, const callgraph::CallGraph& graph, const reach::Sites& sites,
+                         std::span<const Diagnostic> diagnostics);
+
+}  // namespace fika::report

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "fika/report/display/selection.hpp"
+
+namespace fika::report {
+
+/// In the form of Ant and Surefire, with one suite for each class.
+std::string junit_xml(const jvm::TestRun& run);
+
+}  // namespace fika::report

@@ -1,6 +1,0 @@
-fika_module(report USES reach excerpts library findings generate verify select reduce symbolic LIBRARIES third_party::deflate)
-
-include(page/embed.cmake)
-embed_page(${CMAKE_CURRENT_BINARY_DIR}/page.hpp HTML page/page.html STYLE page/page.css
-           SCRIPTS page/text.js page/model.js page/source.js page/tree.js page/detail.js page/main.js)
-target_include_directories(fika_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

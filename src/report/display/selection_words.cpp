@@ -1,0 +1,111 @@
+#include "fika/report/display/selection_words.hpp"
+
+#include <fmt/core.h>
+
+#include "fika/model/program/nesting.hpp"
+#include "fika/report/display/names.hpp"
+#include "fika/support/base/strings.hpp"
+
+namespace fika::report {
+namespace {
+
+template <typename Value>
+std::string_view nth_word(Value value, std::initializer_list<std::string_view> words) {
+    return std::data(words)[static_cast<std::size_t>(value)];
+}
+
+}  // namespace
+
+std::string runner_name(const program::Class& type) { return replaced(type.name(), '/', '.'); }
+
+std::string test_name(const select::Test& test) {
+    if (test.scenario != nullptr) return test.scenario->id();
+    const std::string name = runner_name(*test.type->type);
+    return test.method == nullptr ? name : fmt::format("{}#{}", name, test.method->name());
+}
+
+std::string change_name(const program::Program& program, const select::Change& change) {
+    if (change.kind == select::Change::Kind::file) return change.path;
+    if (change.method != nullptr) return signature(program, *change.method);
+    const std::string type = change.owner != nullptr ? dotted_name(program, change.type)
+                                                     : replaced(replaced(change.type, '/', '.'), '$', '.');
+    return change.member.empty() ? type : type + '.' + change.member;
+}
+
+std::string thing_name(const program::Program& program, const select::Thing& thing) {
+    if (thing.change != nullptr) return change_name(program, *thing.change);
+    if (thing.code.method != nullptr) return signature(program, *thing.code.method);
+    return thing.code.type != nullptr ? dotted_name(program, thing.code.type->name()) : thing.text;
+}
+
+std::string doubt_text(const program::Program& program, const select::Disconnected& test) {
+    using select::Doubt;
+    const std::string subject = thing_name(program, test.subject);
+    constexpr std::string_view all = "so every test of the affected modules runs";
+    switch (test.doubt) {
+        case Doubt::build_file: return fmt::format("the build file {} changed, {}", subject, all);
+        case Doubt::unmapped_file: return fmt::format("the change to {} cannot be mapped to code, {}", subject, all);
+        case Doubt::unnamed_resource:
+            return fmt::format("{} {}, and a library may read it unasked, {}", subject,
+                               test.subject.change != nullptr ? "changed" : "names something that is affected", all);
+        case Doubt::reflection: return fmt::format("it reaches {}, which may run any class", subject);
+        case Doubt::unknown_class:
+            return fmt::format("it depends on {}, which is in two modules or uses an unreadable class", subject);
+        case Doubt::unknown_request: return fmt::format("{} requests URLs that are not known", subject);
+        case Doubt::undefined_step: return fmt::format("no definition is known to match its step \"{}\"", subject);
+        case Doubt::unconnected: break;
+    }
+    return "it uses none of the main code in a way that can be seen";
+}
+
+std::string_view word_for(select::Via via) {
+    return nth_word(via, {"change", "constant", "use", "call", "inheritance", "reflection", "resource", "service",
+                          "injection", "container", "callback", "fixture", "step", "hook", "request", "link"});
+}
+
+std::string_view word_for(select::Doubt doubt) {
+    return nth_word(doubt, {"build-file", "unmapped-file", "unnamed-resource", "reflection", "unknown-class",
+                            "unknown-request", "undefined-step", "unconnected"});
+}
+
+std::string_view word_for(select::Role role) {
+    return nth_word(role, {"source", "build", "resource", "unknown", "document", "outside", "ignored", "output"});
+}
+
+std::string_view word_for(select::Change::Kind kind) {
+    return nth_word(kind, {"class", "method", "field", "initialiser", "file"});
+}
+std::string_view word_for(select::Change::How how) { return nth_word(how, {"added", "modified", "removed"}); }
+std::string_view word_for(vcs::FileChange::Kind kind) {
+    return nth_word(kind, {"added", "deleted", "modified", "renamed"});
+}
+
+std::string_view word_for(jvm::TestStatus status) {
+    return nth_word(status, {"passed", "failed", "skipped", "timed-out", "crashed", "missing"});
+}
+
+SelectionCounts::SelectionCounts(const select::Selection& selection) {
+    const select::TestClass* last = nullptr;
+    for (const select::Test& test : selection.tests()) {
+        if (test.scenario != nullptr) {
+            ++scenarios;
+            continue;
+        }
+        if (test.type != last) ++classes;
+        last = test.type;
+        methods += test.method != nullptr ? 1 : test.type->methods.size();
+    }
+    for (const select::TestClass& type : selection.suite->classes) all_methods += type.methods.size();
+}
+
+std::string result_name(const jvm::TestResult& result) {
+    if (!result.method.empty()) return result.type + '#' + result.method;
+    return result.type.ends_with(".feature") ? result.type + ' ' + result.name : result.type;
+}
+
+std::string result_message(const jvm::TestResult& result) {
+    if (!result.failure.empty()) return result.failure.front().describe();
+    return result.problem.empty() ? std::string(word_for(result.status)) : result.problem;
+}
+
+}  // namespace fika::report

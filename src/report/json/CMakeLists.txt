@@ -1,0 +1,1 @@
+fika_module(json USES display)

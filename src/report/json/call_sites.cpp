@@ -1,0 +1,109 @@
+#include "fika/report/json/call_sites.hpp"
+
+#include "fika/report/display/names.hpp"
+#include "fika/support/base/json_file.hpp"
+
+namespace fika::report {
+namespace {
+
+class SiteWriter {
+public:
+    explicit SiteWriter(const findings::Findings& findings)
+        : findings_(findings), program_(findings.program), signatures_(program_) {}
+
+    void write(JsonWriter& json, reach::SiteId id) const {
+        const reach::Site& site = findings_.sites[id];
+        json.begin_object();
+        json.key("id").string(site_id(program_, site));
+        write_place(json, site.caller(), site.line);
+        json.key("target").string(target_signature(program_, site));
+        json.key("kind").string(word_for(site.kind));
+        json.key("dependency").optional(findings_.attribution[id].name);
+        json.key("coverage").string(word_for(site.coverage.verdict));
+        json.key("reason").string(site.coverage.reason);
+        json.key("entryPoints").begin_array();
+        for (const program::MethodId entry : findings_.entry_points(site)) json.raw(signatures_[entry]);
+        json.end_array();
+        if (findings_.paths_truncated(site)) json.key("pathsTruncated").boolean(true);
+        if (site.copies.size() > 1) write_copies(json, site);
+        json.end_object();
+    }
+
+    void write(JsonWriter& json, const callgraph::UnresolvedReflection& call) const {
+        json.begin_object();
+        json.key("id").string(location_id(program_, {call.method->id, call.offset}));
+        write_place(json, findings_.graph.holders(call.method->id).front(),
+                    call.method->line_table().line_at(call.offset));
+        json.key("api").string(signature(program_, call.api, call.method->owner));
+        json.end_object();
+    }
+
+private:
+    void write_place(JsonWriter& json, program::MethodId caller, std::optional<classfile::Line> line) const {
+        json.key("caller").raw(signatures_[caller]);
+        json.key("file").string(program_[caller].owner->source_path());
+        json.key("line").optional(line);
+    }
+
+    void write_copies(JsonWriter& json, const reach::Site& site) const {
+        const std::vector<program::CodeLocation> locations = site.locations();
+        if (locations.size() == 1) return;
+        json.key("copies").begin_array();
+        for (const program::CodeLocation location : locations) json.string(location_id(program_, location));
+        json.end_array();
+    }
+
+    const findings::Findings& findings_;
+    const program::Program& program_;
+    JsonSignatures signatures_;
+};
+
+}  // namespace
+
+void write_call_sites(OutputFile& file, const findings::Findings& findings, const Context& context) {
+    const SiteWriter writer(findings);
+    JsonFile json(file);
+    json.begin_object();
+    json.key("schemaVersion").number(1);
+    json.key("summary").begin_object();
+    write_tally(json, findings.attribution.total);
+    json.end_object();
+    json.key("callSites");
+    json.array(findings.sites.size(), context.workers,
+               [&](JsonWriter& item, std::size_t at) { writer.write(item, reach::SiteId(at)); });
+    json.key("unresolvedReflection").begin_array();
+    for (const callgraph::UnresolvedReflection& call : findings.graph.unresolved_reflection()) writer.write(json, call);
+    json.end_array();
+    write_diagnostics(json, context.diagnostics.sorted());
+    json.end_object();
+    json.flush();
+}
+
+void write_site_keys(JsonWriter& json, const program::Program& program, const reach::Site& site) {
+    json.key("id").string(site_id(program, site));
+    json.key("caller").string(signature(program, program[site.caller()]));
+    json.key("file").string(program[site.caller()].owner->source_path());
+    json.key("line").optional(site.line);
+    json.key("target").string(target_signature(program, site));
+}
+
+void write_tally(JsonWriter& json, const reach::Tally& tally) {
+    json.key("callSites").number(tally.total());
+    json.key("covered").number(tally.covered);
+    json.key("uncovered").number(tally.uncovered);
+    json.key("unknown").number(tally.unknown);
+}
+
+void write_diagnostics(JsonWriter& json, std::span<const Diagnostic> diagnostics) {
+    json.key("diagnostics").begin_array();
+    for (const Diagnostic& diagnostic : diagnostics) {
+        json.begin_object();
+        json.key("code").string(diagnostic.code);
+        json.key("location").string(diagnostic.location);
+        json.key("message").string(diagnostic.message);
+        json.end_object();
+    }
+    json.end_array();
+}
+
+}  // namespace fika::report

@@ -1,0 +1,91 @@
+#include "fika/report/json/exploration.hpp"
+
+#include "fika/model/program/nesting.hpp"
+#include "fika/report/display/names.hpp"
+#include "fika/report/json/call_sites.hpp"
+
+namespace fika::report {
+namespace {
+
+using symbolic::Exploration;
+using symbolic::Omission;
+using symbolic::PathReport;
+
+std::optional<std::string> unless_empty(const std::string& text) {
+    if (text.empty()) return std::nullopt;
+    return text;
+}
+
+void write_place(JsonWriter& json, const program::Program& program, program::CodeLocation at) {
+    json.key("at");
+    if (!at.method) return void(json.null());
+    const program::Method& method = program[at.method];
+    json.begin_object().key("method").string(signature(program, method));
+    json.key("file").string(method.owner->source_path());
+    json.key("line").optional(method.line_table().line_at(at.offset)).end_object();
+}
+
+void write_explored_path(JsonWriter& json, const program::Program& program, const PathReport& path) {
+    json.begin_object();
+    json.key("end").string(word_for_end(path.end));
+    if (const std::optional<std::string> result = result_text(path.result)) json.key("result").string(*result);
+    if (path.end == PathReport::End::throws) {
+        json.key("error").string(word_for_error(path.error));
+        json.key("exception").string(dotted_name(program, path.exception));
+        write_place(json, program, path.thrown_at);
+    }
+    if (path.reaches_goal) json.key("reachesSite").boolean(true);
+    json.key("conditions").strings(path.conditions);
+    json.key("inputs").begin_array();
+    for (const PathReport::Input& input : path.inputs) {
+        json.begin_object().key("name").string(input.name).key("value").string(input.value).end_object();
+    }
+    json.end_array();
+    json.key("approximation").optional(unless_empty(path.approximation));
+    json.key("confirmed").boolean(path.is_confirmed);
+    json.key("problem").optional(unless_empty(path.problem));
+    json.key("test").optional(unless_empty(path.test));
+    json.end_object();
+}
+
+void write_exploration(JsonWriter& json, const program::Program& program, const Exploration& exploration) {
+    json.begin_object();
+    json.key("method").string(signature(program, *exploration.method));
+    json.key("complete").boolean(exploration.is_complete());
+    json.key("pathCount").number(exploration.path_count);
+    json.key("branches").number(exploration.branch_count);
+    json.key("coveredBranches").number(covered_branches(exploration));
+    json.key("findings").begin_array();
+    for (const std::size_t index : findings_of(exploration)) json.number(index);
+    json.end_array();
+    json.key("paths").begin_array();
+    for (const PathReport& path : exploration.paths) write_explored_path(json, program, path);
+    json.end_array();
+    json.key("gaps").begin_array();
+    for (const Omission& omission : exploration.omissions) {
+        json.begin_object().key("kind").string(words_for_gap(omission.gap.kind).key);
+        json.key("detail").optional(unless_empty(omission.gap.detail));
+        write_place(json, program, omission.at);
+        json.key("count").number(omission.count).end_object();
+    }
+    json.end_array();
+    json.end_object();
+}
+
+}  // namespace
+
+std::string exploration_json(const program::Program& program, std::span<const Exploration> explorations,
+                             std::span<const Diagnostic> diagnostics) {
+    std::string text;
+    JsonWriter json(text);
+    json.begin_object();
+    json.key("schemaVersion").number(1);
+    json.key("methods").begin_array();
+    for (const Exploration& exploration : explorations) write_exploration(json, program, exploration);
+    json.end_array();
+    write_diagnostics(json, diagnostics);
+    json.end_object();
+    return text;
+}
+
+}  // namespace fika::report

@@ -1,0 +1,79 @@
+#include "fika/report/json/generation.hpp"
+
+#include <array>
+
+#include "fika/report/display/names.hpp"
+#include "fika/report/json/call_sites.hpp"
+
+namespace fika::report {
+namespace {
+
+using generate::SiteResult;
+
+void write_site_result(JsonWriter& json, const GenerationReport& report, const SiteResult& result) {
+    const program::Program& program = report.findings.program;
+    const reach::Site& site = report.findings.sites[result.site];
+    json.begin_object();
+    write_site_keys(json, program, site);
+    json.key("dependency").optional(report.findings.attribution[result.site].name);
+    json.key("result").string(result.scenario ? "proven" : "missed");
+    if (result.scenario) {
+        json.key("scenario").string(report.generation.scenarios[*result.scenario].test);
+    } else {
+        json.key("reason").string(words_of(result.miss).code);
+        if (!result.detail.empty()) json.key("detail").string(result.detail);
+        if (result.nearest) json.key("nearest").string(place_of(program, *result.nearest));
+    }
+    json.end_object();
+}
+
+void write_generation_summary(JsonWriter& json, const GenerationReport& report) {
+    const GenerationCounts counts(report.generation);
+    json.key("summary").begin_object();
+    json.key("callSites").number(report.generation.sites.size());
+    json.key("withPath").number(counts.with_path);
+    json.key("proven").number(counts.proven);
+    json.key("scenarios").number(report.generation.scenarios.size());
+    json.key("provenBy").begin_object();
+    for (const generate::StrategyKind strategy : report.options.strategies)
+        json.key(word_for(strategy)).number(counts.of(strategy));
+    json.end_object();
+    json.key("missed").begin_object();
+    for (std::size_t at = 0; at < miss_words.size(); ++at) {
+        if (counts.by_miss.at(at) > 0) json.key(miss_words.at(at).code).number(counts.by_miss.at(at));
+    }
+    json.end_object().end_object();
+}
+
+}  // namespace
+
+std::string generation_json(const GenerationReport& report, std::span<const Diagnostic> diagnostics) {
+    constexpr std::array<std::string_view, 3> endings{"finished", "time-limit", "interrupt"};
+    const generate::Generation& generation = report.generation;
+    std::string text;
+    JsonWriter json(text);
+    json.begin_object();
+    json.key("schemaVersion").number(1);
+    json.key("seed").number(report.options.seed);
+    json.key("timeLimit").number(report.time_limit);
+    if (!report.shard.empty()) json.key("shard").string(report.shard);
+    json.key("ending").string(endings.at(static_cast<std::size_t>(generation.stop)));
+    write_generation_summary(json, report);
+    json.key("scenarios").begin_array();
+    for (const generate::Scenario& scenario : generation.scenarios) {
+        json.begin_object().key("test").string(scenario.test);
+        json.key("file").string("scenarios/" + scenario.path);
+        json.key("strategy").string(word_for(scenario.strategy));
+        if (!scenario.thrown.empty()) json.key("catches").string(scenario.thrown);
+        json.end_object();
+    }
+    json.end_array();
+    json.key("callSites").begin_array();
+    for (const SiteResult& result : generation.sites) write_site_result(json, report, result);
+    json.end_array();
+    write_diagnostics(json, diagnostics);
+    json.end_object();
+    return text;
+}
+
+}  // namespace fika::report

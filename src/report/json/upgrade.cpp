@@ -1,0 +1,116 @@
+#include "fika/report/json/upgrade.hpp"
+
+#include "fika/model/program/nesting.hpp"
+#include "fika/report/display/names.hpp"
+#include "fika/report/display/notes.hpp"
+#include "fika/report/json/call_sites.hpp"
+
+namespace fika::report {
+namespace {
+
+using library::Break;
+using library::BrokenUse;
+using library::Change;
+using library::Upgrade;
+
+class UpgradeJson {
+public:
+    UpgradeJson(const Upgrade& upgrade, const callgraph::CallGraph& graph, const reach::Sites& sites, JsonWriter& json)
+        : versions_(upgrade.versions),
+          program_(versions_.before.program),
+          graph_(graph),
+          sites_(sites),
+          callers_(program_),
+          json_(json) {}
+
+    void write(const Break& one) {
+        json_.begin_object();
+        json_.key("kind").string(word_for_break(one.kind));
+        json_.key("subject").string(name_in(versions_, one.subject));
+        if (!one.supertype.empty()) json_.key("supertype").string(name_in(versions_, {one.supertype}));
+        json_.key("certain").boolean(one.certain);
+        json_.key("uses").begin_array();
+        for (const BrokenUse& use : one.uses) write(use);
+        json_.end_array().end_object();
+    }
+
+    void write(const Change& change) {
+        json_.begin_object();
+        json_.key("method").string(name_in(versions_, change.method));
+        json_.key("change").string(word_for_change(change.kind));
+        json_.key("break");
+        change.breaks ? json_.string(word_for_break(*change.breaks)) : json_.null();
+        json_.key("tested").boolean(change.tested);
+        json_.key("callSiteCount").number(change.all_sites);
+        json_.key("callSites").begin_array();
+        for (std::size_t at = 0; at < change.sites.size(); ++at)
+            write(sites_[change.sites[at]], at < change.direct_sites);
+        json_.end_array().end_object();
+    }
+
+private:
+    [[nodiscard]] const program::Method& holder_of(const program::Method& method) const {
+        if (!method.owner->in_project() || graph_.holders(method.id).empty()) return method;
+        return program_[graph_.holders(method.id).front()];
+    }
+
+    void write(const BrokenUse& use) {
+        const program::Program& program = program_of(versions_, use);
+        json_.begin_object();
+        json_.key("class").string(dotted_name(program, use.type->name()));
+        json_.key("method");
+        use.method != nullptr ? json_.string(signature(program, holder_of(*use.method))) : json_.null();
+        json_.key("file").string(use.type->source_path());
+        json_.key("line").optional(line_of(use));
+        json_.key("jar").optional(jar_of(program, use));
+        json_.end_object();
+    }
+
+    void write(const reach::Site& site, bool direct) {
+        json_.begin_object();
+        json_.key("id").string(site_id(program_, site));
+        json_.key("caller").raw(callers_[site.caller()]);
+        json_.key("file").string(program_[site.caller()].owner->source_path());
+        json_.key("line").optional(site.line);
+        json_.key("coverage").string(word_for(site.coverage.verdict));
+        json_.key("direct").boolean(direct);
+        json_.end_object();
+    }
+
+    const library::Versions& versions_;
+    const program::Program& program_;
+    const callgraph::CallGraph& graph_;
+    const reach::Sites& sites_;
+    JsonSignatures callers_;
+    JsonWriter& json_;
+};
+
+}  // namespace
+
+std::string upgrade_json(const Upgrade& upgrade, const callgraph::CallGraph& graph, const reach::Sites& sites,
+                         std::span<const Diagnostic> diagnostics) {
+    std::string text;
+    JsonWriter json(text);
+    UpgradeJson items(upgrade, graph, sites, json);
+    json.begin_object();
+    json.key("schemaVersion").number(1);
+    json.key("old").string(upgrade.versions.before.name);
+    json.key("new").string(upgrade.versions.after.name);
+    json.key("summary").begin_object();
+    json.key("reachedMethods").number(upgrade.reached_methods);
+    json.key("breaks").number(upgrade.breaks.size());
+    json.key("changes").number(upgrade.changes.size());
+    json.key("untested").number(upgrade.untested());
+    json.end_object();
+    json.key("breaks").begin_array();
+    for (const Break& one : upgrade.breaks) items.write(one);
+    json.end_array();
+    json.key("changes").begin_array();
+    for (const Change& change : upgrade.changes) items.write(change);
+    json.end_array();
+    write_diagnostics(json, diagnostics);
+    json.end_object();
+    return text;
+}
+
+}  // namespace fika::report

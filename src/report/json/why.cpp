@@ -1,0 +1,86 @@
+#include "fika/report/json/why.hpp"
+
+#include <array>
+
+#include "fika/report/display/frames.hpp"
+#include "fika/report/display/names.hpp"
+#include "fika/report/json/call_sites.hpp"
+
+namespace fika::report {
+namespace {
+
+std::string_view word_for_link(library::Link link) {
+    constexpr std::array<std::string_view, 10> words{"call",    "reflection", "initialisation", "dispatch",  "function",
+                                                     "look-up", "callback",   "guess",          "handed-in", "missing"};
+    return words.at(static_cast<std::size_t>(link));
+}
+
+void write_frame(JsonWriter& json, const Frame& frame) {
+    json.key("method").string(frame.method);
+    json.key("file").optional(frame.file);
+    json.key("line").optional(frame.line);
+    json.key("inProject").boolean(frame.in_project);
+    json.key("dependency").optional(frame.dependency);
+}
+
+void write_query(JsonWriter& json, const Why& why, const library::Answer& answer) {
+    const library::Query& query = answer.query;
+    json.begin_object();
+    json.key(query.kind == library::Query::Kind::method ? "pattern" : "dependency").string(query.text);
+    if (!query.advisory.empty()) json.key("advisory").string(query.advisory);
+    json.key("evidence").string(word_for(answer.evidence));
+    json.key("onClassPath").boolean(!answer.is_absent);
+    json.key("results").begin_array();
+    for (const std::size_t index : answer.results) json.number(index);
+    json.end_array();
+    json.key("callSites").begin_array();
+    for (const reach::SiteId site : answer.sites) json.string(site_id(why.findings.program, why.findings.sites[site]));
+    json.end_array();
+    json.end_object();
+}
+
+void write_result(JsonWriter& json, const Why& why, const library::Result& result) {
+    const program::Program& program = why.findings.program;
+    json.begin_object();
+    json.key("method").string(unchecked_signature(program, result.method, result.witness));
+    json.key("dependency").optional(why.suppliers.of(result.method.owner));
+    json.key("evidence").string(word_for(result.evidence));
+    if (result.trace.site) json.key("callSite").string(site_id(program, why.findings.sites[result.trace.site]));
+    json.key("path").begin_array();
+    for (const Frame& frame : frames_of(why, result)) {
+        write_frame(json.begin_object(), frame);
+        if (frame.link) json.key("via").string(word_for_link(*frame.link));
+        json.key("certain").boolean(!frame.link || is_certain(*frame.link));
+        json.end_object();
+    }
+    json.end_array();
+    json.end_object();
+}
+
+}  // namespace
+
+std::string why_json(const Why& why, std::span<const Diagnostic> diagnostics) {
+    std::string text;
+    JsonWriter json(text);
+    json.begin_object();
+    json.key("schemaVersion").number(1);
+    json.key("queries").begin_array();
+    for (const library::Answer& answer : why.answers.answers) write_query(json, why, answer);
+    json.end_array();
+    json.key("results").begin_array();
+    for (const library::Result& result : why.answers.results) write_result(json, why, result);
+    json.end_array();
+    json.key("blindSpots").begin_array();
+    for (const BlindSpot& spot : list_blind_spots(why)) {
+        json.begin_object().key("kind").string(spot.kind);
+        if (!spot.target.empty()) json.key("target").string(spot.target);
+        if (spot.frame) write_frame(json, *spot.frame);
+        json.end_object();
+    }
+    json.end_array();
+    write_diagnostics(json, diagnostics);
+    json.end_object();
+    return text;
+}
+
+}  // namespace fika::report

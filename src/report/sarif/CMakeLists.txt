@@ -1,0 +1,1 @@
+fika_module(sarif USES display)

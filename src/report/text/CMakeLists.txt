@@ -1,0 +1,1 @@
+fika_module(text USES display)

@@ -1,0 +1,110 @@
+#include "fika/report/text/verification.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "fika/report/display/names.hpp"
+#include "fika/report/text/summary.hpp"
+#include "fika/support/base/strings.hpp"
+
+namespace fika::report {
+namespace {
+
+/// Says why a scenario is not proven, one reason to a line.
+class ScenarioReasons {
+public:
+    explicit ScenarioReasons(const findings::Findings& findings) : findings_(findings), program_(findings.program) {}
+
+    [[nodiscard]] std::vector<std::string> of(const verify::ScenarioVerdict& scenario) const {
+        std::vector<std::string> lines;
+        if (!scenario.message.empty()) {
+            for (const std::string_view line : split(scenario.message, '\n')) lines.emplace_back(line);
+        }
+        for (const verify::TestVerdict& test : scenario.tests) {
+            const std::size_t first = lines.size();
+            bool came_to_aim = false;
+            for (const verify::SiteReached& reached : test.sites) {
+                const bool wanted =
+                    scenario.aimed_at.empty() || std::ranges::count(scenario.aimed_at, reached.site) > 0;
+                if (wanted || reached.evidence == jvm::Evidence::proven) lines.push_back(of(reached));
+                came_to_aim = came_to_aim || wanted;
+            }
+            if (!came_to_aim && (test.progress || !test.was_cut_short()))
+                lines.push_back(test.progress ? of(*test.progress) : "entered no path to an untested call");
+            if (!test.problem.empty()) lines.emplace_back(first_line(test.problem));
+            for (std::size_t at = first; at < lines.size(); ++at) lines[at].insert(0, test.method + ": ");
+        }
+        return lines;
+    }
+
+private:
+    [[nodiscard]] std::string call_at(reach::SiteId id) const {
+        const reach::Site& site = findings_.sites[id];
+        return fmt::format("{} at {}", short_signature(target_signature(program_, site)),
+                           file_and_line(program_, site));
+    }
+
+    [[nodiscard]] std::string of(const verify::SiteReached& reached) const {
+        const std::string call = call_at(reached.site);
+        switch (reached.evidence) {
+            case jvm::Evidence::not_linked: return fmt::format("the class of {} could not be initialised", call);
+            case jvm::Evidence::null_receiver: return fmt::format("{} was called on null", call);
+            case jvm::Evidence::stand_in: return fmt::format("{} landed in the stand-in {}", call, reached.detail);
+            case jvm::Evidence::no_entry_point:
+                return fmt::format("{} ran by way of {}, not of an entry point", call, reached.detail);
+            case jvm::Evidence::unsteady: return fmt::format("{} ran, but not in every round", call);
+            case jvm::Evidence::proven: break;
+        }
+        return fmt::format("proved {}, which is not the call that it is named after", call);
+    }
+
+    [[nodiscard]] std::string of(const verify::Progress& progress) const {
+        const auto name = [&](std::size_t at) {
+            return short_signature(signature(program_, program_[progress.path[at]]));
+        };
+        if (progress.entered == 0)
+            return fmt::format("never entered {}, which leads to {}", name(0), call_at(progress.site));
+        const std::string line = progress.line ? fmt::format("line {} of ", *progress.line) : "";
+        return fmt::format("came to {}{}, step {} of {} towards {}", line, name(progress.entered - 1), progress.entered,
+                           progress.path.size(), call_at(progress.site));
+    }
+
+    const findings::Findings& findings_;
+    const program::Program& program_;
+};
+
+}  // namespace
+
+std::string verification_text(const verify::Verification& verification, const findings::Findings& findings,
+                              std::span<const Note> files, const Style& style, bool verbose) {
+    const std::size_t most_scenarios = verbose ? SIZE_MAX : 10;
+    const std::size_t most_lines = verbose ? SIZE_MAX : 4;
+    std::string totals = counted(verification.scenarios.size(), "scenario") + ":";
+    for (const ResultNames& names : result_names) {
+        const std::size_t count = verification.count(names.result);
+        if (count > 0 || names.result == verify::Result::proven)
+            totals += fmt::format("{} {} {}", totals.ends_with(':') ? "" : ",", with_commas(count), names.word);
+    }
+    std::string text =
+        fmt::format("{}\nThey prove {} of {}.\n", style.bold(totals), with_commas(verification.proven.size()),
+                    counted(verification.untested, "untested call"));
+
+    std::size_t failed = 0;
+    for (const verify::ScenarioVerdict& scenario : verification.scenarios) {
+        if (scenario.result == verify::Result::proven || scenario.result == verify::Result::not_run) continue;
+        if (++failed > most_scenarios) continue;
+        text +=
+            fmt::format("\n{}: {}\n", printable(scenario.file.native()), style.red(word_for_result(scenario.result)));
+        const std::vector<std::string> lines = ScenarioReasons(findings).of(scenario);
+        for (std::size_t at = 0; at < std::min(lines.size(), most_lines); ++at)
+            text += "  " + printable(lines[at]) + '\n';
+        if (lines.size() > most_lines) text += "  ...\n";
+    }
+    if (failed > most_scenarios)
+        text += style.faint(fmt::format("\nand {} more, which --verbose lists", with_commas(failed - most_scenarios))) +
+                '\n';
+    return text + '\n' + written_files(files, style);
+}
+
+}  // namespace fika::report

@@ -1,0 +1,149 @@
+#include "fika/report/text/why.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "fika/report/display/frames.hpp"
+#include "fika/report/display/names.hpp"
+#include "fika/support/base/strings.hpp"
+
+namespace fika::report {
+namespace {
+
+using library::Evidence;
+
+constexpr std::size_t shown_traces = 3;
+constexpr std::size_t shown_blind_spots = 3;
+
+std::string_view caveat_of(library::Link link) {
+    switch (link) {
+        case library::Link::dispatch: return "virtual call";
+        case library::Link::function: return "if the function is invoked";
+        case library::Link::look_up: return "found by reflection";
+        case library::Link::callback: return "may be called back";
+        case library::Link::guess: return "guessed from reflection";
+        case library::Link::handed_in: return "if callers pass one in";
+        case library::Link::missing: return "not on the class path";
+        default: return {};
+    }
+}
+
+/// One long parameter list would widen every row. The line tells overloads apart.
+std::string step_name(const Frame& frame) {
+    constexpr std::size_t widest = 56;
+    const std::string name = short_signature(frame.method);
+    return printable(name.size() <= widest || name.ends_with("()") ? name : name.substr(0, name.find('(')) + "(...)");
+}
+
+class WhyText {
+public:
+    WhyText(const Why& why, const Style& style, bool in_full) : why_(why), style_(style), in_full_(in_full) {}
+
+    std::string write() {
+        for (const library::Answer& answer : why_.answers.answers) write_answer(answer);
+        const auto lacks_path = [](const library::Answer& answer) { return answer.evidence == Evidence::no_path; };
+        if (in_full_ || std::ranges::any_of(why_.answers.answers, lacks_path)) write_blind_spots();
+        return std::move(text_);
+    }
+
+private:
+    void write_answer(const library::Answer& answer) {
+        const library::Query& query = answer.query;
+        const std::string title = query.advisory.empty() ? query.text : query.advisory + ' ' + query.text;
+        text_ += fmt::format("{}{}: {}\n", text_.empty() ? "" : "\n", style_.bold(printable(title)),
+                             painted(answer.evidence));
+        if (!answer.namesake.empty())
+            text_ += fmt::format("  It may mean {}, in another package.\n", printable(answer.namesake));
+        if (answer.is_absent) {
+            if (answer.namesake.empty()) text_ += "  Its library is not on the class path.\n";
+            return;
+        }
+        const auto reached = static_cast<std::size_t>(std::ranges::count_if(
+            answer.results, [&](std::size_t at) { return why_.answers.results[at].evidence != Evidence::no_path; }));
+        text_ += "  " + scope_of(answer, reached) + '\n';
+
+        const std::size_t shown = in_full_ ? reached : std::min(reached, shown_traces);
+        for (std::size_t rank = 0; rank < shown; ++rank) write_trace(why_.answers.results[answer.results[rank]]);
+        if (shown < reached) text_ += fmt::format("\n  --verbose shows {}.\n", counted(reached - shown, "more trace"));
+    }
+
+    [[nodiscard]] std::string scope_of(const library::Answer& answer, std::size_t reached) const {
+        const std::size_t matched = answer.results.size();
+        const bool by_pattern = answer.query.kind == library::Query::Kind::method;
+        const std::string methods =
+            !by_pattern    ? (reached == 0 ? "any" : with_commas(reached)) + " of its methods"
+            : matched == 1 ? "the one method that matches"
+                           : fmt::format("{} of the {} methods that match", reached == 0 ? "any" : with_commas(reached),
+                                         with_commas(matched));
+        if (reached == 0) return fmt::format("No call site leads to {}.", methods);
+        const auto covered = std::ranges::count_if(
+            answer.sites, [&](reach::SiteId site) { return why_.findings.sites[site].is_covered(); });
+        return fmt::format("{}, {} covered, {} to {}.", counted(answer.sites.size(), "call site"),
+                           covered == 0 ? "none" : with_commas(static_cast<std::size_t>(covered)),
+                           answer.sites.size() == 1 ? "leads" : "lead", methods);
+    }
+
+    void write_trace(const library::Result& result) {
+        constexpr std::array<std::string_view, 4> meanings{
+            "", "no test is known to run a call that leads here",
+            "a test ran the call into the dependency; the rest is static", "a test ran this very method"};
+        const std::vector<Frame> frames = frames_of(why_, result);
+        text_ += fmt::format("\n  {}\n  {}: {}\n", printable(frames.back().method), painted(result.evidence),
+                             meanings.at(static_cast<std::size_t>(result.evidence)));
+        std::vector<std::vector<std::string>> rows;
+        for (const Frame& frame : frames) {
+            const std::string_view doubt = frame.link ? caveat_of(*frame.link) : "";
+            // The package of a library's file would only repeat that of its class.
+            const std::string place = frame.place();
+            rows.push_back({doubt.empty() ? " " : style_.yellow("?"), step_name(frame),
+                            printable(frame.in_project ? place : after_last(place, '/')), artifact_of(frame)});
+            rows.back().push_back(doubt.empty() ? "" : style_.yellow(doubt));
+        }
+        text_ += format_table(rows, "<<<<<", "  ");
+        if (!why_.findings.has_path(why_.findings.sites[result.trace.site]))
+            text_ += "  No public method of the project leads to the first step.\n";
+    }
+
+    void write_blind_spots() {
+        const std::vector<BlindSpot> spots = list_blind_spots(why_);
+        if (spots.empty()) {
+            text_ += "\nThere is no blind spot that could hide a path.\n";
+            return;
+        }
+        text_ += '\n' + style_.bold("Blind spots that could hide a path") + '\n';
+        for (const std::span<const BlindSpot> group : by_kind(spots)) {
+            const std::size_t shown = in_full_ ? group.size() : std::min(group.size(), shown_blind_spots);
+            text_ += fmt::format("  {}{}\n", count_blind_spots(group.front().kind, group.size()),
+                                 shown < group.size() ? ", among them" : "");
+            std::vector<std::vector<std::string>> rows;
+            for (const BlindSpot& spot : group.first(shown)) {
+                if (!spot.frame) continue;
+                rows.push_back({printable(spot.target.empty() ? short_signature(spot.frame->method) : spot.target),
+                                printable(after_last(spot.frame->place(), '/')), artifact_of(*spot.frame)});
+            }
+            text_ += format_table(rows, "<<<", "    ");
+        }
+    }
+
+    [[nodiscard]] std::string artifact_of(const Frame& frame) const {
+        if (frame.in_project) return style_.faint("project");
+        return style_.faint(printable(frame.dependency ? *frame.dependency : unnamed_dependency));
+    }
+
+    [[nodiscard]] std::string painted(Evidence evidence) const {
+        return evidence == Evidence::no_path ? style_.green(word_for(evidence)) : style_.red(word_for(evidence));
+    }
+
+    const Why& why_;
+    const Style& style_;
+    bool in_full_;
+    std::string text_;
+};
+
+}  // namespace
+
+std::string why_text(const Why& why, const Style& style, bool in_full) { return WhyText(why, style, in_full).write(); }
+
+}  // namespace fika::report
