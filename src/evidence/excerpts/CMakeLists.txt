@@ -1,1 +1,1 @@
-fika_module(excerpts USES reach source)
+fika_module(excerpts USES frameworks reach source)

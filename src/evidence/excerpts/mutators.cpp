@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "fika/model/frameworks/names.hpp"
+
 namespace fika::excerpts {
 namespace {
 
@@ -21,12 +23,10 @@ bool is_immutable(std::string_view type) {
     return type == "java/lang/String" || type.starts_with("java/math/") || type.starts_with("java/time/");
 }
 
-bool is_logger(std::string_view type) { return type.ends_with("Logger") || type.ends_with("/Log"); }
-
 }  // namespace
 
 bool is_mutator(const classfile::MemberRef& method) {
-    if (is_immutable(method.owner) || is_logger(method.owner)) return false;
+    if (is_immutable(method.owner) || means(method.owner, frameworks::Meaning::probable_logger)) return false;
     return method.name == "compute" ||
            begins_with_any(
                method.name,

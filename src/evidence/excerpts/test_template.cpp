@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fika/input/source/class_names.hpp"
+#include "fika/model/frameworks/apis.hpp"
 #include "fika/support/base/ascii.hpp"
 #include "fika/support/base/strings.hpp"
 
@@ -51,7 +52,7 @@ std::string test_template(const program::Program& program, const Records& record
     std::string text;
     const std::string_view package = entry.owner->package();
     if (!package.empty()) text.append("package ").append(replaced(package, '/', '.')).append(";\n\n");
-    text.append("import org.junit.jupiter.api.Test;\n\npublic class ")
+    text.append("import " + replaced(frameworks::junit5_api.test, '/', '.') + ";\n\npublic class ")
         .append(test_class_name(program, records, record));
     return text.append(" {\n    @Test\n    public void test").append(method).append("() {\n        // TODO\n    }\n}");
 }

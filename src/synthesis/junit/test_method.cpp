@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "ascii.hpp"
+#include "fika/model/frameworks/apis.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/junit/literals.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
@@ -49,8 +50,8 @@ public:
 
         const bool modern = version_ == Version::junit5;
         return fmt::format("{}    @{}{}\n    {}void {}(){} {{\n{}    }}\n", comment_lines(test_.comment, "    "),
-                           imports_.class_name(modern ? "org/junit/jupiter/api/Test" : "org/junit/Test"), expected_,
-                           modern ? "" : "public ", name, throws_clause(), body_);
+                           imports_.class_name(api().test), expected_, modern ? "" : "public ", name, throws_clause(),
+                           body_);
     }
 
 private:
@@ -127,9 +128,12 @@ private:
         return fmt::format("{} {} = {}", imports_.type_name(value.type), values_[at].text, value.text);
     }
 
+    [[nodiscard]] const frameworks::JUnitApi& api() const {
+        return version_ == Version::junit5 ? frameworks::junit5_api : frameworks::junit4_api;
+    }
+
     std::string assert_call(std::string_view method, const std::string& arguments) {
-        const char* owner = version_ == Version::junit5 ? "org/junit/jupiter/api/Assertions" : "org/junit/Assert";
-        return fmt::format("{}({})", imports_.static_member(owner, method), arguments);
+        return fmt::format("{}({})", imports_.static_member(api().assertions, method), arguments);
     }
 
     std::string assertion(const Expression& actual, const Value& value) {

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <string_view>
+
+/// What generated code calls in a framework, and the jars that it needs for that.
+namespace fika::frameworks {
+
+struct JUnitApi {
+    std::string_view test;
+    std::string_view assertions;
+};
+
+inline constexpr JUnitApi junit4_api{"org/junit/Test", "org/junit/Assert"};
+inline constexpr JUnitApi junit5_api{"org/junit/jupiter/api/Test", "org/junit/jupiter/api/Assertions"};
+
+/// A jar's Maven coordinates, and a class by which to tell that the class path has it.
+struct TestLibrary {
+    std::string_view group;
+    std::string_view name;
+    std::string_view type;
+};
+
+inline constexpr TestLibrary jupiter_api{"org.junit.jupiter", "junit-jupiter-api", junit5_api.test};
+inline constexpr TestLibrary jupiter_engine{"org.junit.jupiter", "junit-jupiter-engine",
+                                            "org/junit/jupiter/engine/JupiterTestEngine"};
+inline constexpr TestLibrary jupiter_params{"org.junit.jupiter", "junit-jupiter-params",
+                                            "org/junit/jupiter/params/ParameterizedTest"};
+inline constexpr TestLibrary platform_commons{"org.junit.platform", "junit-platform-commons",
+                                              "org/junit/platform/commons/annotation/Testable"};
+inline constexpr TestLibrary platform_engine{"org.junit.platform", "junit-platform-engine",
+                                             "org/junit/platform/engine/TestEngine"};
+inline constexpr TestLibrary platform_launcher{"org.junit.platform", "junit-platform-launcher",
+                                               "org/junit/platform/launcher/Launcher"};
+inline constexpr TestLibrary opentest4j{"org.opentest4j", "opentest4j", "org/opentest4j/AssertionFailedError"};
+inline constexpr TestLibrary apiguardian{"org.apiguardian", "apiguardian-api", "org/apiguardian/api/API"};
+inline constexpr TestLibrary junit4{"junit", "junit", junit4_api.test};
+inline constexpr TestLibrary hamcrest_core{"org.hamcrest", "hamcrest-core", "org/hamcrest/SelfDescribing"};
+inline constexpr TestLibrary hamcrest{"org.hamcrest", "hamcrest", hamcrest_core.type};
+inline constexpr TestLibrary junit3{"junit", "junit", "junit/framework/Test"};
+
+/// The classes in `((logger) factory.getLogger(name)).setLevel(level.ALL)`. The factory returns a `declared`.
+struct LogApi {
+    std::string_view factory;
+    std::string_view declared;
+    std::string_view logger;
+    std::string_view level;
+};
+
+inline constexpr LogApi log_apis[] = {
+    {"java/util/logging/Logger", "java/util/logging/Logger", "java/util/logging/Logger", "java/util/logging/Level"},
+    {"org/slf4j/LoggerFactory", "org/slf4j/Logger", "ch/qos/logback/classic/Logger", "ch/qos/logback/classic/Level"},
+    {"org/apache/log4j/Logger", "org/apache/log4j/Logger", "org/apache/log4j/Logger", "org/apache/log4j/Level"},
+    {"org/apache/logging/log4j/LogManager", "org/apache/logging/log4j/Logger", "org/apache/logging/log4j/core/Logger",
+     "org/apache/logging/log4j/Level"},
+};
+
+}  // namespace fika::frameworks

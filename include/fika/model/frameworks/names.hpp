@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+/// What is known of the libraries that call a project's code, or that its tests use.
+namespace fika::frameworks {
+
+/// What a name can mean to a framework. Unless its comment says otherwise, it is that of a class or an annotation.
+enum class Meaning : std::uint8_t {
+    test_framework,     ///< It belongs to a framework that runs tests, so it is itself no test.
+    test_library,       ///< It belongs to such a framework, or to a library of mocks or assertions.
+    test,               ///< On a method, it marks a test.
+    all_methods_test,   ///< On a class, it makes each public method a test.
+    test_case,          ///< In its subclasses, the methods whose names start with `test` are tests.
+    suite,              ///< As an annotation or a superclass, it makes a class a test whatever methods it has.
+    test_factory,       ///< As the annotation, or as the result of `suite()`, it marks a method that makes tests.
+    nested_test,        ///< On an inner class, it makes its tests a part of the outer class.
+    orders_tests,       ///< With this annotation, or this element of one, a test may count on those before it.
+    chooses_runner,     ///< Its value is the runner or the engine of a class.
+    plain_runner,       ///< A runner that runs each test method under its own name.
+    selects_tests,      ///< On a suite, it names what to run.
+    selects_classes,    ///< The same, where that is a list of classes.
+    set_up,             ///< A method with this annotation, or this name, runs before tests.
+    shared_set_up,      ///< What it marks runs around the tests of all classes, wherever it is declared.
+    shares_set_up,      ///< It belongs to a framework that has such annotations.
+    method_source,      ///< Without a value, it takes a test's arguments from a method of the same name.
+    value_source,       ///< Its values are the arguments of a test.
+    mocks_constructor,  ///< A method that replaces the constructors of a class.
+
+    scenario_library,  ///< It belongs to a framework that runs the scenarios of feature files.
+    scenario_runner,   ///< As an annotation or a superclass, it makes a class run scenarios.
+    scenario_engine,   ///< As the value of `chooses_runner`, it does the same.
+    glue,              ///< It marks a step definition or a hook.
+    regex_glue,        ///< The same, where every pattern is a regular expression.
+    tagged_hook,       ///< Its value tells by their tags around which scenarios the hook runs.
+    lambda_glue,       ///< An interface by which a class defines steps and hooks with lambdas.
+    glue_context,      ///< It marks a class that is made for every scenario.
+
+    inert_annotation,   ///< It is for compilers and readers, and makes no framework call the code.
+    wraps_calls,        ///< A framework acts around the calls of the method, but makes none.
+    observes,           ///< On a parameter, it makes a framework call the method.
+    injects,            ///< A container supplies the value of the field, or the arguments of the method.
+    bean_factory,       ///< A container calls the method for one of its objects.
+    bean_lookup,        ///< A method that asks a container for an object.
+    starts_container,   ///< A class or a method that makes all the components of an application.
+    binds_properties,   ///< A container fills the class from settings, by reflection.
+    repository,         ///< A container implements the interfaces that extend it.
+    generates_subtype,  ///< A processor writes the implementation of the class.
+    provides_service,   ///< A processor lists the class in `META-INF/services`.
+    scans_classes,      ///< It may look at any class on the class path.
+
+    http_server,    ///< It belongs to the annotations of a framework that serves HTTP.
+    maps_requests,  ///< Among those, it gives a handler its path or its verb.
+    jax_rs,         ///< Its handlers follow the rules of JAX-RS, such as that for locators.
+    http_client,    ///< It sends requests.
+    http_response,  ///< It may hand out the links that a server has sent.
+    browser,        ///< It drives a browser.
+
+    logger,           ///< Its methods only write to a log.
+    probable_logger,  ///< Its name suggests that, as the name of a wrapper does.
+    log_factory,      ///< It hands out loggers, and finds their back end by reflection.
+    log_level_check,  ///< A method that tells whether a level is logged.
+    logger_setting,   ///< A text in a file of settings that precedes the name of a logger.
+    settings_file,    ///< The name of a file that a library reads unasked from the top of the class path.
+    settings_folder,  ///< The path, from a slash, of a file in a folder that a library reads unasked.
+    suite_file,       ///< The name of a file in a module's folder that lists its tests.
+};
+
+/// Whether any framework gives the name this meaning. A class is named like `org/junit/Test`.
+bool means(std::string_view name, Meaning meaning);
+
+/// The same for a name without its package, as source text has it. It does not find whole packages.
+bool simple_name_means(std::string_view name, Meaning meaning);
+
+/// The names that have this meaning, as the tables write them.
+std::vector<std::string_view> names_with(Meaning meaning);
+
+/// Whether source text may import a `Meaning::scenario_library`.
+bool may_import_glue(std::string_view source);
+
+}  // namespace fika::frameworks
