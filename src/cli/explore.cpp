@@ -43,14 +43,15 @@ public:
 
         const JvmSetup setup(session, jvm_, {});
         session.stages().begin("explore");
-        const jvm::Instrumented probes = instrument(program, symbolic::probes_for(goal), session.context());
-        const jvm::Space space(setup.runtime, setup.class_path, probes, jvm::SideEffects::refused);
-        std::deque<jvm::Worker> workers;
-        while (workers.size() < session.context().workers.threads()) workers.emplace_back(space);
+        const worker::Instrumented probes =
+            instrument(setup.runtime, program, symbolic::probes_for(goal), session.context());
+        const worker::Environment environment(setup.runtime, setup.class_path, probes, worker::SideEffects::refused);
+        std::deque<worker::Worker> workers;
+        while (workers.size() < session.context().workers.threads()) workers.emplace_back(environment);
         std::vector<symbolic::Exploration> found(queries.size());
         session.context().workers.for_each(queries.size(), [&](std::size_t at, unsigned thread) {
             symbolic::Query query = queries[at];
-            jvm::Worker& worker = workers[thread];
+            worker::Worker& worker = workers[thread];
             query.end = symbolic::Clock::now() + std::chrono::seconds(seconds_);
             query.jvm = [&](const sequence::Sequence& code) {
                 return run_sequence(worker, code, symbolic::options_for_trips(query.end));
@@ -64,13 +65,14 @@ public:
 
         session.stages().begin("write tests");
         replay_together(found, program, workers[0]);
-        const std::vector<jvm::SourceFile> tests = write_tests(found, program, junit_version_of(program), workers[0]);
+        const std::vector<worker::SourceFile> tests =
+            write_tests(found, program, junit_version_of(program), workers[0]);
         session.stages().end(counted(tests.size(), "class", "classes"));
 
         const Path folder = options_.output_dir;
         const std::string json = report::exploration_json(program, found, session.context().diagnostics.sorted());
         session.create(folder / "exploration.json", "every path, with its condition and inputs").write(json);
-        for (const jvm::SourceFile& test : tests)
+        for (const worker::SourceFile& test : tests)
             session.create(folder / "paths" / test.path, "a test for each path").write(test.text);
         const report::Style style = style_for(STDOUT_FILENO);
         session.finish(options_.wants_json() ? json

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "fika/execution/jvm/junit_jars.hpp"
+#include "fika/execution/worker/junit_jars.hpp"
 #include "fika/support/base/error.hpp"
 
 namespace fika::cli {
@@ -12,7 +12,7 @@ namespace {
 
 constexpr unsigned least_heap = 32;
 
-jvm::Settings jvm_settings(const Inputs& inputs, const JvmOptions& options) {
+worker::Settings jvm_settings(const Inputs& inputs, const JvmOptions& options) {
     if (!inputs.program.jdk) {
         throw InputError("PATH", "no JDK was found, and this command runs the project's code",
                          "Install a JDK 8 or later, or point JAVA_HOME or --jdk at one");
@@ -71,7 +71,7 @@ JvmSetup::JvmSetup(Session& session, const JvmOptions& options, const TestInputs
 }
 
 junit::Version junit_version_of(const program::Program& program) {
-    const jvm::Frameworks frameworks = jvm::frameworks_of(program);
+    const worker::Frameworks frameworks = worker::frameworks_of(program);
     return frameworks.junit4 && !frameworks.jupiter ? junit::Version::junit4 : junit::Version::junit5;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fika/execution/jvm/space.hpp"
+#include "fika/execution/worker/environment.hpp"
 #include "fika/support/process/interrupt.hpp"
 #include "fika/synthesis/junit/test_class.hpp"
 #include "session.hpp"
@@ -11,19 +11,19 @@ namespace fika::cli {
 /// How the project's code is run, for the commands that run it.
 struct JvmOptions {
     bool unconfined = false;
-    unsigned heap = jvm::Settings().heap_megabytes;
+    unsigned heap = worker::Settings().heap_megabytes;
 
     std::vector<Flag> flags();
 };
 
-/// All that a command needs to make a `jvm::Space`. Keep it in a local variable of `run`, because `main` destroys
-/// no command, and this has a folder to remove. Throws InputError if there is no JDK or no confinement.
+/// All that a command needs to make a `worker::Environment`. Keep it in a local variable of `run`, because `main`
+/// destroys no command, and this has a folder to remove. Throws InputError if there is no JDK or no confinement.
 struct JvmSetup {
     JvmSetup(Session& session, const JvmOptions& options, const TestInputs& tests);
 
     process::InterruptScope interrupts;
-    jvm::Runtime runtime;
-    jvm::ClassPath class_path;  ///< With the JUnit jars that the project's own class path lacks.
+    worker::Runtime runtime;
+    worker::ClassPath class_path;  ///< With the JUnit jars that the project's own class path lacks.
 };
 
 /// For the tests that we write: 5, unless the project has only 4.

@@ -33,7 +33,7 @@ bool has_test_class(const workspace::Module& module, std::string_view type) {
 }
 
 /// Build tools run a test in the folder of its module.
-void enter_module_of(std::string_view test, const Inputs& inputs, jvm::ClassPath& class_path) {
+void enter_module_of(std::string_view test, const Inputs& inputs, worker::ClassPath& class_path) {
     const std::string_view type = test.substr(0, test.find_first_of(":#"));
     for (const workspace::Build& build : inputs.builds) {
         for (const workspace::Module& module : build.modules) {

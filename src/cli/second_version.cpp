@@ -27,11 +27,11 @@ struct Superseded {
 
 }  // namespace
 
-jvm::ClassPath second_version(Session& session, const InputOptions& options, const JvmSetup& jvm,
-                              const Flag::List& paths) {
+worker::ClassPath second_version(Session& session, const InputOptions& options, const JvmSetup& jvm,
+                                 const Flag::List& paths) {
     const Context& context = session.context();
     const program::Program& program = session.program();
-    jvm::ClassPath class_path = jvm.class_path;
+    worker::ClassPath class_path = jvm.class_path;
     std::vector<Path> libraries;
     std::vector<Path> brought;
     bool replaces_any = false;

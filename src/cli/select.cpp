@@ -70,7 +70,7 @@ public:
         }
 
         report::Selected selected{session.program(), scope, selection};
-        jvm::TestRun run;
+        worker::TestRun run;
         if (run_) {
             selected.run = &(run = run_selection(session, jvm_, tests, selection, change.layout()));
             selected.run_file = Path(options_.output_dir) / "TEST-selected.xml";

@@ -13,20 +13,20 @@ using select::Layout;
 
 struct Batch {
     const Layout::Module* module;
-    std::vector<jvm::TestSelector> selectors;
+    std::vector<worker::TestSelector> selectors;
 };
 
 std::vector<Batch> batches_of(const program::Program& program, const select::Selection& selection,
                               const Layout& layout) {
     std::vector<Batch> batches;
-    const auto add = [&](const Layout::Module* module, jvm::TestSelector selector) {
+    const auto add = [&](const Layout::Module* module, worker::TestSelector selector) {
         auto batch = std::ranges::find(batches, module, &Batch::module);
         if (batch == batches.end()) batch = batches.insert(batch, {module});
         batch->selectors.push_back(std::move(selector));
     };
     const auto add_class = [&](const program::Class& type, std::string_view method,
                                std::span<const program::Class* const> companions = {}) {
-        jvm::TestSelector selector{report::runner_name(type), std::string(method)};
+        worker::TestSelector selector{report::runner_name(type), std::string(method)};
         for (const program::Class* companion : companions)
             selector.companions.push_back(report::runner_name(*companion));
         add(layout.module_of(program[type.artifact()]), std::move(selector));
@@ -54,7 +54,7 @@ std::vector<Batch> batches_of(const program::Program& program, const select::Sel
 }
 
 /// As in its build, a module sees the classes and resources of the modules that it uses, after its own.
-jvm::ClassPath class_path_of(const Layout::Module* module, jvm::ClassPath all, const Inputs& inputs) {
+worker::ClassPath class_path_of(const Layout::Module* module, worker::ClassPath all, const Inputs& inputs) {
     if (module == nullptr) return all;
     for (const workspace::Build& build : inputs.builds) {
         for (const Layout::Module& other : build.modules) {
@@ -75,9 +75,9 @@ jvm::ClassPath class_path_of(const Layout::Module* module, jvm::ClassPath all, c
 
 }  // namespace
 
-jvm::TestRun run_selection(Session& session, const JvmOptions& options, const TestInputs& tests,
-                           const select::Selection& selection, const Layout& layout) {
-    jvm::TestRun all;
+worker::TestRun run_selection(Session& session, const JvmOptions& options, const TestInputs& tests,
+                              const select::Selection& selection, const Layout& layout) {
+    worker::TestRun all;
     const std::vector<Batch> batches = batches_of(session.program(), selection, layout);
     if (batches.empty()) {
         if (selection.tests().empty()) return all;
@@ -89,21 +89,22 @@ jvm::TestRun run_selection(Session& session, const JvmOptions& options, const Te
     if (setup.class_path.working_folder.empty()) setup.class_path.working_folder = std::filesystem::current_path();
     for (const Path& path : setup.class_path.tests) std::erase(setup.class_path.project, path);
 
-    jvm::TestRunOptions run_options;
+    worker::TestRunOptions run_options;
     // A build tool sets no limit. This one only ends a test that would hang for ever.
     run_options.deadline = {std::chrono::hours(1), std::chrono::hours(1)};
     for (const Batch& batch : batches) {
-        const jvm::Space space(setup.runtime, class_path_of(batch.module, setup.class_path, session.inputs()));
-        jvm::Worker worker(space);
-        jvm::TestRun run = run_tests(worker, batch.selectors, run_options);
+        const worker::Environment environment(setup.runtime,
+                                              class_path_of(batch.module, setup.class_path, session.inputs()));
+        worker::Worker worker(environment);
+        worker::TestRun run = run_tests(worker, batch.selectors, run_options);
         if (!run.complete) throw InputError("--run", "it was interrupted before all tests had run", "Run it again");
         std::ranges::move(run.results, std::back_inserter(all.results));
     }
-    std::erase_if(all.results, [&](const jvm::TestResult& result) {
+    std::erase_if(all.results, [&](const worker::TestResult& result) {
         const auto was_a_guess = [&](const select::TestClass& test) {
             return !test.is_certain && report::runner_name(*test.type) == result.type;
         };
-        if (result.status != jvm::TestStatus::missing || std::ranges::none_of(selection.suite->classes, was_a_guess))
+        if (result.status != worker::TestStatus::missing || std::ranges::none_of(selection.suite->classes, was_a_guess))
             return false;
         session.context().diagnostics.add("not-a-test", result.type,
                                           "it is named like a test, but no framework on the class path runs it");

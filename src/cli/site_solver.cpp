@@ -60,10 +60,11 @@ generate::Solver SiteSolver::solver() {
     return [this](const generate::Problem& problem) { return solve(problem); };
 }
 
-jvm::SequenceRun SiteSolver::run(const sequence::Sequence& code, process::Clock::time_point end) {
+sequence::SequenceRun SiteSolver::run(const sequence::Sequence& code, process::Clock::time_point end) {
     const std::scoped_lock lock(mutex_);
     if (!worker_) {
-        worker_.emplace(space_.emplace(jvm_.runtime, jvm_.class_path, jvm::Instrumented(), jvm::SideEffects::refused));
+        worker_.emplace(
+            environment_.emplace(jvm_.runtime, jvm_.class_path, worker::Instrumented(), worker::SideEffects::refused));
     }
     return run_sequence(*worker_, code, symbolic::options_for_trips(end));
 }

@@ -2,8 +2,8 @@
 
 #include <mutex>
 
-#include "fika/execution/jvm/sequences.hpp"
 #include "fika/features/generate/solver.hpp"
+#include "fika/synthesis/sequence/run.hpp"
 #include "jvm_options.hpp"
 
 namespace fika::cli {
@@ -19,14 +19,14 @@ public:
 
 private:
     generate::Solution solve(const generate::Problem& problem);
-    jvm::SequenceRun run(const sequence::Sequence& code, process::Clock::time_point end);
+    sequence::SequenceRun run(const sequence::Sequence& code, process::Clock::time_point end);
 
     const program::Program& program_;
     const Context& context_;
     const JvmSetup& jvm_;
     std::mutex mutex_;  ///< Guards the worker, which starts when library code first needs a real JVM.
-    std::optional<jvm::Space> space_;
-    std::optional<jvm::Worker> worker_;
+    std::optional<worker::Environment> environment_;
+    std::optional<worker::Worker> worker_;
 };
 
 }  // namespace fika::cli

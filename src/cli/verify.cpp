@@ -75,12 +75,12 @@ public:
     }
 
 private:
-    [[nodiscard]] jvm::Deadline deadline() const {
+    [[nodiscard]] worker::Deadline deadline() const {
         if (test_timeout_ == 0) throw InputError("--test-timeout", "no test runs in no time", "Give 1 or more");
         // A test that only waits uses no processor, and on a busy machine one that works gets little.
         constexpr int wall_factor = 6;
         const std::chrono::seconds each(test_timeout_);
-        jvm::Deadline limits{each, wall_factor * each};
+        worker::Deadline limits{each, wall_factor * each};
         if (time_limit_ > 0) limits.end = process::Clock::now() + std::chrono::seconds(time_limit_);
         return limits;
     }

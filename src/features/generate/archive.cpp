@@ -5,7 +5,7 @@
 
 namespace fika::generate {
 
-bool Archive::record(const jvm::SequenceRun& run, const std::function<Trial()>& make, Random& random) {
+bool Archive::record(const sequence::SequenceRun& run, const std::function<Trial()>& make, Random& random) {
     constexpr std::size_t most_comparisons = 16;
     const bool threw = !run.completed();
     const sequence::Variable length = run.statements_run() + (threw ? 1 : 0);
@@ -14,7 +14,7 @@ bool Archive::record(const jvm::SequenceRun& run, const std::function<Trial()>& 
     const auto kept = [&] { return trial ? trial : trial = std::make_shared<Trial>(make()); };
 
     bool novel = false;
-    for (const jvm::Trace::Hit& hit : run.trace.hits) {
+    for (const worker::Trace::Hit& hit : run.trace.hits) {
         Slot& slot = slots_[hit.probe];
         if (slot.shortest && hit.distance > slot.distance) continue;
         const bool nearer = !slot.shortest || hit.distance < slot.distance;
@@ -24,7 +24,8 @@ bool Archive::record(const jvm::SequenceRun& run, const std::function<Trial()>& 
             std::pair(threw, length) < std::pair(!slot.shortest->thrown.empty(), slot.shortest->sequence.size())) {
             slot.other = std::exchange(slot.shortest, kept());
             const auto& comparisons = run.trace.comparisons;
-            const auto compared = std::ranges::lower_bound(comparisons, hit.probe, {}, &jvm::Trace::Comparison::probe);
+            const auto compared =
+                std::ranges::lower_bound(comparisons, hit.probe, {}, &worker::Trace::Comparison::probe);
             if (compared != comparisons.end() && compared->probe == hit.probe &&
                 trial->comparisons.size() < most_comparisons) {
                 trial->comparisons.push_back(*compared);

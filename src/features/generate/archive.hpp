@@ -18,16 +18,16 @@ public:
 
     explicit Archive(std::size_t probe_count) : slots_(probe_count) {}
 
-    const Slot& operator[](jvm::ProbeId probe) const { return slots_[probe]; }
+    const Slot& operator[](worker::ProbeId probe) const { return slots_[probe]; }
 
     /// `make` is called only if the trial is kept. True if the run hit a probe that none had hit.
-    bool record(const jvm::SequenceRun& run, const std::function<Trial()>& make, Random& random);
+    bool record(const sequence::SequenceRun& run, const std::function<Trial()>& make, Random& random);
 
     /// Those that were the first to hit a probe, oldest first.
     [[nodiscard]] const std::vector<SharedTrial>& pioneers() const { return pioneers_; }
 
 private:
-    IdVector<jvm::ProbeId, Slot> slots_;
+    IdVector<worker::ProbeId, Slot> slots_;
     std::vector<SharedTrial> pioneers_;
 };
 

@@ -39,19 +39,19 @@ public:
 
 private:
     struct Target {
-        jvm::ProbeId wanted;
-        jvm::ProbeId nearest;  ///< Itself for a branch that was missed, else the line at which runs have stopped.
+        worker::ProbeId wanted;
+        worker::ProbeId nearest;  ///< Itself for a branch that was missed, else the line at which runs have stopped.
     };
 
     [[nodiscard]] std::vector<Target> frontier() const {
         const auto& probes = campaign_.probes.probes;
         std::vector<Target> targets;
-        jvm::ProbeId last_line;
+        worker::ProbeId last_line;
         for (std::size_t index = 0; index < probes.size(); ++index) {
-            const jvm::ProbeId probe(index);
+            const worker::ProbeId probe(index);
             const Archive::Slot& slot = campaign_.archive[probe];
             if (slot.shortest && slot.distance > 0) targets.push_back({probe, probe});
-            if (probes[probe].kind != jvm::Probe::Kind::line) continue;
+            if (probes[probe].kind != worker::Probe::Kind::line) continue;
             if (last_line && probes[last_line].at.method == probes[probe].at.method && !slot.shortest) {
                 const Archive::Slot& before = campaign_.archive[last_line];
                 if (before.shortest && !before.shortest->thrown.empty()) targets.push_back({probe, last_line});
@@ -63,7 +63,7 @@ private:
 
     Campaign& campaign_;
     Random& random_;
-    IdVector<jvm::ProbeId, unsigned> visits_;
+    IdVector<worker::ProbeId, unsigned> visits_;
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 namespace fika::generate {
 
-using End = jvm::SequenceRun::End;
+using End = sequence::SequenceRun::End;
 
 void Goal::reject(Miss miss, std::string detail) {
     constexpr unsigned most_rejections = 6;
@@ -22,18 +22,18 @@ std::vector<std::string> javac_flags(const Subject& subject) {
     return {"--release", std::to_string(release)};
 }
 
-bool is_clean(const jvm::SequenceRun& run) {
+bool is_clean(const sequence::SequenceRun& run) {
     if (run.end != End::threw) return run.completed() && run.side_effect.empty();
     return run.side_effect.empty() && !run.failure.empty() &&
            !is_among(run.failure.front().type, " java.lang.OutOfMemoryError java.lang.StackOverflowError ");
 }
 
-bool hits(const jvm::SequenceRun& run, std::size_t goal) {
-    const auto found = std::ranges::lower_bound(run.trace.hits, jvm::ProbeId(goal), {}, &jvm::Trace::Hit::probe);
+bool hits(const sequence::SequenceRun& run, std::size_t goal) {
+    const auto found = std::ranges::lower_bound(run.trace.hits, worker::ProbeId(goal), {}, &worker::Trace::Hit::probe);
     return found != run.trace.hits.end() && found->probe.index() == goal && found->distance == 0;
 }
 
-double seconds_lost_by(const jvm::SequenceRun& run) {
+double seconds_lost_by(const sequence::SequenceRun& run) {
     using namespace std::chrono_literals;
     if (run.end == End::timed_out || run.end == End::crashed) return 2;
     if (run.end == End::exited) return 0.5;
@@ -41,8 +41,8 @@ double seconds_lost_by(const jvm::SequenceRun& run) {
     return run.duration > 1s ? 0.3 : run.duration > 100ms ? 0.1 : 0;
 }
 
-Campaign::Campaign(const Subject& subject, std::vector<Goal> wanted, IdVector<jvm::ProbeId, jvm::Probe> all_probes,
-                   std::uint64_t seed)
+Campaign::Campaign(const Subject& subject, std::vector<Goal> wanted,
+                   IdVector<worker::ProbeId, worker::Probe> all_probes, std::uint64_t seed)
     : findings(subject.findings),
       materials(findings.program, subject.tests, seed, subject.context),
       probes(findings.program, std::move(all_probes)),
@@ -52,7 +52,7 @@ Campaign::Campaign(const Subject& subject, std::vector<Goal> wanted, IdVector<jv
 
 const Guide& Campaign::guide_to(Goal& goal) {
     if (!goal.guide) {
-        const jvm::ProbeId probe(static_cast<std::size_t>(&goal - goals.data()));
+        const worker::ProbeId probe(static_cast<std::size_t>(&goal - goals.data()));
         goal.guide =
             std::make_unique<Guide>(findings.sites[goal.site], probe, findings, probes, materials.actions, setters_);
     }
@@ -71,7 +71,7 @@ bool Campaign::admits(const sequence::Sequence& sequence) {
     return !sequence.empty() && sequence.size() <= longest && materials.random.fraction() < tolerance;
 }
 
-void Campaign::update_merits(const sequence::Sequence& sequence, const jvm::SequenceRun& run) {
+void Campaign::update_merits(const sequence::Sequence& sequence, const sequence::SequenceRun& run) {
     // A lost JVM does not say how far it came, and the last statement is what the sequence is for.
     const bool is_lost = run.values.empty() && seconds_lost_by(run) > 0;
     const sequence::Variable last = is_lost ? sequence.size() - 1 : std::min(run.statements_run(), sequence.size() - 1);
@@ -85,7 +85,7 @@ void Campaign::update_merits(const sequence::Sequence& sequence, const jvm::Sequ
 }
 
 Trial Campaign::trial_of(const sequence::Sequence& sequence, std::string_view package,
-                         const jvm::SequenceRun& run) const {
+                         const sequence::SequenceRun& run) const {
     Trial trial{.sequence = sequence.prefix(run.statements_run() + 1), .package = package};
     for (sequence::Variable at = 0; at < std::min(run.statements_run(), sequence.size()); ++at) {
         trial.classes.push_back(class_at_run_time(materials.types, sequence[at], run.values[at]));
@@ -94,7 +94,7 @@ Trial Campaign::trial_of(const sequence::Sequence& sequence, std::string_view pa
     return trial;
 }
 
-bool Campaign::learn(const sequence::Sequence& sequence, std::string_view package, const jvm::SequenceRun& run) {
+bool Campaign::learn(const sequence::Sequence& sequence, std::string_view package, const sequence::SequenceRun& run) {
     if (run.end == End::abandoned) return false;
     update_merits(sequence, run);
     const bool novel = is_clean(run) && archive.record(

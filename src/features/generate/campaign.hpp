@@ -40,7 +40,7 @@ struct Goal {
 /// What the strategies share: the goals, and all that the runs so far have taught.
 class Campaign {
 public:
-    Campaign(const Subject& subject, std::vector<Goal> wanted, IdVector<jvm::ProbeId, jvm::Probe> all_probes,
+    Campaign(const Subject& subject, std::vector<Goal> wanted, IdVector<worker::ProbeId, worker::Probe> all_probes,
              std::uint64_t seed);
 
     const Guide& guide_to(Goal& goal);
@@ -49,9 +49,9 @@ public:
     /// Whether it is worth the risk, given the time that its calls have cost before.
     bool admits(const sequence::Sequence& sequence);
     /// Feeds the pool, the archive and the merits of the actions. True if the run hit a probe that none had.
-    bool learn(const sequence::Sequence& sequence, std::string_view package, const jvm::SequenceRun& run);
+    bool learn(const sequence::Sequence& sequence, std::string_view package, const sequence::SequenceRun& run);
     [[nodiscard]] Trial trial_of(const sequence::Sequence& sequence, std::string_view package,
-                                 const jvm::SequenceRun& run) const;
+                                 const sequence::SequenceRun& run) const;
 
     const findings::Findings& findings;
     Materials materials;
@@ -62,7 +62,7 @@ public:
     std::vector<const program::Method*> focus;
 
 private:
-    void update_merits(const sequence::Sequence& sequence, const jvm::SequenceRun& run);
+    void update_merits(const sequence::Sequence& sequence, const sequence::SequenceRun& run);
 
     Setters setters_;
 };
@@ -71,12 +71,12 @@ private:
 std::vector<std::string> javac_flags(const Subject& subject);
 
 /// Whether a test could do the same: it returned or threw, did no harm, and left the JVM well.
-bool is_clean(const jvm::SequenceRun& run);
+bool is_clean(const sequence::SequenceRun& run);
 
 /// Whether it ran the site with this index.
-bool hits(const jvm::SequenceRun& run, std::size_t goal);
+bool hits(const sequence::SequenceRun& run, std::size_t goal);
 
 /// An estimate that does not change with the load of the machine. 0 for an ordinary run.
-double seconds_lost_by(const jvm::SequenceRun& run);
+double seconds_lost_by(const sequence::SequenceRun& run);
 
 }  // namespace fika::generate

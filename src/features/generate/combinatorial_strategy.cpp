@@ -58,7 +58,7 @@ public:
         return candidates;
     }
 
-    void learn(const Candidate& candidate, const jvm::SequenceRun& run, bool /*novel*/) override {
+    void learn(const Candidate& candidate, const sequence::SequenceRun& run, bool /*novel*/) override {
         stored_.learn(candidate, run);
         const std::uint64_t own = candidate.sequence.hash();
         for (const auto& [hash, task] : running_) {

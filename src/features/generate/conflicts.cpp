@@ -6,20 +6,20 @@
 namespace fika::generate {
 namespace {
 
-bool would_fail(const Draft& draft, const jvm::SequenceRun& run) {
-    if (run.end == jvm::SequenceRun::End::abandoned) return false;
+bool would_fail(const Draft& draft, const sequence::SequenceRun& run) {
+    if (run.end == sequence::SequenceRun::End::abandoned) return false;
     if (!is_clean(run)) return true;
     return !run.completed() &&
            (run.statements_run() + 1 != draft.sequence.size() || run.failure.front().type != draft.thrown);
 }
 
 /// The dependencies are renewed too, or what one try left in their static fields would spoil the next.
-std::vector<jvm::SequenceRun> run_in_order(std::span<const Draft* const> drafts, std::span<const std::size_t> order,
-                                           Runner& runner) {
+std::vector<sequence::SequenceRun> run_in_order(std::span<const Draft* const> drafts,
+                                                std::span<const std::size_t> order, Runner& runner) {
     std::vector<sequence::Sequence> sequences;
     sequences.reserve(order.size());
     for (const std::size_t at : order) sequences.push_back(drafts[at]->sequence);
-    return runner.run_from_scratch(sequences, jvm::Fresh::everything);
+    return runner.run_from_scratch(sequences, worker::Fresh::everything);
 }
 
 /// The one that ends the shortest start of `before` after which the victim fails, or the victim if it fails alone.
@@ -45,7 +45,7 @@ std::optional<Conflict> find_conflict(std::span<const Draft* const> drafts, Runn
     std::vector<std::size_t> order(drafts.size());
     std::iota(order.begin(), order.end(), 0);
     for (unsigned pass = 0; pass < std::min<std::size_t>(2, drafts.size()); ++pass) {
-        const std::vector<jvm::SequenceRun> runs = run_in_order(drafts, order, runner);
+        const std::vector<sequence::SequenceRun> runs = run_in_order(drafts, order, runner);
         for (std::size_t at = 0; at < order.size(); ++at) {
             if (!would_fail(*drafts[order[at]], runs[at])) continue;
             return Conflict{culprit_for(order[at], std::span(order).first(at), drafts, runner), order[at],

@@ -10,11 +10,11 @@ using sequence::Variable;
 std::string call_key(const sequence::Member& member) { return member.owner + '.' + member.name + member.descriptor; }
 
 /// The first action that does the same in two runs, and something else in the other version.
-std::optional<Variable> first_change(const Specimen& specimen, const jvm::SequenceRun& once,
-                                     const jvm::SequenceRun& again, const jvm::SequenceRun& other) {
+std::optional<Variable> first_change(const Specimen& specimen, const sequence::SequenceRun& once,
+                                     const sequence::SequenceRun& again, const sequence::SequenceRun& other) {
     const Layout layout = specimen.layout();
     if (!specimen.ends_alike(layout, once) || !specimen.ends_alike(layout, again) ||
-        other.end == jvm::SequenceRun::End::abandoned) {
+        other.end == sequence::SequenceRun::End::abandoned) {
         return std::nullopt;
     }
     const Variable common = std::min(once.statements_run(), other.statements_run());
@@ -27,7 +27,7 @@ std::optional<Variable> first_change(const Specimen& specimen, const jvm::Sequen
 
 }  // namespace
 
-void Contrast::offer(const sequence::Sequence& sequence, const jvm::SequenceRun& run) {
+void Contrast::offer(const sequence::Sequence& sequence, const sequence::SequenceRun& run) {
     constexpr std::size_t most_for_one_call = 48;
     Reservoir& reservoir =
         by_last_call_[call_key(sequence[std::min(run.statements_run(), sequence.size() - 1)].member)];
@@ -53,9 +53,9 @@ std::vector<Specimen> Contrast::differing(Runner& runner, Runner& other) const {
         }
         if (batch.empty()) break;
         const std::vector<sequence::Sequence> sequences = sequences_of(batch);
-        const std::vector<jvm::SequenceRun> there = other.run_in_full(sequences, jvm::Fresh::nothing);
-        const std::vector<jvm::SequenceRun> once = runner.run_in_full(sequences, jvm::Fresh::nothing);
-        const std::vector<jvm::SequenceRun> again = runner.run_in_full(sequences, jvm::Fresh::nothing);
+        const std::vector<sequence::SequenceRun> there = other.run_in_full(sequences, worker::Fresh::nothing);
+        const std::vector<sequence::SequenceRun> once = runner.run_in_full(sequences, worker::Fresh::nothing);
+        const std::vector<sequence::SequenceRun> again = runner.run_in_full(sequences, worker::Fresh::nothing);
         for (std::size_t at = 0; at < batch.size(); ++at) {
             const std::optional<Variable> change = first_change(batch[at], once[at], again[at], there[at]);
             if (!change) continue;
@@ -63,7 +63,7 @@ std::vector<Specimen> Contrast::differing(Runner& runner, Runner& other) const {
             if (*change + 1 < kept.actions.size()) kept.thrown.clear();
             kept.actions = kept.actions.prefix(*change + 1);
         }
-        if (again.back().end == jvm::SequenceRun::End::abandoned) break;
+        if (again.back().end == sequence::SequenceRun::End::abandoned) break;
     }
 
     std::vector<Specimen> shortest;

@@ -13,7 +13,7 @@ class Contrast {
 public:
     Contrast(const Features& features, std::uint64_t seed) : features_(features), random_(seed) {}
 
-    void offer(const sequence::Sequence& sequence, const jvm::SequenceRun& run);
+    void offer(const sequence::Sequence& sequence, const sequence::SequenceRun& run);
 
     /// The shortest few for each call that differs. They have no features.
     std::vector<Specimen> differing(Runner& runner, Runner& other) const;

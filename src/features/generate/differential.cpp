@@ -22,13 +22,13 @@ constexpr std::size_t tests_in_batch = 100;
 class Differential {
 public:
     Differential(const Subject& subject, const Options& options, const DifferentialOptions& differential,
-                 const Scope& scope, const jvm::Space& space, Campaign& campaign)
+                 const Scope& scope, const worker::Environment& environment, Campaign& campaign)
         : subject_(subject),
           options_(options),
           differential_(differential),
           features_(campaign, scope),
           contrast_(features_, options.seed),
-          runner_(space, subject.context.workers, options.end),
+          runner_(environment, subject.context.workers, options.end),
           survey_(campaign, scope, options, features_, differential.against ? &contrast_ : nullptr, runner_),
           observers_(campaign.materials.types) {}
 
@@ -47,8 +47,8 @@ public:
         std::vector<Specimen> kept;
         for (const WrittenClass& each : written) kept.insert(kept.end(), each.specimens.begin(), each.specimens.end());
         reject(Rejection::not_passing, count - kept.size());
-        suite_.lines = features_.tally(kept, jvm::Probe::Kind::line);
-        suite_.branches = features_.tally(kept, jvm::Probe::Kind::branch);
+        suite_.lines = features_.tally(kept, worker::Probe::Kind::line);
+        suite_.branches = features_.tally(kept, worker::Probe::Kind::branch);
 
         if (differential_.against) suite_.differences = compare(written, subject_.runtime, *differential_.against);
         for (WrittenClass& each : written) suite_.files.push_back(std::move(each.file));
@@ -75,8 +75,9 @@ private:
     std::vector<Specimen> contrasting() {
         if (!differential_.against || process::interrupted()) return {};
         report("search, in the other version");
-        const jvm::Space space(subject_.runtime, *differential_.against, {}, jvm::SideEffects::refused);
-        Runner other(space, subject_.context.workers, after_share(0.5));
+        const worker::Environment environment(subject_.runtime, *differential_.against, {},
+                                              worker::SideEffects::refused);
+        Runner other(environment, subject_.context.workers, after_share(0.5));
         runner_.set_end(after_share(0.5));
         runner_.forget_static_state(false);
         return contrast_.differing(runner_, other);
@@ -145,7 +146,7 @@ private:
     /// The readings of one test often cover what another was chosen for. Each that stays gets all its features.
     std::vector<Specimen> without_spares(std::vector<Specimen> specimens) {
         const std::vector<sequence::Sequence> sequences = sequences_of(specimens);
-        const std::vector<jvm::SequenceRun> runs = despite_interrupt([&] {
+        const std::vector<sequence::SequenceRun> runs = despite_interrupt([&] {
             runner_.forget_static_state(false);
             return runner_.run_all(sequences);
         });
@@ -180,18 +181,18 @@ Suite generate_differential(const Subject& subject, const Options& options, cons
     const program::Program& program = subject.findings.program;
     const Scope scope(program, differential.classes);
     // Every method gets a probe, to tell which tests change static state.
-    const jvm::ProbePlan plan{.methods = true,
-                              .branches = true,
-                              .lines = true,
-                              .guards = true,
-                              .within = [&](const program::Method& method) { return scope.includes(method); },
-                              .methods_everywhere = true};
-    jvm::Instrumented instrumented = jvm::instrument(program, plan, subject.context);
-    const jvm::Space space(subject.runtime, subject.class_path, instrumented, jvm::SideEffects::refused,
-                           jvm::Variation::plain);
+    const worker::ProbePlan plan{.methods = true,
+                                 .branches = true,
+                                 .lines = true,
+                                 .guards = true,
+                                 .within = [&](const program::Method& method) { return scope.includes(method); },
+                                 .methods_everywhere = true};
+    worker::Instrumented instrumented = worker::instrument(subject.runtime, program, plan, subject.context);
+    const worker::Environment environment(subject.runtime, subject.class_path, instrumented,
+                                          worker::SideEffects::refused, worker::Variation::plain);
     instrumented.classes = {};
     Campaign campaign(subject, {}, std::move(instrumented.probes), options.seed);
-    return Differential(subject, options, differential, scope, space, campaign).run();
+    return Differential(subject, options, differential, scope, environment, campaign).run();
 }
 
 }  // namespace fika::generate

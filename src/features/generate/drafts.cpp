@@ -12,9 +12,9 @@ namespace {
 
 using sequence::Sequence;
 
-bool runs_cleanly(const jvm::SequenceRun& run, std::size_t goal) { return is_clean(run) && hits(run, goal); }
+bool runs_cleanly(const sequence::SequenceRun& run, std::size_t goal) { return is_clean(run) && hits(run, goal); }
 
-bool runs_all(const jvm::SequenceRun& run, const Find& find) {
+bool runs_all(const sequence::SequenceRun& run, const Find& find) {
     return is_clean(run) && std::ranges::all_of(find.goals, [&](std::size_t goal) { return hits(run, goal); });
 }
 
@@ -36,9 +36,9 @@ bool calls_hidden_code(const sequence::Statement& statement, Actions& actions) {
     return action != nullptr && !action->is_public();
 }
 
-std::vector<std::size_t> goals_run_by(const jvm::SequenceRun& run, const std::vector<Goal>& goals) {
+std::vector<std::size_t> goals_run_by(const sequence::SequenceRun& run, const std::vector<Goal>& goals) {
     std::vector<std::size_t> found;
-    for (const jvm::Trace::Hit& hit : run.trace.hits) {
+    for (const worker::Trace::Hit& hit : run.trace.hits) {
         if (hit.probe.index() >= goals.size()) break;
         if (hit.distance == 0 && goals[hit.probe.index()].needs_draft()) found.push_back(hit.probe.index());
     }
@@ -46,11 +46,11 @@ std::vector<std::size_t> goals_run_by(const jvm::SequenceRun& run, const std::ve
 }
 
 /// Calls that have nothing to do with the last one belong in another test, whatever sites they run.
-Find Drafter::coherent_part(std::size_t goal, const Find& find, const jvm::SequenceRun& run) {
+Find Drafter::coherent_part(std::size_t goal, const Find& find, const sequence::SequenceRun& run) {
     const Sequence& whole = find.candidate.sequence;
     sequence::Variable last = whole.size() - 1;
     const Sequence part = slice(whole, last, whole.size());
-    const jvm::SequenceRun part_run = part.size() < whole.size() ? runner_.run(part) : jvm::SequenceRun();
+    const sequence::SequenceRun part_run = part.size() < whole.size() ? runner_.run(part) : sequence::SequenceRun();
     const bool takes_part = runs_cleanly(part_run, goal) && part_run.end == run.end;
     return {{takes_part ? part : whole, find.candidate.package},
             find.strategy,
@@ -68,7 +68,7 @@ Find Drafter::without_throw(std::size_t goal, Find find) {
     for (std::size_t count = 0; count < tries; ++count) {
         Sequence mutant = mutant_of(parent, hints, campaign_.materials);
         if (!campaign_.admits(mutant)) continue;
-        const jvm::SequenceRun run = runner_.run(mutant);
+        const sequence::SequenceRun run = runner_.run(mutant);
         if (seconds_lost_by(run) > 0) break;
         if (!run.completed() || !runs_all(run, find)) continue;
         find.candidate.sequence = std::move(mutant);
@@ -78,26 +78,27 @@ Find Drafter::without_throw(std::size_t goal, Find find) {
     return find;
 }
 
-Sequence Drafter::shortened(const Find& find, jvm::Fresh fresh) {
+Sequence Drafter::shortened(const Find& find, worker::Fresh fresh) {
     constexpr unsigned warm_budget = 200;
     constexpr unsigned fresh_budget = 6;
     double lost = 0;
     bool completes = find.completed;
     const auto still_works = [&](const Sequence& sequence) {
         if (lost > 0.35 || calls_hidden_code(sequence.statements.back(), campaign_.materials.actions)) return false;
-        const jvm::SequenceRun run = runner_.run(sequence, fresh);
-        if (fresh == jvm::Fresh::nothing) lost += seconds_lost_by(run);
+        const sequence::SequenceRun run = runner_.run(sequence, fresh);
+        if (fresh == worker::Fresh::nothing) lost += seconds_lost_by(run);
         const bool ends_well = run.completed() || (!completes && run.statements_run() + 1 == sequence.size());
         if (!ends_well || !runs_all(run, find)) return false;
         completes = run.completed();
         return true;
     };
-    return minimised(find.candidate.sequence, still_works, fresh == jvm::Fresh::nothing ? warm_budget : fresh_budget);
+    return minimised(find.candidate.sequence, still_works,
+                     fresh == worker::Fresh::nothing ? warm_budget : fresh_budget);
 }
 
-jvm::SequenceRun Drafter::run_cold(const Sequence& sequence) {
+sequence::SequenceRun Drafter::run_cold(const Sequence& sequence) {
     const process::Clock::time_point start = process::Clock::now();
-    jvm::SequenceRun run = std::move(runner_.run_from_scratch({&sequence, 1}, jvm::Fresh::project).front());
+    sequence::SequenceRun run = std::move(runner_.run_from_scratch({&sequence, 1}, worker::Fresh::project).front());
     if (first_cold_run_.count() == 0) first_cold_run_ = process::Clock::now() - start;
     return run;
 }
@@ -105,30 +106,31 @@ jvm::SequenceRun Drafter::run_cold(const Sequence& sequence) {
 std::optional<Draft> Drafter::draft(std::size_t goal, const Find& best, const Find& first) {
     // A site in a class initialiser does not run again, and no shorter sequence could keep it. This run uses those up.
     runner_.run(best.candidate.sequence);
-    if (const jvm::SequenceRun again = runner_.run(best.candidate.sequence); runs_cleanly(again, goal)) {
+    if (const sequence::SequenceRun again = runner_.run(best.candidate.sequence); runs_cleanly(again, goal)) {
         Find find = without_throw(goal, coherent_part(goal, best, again));
-        Sequence sequence = shortened(find, jvm::Fresh::nothing);
-        jvm::SequenceRun run = run_cold(sequence);
+        Sequence sequence = shortened(find, worker::Fresh::nothing);
+        sequence::SequenceRun run = run_cold(sequence);
         // Calls may have stayed for the sake of sites that ran only with what was left in static fields.
         const auto is_lost = [&](std::size_t other) { return !hits(run, other); };
         if (runs_cleanly(run, goal) && std::erase_if(find.goals, is_lost) > 0) {
-            sequence = shortened(find, jvm::Fresh::nothing);
+            sequence = shortened(find, worker::Fresh::nothing);
             run = run_cold(sequence);
         }
         if (runs_cleanly(run, goal)) return accept(goal, find, std::move(sequence), run);
     }
 
     // Static state has a part in it.
-    jvm::SequenceRun run = run_cold(first.candidate.sequence);
+    sequence::SequenceRun run = run_cold(first.candidate.sequence);
     if (runs_cleanly(run, goal)) {
-        Sequence sequence = shortened({first.candidate, first.strategy, run.completed(), {goal}}, jvm::Fresh::project);
+        Sequence sequence =
+            shortened({first.candidate, first.strategy, run.completed(), {goal}}, worker::Fresh::project);
         if (sequence == first.candidate.sequence) return accept(goal, first, std::move(sequence), run);
-        const jvm::SequenceRun again = run_cold(sequence);
+        const sequence::SequenceRun again = run_cold(sequence);
         if (runs_cleanly(again, goal)) return accept(goal, first, std::move(sequence), again);
         return accept(goal, first, first.candidate.sequence, run);
     }
     Goal& missed = campaign_.goals[goal];
-    if (run.end == jvm::SequenceRun::End::abandoned) {
+    if (run.end == sequence::SequenceRun::End::abandoned) {
         missed.reject(Miss::out_of_time, {});
     } else if (!run.side_effect.empty()) {
         missed.reject(Miss::side_effect, run.side_effect);
@@ -140,7 +142,7 @@ std::optional<Draft> Drafter::draft(std::size_t goal, const Find& best, const Fi
 }
 
 std::optional<Draft> Drafter::accept(std::size_t goal, const Find& find, Sequence sequence,
-                                     const jvm::SequenceRun& run) {
+                                     const sequence::SequenceRun& run) {
     sequence = sequence.prefix(run.statements_run() + 1);
     const std::optional<std::string_view> package =
         home_of(sequence, find.candidate.package, campaign_.materials.types);

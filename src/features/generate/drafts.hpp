@@ -35,12 +35,12 @@ public:
     [[nodiscard]] process::Clock::duration first_cold_run() const { return first_cold_run_; }
 
 private:
-    Find coherent_part(std::size_t goal, const Find& find, const jvm::SequenceRun& run);
+    Find coherent_part(std::size_t goal, const Find& find, const sequence::SequenceRun& run);
     Find without_throw(std::size_t goal, Find find);
-    sequence::Sequence shortened(const Find& find, jvm::Fresh fresh);
-    jvm::SequenceRun run_cold(const sequence::Sequence& sequence);
+    sequence::Sequence shortened(const Find& find, worker::Fresh fresh);
+    sequence::SequenceRun run_cold(const sequence::Sequence& sequence);
     std::optional<Draft> accept(std::size_t goal, const Find& find, sequence::Sequence sequence,
-                                const jvm::SequenceRun& run);
+                                const sequence::SequenceRun& run);
 
     Campaign& campaign_;
     Runner& runner_;
@@ -51,6 +51,6 @@ private:
 bool calls_hidden_code(const sequence::Statement& statement, Actions& actions);
 
 /// Those that it ran, and that need a draft.
-std::vector<std::size_t> goals_run_by(const jvm::SequenceRun& run, const std::vector<Goal>& goals);
+std::vector<std::size_t> goals_run_by(const sequence::SequenceRun& run, const std::vector<Goal>& goals);
 
 }  // namespace fika::generate

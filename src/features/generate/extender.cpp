@@ -112,9 +112,9 @@ sequence::Sequence extend(const MethodPlan& plan, Row& row, const Initialiser& i
     return sequence;
 }
 
-void judge(const MethodPlan& plan, Row& row, const sequence::Sequence& sequence, const jvm::SequenceRun& run,
+void judge(const MethodPlan& plan, Row& row, const sequence::Sequence& sequence, const sequence::SequenceRun& run,
            const sequence::Types& types) {
-    if (run.end == jvm::SequenceRun::End::abandoned) return;
+    if (run.end == sequence::SequenceRun::End::abandoned) return;
     const Variable last = sequence.size() - 1;
     const std::span<const Variable> inputs = sequence[last].inputs;
     const bool is_lost = run.values.empty() && seconds_lost_by(run) > 0;

@@ -9,7 +9,7 @@ namespace fika::generate {
 sequence::Sequence extend(const MethodPlan& plan, Row& row, const Initialiser& initialiser, Materials& materials);
 
 /// Marks the row as covered if the call returned, and was given objects of just the row's types.
-void judge(const MethodPlan& plan, Row& row, const sequence::Sequence& sequence, const jvm::SequenceRun& run,
+void judge(const MethodPlan& plan, Row& row, const sequence::Sequence& sequence, const sequence::SequenceRun& run,
            const sequence::Types& types);
 
 }  // namespace fika::generate

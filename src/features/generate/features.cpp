@@ -44,17 +44,17 @@ Features::Features(const Campaign& campaign, const Scope& scope)
       types_(campaign.materials.types),
       probes_(campaign.probes.probes),
       scope_(scope) {
-    for (const jvm::Probe& probe : probes_) {
+    for (const worker::Probe& probe : probes_) {
         const program::Method& method = program_[probe.at.method];
         counts_.push_back(scope.includes(method));
-        pollutes_.push_back(probe.kind == jvm::Probe::Kind::method && sets_static_field(method));
+        pollutes_.push_back(probe.kind == worker::Probe::Kind::method && sets_static_field(method));
     }
 }
 
-std::vector<Feature> Features::of(const sequence::Sequence& sequence, const jvm::SequenceRun& run) const {
+std::vector<Feature> Features::of(const sequence::Sequence& sequence, const sequence::SequenceRun& run) const {
     if (!is_clean(run) || (!run.completed() && !is_worth_asserting(run.failure.front().type))) return {};
     std::vector<Feature> features;
-    for (const jvm::Trace::Hit& hit : run.trace.hits) {
+    for (const worker::Trace::Hit& hit : run.trace.hits) {
         const std::uint32_t index = hit.probe.index();
         if (pollutes_[index]) return {};
         if (counts_[index] && hit.distance <= 1)
@@ -91,10 +91,10 @@ const program::Class* Features::home_of(const sequence::Sequence& sequence,
         const program::Class* owner = program_.find_in_project(sequence[at].member.owner);
         if (owner != nullptr && scope_.home_of(*owner) != nullptr) return scope_.home_of(*owner);
     }
-    return scope_.home_of(*program_[probes_[jvm::ProbeId(index_in(features.front()))].at.method].owner);
+    return scope_.home_of(*program_[probes_[worker::ProbeId(index_in(features.front()))].at.method].owner);
 }
 
-std::optional<Specimen> Features::specimen_of(const sequence::Sequence& sequence, const jvm::SequenceRun& run,
+std::optional<Specimen> Features::specimen_of(const sequence::Sequence& sequence, const sequence::SequenceRun& run,
                                               std::vector<Feature> features) const {
     if (features.empty()) return std::nullopt;
     Specimen specimen{.actions = sequence.prefix(run.statements_run() + 1)};
@@ -105,7 +105,7 @@ std::optional<Specimen> Features::specimen_of(const sequence::Sequence& sequence
     return specimen;
 }
 
-bool Features::offer(const sequence::Sequence& sequence, const jvm::SequenceRun& run) {
+bool Features::offer(const sequence::Sequence& sequence, const sequence::SequenceRun& run) {
     std::vector<Feature> features = of(sequence, run);
     const std::pair cost(!run.completed(), std::min(run.statements_run() + 1, sequence.size()));
     std::vector<Feature> won;
@@ -160,14 +160,14 @@ std::vector<Specimen> Features::choose() const {
     return chosen;
 }
 
-Tally Features::tally(std::span<const Specimen> specimens, jvm::Probe::Kind kind) const {
+Tally Features::tally(std::span<const Specimen> specimens, worker::Probe::Kind kind) const {
     HashSet<Feature> covered;
     for (const Specimen& specimen : specimens) covered.insert(specimen.features.begin(), specimen.features.end());
     // A line can have several probes.
     std::map<std::pair<const program::Class*, std::size_t>, bool> places;
     for (std::uint32_t index = 0; index < probes_.size(); ++index) {
-        const jvm::Probe& probe = probes_[jvm::ProbeId(index)];
-        const bool is_line = kind == jvm::Probe::Kind::line;
+        const worker::Probe& probe = probes_[worker::ProbeId(index)];
+        const bool is_line = kind == worker::Probe::Kind::line;
         if (probe.kind != kind || !counts_[index] || (is_line && probe.line == 0)) continue;
         places[{scope_.home_of(*program_[probe.at.method].owner), is_line ? probe.line : index}] |=
             covered.contains(feature(FeatureKind::hit, index));

@@ -15,7 +15,7 @@ std::pair<bool, double> worth_of_find(bool completed, std::size_t sites, sequenc
 
 }  // namespace
 
-void Finds::note(const Candidate& candidate, StrategyKind strategy, const jvm::SequenceRun& run) {
+void Finds::note(const Candidate& candidate, StrategyKind strategy, const sequence::SequenceRun& run) {
     const std::vector<std::size_t> goals = goals_run_by(run, campaign_.goals);
     const sequence::Variable length = std::min(run.statements_run() + 1, candidate.sequence.size());
     const std::span statements(candidate.sequence.statements.data(), length);

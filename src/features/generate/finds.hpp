@@ -19,7 +19,7 @@ public:
     explicit Finds(Campaign& campaign) : campaign_(campaign) {}
 
     /// Marks the goals that the run has found.
-    void note(const Candidate& candidate, StrategyKind strategy, const jvm::SequenceRun& run);
+    void note(const Candidate& candidate, StrategyKind strategy, const sequence::SequenceRun& run);
 
     [[nodiscard]] bool empty() const { return by_goal_.empty(); }
     /// The one that serves most of the goals that still need a draft.

@@ -30,27 +30,28 @@ void sort_scenarios(Generation& generation) {
 
 Generation search_for(std::vector<Goal> goals, const Subject& subject, const Options& options) {
     const program::Program& program = subject.findings.program;
-    std::vector<jvm::Site> sites;
+    std::vector<worker::Site> sites;
     for (const Goal& goal : goals) {
         const reach::Site& site = subject.findings.sites[goal.site];
         sites.push_back({site.locations(), site.target, site.deferred});
     }
-    const jvm::Prover prover(subject.runtime, subject.class_path, program, {sites, {}, javac_flags(subject)},
-                             subject.context);
+    const proof::Prover prover(subject.runtime, subject.class_path, program, {sites, {}, javac_flags(subject)},
+                               subject.context);
     for (std::size_t at = 0; at < goals.size(); ++at) {
         const std::string_view why = prover.unprovable_because(at);
         if (why.empty()) continue;
         goals[at].state = Goal::State::given_up;
         goals[at].setback = {Miss::unprovable, std::string(why), 0};
     }
-    jvm::Instrumented instrumented = jvm::instrument(
-        program, {.sites = std::move(sites), .methods = true, .branches = true, .lines = true, .guards = true},
-        subject.context);
-    const jvm::Space space(subject.runtime, subject.class_path, instrumented, jvm::SideEffects::refused);
+    worker::Instrumented instrumented = worker::instrument(
+        subject.runtime, program,
+        {.sites = std::move(sites), .methods = true, .branches = true, .lines = true, .guards = true}, subject.context);
+    const worker::Environment environment(subject.runtime, subject.class_path, instrumented,
+                                          worker::SideEffects::refused);
     instrumented.classes = {};
     Campaign campaign(subject, std::move(goals), std::move(instrumented.probes), options.seed);
 
-    Generation generation = Search(subject, options, space, prover, campaign).run();
+    Generation generation = Search(subject, options, environment, prover, campaign).run();
     // Only the guided strategy has made guides, and they are needed to say how near the others came.
     const bool is_guided = std::ranges::count(options.strategies, StrategyKind::guided) > 0;
     const auto end = process::Clock::now() + std::chrono::seconds(is_guided ? 0 : 2);

@@ -29,11 +29,11 @@ bool is_small_helper(const program::Method* method) {
 
 }  // namespace
 
-ProbeMap::ProbeMap(const program::Program& program, IdVector<jvm::ProbeId, jvm::Probe> all)
+ProbeMap::ProbeMap(const program::Program& program, IdVector<worker::ProbeId, worker::Probe> all)
     : probes(std::move(all)), by_method(program.method_count(), [&](const auto& add) {
           for (std::size_t at = 0; at < probes.size(); ++at) {
-              const jvm::Probe& probe = probes[jvm::ProbeId(at)];
-              if (probe.kind != jvm::Probe::Kind::site) add(probe.at.method, jvm::ProbeId(at));
+              const worker::Probe& probe = probes[worker::ProbeId(at)];
+              if (probe.kind != worker::Probe::Kind::site) add(probe.at.method, worker::ProbeId(at));
           }
       }) {}
 
@@ -42,7 +42,7 @@ double Milestone::fitness(float branch_distance) const {
     return level + (branch_distance == 0 ? 0 : 0.4 + 0.5 * scaled / (scaled + 1));
 }
 
-Guide::Guide(const reach::Site& site, jvm::ProbeId site_probe, const findings::Findings& findings,
+Guide::Guide(const reach::Site& site, worker::ProbeId site_probe, const findings::Findings& findings,
              const ProbeMap& probes, Actions& actions, Setters& setters)
     : milestones_{{site_probe, 0, Obstacle::none}} {
     const std::vector<MethodDistances> methods = distances_to(site, findings);
@@ -55,10 +55,10 @@ Guide::Guide(const reach::Site& site, jvm::ProbeId site_probe, const findings::F
 }
 
 void Guide::add_milestones(const MethodDistances& method, const ProbeMap& probes) {
-    for (const jvm::ProbeId id : probes.by_method[method.method->id]) {
-        const jvm::Probe& probe = probes.probes[id];
+    for (const worker::ProbeId id : probes.by_method[method.method->id]) {
+        const worker::Probe& probe = probes.probes[id];
         const dataflow::Index at =
-            method.body.index_of(probe.kind == jvm::Probe::Kind::branch ? probe.target : probe.at.offset);
+            method.body.index_of(probe.kind == worker::Probe::Kind::branch ? probe.target : probe.at.offset);
         if (at < method.body.size() && method.from[at].value < Distance::unreachable) {
             milestones_.push_back({id, method.from[at].value, method.from[at].obstacle});
         }
@@ -110,15 +110,15 @@ void Guide::add_hints(const MethodDistances& method, const program::Program& pro
     }
 }
 
-const Milestone* Guide::milestone(jvm::ProbeId probe) const {
+const Milestone* Guide::milestone(worker::ProbeId probe) const {
     const auto found = std::ranges::lower_bound(milestones_, probe, {}, &Milestone::probe);
     return found != milestones_.end() && found->probe == probe ? &*found : nullptr;
 }
 
-double Guide::fitness(const jvm::Trace& trace) const {
+double Guide::fitness(const worker::Trace& trace) const {
     double best = nowhere;
     auto next = milestones_.begin();
-    for (const jvm::Trace::Hit& hit : trace.hits) {
+    for (const worker::Trace::Hit& hit : trace.hits) {
         while (next != milestones_.end() && next->probe < hit.probe) ++next;
         if (next == milestones_.end()) break;
         if (next->probe == hit.probe && next->level < best) best = std::min(best, next->fitness(hit.distance));

@@ -9,15 +9,15 @@ namespace fika::generate {
 
 /// The probes of the instrumented project.
 struct ProbeMap {
-    ProbeMap(const program::Program& program, IdVector<jvm::ProbeId, jvm::Probe> all);
+    ProbeMap(const program::Program& program, IdVector<worker::ProbeId, worker::Probe> all);
 
-    IdVector<jvm::ProbeId, jvm::Probe> probes;
-    Adjacency<program::MethodId, jvm::ProbeId> by_method;  ///< Without those of sites.
+    IdVector<worker::ProbeId, worker::Probe> probes;
+    Adjacency<program::MethodId, worker::ProbeId> by_method;  ///< Without those of sites.
 };
 
 /// A probe from which the site can be reached.
 struct Milestone {
-    jvm::ProbeId probe;
+    worker::ProbeId probe;
     float level = 0;  ///< The approach level: its `Distance`, and 0 for the site's own probe.
     Obstacle obstacle = Obstacle::none;
 
@@ -37,15 +37,15 @@ class Guide {
 public:
     static constexpr double nowhere = Distance::unreachable;
 
-    Guide(const reach::Site& site, jvm::ProbeId site_probe, const findings::Findings& findings, const ProbeMap& probes,
-          Actions& actions, Setters& setters);
+    Guide(const reach::Site& site, worker::ProbeId site_probe, const findings::Findings& findings,
+          const ProbeMap& probes, Actions& actions, Setters& setters);
 
     [[nodiscard]] const Hints& hints() const { return hints_; }
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
 
     /// Null if the probe is on no way to the site.
-    [[nodiscard]] const Milestone* milestone(jvm::ProbeId probe) const;
-    [[nodiscard]] double fitness(const jvm::Trace& trace) const;
+    [[nodiscard]] const Milestone* milestone(worker::ProbeId probe) const;
+    [[nodiscard]] double fitness(const worker::Trace& trace) const;
 
     struct Approach {
         double fitness = nowhere;

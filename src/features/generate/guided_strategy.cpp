@@ -46,11 +46,12 @@ public:
         return candidates;
     }
 
-    void learn(const Candidate& candidate, const jvm::SequenceRun& run, bool novel) override {
+    void learn(const Candidate& candidate, const sequence::SequenceRun& run, bool novel) override {
         Goal& goal = *candidate.goal;
         Population& population = population_of(goal);
         population.effort +=
-            runs_per_second * (run.end == jvm::SequenceRun::End::threw || run.completed() ? 0 : seconds_lost_by(run));
+            runs_per_second *
+            (run.end == sequence::SequenceRun::End::threw || run.completed() ? 0 : seconds_lost_by(run));
         const Guide& guide = campaign_.guide_to(goal);
         const double fitness = guide.fitness(run.trace);
         if (!is_clean(run) || fitness == Guide::nowhere) return;
@@ -69,10 +70,10 @@ private:
     }
 
     /// Those that stand in the way, nearest first. Then some that no run has got past, as a helper's may be.
-    std::vector<jvm::Trace::Comparison> comparisons_for(const Guide& guide, const jvm::Trace& trace) {
+    std::vector<worker::Trace::Comparison> comparisons_for(const Guide& guide, const worker::Trace& trace) {
         constexpr std::size_t most = 12;
-        std::vector<std::pair<double, const jvm::Trace::Comparison*>> ranked;
-        for (const jvm::Trace::Comparison& comparison : trace.comparisons) {
+        std::vector<std::pair<double, const worker::Trace::Comparison*>> ranked;
+        for (const worker::Trace::Comparison& comparison : trace.comparisons) {
             if (const Milestone* milestone = guide.milestone(comparison.probe)) {
                 ranked.emplace_back(milestone->level + (campaign_.archive[comparison.probe].distance > 0 ? 0 : 1000),
                                     &comparison);
@@ -81,7 +82,7 @@ private:
             }
         }
         std::ranges::sort(ranked);
-        std::vector<jvm::Trace::Comparison> comparisons;
+        std::vector<worker::Trace::Comparison> comparisons;
         for (std::size_t at = 0; at < std::min(ranked.size(), most); ++at) comparisons.push_back(*ranked[at].second);
         return comparisons;
     }

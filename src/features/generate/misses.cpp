@@ -2,8 +2,8 @@
 
 namespace fika::generate {
 
-void note_setback(Goal& goal, const Guide& guide, const jvm::SequenceRun& run) {
-    using End = jvm::SequenceRun::End;
+void note_setback(Goal& goal, const Guide& guide, const sequence::SequenceRun& run) {
+    using End = sequence::SequenceRun::End;
     if (is_clean(run) || run.end == End::abandoned || (run.end == End::invalid && run.side_effect.empty())) return;
     const double fitness = guide.fitness(run.trace);
     if (fitness >= goal.setback.fitness) return;
@@ -24,14 +24,14 @@ SiteResult explain_miss(Campaign& campaign, Goal& goal) {
     if (nearest.milestone == nullptr) return result;
 
     const Archive::Slot& slot = campaign.archive[nearest.milestone->probe];
-    const jvm::Probe& probe = campaign.probes.probes[nearest.milestone->probe];
-    const bool went_there = probe.kind == jvm::Probe::Kind::branch && slot.distance == 0;
+    const worker::Probe& probe = campaign.probes.probes[nearest.milestone->probe];
+    const bool went_there = probe.kind == worker::Probe::Kind::branch && slot.distance == 0;
     result.nearest = {probe.at.method, went_there ? probe.target : probe.at.offset};
-    if (probe.kind == jvm::Probe::Kind::site) {
-        result.miss = slot.distance == jvm::Trace::landed_in_stand_in ? Miss::stand_in
-                      : slot.distance == jvm::Trace::null_receiver    ? Miss::null_receiver
-                      : slot.distance == jvm::Trace::not_linked       ? Miss::not_linked
-                                                                      : Miss::out_of_time;
+    if (probe.kind == worker::Probe::Kind::site) {
+        result.miss = slot.distance == worker::Trace::landed_in_stand_in ? Miss::stand_in
+                      : slot.distance == worker::Trace::null_receiver    ? Miss::null_receiver
+                      : slot.distance == worker::Trace::not_linked       ? Miss::not_linked
+                                                                         : Miss::out_of_time;
     } else if (slot.distance > 0) {
         result.miss = Miss::condition;
     } else if (nearest.milestone->obstacle == Obstacle::handler) {

@@ -22,7 +22,8 @@ Specimen with_checks_doubled(Specimen specimen) {
 }
 
 /// Takes away the checks that the run of the doubled ones speaks against.
-Observed weed(Specimen& specimen, const Unobserved& unobserved, const Layout& layout, const jvm::SequenceRun& run) {
+Observed weed(Specimen& specimen, const Unobserved& unobserved, const Layout& layout,
+              const sequence::SequenceRun& run) {
     std::vector<Check>& checks = specimen.checks;
     const Variable end = run.statements_run();
     const bool ends_well = specimen.ends_alike(layout, run);
@@ -76,7 +77,7 @@ void weed_all(std::vector<Specimen>& specimens, const std::vector<Unobserved>& u
                 std::erase_if(specimens[at].checks, [](const Check& check) { return !check.readings.empty(); });
             sequences.push_back(layouts.emplace_back(with_checks_doubled(specimens[at]).layout()).sequence);
         }
-        const std::vector<jvm::SequenceRun> runs = runner.run_in_full(sequences, jvm::Fresh::nothing);
+        const std::vector<sequence::SequenceRun> runs = runner.run_in_full(sequences, worker::Fresh::nothing);
         std::vector<std::size_t> again;
         for (std::size_t position = 0; position < open.size(); ++position) {
             const std::size_t at = open[position];
@@ -94,8 +95,8 @@ void observe(std::vector<Specimen>& specimens, Observers& observers, Runner& run
     const auto is_lost = [](const Specimen& specimen) { return specimen.actions.empty(); };
     const std::vector<sequence::Sequence> bare = sequences_of(specimens);
     runner.forget_static_state(false);
-    const std::vector<jvm::SequenceRun> first = runner.run_in_full(bare, jvm::Fresh::nothing);
-    const std::vector<jvm::SequenceRun> second = runner.run_in_full(bare, jvm::Fresh::nothing);
+    const std::vector<sequence::SequenceRun> first = runner.run_in_full(bare, worker::Fresh::nothing);
+    const std::vector<sequence::SequenceRun> second = runner.run_in_full(bare, worker::Fresh::nothing);
     std::vector<Unobserved> unobserved(specimens.size());
     for (std::size_t at = 0; at < specimens.size(); ++at) {
         Specimen& specimen = specimens[at];
@@ -113,7 +114,8 @@ void observe(std::vector<Specimen>& specimens, Observers& observers, Runner& run
     weed_all(specimens, unobserved, runner);
     std::erase_if(specimens, is_lost);
 
-    const std::vector<jvm::SequenceRun> alone = runner.run_in_full(sequences_of(specimens), jvm::Fresh::project);
+    const std::vector<sequence::SequenceRun> alone =
+        runner.run_in_full(sequences_of(specimens), worker::Fresh::project);
     for (std::size_t at = 0; at < specimens.size(); ++at) {
         Specimen& specimen = specimens[at];
         const Layout layout = specimen.layout();

@@ -93,8 +93,8 @@ Repair repair(Statement literal, const std::string& seen, const std::string& wan
     return {std::move(literal), 0.05};
 }
 
-Repair repair_operand(const Statement& literal, const jvm::Trace::Operand& seen, const jvm::Trace::Operand& wanted,
-                      Random& random) {
+Repair repair_operand(const Statement& literal, const worker::Trace::Operand& seen,
+                      const worker::Trace::Operand& wanted, Random& random) {
     if (seen.index() != wanted.index()) return {};
     return std::visit(
         [&](const auto& value) {
@@ -105,7 +105,7 @@ Repair repair_operand(const Statement& literal, const jvm::Trace::Operand& seen,
 
 }  // namespace
 
-bool satisfy(sequence::Sequence& sequence, const jvm::Trace::Comparison& comparison, Random& random) {
+bool satisfy(sequence::Sequence& sequence, const worker::Trace::Comparison& comparison, Random& random) {
     Lottery<Statement> lottery(random);
     Statement repaired;
     for (Statement& statement : sequence.statements) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fika/execution/jvm/probes.hpp"
+#include "fika/execution/worker/probes.hpp"
 #include "fika/synthesis/sequence/sequence.hpp"
 #include "random.hpp"
 
@@ -8,6 +8,6 @@ namespace fika::generate {
 
 /// Looks for a literal that seems to have become one operand of a comparison which went the wrong way, and moves it
 /// to the other. False if there is none.
-bool satisfy(sequence::Sequence& sequence, const jvm::Trace::Comparison& comparison, Random& random);
+bool satisfy(sequence::Sequence& sequence, const worker::Trace::Comparison& comparison, Random& random);
 
 }  // namespace fika::generate

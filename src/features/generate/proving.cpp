@@ -11,15 +11,15 @@
 namespace fika::generate {
 namespace {
 
-std::pair<Miss, std::string> objection_to(const jvm::TestProof& test, std::size_t goal) {
-    if (test.status != jvm::TestStatus::passed) return {Miss::not_proven, "its test did not pass: " + test.problem};
-    const auto seen = std::ranges::find(test.sites, goal, &jvm::SiteEvidence::site);
+std::pair<Miss, std::string> objection_to(const proof::TestProof& test, std::size_t goal) {
+    if (test.status != worker::TestStatus::passed) return {Miss::not_proven, "its test did not pass: " + test.problem};
+    const auto seen = std::ranges::find(test.sites, goal, &proof::SiteEvidence::site);
     if (seen == test.sites.end()) return {Miss::not_proven, "the sequence ran it, but its test did not"};
     switch (seen->evidence) {
-        case jvm::Evidence::not_linked: return {Miss::not_linked, {}};
-        case jvm::Evidence::null_receiver: return {Miss::null_receiver, {}};
-        case jvm::Evidence::stand_in: return {Miss::stand_in, {}};
-        case jvm::Evidence::no_entry_point:
+        case proof::Evidence::not_linked: return {Miss::not_linked, {}};
+        case proof::Evidence::null_receiver: return {Miss::null_receiver, {}};
+        case proof::Evidence::stand_in: return {Miss::stand_in, {}};
+        case proof::Evidence::no_entry_point:
             return {Miss::not_proven, fmt::format("it ran by way of {}, which is no entry point", seen->detail)};
         default: return {Miss::not_proven, "it did not run in every round"};
     }
@@ -65,7 +65,7 @@ void Proving::prove_waiting(std::size_t count) {
     std::vector<Draft> drafts(waiting_.end() - static_cast<std::ptrdiff_t>(count), waiting_.end());
     waiting_.resize(waiting_.size() - count);
     drop_conflicts(drafts);
-    std::vector<jvm::SourceFile> files;
+    std::vector<worker::SourceFile> files;
     std::vector<Scenario> scenarios;
     for (const Draft& draft : drafts) {
         const junit::TestClass test = wording_.test_class(draft);
@@ -81,32 +81,32 @@ void Proving::prove_waiting(std::size_t count) {
     const Workers& workers = subject_.context.workers;
     const std::size_t parts =
         std::min<std::size_t>(workers.threads(), (files.size() + least_in_part - 1) / least_in_part);
-    jvm::ProofOptions options{.files_are_independent = true};
+    proof::ProofOptions options{.files_are_independent = true};
     options.deadline.end = options_.end;
     const auto proofs = workers.map(parts, [&](std::size_t part) {
         const std::size_t first = files.size() * part / parts;
         return prover_.prove(std::span(files).subspan(first, files.size() * (part + 1) / parts - first), options);
     });
     std::size_t at = 0;
-    for (const std::vector<jvm::ScenarioProof>& part : proofs) {
-        for (const jvm::ScenarioProof& proof : part) {
+    for (const std::vector<proof::ScenarioProof>& part : proofs) {
+        for (const proof::ScenarioProof& proof : part) {
             settle(drafts[at], std::move(scenarios[at]), proof);
             ++at;
         }
     }
 }
 
-void Proving::settle(const Draft& draft, Scenario scenario, const jvm::ScenarioProof& proof) {
-    using State = jvm::ScenarioProof::State;
+void Proving::settle(const Draft& draft, Scenario scenario, const proof::ScenarioProof& proof) {
+    using State = proof::ScenarioProof::State;
     if (proof.state == State::abandoned) return reject(draft, Miss::out_of_time, {});
     if (proof.state != State::ran || proof.tests.empty()) {
         subject_.context.diagnostics.add("scenario-dropped", scenario.path, std::string(first_line(proof.problem)));
         return reject(draft, Miss::not_proven, "its test was refused: " + proof.problem);
     }
-    const jvm::TestProof& test = proof.tests.front();
+    const proof::TestProof& test = proof.tests.front();
     // The text names each of its goals, so it is all or nothing.
     const auto is_unproven = [&](std::size_t goal) {
-        return test.status != jvm::TestStatus::passed || !test.proves(goal);
+        return test.status != worker::TestStatus::passed || !test.proves(goal);
     };
     if (std::ranges::none_of(draft.goals, is_unproven)) {
         for (const std::size_t goal : draft.goals) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fika/execution/jvm/proof.hpp"
+#include "fika/execution/proof/proof.hpp"
 #include "wording.hpp"
 
 namespace fika::generate {
@@ -8,7 +8,7 @@ namespace fika::generate {
 /// Takes drafts, and keeps as scenarios those whose text is proven and that get on with each other.
 class Proving {
 public:
-    Proving(const Subject& subject, const Options& options, const jvm::Prover& prover, Campaign& campaign,
+    Proving(const Subject& subject, const Options& options, const proof::Prover& prover, Campaign& campaign,
             Runner& runner)
         : subject_(subject),
           options_(options),
@@ -29,11 +29,11 @@ public:
 private:
     void drop_conflicts(std::vector<Draft>& drafts);
     void reject(const Draft& draft, Miss miss, const std::string& detail);
-    void settle(const Draft& draft, Scenario scenario, const jvm::ScenarioProof& proof);
+    void settle(const Draft& draft, Scenario scenario, const proof::ScenarioProof& proof);
 
     const Subject& subject_;
     const Options& options_;
-    const jvm::Prover& prover_;
+    const proof::Prover& prover_;
     Campaign& campaign_;
     Runner& runner_;
     Wording wording_;

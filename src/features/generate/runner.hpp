@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "fika/execution/jvm/sequences.hpp"
+#include "fika/synthesis/sequence/run.hpp"
 
 namespace fika::generate {
 
@@ -10,17 +10,17 @@ namespace fika::generate {
 class Runner {
 public:
     /// Nothing runs past `end`.
-    Runner(const jvm::Space& space, const Workers& workers, process::Clock::time_point end);
+    Runner(const worker::Environment& environment, const Workers& workers, process::Clock::time_point end);
 
     /// On all warm JVMs at once, with whatever static state each has.
-    std::vector<jvm::SequenceRun> run_all(std::span<const sequence::Sequence> sequences);
+    std::vector<sequence::SequenceRun> run_all(std::span<const sequence::Sequence> sequences);
     /// Likewise, with values in full.
-    std::vector<jvm::SequenceRun> run_in_full(std::span<const sequence::Sequence> sequences, jvm::Fresh fresh);
+    std::vector<sequence::SequenceRun> run_in_full(std::span<const sequence::Sequence> sequences, worker::Fresh fresh);
     /// On one warm JVM.
-    jvm::SequenceRun run(const sequence::Sequence& sequence, jvm::Fresh fresh = jvm::Fresh::nothing);
+    sequence::SequenceRun run(const sequence::Sequence& sequence, worker::Fresh fresh = worker::Fresh::nothing);
     /// One after another, as a build would run their tests: with new copies of all classes, and values in full.
-    std::vector<jvm::SequenceRun> run_from_scratch(std::span<const sequence::Sequence> sequences,
-                                                   jvm::Fresh fresh = jvm::Fresh::everything);
+    std::vector<sequence::SequenceRun> run_from_scratch(std::span<const sequence::Sequence> sequences,
+                                                        worker::Fresh fresh = worker::Fresh::everything);
 
     /// Of the warm JVMs: the project's, or else all that a JVM has.
     void forget_static_state(bool restart);
@@ -29,14 +29,14 @@ public:
     [[nodiscard]] std::size_t runs() const { return runs_; }
 
 private:
-    [[nodiscard]] jvm::SequenceOptions quick(jvm::Fresh fresh) const;
-    std::vector<jvm::SequenceRun> share_out(std::span<const sequence::Sequence> sequences,
-                                            const jvm::SequenceOptions& options);
+    [[nodiscard]] sequence::SequenceOptions quick(worker::Fresh fresh) const;
+    std::vector<sequence::SequenceRun> share_out(std::span<const sequence::Sequence> sequences,
+                                                 const sequence::SequenceOptions& options);
 
     const Workers& workers_;
     process::Clock::time_point end_;
-    std::deque<jvm::Worker> warm_;
-    jvm::Worker cold_;
+    std::deque<worker::Worker> warm_;
+    worker::Worker cold_;
     std::size_t runs_ = 0;
 };
 

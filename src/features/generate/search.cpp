@@ -31,11 +31,11 @@ std::unique_ptr<Strategy> make_strategy(StrategyKind kind, Campaign& campaign, c
 
 }  // namespace
 
-Search::Search(const Subject& subject, const Options& options, const jvm::Space& space, const jvm::Prover& prover,
-               Campaign& campaign)
+Search::Search(const Subject& subject, const Options& options, const worker::Environment& environment,
+               const proof::Prover& prover, Campaign& campaign)
     : options_(options),
       campaign_(campaign),
-      runner_(space, subject.context.workers, options.end),
+      runner_(environment, subject.context.workers, options.end),
       drafter_(campaign, runner_),
       proving_(subject, options, prover, campaign, runner_),
       finds_(campaign) {
@@ -96,7 +96,7 @@ bool Search::run_round() {
     for (const auto& [kind, strategy] : strategies_) {
         std::vector<Candidate> candidates = strategy->propose();
         has_candidates = has_candidates || !candidates.empty();
-        const std::vector<jvm::SequenceRun> runs = run_candidates(candidates, seen_, campaign_, runner_);
+        const std::vector<sequence::SequenceRun> runs = run_candidates(candidates, seen_, campaign_, runner_);
         for (std::size_t at = 0; at < runs.size(); ++at) {
             const Candidate& candidate = candidates[at];
             strategy->learn(candidate, runs[at], campaign_.learn(candidate.sequence, candidate.package, runs[at]));

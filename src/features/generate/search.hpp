@@ -8,8 +8,8 @@ namespace fika::generate {
 /// Round after round: the strategies propose, the JVMs run, and what reaches a site goes on to its proof.
 class Search {
 public:
-    Search(const Subject& subject, const Options& options, const jvm::Space& space, const jvm::Prover& prover,
-           Campaign& campaign);
+    Search(const Subject& subject, const Options& options, const worker::Environment& environment,
+           const proof::Prover& prover, Campaign& campaign);
 
     /// Leaves each goal's result in the campaign, and the sites to the caller.
     Generation run();

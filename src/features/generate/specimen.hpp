@@ -1,7 +1,7 @@
 #pragma once
 
-#include "fika/execution/jvm/sequences.hpp"
 #include "fika/model/program/class.hpp"
+#include "fika/synthesis/sequence/run.hpp"
 
 namespace fika::generate {
 
@@ -42,7 +42,7 @@ struct Specimen {
 
     [[nodiscard]] Layout layout() const;
     /// Whether the run came to the end, ended as it should, and did no harm.
-    [[nodiscard]] bool ends_alike(const Layout& layout, const jvm::SequenceRun& run) const;
+    [[nodiscard]] bool ends_alike(const Layout& layout, const sequence::SequenceRun& run) const;
 };
 
 /// The sequences of the specimens' layouts.

@@ -9,7 +9,7 @@ namespace fika::generate {
 namespace {
 
 /// A test may be run from any folder, so it must not lean on what lies in its module's.
-jvm::ClassPath class_path_for(jvm::ClassPath class_path, unsigned number) {
+worker::ClassPath class_path_for(worker::ClassPath class_path, unsigned number) {
     if (number % 2 == 1) class_path.working_folder.clear();
     return class_path;
 }
@@ -17,12 +17,12 @@ jvm::ClassPath class_path_for(jvm::ClassPath class_path, unsigned number) {
 }  // namespace
 
 VariedJvm::VariedJvm(const Subject& subject, unsigned number)
-    : space(subject.runtime, class_path_for(subject.class_path, number), {}, jvm::SideEffects::refused,
-            jvm::Variation{static_cast<unsigned>(jvm::Variation::plain) + 1 + number}) {}
+    : environment(subject.runtime, class_path_for(subject.class_path, number), {}, worker::SideEffects::refused,
+                  worker::Variation{static_cast<unsigned>(worker::Variation::plain) + 1 + number}) {}
 
-std::vector<jvm::SequenceRun> run_as_suite(jvm::Worker& worker, std::span<const sequence::Sequence> sequences) {
+std::vector<sequence::SequenceRun> run_as_suite(worker::Worker& worker, std::span<const sequence::Sequence> sequences) {
     return despite_interrupt([&] {
-        run_sequence(worker, {}, {.fresh = jvm::Fresh::everything});
+        sequence::run_sequence(worker, {}, {.fresh = worker::Fresh::everything});
         return run_sequences(worker, sequences,
                              {.deadline = {.cpu = std::chrono::seconds(5), .wall = std::chrono::seconds(30)}});
     });
@@ -63,7 +63,7 @@ void Stability::run(unsigned first, unsigned end) {
             std::vector<sequence::Sequence> sequences;
             sequences.reserve(order.size());
             for (const std::size_t at : order) sequences.push_back(records_[at].layout.sequence);
-            const std::vector<jvm::SequenceRun> runs = run_as_suite(jvm.worker, sequences);
+            const std::vector<sequence::SequenceRun> runs = run_as_suite(jvm.worker, sequences);
 
             const std::scoped_lock lock(noting);
             for (std::size_t position = 0; position < order.size(); ++position) {

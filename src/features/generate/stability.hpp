@@ -19,12 +19,12 @@ auto despite_interrupt(const Work& work) {
 struct VariedJvm {
     VariedJvm(const Subject& subject, unsigned number);
 
-    jvm::Space space;
-    jvm::Worker worker{space};
+    worker::Environment environment;
+    worker::Worker worker{environment};
 };
 
 /// One after another, with new copies of all classes for the first.
-std::vector<jvm::SequenceRun> run_as_suite(jvm::Worker& worker, std::span<const sequence::Sequence> sequences);
+std::vector<sequence::SequenceRun> run_as_suite(worker::Worker& worker, std::span<const sequence::Sequence> sequences);
 
 /// Repeats the specimens, and learns which of their values hold.
 class Stability {

@@ -7,7 +7,7 @@
 namespace fika::generate {
 namespace {
 
-std::string fault_of_block(const jvm::SequenceRun& run) {
+std::string fault_of_block(const sequence::SequenceRun& run) {
     if (!run.side_effect.empty()) return "it " + run.side_effect;
     if (run.completed()) return "it yields no object";
     return fmt::format("at statement {}, {}", run.statements_run(),
@@ -34,13 +34,13 @@ std::vector<Candidate> StoredBlocks::propose() {
     return candidates;
 }
 
-void StoredBlocks::learn(const Candidate& candidate, const jvm::SequenceRun& run) {
+void StoredBlocks::learn(const Candidate& candidate, const sequence::SequenceRun& run) {
     const auto found = std::ranges::find_if(
         running_, [&](const auto& entry) { return options_.blocks[entry.first].sequence == candidate.sequence; });
     if (found == running_.end()) return;
     const auto [at, visibility] = *found;
     running_.erase(found);
-    if (run.end == jvm::SequenceRun::End::abandoned) return;
+    if (run.end == sequence::SequenceRun::End::abandoned) return;
 
     const Block& block = options_.blocks[at];
     const program::Class* type =

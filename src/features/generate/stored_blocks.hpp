@@ -14,7 +14,7 @@ public:
 
     /// To be called in each round. Only the first has candidates.
     std::vector<Candidate> propose();
-    void learn(const Candidate& candidate, const jvm::SequenceRun& run);
+    void learn(const Candidate& candidate, const sequence::SequenceRun& run);
 
 private:
     Materials& materials_;

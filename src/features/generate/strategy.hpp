@@ -20,14 +20,14 @@ public:
     /// The candidates for one round. None, once it has nothing more to offer.
     virtual std::vector<Candidate> propose() = 0;
     /// How one of them ran. `novel` if it hit a probe that no run had.
-    virtual void learn(const Candidate& /*candidate*/, const jvm::SequenceRun& /*run*/, bool /*novel*/) {}
+    virtual void learn(const Candidate& /*candidate*/, const sequence::SequenceRun& /*run*/, bool /*novel*/) {}
     /// For the end of the search, if it works to one.
     virtual std::optional<Plan> take_plan() { return std::nullopt; }
 };
 
 /// Removes the candidates that are too risky or whose hash is in `seen`, and runs the others.
-std::vector<jvm::SequenceRun> run_candidates(std::vector<Candidate>& candidates, HashSet<std::uint64_t>& seen,
-                                             Campaign& campaign, Runner& runner);
+std::vector<sequence::SequenceRun> run_candidates(std::vector<Candidate>& candidates, HashSet<std::uint64_t>& seen,
+                                                  Campaign& campaign, Runner& runner);
 
 /// Calls methods on objects from the pool, which grows with each run that goes well.
 std::unique_ptr<Strategy> make_random_strategy(Campaign& campaign);

@@ -7,8 +7,8 @@
 #include <fmt/core.h>
 
 #include "campaign.hpp"
-#include "fika/execution/jvm/compiler.hpp"
-#include "fika/execution/jvm/tests.hpp"
+#include "fika/execution/worker/compiler.hpp"
+#include "fika/execution/worker/tests.hpp"
 #include "fika/features/generate/stamp.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
@@ -77,15 +77,16 @@ std::string method_at(const WrittenClass& written, std::uint32_t line) {
 
 class SuiteChecker {
 public:
-    explicit SuiteChecker(const Subject& subject) : subject_(subject), space_(subject.runtime, subject.class_path) {}
+    explicit SuiteChecker(const Subject& subject)
+        : subject_(subject), environment_(subject.runtime, subject.class_path) {}
 
     Failures failures_of(std::span<const WrittenClass> suite) {
-        std::vector<jvm::SourceFile> sources;
+        std::vector<worker::SourceFile> sources;
         for (const WrittenClass& written : suite) sources.push_back({written.file.path, written.file.text});
-        const jvm::Compilation compiled =
+        const worker::Compilation compiled =
             despite_interrupt([&] { return compile(compiler_, sources, {.flags = javac_flags(subject_)}); });
         Failures failures;
-        for (const jvm::CompileError& error : compiled.errors) {
+        for (const worker::CompileError& error : compiled.errors) {
             const auto written =
                 std::ranges::find(suite, error.path, [](const WrittenClass& each) { return each.file.path; });
             if (written == suite.end()) {
@@ -106,13 +107,14 @@ public:
 
 private:
     /// Forwards as the user's JVM would run them, or backwards in other surroundings.
-    [[nodiscard]] Failures run(std::span<const WrittenClass> suite, const jvm::Classes& classes, bool backwards) const {
-        std::vector<jvm::TestSelector> selectors;
+    [[nodiscard]] Failures run(std::span<const WrittenClass> suite, const worker::Classes& classes,
+                               bool backwards) const {
+        std::vector<worker::TestSelector> selectors;
         for (const WrittenClass& written : suite) selectors.push_back({.type = written.name});
         if (backwards) std::ranges::reverse(selectors);
-        const jvm::TestRun done = despite_interrupt([&] {
+        const worker::TestRun done = despite_interrupt([&] {
             std::optional<VariedJvm> varied;
-            jvm::Worker worker(backwards ? varied.emplace(subject_, 0).space : space_);
+            worker::Worker worker(backwards ? varied.emplace(subject_, 0).environment : environment_);
             return run_tests(worker, selectors,
                              {.classes = classes, .deadline = {std::chrono::seconds(10), std::chrono::seconds(30)}});
         });
@@ -120,15 +122,15 @@ private:
         for (const WrittenClass& written : suite) {
             for (const std::string& method : written.methods) failures.emplace(written.name, method);
         }
-        for (const jvm::TestResult& result : done.results) {
-            if (result.status == jvm::TestStatus::passed) failures.erase({result.type, result.method});
+        for (const worker::TestResult& result : done.results) {
+            if (result.status == worker::TestStatus::passed) failures.erase({result.type, result.method});
         }
         return failures;
     }
 
     const Subject& subject_;
-    jvm::Space space_;
-    jvm::Worker compiler_{space_};
+    worker::Environment environment_;
+    worker::Worker compiler_{environment_};
 };
 
 }  // namespace

@@ -17,7 +17,7 @@ struct WrittenClass {
 std::vector<WrittenClass> write_suite(std::vector<Specimen> specimens, const Subject& subject, const Options& options);
 
 /// Where the tests do not hold for the other version.
-std::vector<Difference> compare(std::span<const WrittenClass> suite, const jvm::Runtime& runtime,
-                                const jvm::ClassPath& other);
+std::vector<Difference> compare(std::span<const WrittenClass> suite, const worker::Runtime& runtime,
+                                const worker::ClassPath& other);
 
 }  // namespace fika::generate

@@ -39,7 +39,7 @@ Survey::Survey(Campaign& campaign, const Scope& scope, const Options& options, F
 /// A method gets more of the random calls while it has code that has not run.
 void Survey::refocus() {
     constexpr std::size_t weight_of_unfinished = 4;
-    const auto is_unhit = [&](jvm::ProbeId probe) {
+    const auto is_unhit = [&](worker::ProbeId probe) {
         return !campaign_.archive[probe].shortest || campaign_.archive[probe].distance > 0;
     };
     campaign_.focus = methods_;
@@ -55,7 +55,7 @@ Survey::Round Survey::run_round() {
     for (const auto& [kind, strategy] : strategies_) {
         std::vector<Candidate> candidates = strategy->propose();
         round.has_planned_rows = round.has_planned_rows || (kind == StrategyKind::combinatorial && !candidates.empty());
-        const std::vector<jvm::SequenceRun> runs = run_candidates(candidates, seen_, campaign_, runner_);
+        const std::vector<sequence::SequenceRun> runs = run_candidates(candidates, seen_, campaign_, runner_);
         for (std::size_t at = 0; at < runs.size(); ++at) {
             const Candidate& candidate = candidates[at];
             strategy->learn(candidate, runs[at], campaign_.learn(candidate.sequence, candidate.package, runs[at]));
@@ -92,7 +92,7 @@ bool Survey::trim(Specimen& specimen) {
     constexpr unsigned budget = 24;
     constexpr std::size_t longest_kept_text = 40;
     const auto features_of = [&](const sequence::Sequence& sequence) {
-        const jvm::SequenceRun run = runner_.run(sequence);
+        const sequence::SequenceRun run = runner_.run(sequence);
         return specimen.ends_alike({.sequence = sequence}, run) ? features_.of(sequence, run) : std::vector<Feature>();
     };
     // What it first did on behalf of a class initialiser, it does not do again.

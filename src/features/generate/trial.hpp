@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "fika/execution/jvm/sequences.hpp"
+#include "fika/synthesis/sequence/run.hpp"
 
 namespace fika::generate {
 
@@ -12,8 +12,8 @@ struct Trial {
     std::string_view package;
     /// For each statement that completed, `class_at_run_time`.
     std::vector<const program::Class*> classes;
-    std::string thrown;                               ///< For people. Empty unless the last statement threw.
-    std::vector<jvm::Trace::Comparison> comparisons;  ///< Some of those that went the wrong way.
+    std::string thrown;                                  ///< For people. Empty unless the last statement threw.
+    std::vector<worker::Trace::Comparison> comparisons;  ///< Some of those that went the wrong way.
 };
 
 using SharedTrial = std::shared_ptr<const Trial>;

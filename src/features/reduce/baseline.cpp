@@ -50,11 +50,11 @@ Baseline::Baseline(const Request& request, TestName test, const Codebase& codeba
     if (!request.expected.empty()) reported_ = read_printed_failures(request.expected, test_, limits);
 }
 
-jvm::TestRun Baseline::observe(jvm::Worker& worker) {
-    const auto run = [&] { return jvm::run_tests(worker, {selector_of(test_)}); };
-    jvm::TestRun first_run = run();
+worker::TestRun Baseline::observe(worker::Worker& worker) {
+    const auto run = [&] { return worker::run_tests(worker, {selector_of(test_)}); };
+    worker::TestRun first_run = run();
     const Attempt first = finished(attempt_from(first_run));
-    const jvm::Failure* failure = pick(first, false);
+    const worker::Failure* failure = pick(first, false);
     if (failure == nullptr) refuse_as_unexpected(first);
 
     // A test may leave something behind that only a new JVM undoes. Then it has to show that twice.
@@ -72,7 +72,7 @@ jvm::TestRun Baseline::observe(jvm::Worker& worker) {
 void Baseline::reproduce(Rig& rig, const Draft& original) {
     while (true) {
         const Attempt first = finished(rig.run(original, 0));
-        const jvm::Failure* failure = pick(first, has_commands());
+        const worker::Failure* failure = pick(first, has_commands());
         const Attempt second = failure != nullptr ? finished(rig.run(original, 0)) : Attempt();
         if (failure != nullptr && repeats(*failure, second)) {
             expected_ = *failure;
@@ -97,15 +97,15 @@ void Baseline::require_compiled(Rig& rig, std::span<const Listing> files) const 
 }
 
 /// The first that fits what is known so far. One that goes through the test's method is better than others.
-const jvm::Failure* Baseline::pick(const Attempt& attempt, bool is_printed) const {
-    const auto goes_through_test = [&](const jvm::Thrown& thrown) {
-        return std::ranges::any_of(thrown.frames, [&](const jvm::StackFrame& frame) {
+const worker::Failure* Baseline::pick(const Attempt& attempt, bool is_printed) const {
+    const auto goes_through_test = [&](const worker::Thrown& thrown) {
+        return std::ranges::any_of(thrown.frames, [&](const worker::StackFrame& frame) {
             return frame.method == test_.method && oracle_.scope().holds(frame);
         });
     };
-    const jvm::Failure* picked = nullptr;
-    for (const jvm::Failure& failure : attempt.failures) {
-        const auto fits = [&](const jvm::Failure& known) { return oracle_.resembles(known, failure); };
+    const worker::Failure* picked = nullptr;
+    for (const worker::Failure& failure : attempt.failures) {
+        const auto fits = [&](const worker::Failure& known) { return oracle_.resembles(known, failure); };
         if (!reported_.empty() && std::ranges::none_of(reported_, fits)) continue;
         if (!is_printed && !observed_.empty() && !fits(observed_)) continue;
         if (std::ranges::any_of(failure, goes_through_test)) return &failure;
@@ -118,10 +118,10 @@ const jvm::Failure* Baseline::pick(const Attempt& attempt, bool is_printed) cons
     return picked;
 }
 
-bool Baseline::repeats(const jvm::Failure& failure, const Attempt& attempt) {
+bool Baseline::repeats(const worker::Failure& failure, const Attempt& attempt) {
     const auto is_repeated = [&](const Oracle& oracle) {
         return std::ranges::any_of(attempt.failures,
-                                   [&](const jvm::Failure& other) { return oracle.same(failure, other); });
+                                   [&](const worker::Failure& other) { return oracle.same(failure, other); });
     };
     if (is_repeated(oracle_)) return true;
     Oracle lenient = oracle_;
@@ -133,36 +133,37 @@ bool Baseline::repeats(const jvm::Failure& failure, const Attempt& attempt) {
 
 bool Baseline::is_repeated_by(const Attempt& attempt, std::span<const Listing> files, const Draft& draft) const {
     // Where the test's own file is reduced, its failing line is the same although lines above it have gone.
-    const auto renumber = [&](jvm::StackFrame& frame) {
+    const auto renumber = [&](worker::StackFrame& frame) {
         if (oracle_.heuristic() == Heuristic::with_lines || !oracle_.scope().holds(frame)) return;
         const auto file = std::ranges::find(files, source_path_of(frame), &Listing::path);
         if (file == files.end()) return;
         const Kept& kept = draft[static_cast<std::size_t>(file - files.begin())];
         if (frame.line > 0 && frame.line <= kept.size()) frame.line = kept[frame.line - 1];
     };
-    return std::ranges::any_of(attempt.failures, [&](jvm::Failure failure) {
-        for (jvm::Thrown& thrown : failure) std::ranges::for_each(thrown.frames, renumber);
+    return std::ranges::any_of(attempt.failures, [&](worker::Failure failure) {
+        for (worker::Thrown& thrown : failure) std::ranges::for_each(thrown.frames, renumber);
         return oracle_.same(expected_, failure);
     });
 }
 
-jvm::Fresh Baseline::cheapest_fresh_start(jvm::Worker& worker) const {
-    const jvm::TestRun run = jvm::run_tests(worker, {selector_of(test_)}, {.fresh = jvm::Fresh::project});
-    const auto is_observed = [&](const jvm::Failure& failure) { return oracle_.same(observed_, failure); };
-    return std::ranges::any_of(attempt_from(run).failures, is_observed) ? jvm::Fresh::project : jvm::Fresh::everything;
+worker::Fresh Baseline::cheapest_fresh_start(worker::Worker& worker) const {
+    const worker::TestRun run = worker::run_tests(worker, {selector_of(test_)}, {.fresh = worker::Fresh::project});
+    const auto is_observed = [&](const worker::Failure& failure) { return oracle_.same(observed_, failure); };
+    return std::ranges::any_of(attempt_from(run).failures, is_observed) ? worker::Fresh::project
+                                                                        : worker::Fresh::everything;
 }
 
-bool Baseline::is_like_observed(const jvm::Failure& failure) const {
+bool Baseline::is_like_observed(const worker::Failure& failure) const {
     return !observed_.empty() && oracle_.resembles(failure, observed_);
 }
 
 std::string Baseline::describe(const Attempt& attempt) const {
     if (!attempt.errors.empty()) return "it does not compile: " + attempt.errors.front().describe();
     if (attempt.failures.empty()) return attempt.account;
-    const jvm::Thrown thrown = oracle_.relevant_part(attempt.failures.front()).front();
+    const worker::Thrown thrown = oracle_.relevant_part(attempt.failures.front()).front();
     std::string text = "it throws " + thrown.describe();
     std::string_view joint = " at ";
-    for (const jvm::StackFrame& frame : thrown.frames) {
+    for (const worker::StackFrame& frame : thrown.frames) {
         if (&frame != &thrown.frames.front() && &frame != &thrown.frames.back()) continue;
         text += fmt::format("{}{}:{}", std::exchange(joint, " from "), frame.file, frame.line);
     }
@@ -197,7 +198,7 @@ void Baseline::refuse_as_unexpected(const Attempt& attempt) const {
                            "printed. If they need other folders or the network, add --unconfined");
 }
 
-void Baseline::refuse_as_flaky(const jvm::Failure& first, const Attempt& later) const {
+void Baseline::refuse_as_flaky(const worker::Failure& first, const Attempt& later) const {
     throw InputError(
         test_.text(), fmt::format("it is flaky: first {}, then {}", describe({.failures = {first}}), describe(later)),
         "Make it fail in the same way every time: look for clocks, random numbers, threads and hash order");

@@ -12,10 +12,10 @@ public:
     Baseline(const Request& request, TestName test, const Codebase& codebase, const Limits& limits);
 
     /// Runs the test twice on the classes as they were built, and returns the first run.
-    jvm::TestRun observe(jvm::Worker& worker);
+    worker::TestRun observe(worker::Worker& worker);
 
     /// After `observe`: whether dependencies can stay loaded, which some that look up the project's classes cannot.
-    [[nodiscard]] jvm::Fresh cheapest_fresh_start(jvm::Worker& worker) const;
+    [[nodiscard]] worker::Fresh cheapest_fresh_start(worker::Worker& worker) const;
 
     /// Runs it twice on the original files, isolated as far as it takes to get the same failure.
     void reproduce(Rig& rig, const Draft& original);
@@ -24,7 +24,7 @@ public:
     void require_compiled(Rig& rig, std::span<const Listing> files) const;
 
     /// After `reproduce`.
-    [[nodiscard]] jvm::Failure failure() const { return oracle_.relevant_part(expected_); }
+    [[nodiscard]] worker::Failure failure() const { return oracle_.relevant_part(expected_); }
     [[nodiscard]] bool has_test_frame() const { return oracle_.has_test_frame(expected_); }
     [[nodiscard]] bool is_repeated_by(const Attempt& attempt, std::span<const Listing> files, const Draft& draft) const;
     /// Whether `observe` saw the failure that `reproduce` did. With commands, it need not.
@@ -35,19 +35,19 @@ public:
 
 private:
     [[nodiscard]] bool has_commands() const { return !request_.commands.test.empty(); }
-    [[nodiscard]] bool is_like_observed(const jvm::Failure& failure) const;
+    [[nodiscard]] bool is_like_observed(const worker::Failure& failure) const;
     /// `is_printed` if the failures were read from a command's output.
-    [[nodiscard]] const jvm::Failure* pick(const Attempt& attempt, bool is_printed) const;
-    [[nodiscard]] bool repeats(const jvm::Failure& failure, const Attempt& attempt);
+    [[nodiscard]] const worker::Failure* pick(const Attempt& attempt, bool is_printed) const;
+    [[nodiscard]] bool repeats(const worker::Failure& failure, const Attempt& attempt);
     [[noreturn]] void refuse_as_unexpected(const Attempt& attempt) const;
-    [[noreturn]] void refuse_as_flaky(const jvm::Failure& first, const Attempt& later) const;
+    [[noreturn]] void refuse_as_flaky(const worker::Failure& first, const Attempt& later) const;
 
     const Request& request_;
     TestName test_;
     Oracle oracle_;
-    std::vector<jvm::Failure> reported_;
-    jvm::Failure observed_;
-    jvm::Failure expected_;
+    std::vector<worker::Failure> reported_;
+    worker::Failure observed_;
+    worker::Failure expected_;
 };
 
 }  // namespace fika::reduce

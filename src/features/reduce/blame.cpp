@@ -24,10 +24,10 @@ source::Lines method_around(Line line, const source::Structure& structure) {
 
 }  // namespace
 
-std::vector<Cut*> blame(std::span<Cut* const> cuts, std::span<const jvm::CompileError> errors, const Listing& file,
+std::vector<Cut*> blame(std::span<Cut* const> cuts, std::span<const worker::CompileError> errors, const Listing& file,
                         const Kept& candidate, const source::Structure& structure) {
     std::vector<Cut*> blamed;
-    for (const jvm::CompileError& error : errors) {
+    for (const worker::CompileError& error : errors) {
         const bool is_here = error.path == file.path() && error.line > 0 && error.line <= candidate.size();
         const Line line = is_here ? candidate[error.line - 1] : 0;
         const Words in_message = source::words_in(error.message);

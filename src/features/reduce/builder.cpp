@@ -58,7 +58,7 @@ UnitId unit_that_made(const classfile::ClassFile& file, const Codebase& codebase
 }  // namespace
 
 Builder::Builder(const Codebase& codebase, std::span<const UnitId> units, std::span<const Listing> files, UnitId test,
-                 jvm::Worker& worker, Diagnostics& diagnostics)
+                 worker::Worker& worker, Diagnostics& diagnostics)
     : codebase_(codebase), units_(units), files_(files) {
     const auto keep_as_built = [&](UnitId id, const std::string& why) {
         diagnostics.add("not-recompiled", codebase[id].path,
@@ -77,9 +77,9 @@ Builder::Builder(const Codebase& codebase, std::span<const UnitId> units, std::s
         original_ = compile({.draft = whole_draft(files)}, all, worker, never);
         if (original_.abandoned) throw Stopped();
         if (original_.succeeded()) return;
-        const jvm::CompileError& first = original_.errors.front();
+        const worker::CompileError& first = original_.errors.front();
         const std::size_t before = all.size();
-        for (const jvm::CompileError& error : original_.errors) {
+        for (const worker::CompileError& error : original_.errors) {
             const auto unit = std::ranges::find(all, error.path, [&](UnitId id) { return codebase[id].path; });
             if (unit == all.end() || std::ranges::count(units, *unit) > 0) continue;
             keep_as_built(*unit, "javac rejects it: " + error.describe());
@@ -95,7 +95,7 @@ Builder::Builder(const Codebase& codebase, std::span<const UnitId> units, std::s
     }
 }
 
-Build Builder::update(const Build& base, const Draft& draft, jvm::Worker& worker,
+Build Builder::update(const Build& base, const Draft& draft, worker::Worker& worker,
                       process::Clock::time_point end) const {
     Units changed;
     for (std::size_t file = 0; file < draft.size(); ++file) {
@@ -104,14 +104,14 @@ Build Builder::update(const Build& base, const Draft& draft, jvm::Worker& worker
     return changed.empty() ? base : compile_with_affected(base, draft, std::move(changed), worker, end);
 }
 
-Build Builder::rebuild(const Draft& draft, jvm::Worker& worker) const {
+Build Builder::rebuild(const Draft& draft, worker::Worker& worker) const {
     Units all;
     for (const auto& entry : original_.units) all.insert(entry.first);
     return compile_with_affected(original_, draft, std::move(all), worker, never);
 }
 
 /// A recompiled file can change in turn, as when its constant is made of another's, so this goes on until none does.
-Build Builder::compile_with_affected(const Build& base, const Draft& draft, Units units, jvm::Worker& worker,
+Build Builder::compile_with_affected(const Build& base, const Draft& draft, Units units, worker::Worker& worker,
                                      process::Clock::time_point end) const {
     while (true) {
         Build build = compile({.draft = draft, .units = base.units}, units, worker, end);
@@ -154,8 +154,8 @@ bool Builder::is_affected(UnitId user, UnitId changed, const Surface::Change& ch
     });
 }
 
-Build Builder::compile(Build build, const Units& units, jvm::Worker& worker, process::Clock::time_point end) const {
-    std::vector<jvm::SourceFile> sources;
+Build Builder::compile(Build build, const Units& units, worker::Worker& worker, process::Clock::time_point end) const {
+    std::vector<worker::SourceFile> sources;
     std::map<UnitId, std::shared_ptr<Compiled>> made;
     for (const UnitId id : units) {
         const auto file = static_cast<std::size_t>(std::ranges::find(units_, id) - units_.begin());
@@ -163,30 +163,30 @@ Build Builder::compile(Build build, const Units& units, jvm::Worker& worker, pro
                            file < files_.size() ? files_[file].text(build.draft[file]) : codebase_[id].source->text});
         build.units[id] = made[id] = std::make_shared<Compiled>();
     }
-    jvm::CompileOptions options{.flags = flags_, .classes = classes_of(build, &Compiled::classes)};
+    worker::CompileOptions options{.flags = flags_, .classes = classes_of(build, &Compiled::classes)};
     options.deadline.end = end;
-    jvm::Compilation compilation = jvm::compile(worker, sources, options);
-    build.abandoned = compilation.outcome == jvm::Outcome::abandoned;
+    worker::Compilation compilation = worker::compile(worker, sources, options);
+    build.abandoned = compilation.outcome == worker::Outcome::abandoned;
     build.errors = std::move(compilation.errors);
     if (!build.succeeded()) return build;
 
-    for (jvm::ClassBytes& type : compilation.classes) {
+    for (worker::ClassBytes& type : compilation.classes) {
         const classfile::ClassFile file = classfile::parse(Buffer::copy_of(type.bytes));
         Compiled& compiled = *made[unit_that_made(file, codebase_, units)];
         compiled.surface.add(file);
         compiled.classes.push_back(std::move(type));
     }
-    for (const auto& entry : made) entry.second->guarded = jvm::with_guards(entry.second->classes);
+    for (const auto& entry : made) entry.second->guarded = worker::with_guards(worker, entry.second->classes);
     return build;
 }
 
-jvm::Classes Builder::classes_of(const Build& build, jvm::Classes Compiled::*which) const {
-    jvm::Classes classes;
+worker::Classes Builder::classes_of(const Build& build, worker::Classes Compiled::*which) const {
+    worker::Classes classes;
     for (const auto& [id, compiled] : build.units) {
-        const jvm::Classes& made = (*compiled).*which;
+        const worker::Classes& made = (*compiled).*which;
         classes.insert(classes.end(), made.begin(), made.end());
         for (const program::Class* type : codebase_[id].classes) {
-            if (std::ranges::count(made, type->name(), &jvm::ClassBytes::name) == 0) {
+            if (std::ranges::count(made, type->name(), &worker::ClassBytes::name) == 0) {
                 classes.push_back({std::string(type->name()), {}});
             }
         }

@@ -20,7 +20,7 @@ std::string variable(const char* name) {
 }
 
 /// Beside the system's folders: the JDK, the class path, programs on `PATH`, and Maven's settings and repository.
-std::vector<Path> needed_by_builds(const Project& project, const jvm::Runtime& runtime) {
+std::vector<Path> needed_by_builds(const Project& project, const worker::Runtime& runtime) {
     std::vector<Path> paths = project.class_path.dependencies;
     // A command may name them as the user did, by way of links.
     for (const program::ModuleInputs& module : project.program.modules) {
@@ -67,7 +67,7 @@ std::string last_lines(std::string_view output) {
 }  // namespace
 
 CommandRig::CommandRig(const Request& request, const TestName& test, const Project& project, const Codebase& codebase,
-                       std::span<const UnitId> units, std::span<const Listing> files, const jvm::Runtime& runtime)
+                       std::span<const UnitId> units, std::span<const Listing> files, const worker::Runtime& runtime)
     : request_(request),
       test_(test),
       files_(files),
@@ -139,7 +139,7 @@ process::Captured CommandRig::shell(const std::string& line, const ScratchCopy& 
                                     process::Clock::time_point deadline) const {
     process::Command command{.argv = {"/bin/sh", "-c", "exec 2>&1\n" + line}, .folder = copy.path()};
     command.environment["PWD"] = copy.path();
-    if (const process::Confinement* confinement = runtime_.confinement()) {
+    if (const sandbox::Confinement* confinement = runtime_.confinement()) {
         for (const char* name : {"PATH", "HOME", "JAVA_HOME", "LANG", "LC_ALL", "TZ"}) {
             if (!variable(name).empty()) command.environment[name] = variable(name);
         }
@@ -151,15 +151,15 @@ process::Captured CommandRig::shell(const std::string& line, const ScratchCopy& 
 }
 
 /// javac writes `Bar.java:12: error: ...`, and Maven `Bar.java:[12,5] ...`.
-std::vector<jvm::CompileError> CommandRig::errors_in(std::string_view output) const {
-    std::vector<jvm::CompileError> errors;
+std::vector<worker::CompileError> CommandRig::errors_in(std::string_view output) const {
+    std::vector<worker::CompileError> errors;
     for (const std::string_view line : split(output, '\n')) {
         for (const Listing& file : files_) {
             const std::size_t at = line.find(file.path() + ':');
             if (at == std::string_view::npos || contains(line, "warning") || contains(line, "WARNING")) continue;
             std::string_view rest = line.substr(at + file.path().size() + 1);
             if (rest.starts_with('[')) rest.remove_prefix(1);
-            jvm::CompileError& error = errors.emplace_back(jvm::CompileError{file.path(), 0, std::string(rest)});
+            worker::CompileError& error = errors.emplace_back(worker::CompileError{file.path(), 0, std::string(rest)});
             std::from_chars(rest.data(), rest.data() + rest.size(), error.line);
         }
     }

@@ -12,7 +12,7 @@ class CommandRig final : public Rig {
 public:
     /// Throws InputError if a file lies outside the project's root.
     CommandRig(const Request& request, const TestName& test, const Project& project, const Codebase& codebase,
-               std::span<const UnitId> units, std::span<const Listing> files, const jvm::Runtime& runtime);
+               std::span<const UnitId> units, std::span<const Listing> files, const worker::Runtime& runtime);
 
     /// A run of the original files has all the time that it needs, and sets the deadline of the others.
     Attempt run(const Draft& draft, unsigned lane) override;
@@ -23,12 +23,12 @@ private:
                                  process::Clock::time_point deadline) const;
     [[nodiscard]] process::Captured shell(const std::string& line, const ScratchCopy& copy,
                                           process::Clock::time_point deadline) const;
-    [[nodiscard]] std::vector<jvm::CompileError> errors_in(std::string_view output) const;
+    [[nodiscard]] std::vector<worker::CompileError> errors_in(std::string_view output) const;
 
     const Request& request_;
     TestName test_;
     std::span<const Listing> files_;
-    const jvm::Runtime& runtime_;
+    const worker::Runtime& runtime_;
     Path root_;
     std::vector<Path> readable_;
     std::vector<Path> file_paths_;     ///< Below the root.

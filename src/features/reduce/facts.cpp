@@ -98,8 +98,8 @@ std::vector<Facts> gather_facts(const Codebase& codebase, std::span<const UnitId
                     .ran = lines_of_unit(evidence.ran, unit),
                     .declarations = find_declarations(codebase, units, unit),
                     .is_ambient = AmbientNames(codebase, unit)};
-        for (const jvm::Thrown& thrown : evidence.failure) {
-            for (const jvm::StackFrame& frame : thrown.frames) {
+        for (const worker::Thrown& thrown : evidence.failure) {
+            for (const worker::StackFrame& frame : thrown.frames) {
                 facts.fails_at_brace |= frame.method == "close";
                 if (source_path_of(frame) == codebase[unit].path && frame.line != 0) facts.trace.push_back(frame.line);
             }

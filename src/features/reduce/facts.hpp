@@ -6,7 +6,7 @@ namespace fika::reduce {
 
 /// What the failing run did.
 struct Evidence {
-    jvm::Failure failure;       ///< Only its relevant part.
+    worker::Failure failure;    ///< Only its relevant part.
     std::vector<CodeLine> ran;  ///< Sorted.
     std::vector<CodeLine> traced;
     Heuristic heuristic = Heuristic::without_lines;

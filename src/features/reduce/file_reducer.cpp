@@ -161,7 +161,7 @@ bool FileReducer::try_each(std::vector<Cut>& cuts) {
 
 /// A symbol that an unchanging file misses without some line, it will miss however much else goes.
 void FileReducer::learn_from(const Search::Verdict& verdict, const Kept& candidate) {
-    const auto is_missed_elsewhere = [&](const jvm::CompileError& error) {
+    const auto is_missed_elsewhere = [&](const worker::CompileError& error) {
         return contains(error.message, "cannot find symbol") &&
                std::ranges::count(search_.files(), error.path, &Listing::path) == 0;
     };

@@ -52,10 +52,10 @@ std::set<std::string, std::less<>> compiled_classes(const Project& project, arch
 }
 
 /// Those of a root that have no class, each under the path that its package gives it.
-std::vector<jvm::SourceFile> uncompiled_sources(const archive::Container& root, const Project& project,
-                                                const std::set<std::string, std::less<>>& compiled,
-                                                const Limits& limits) {
-    std::vector<jvm::SourceFile> files;
+std::vector<worker::SourceFile> uncompiled_sources(const archive::Container& root, const Project& project,
+                                                   const std::set<std::string, std::less<>>& compiled,
+                                                   const Limits& limits) {
+    std::vector<worker::SourceFile> files;
     for (const archive::Entry& entry : root.entries()) {
         const Path name = after_last(entry.name, '/');
         if (name.extension() != ".java" || contains(name.native(), "-info.")) continue;
@@ -67,12 +67,13 @@ std::vector<jvm::SourceFile> uncompiled_sources(const archive::Container& root, 
 }
 
 /// The other files may be its helpers, or tests that sharpen the ranking. Those that do not compile are left out.
-jvm::Classes compile_test(const std::string& path, std::vector<jvm::SourceFile> files, jvm::Worker& worker) {
+worker::Classes compile_test(const std::string& path, std::vector<worker::SourceFile> files, worker::Worker& worker) {
     while (true) {
-        jvm::Compilation compilation = jvm::compile(worker, files);
+        worker::Compilation compilation = worker::compile(worker, files);
         if (compilation.succeeded()) return std::move(compilation.classes);
-        const auto is_broken_other = [&](const jvm::SourceFile& file) {
-            return file.path != path && std::ranges::count(compilation.errors, file.path, &jvm::CompileError::path) > 0;
+        const auto is_broken_other = [&](const worker::SourceFile& file) {
+            return file.path != path &&
+                   std::ranges::count(compilation.errors, file.path, &worker::CompileError::path) > 0;
         };
         if (std::erase_if(files, is_broken_other) == 0) {
             throw InputError(path, "the test does not compile: " + compilation.errors.front().describe(),
@@ -84,7 +85,7 @@ jvm::Classes compile_test(const std::string& path, std::vector<jvm::SourceFile> 
 }  // namespace
 
 TestName prepare_test(std::string_view text, Project& project, const process::TemporaryFolder& folder,
-                      const jvm::Runtime& runtime, archive::Opener& opener) {
+                      const worker::Runtime& runtime, archive::Opener& opener) {
     TestName test = split_test_name(text);
     if (test.type.ends_with(".java")) test.type = adopt_test_file(test.type, project, opener.limits());
 
@@ -97,11 +98,12 @@ TestName prepare_test(std::string_view text, Project& project, const process::Te
 
     const std::string path = replaced(test.type.substr(0, test.type.find('$')), '.', '/') + ".java";
     for (const Path& root : project.test_sources) {
-        std::vector<jvm::SourceFile> files = uncompiled_sources(*opener.open(root), project, compiled, opener.limits());
-        if (std::ranges::count(files, path, &jvm::SourceFile::path) == 0) continue;
-        const jvm::Space space(runtime, project.class_path);
-        jvm::Worker worker(space);
-        for (const jvm::ClassBytes& type : compile_test(path, std::move(files), worker)) {
+        std::vector<worker::SourceFile> files =
+            uncompiled_sources(*opener.open(root), project, compiled, opener.limits());
+        if (std::ranges::count(files, path, &worker::SourceFile::path) == 0) continue;
+        const worker::Environment environment(runtime, project.class_path);
+        worker::Worker worker(environment);
+        for (const worker::ClassBytes& type : compile_test(path, std::move(files), worker)) {
             folder.write(type.name + ".class", type.bytes);
         }
         project.test_classes.push_back(folder.path());

@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "codebase.hpp"
-#include "fika/execution/jvm/tests.hpp"
+#include "fika/execution/worker/tests.hpp"
 
 namespace fika::reduce {
 
@@ -18,29 +18,29 @@ struct CodeLine {
 class Lab {
 public:
     /// Only the units that `is_traced` accepts get probes.
-    Lab(const Codebase& codebase, const jvm::Runtime& runtime, const jvm::ClassPath& class_path,
+    Lab(const Codebase& codebase, const worker::Runtime& runtime, const worker::ClassPath& class_path,
         const std::function<bool(UnitId)>& is_traced, unsigned lanes, const Context& context);
 
     [[nodiscard]] unsigned lanes() const { return static_cast<unsigned>(workers_.size()); }
-    [[nodiscard]] jvm::Worker& worker(unsigned lane) { return workers_[lane]; }
-    [[nodiscard]] const jvm::Space& space() const { return space_; }
+    [[nodiscard]] worker::Worker& worker(unsigned lane) { return workers_[lane]; }
+    [[nodiscard]] const worker::Environment& environment() const { return environment_; }
 
     /// These are sorted.
-    [[nodiscard]] std::vector<CodeLine> lines_hit(const jvm::Trace& trace) const;
+    [[nodiscard]] std::vector<CodeLine> lines_hit(const worker::Trace& trace) const;
     [[nodiscard]] std::vector<CodeLine> traced_lines() const;
 
 private:
-    [[nodiscard]] CodeLine line_of(const jvm::Probe& probe) const;
+    [[nodiscard]] CodeLine line_of(const worker::Probe& probe) const;
 
     const Codebase& codebase_;
-    jvm::Instrumented instrumented_;
-    jvm::Space space_;
-    std::deque<jvm::Worker> workers_;
+    worker::Instrumented instrumented_;
+    worker::Environment environment_;
+    std::deque<worker::Worker> workers_;
 };
 
-jvm::TestSelector selector_of(const TestName& test);
+worker::TestSelector selector_of(const TestName& test);
 
 /// The failures among a run's results, or what happened instead.
-Attempt attempt_from(const jvm::TestRun& run);
+Attempt attempt_from(const worker::TestRun& run);
 
 }  // namespace fika::reduce

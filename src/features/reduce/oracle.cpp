@@ -10,9 +10,9 @@
 namespace fika::reduce {
 namespace {
 
-using jvm::Failure;
-using jvm::StackFrame;
-using jvm::Thrown;
+using worker::Failure;
+using worker::StackFrame;
+using worker::Thrown;
 
 std::string_view top_level_of(std::string_view type) { return type.substr(0, type.find('$')); }
 

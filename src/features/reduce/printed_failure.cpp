@@ -30,7 +30,7 @@ std::uint32_t leading_number(std::string_view text) {
 }
 
 /// `at app//com.foo.Bar.baz(Bar.java:12)`. The JUnit console leaves out the `at`.
-std::optional<jvm::StackFrame> parse_frame(std::string_view line) {
+std::optional<worker::StackFrame> parse_frame(std::string_view line) {
     line = trim(line);
     const bool has_at = line.starts_with("at ") || line.starts_with("at\t");
     if (has_at) line = trim(line.substr(3));
@@ -44,14 +44,14 @@ std::optional<jvm::StackFrame> parse_frame(std::string_view line) {
         (!has_at && !is_placeless && !contains(place, ".java"))) {
         return std::nullopt;
     }
-    jvm::StackFrame frame{std::string(before_last(name, '.')), std::string(after_last(name, '.'))};
+    worker::StackFrame frame{std::string(before_last(name, '.')), std::string(after_last(name, '.'))};
     if (!is_placeless) frame.file = place.substr(0, place.find(':'));
     if (contains(place, ":")) frame.line = leading_number(after_last(place, ':'));
     return frame;
 }
 
 /// `com.foo.Oops: message`, after what the JVM or a test runner puts before it.
-std::optional<jvm::Thrown> parse_header(std::string_view line) {
+std::optional<worker::Thrown> parse_header(std::string_view line) {
     line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
     if (line.starts_with("Exception in thread \"") && contains(line, "\" ")) line.remove_prefix(line.find("\" ") + 2);
     for (const std::string_view prefix : {cause_prefix, std::string_view("=> ")}) {
@@ -62,7 +62,7 @@ std::optional<jvm::Thrown> parse_header(std::string_view line) {
     if (!is_dotted_name(type) || !is_upper(after_last(type, '.')[0])) {
         return std::nullopt;
     }
-    jvm::Thrown thrown{.type = std::string(type)};
+    worker::Thrown thrown{.type = std::string(type)};
     if (colon != std::string_view::npos)
         thrown.message = line.substr(colon + (line.substr(colon + 1, 1) == " " ? 2 : 1));
     return thrown;
@@ -73,11 +73,11 @@ bool is_named_like_exception(std::string_view type) {
 }
 
 /// The exception that `lines` end with. Unless they start with it, other output comes first, so it is the last one.
-std::optional<jvm::Thrown> parse_heading(TextLines lines, bool may_start_with_it) {
-    std::optional<jvm::Thrown> thrown;
+std::optional<worker::Thrown> parse_heading(TextLines lines, bool may_start_with_it) {
+    std::optional<worker::Thrown> thrown;
     std::size_t start = 0;
     for (std::size_t at = 0; at < lines.size(); ++at) {
-        std::optional<jvm::Thrown> found = parse_header(lines[at]);
+        std::optional<worker::Thrown> found = parse_header(lines[at]);
         if (!found || (thrown && !is_named_like_exception(found->type))) continue;
         thrown = std::move(found);
         start = at;
@@ -92,17 +92,17 @@ std::optional<jvm::Thrown> parse_heading(TextLines lines, bool may_start_with_it
 std::size_t indent_of(std::string_view line) { return line.find_first_not_of(" \t"); }
 
 /// Takes the frames from the front of `lines`, and passes over the traces of suppressed exceptions.
-void take_frames(TextLines& lines, jvm::Thrown& thrown, const jvm::Thrown* enclosing) {
+void take_frames(TextLines& lines, worker::Thrown& thrown, const worker::Thrown* enclosing) {
     std::size_t suppressed_at = std::string_view::npos;
     for (; !lines.empty(); lines = lines.subspan(1)) {
         const std::string_view line = trim(lines[0]);
         if (line.starts_with("Suppressed: ")) suppressed_at = std::min(suppressed_at, indent_of(lines[0]));
         if (suppressed_at != std::string_view::npos) {
             if (line.empty() || indent_of(lines[0]) < suppressed_at) return;
-        } else if (std::optional<jvm::StackFrame> frame = parse_frame(line)) {
+        } else if (std::optional<worker::StackFrame> frame = parse_frame(line)) {
             thrown.frames.push_back(std::move(*frame));
         } else if (line.starts_with("... ") && enclosing != nullptr) {
-            const std::vector<jvm::StackFrame>& outer = enclosing->frames;
+            const std::vector<worker::StackFrame>& outer = enclosing->frames;
             const std::size_t shared = std::min<std::size_t>(leading_number(line.substr(4)), outer.size());
             thrown.frames.insert(thrown.frames.end(), outer.end() - static_cast<std::ptrdiff_t>(shared), outer.end());
         } else if (!line.empty() && line != "[...]") {
@@ -111,9 +111,9 @@ void take_frames(TextLines& lines, jvm::Thrown& thrown, const jvm::Thrown* enclo
     }
 }
 
-std::vector<jvm::Failure> parse_traces(TextLines lines, bool needs_frames) {
+std::vector<worker::Failure> parse_traces(TextLines lines, bool needs_frames) {
     while (!lines.empty() && trim(lines[0]).empty()) lines = lines.subspan(1);
-    std::vector<jvm::Failure> failures;
+    std::vector<worker::Failure> failures;
     while (!lines.empty()) {
         const bool is_cause = !failures.empty() && trim(lines[0]).starts_with(cause_prefix);
         const auto ends_heading = [&](std::string_view line) {
@@ -122,8 +122,8 @@ std::vector<jvm::Failure> parse_traces(TextLines lines, bool needs_frames) {
         const auto length = static_cast<std::size_t>(std::ranges::find_if(lines, ends_heading) - lines.begin());
         if (length == lines.size() && !is_cause && (needs_frames || !failures.empty())) break;
 
-        std::optional<jvm::Thrown> heading = parse_heading(lines.first(length), is_cause || failures.empty());
-        jvm::Thrown thrown = heading.value_or(jvm::Thrown());
+        std::optional<worker::Thrown> heading = parse_heading(lines.first(length), is_cause || failures.empty());
+        worker::Thrown thrown = heading.value_or(worker::Thrown());
         lines = lines.subspan(length);
         take_frames(lines, thrown, is_cause ? &failures.back().back() : nullptr);
         if (!heading) continue;
@@ -158,7 +158,7 @@ std::string without_colours(std::string_view output) {
     return text += output;
 }
 
-std::vector<jvm::Failure> find_failures(std::string_view output, const TestName& test, bool needs_frames) {
+std::vector<worker::Failure> find_failures(std::string_view output, const TestName& test, bool needs_frames) {
     const std::string text = without_colours(output);
     std::vector<std::string_view> lines = split(text, '\n');
     for (std::string_view& line : lines) line = line.substr(0, line.find_last_not_of('\r') + 1);
@@ -166,27 +166,27 @@ std::vector<jvm::Failure> find_failures(std::string_view output, const TestName&
     auto heading = std::ranges::find_if(lines, is_heading);
     if (heading == lines.end()) return parse_traces(lines, needs_frames);
 
-    std::vector<jvm::Failure> failures;
+    std::vector<worker::Failure> failures;
     while (heading != lines.end()) {
         const TestName name = *parse_test_heading(*heading);
         const auto start = heading + 1;
         heading = std::find_if(start, lines.end(), is_heading);
         if (name.type != test.type || (name.method != test.method && !name.method.empty())) continue;
-        for (jvm::Failure& failure : parse_traces({start, heading}, false)) failures.push_back(std::move(failure));
+        for (worker::Failure& failure : parse_traces({start, heading}, false)) failures.push_back(std::move(failure));
     }
     return failures;
 }
 
 }  // namespace
 
-std::vector<jvm::Failure> find_printed_failures(std::string_view output, const TestName& test) {
+std::vector<worker::Failure> find_printed_failures(std::string_view output, const TestName& test) {
     return find_failures(output, test, true);
 }
 
-std::vector<jvm::Failure> read_printed_failures(const Path& file, const TestName& test, const Limits& limits) {
+std::vector<worker::Failure> read_printed_failures(const Path& file, const TestName& test, const Limits& limits) {
     // A trace that is copied from a web page has such spaces.
     const std::string text = replace_all(read_text_file(file, limits), no_break_space, " ");
-    std::vector<jvm::Failure> failures = find_failures(text, test, false);
+    std::vector<worker::Failure> failures = find_failures(text, test, false);
     if (failures.empty()) {
         throw InputError(file, "it holds no failure of " + test.text(),
                          "Give a stack trace as Java prints it, or a failing_tests file with that test");

@@ -21,7 +21,7 @@ namespace {
 class Run {
 public:
     Run(const Request& request, TestName test, const Project& project, const Codebase& codebase,
-        const jvm::Runtime& runtime, const Progress& progress, const Context& context)
+        const worker::Runtime& runtime, const Progress& progress, const Context& context)
         : request_(request),
           project_(project),
           codebase_(codebase),
@@ -178,7 +178,7 @@ private:
     const Request& request_;
     const Project& project_;
     const Codebase& codebase_;
-    const jvm::Runtime& runtime_;
+    const worker::Runtime& runtime_;
     const Progress& progress_;
     const Context& context_;
 
@@ -186,7 +186,7 @@ private:
     std::vector<UnitId> units_;
     Reduction result_;
     std::optional<Lab> lab_;
-    jvm::TestRun first_run_;
+    worker::TestRun first_run_;
     std::optional<Builder> builder_;
     std::unique_ptr<Rig> rig_;
 };
@@ -212,8 +212,8 @@ std::vector<RankedLine> Reduction::kept_ranking() const {
     return lines;
 }
 
-Reduction reduce_failure(const Request& request, Project project, const jvm::Runtime& runtime, archive::Opener& opener,
-                         const Progress& progress, const Context& context) {
+Reduction reduce_failure(const Request& request, Project project, const worker::Runtime& runtime,
+                         archive::Opener& opener, const Progress& progress, const Context& context) {
     progress.begin("read sources and tests");
     const process::TemporaryFolder compiled_tests;
     const TestName test = prepare_test(request.test, project, compiled_tests, runtime, opener);

@@ -49,9 +49,9 @@ public:
         }
     }
 
-    void add(const jvm::TestResult& result) {
-        const bool failed = result.status == jvm::TestStatus::failed;
-        if (!failed && result.status != jvm::TestStatus::passed) return;
+    void add(const worker::TestResult& result) {
+        const bool failed = result.status == worker::TestStatus::failed;
+        if (!failed && result.status != worker::TestStatus::passed) return;
         std::vector<CodeLine> lines = lab_.lines_hit(result.trace);
         // Only the first test that uses a class runs its static initialiser, but all depend on it.
         for (const UnitId unit : units_used(result, lines)) {
@@ -100,7 +100,8 @@ private:
         }
     }
 
-    [[nodiscard]] std::set<UnitId> units_used(const jvm::TestResult& result, const std::vector<CodeLine>& lines) const {
+    [[nodiscard]] std::set<UnitId> units_used(const worker::TestResult& result,
+                                              const std::vector<CodeLine>& lines) const {
         std::set<UnitId> units;
         const auto add_all = [&](const auto& range) {
             for (auto use = range.first; use != range.second; ++use) units.insert(use->second);
@@ -125,38 +126,38 @@ private:
 
 }  // namespace
 
-std::vector<CodeLine> lines_run(const Lab& lab, const jvm::TestRun& run) {
+std::vector<CodeLine> lines_run(const Lab& lab, const worker::TestRun& run) {
     std::vector<CodeLine> lines;
-    for (const jvm::TestResult& result : run.results) {
+    for (const worker::TestResult& result : run.results) {
         for (const CodeLine& line : lab.lines_hit(result.trace)) lines.push_back(line);
     }
     sort_unique(lines);
     return lines;
 }
 
-Ranking rank_by_suite(const Codebase& codebase, Lab& lab, const TestName& test, const jvm::TestRun& failing,
-                      jvm::Fresh fresh, process::Clock::time_point end, const Progress& progress,
+Ranking rank_by_suite(const Codebase& codebase, Lab& lab, const TestName& test, const worker::TestRun& failing,
+                      worker::Fresh fresh, process::Clock::time_point end, const Progress& progress,
                       Diagnostics& diagnostics) {
     const UnitId test_unit = codebase.unit_of(*codebase.find_class(test.type));
     std::vector<CodeLine> suspects = lines_run(lab, failing);
     std::erase_if(suspects,
                   [&](const CodeLine& line) { return codebase[line.unit].is_test || line.unit == test_unit; });
     Spectrum spectrum(codebase, lab, suspects);
-    for (const jvm::TestResult& result : failing.results) spectrum.add(result);
+    for (const worker::TestResult& result : failing.results) spectrum.add(result);
 
     const std::vector<std::string> classes = possible_test_classes(codebase);
     std::atomic<std::size_t> done = 0;
     Workers(lab.lanes()).for_each(classes.size(), [&](std::size_t at, unsigned lane) {
         if (process::interrupted() || process::Clock::now() >= end) return;
         // New classes for each, so that it is all one which lane ran what before.
-        const jvm::TestRun run =
-            jvm::run_tests(lab.worker(lane), {{.type = classes[at]}}, {.fresh = fresh, .deadline = {.end = end}});
-        for (const jvm::TestResult& result : run.results) {
+        const worker::TestRun run =
+            worker::run_tests(lab.worker(lane), {{.type = classes[at]}}, {.fresh = fresh, .deadline = {.end = end}});
+        for (const worker::TestResult& result : run.results) {
             // A suite, or an outer class, runs what also runs by itself.
             const bool is_repeated = result.type != classes[at] && std::ranges::count(classes, result.type) > 0;
             if (is_repeated || (result.type == test.type && result.method == test.method)) continue;
             spectrum.add(result);
-            if (result.status == jvm::TestStatus::timed_out || result.status == jvm::TestStatus::crashed) {
+            if (result.status == worker::TestStatus::timed_out || result.status == worker::TestStatus::crashed) {
                 diagnostics.add("unranked-test", TestName{result.type, result.method}.text(),
                                 "it hangs or ends the JVM, so the ranking leaves it out");
             }

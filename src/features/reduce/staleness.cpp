@@ -13,7 +13,7 @@ bool has_moved(const classfile::LineTable& built, const classfile::LineTable& fr
     return before.min.line != after.min.line && before.max.line - before.min.line == after.max.line - after.min.line;
 }
 
-bool has_moved_method(const Codebase& codebase, const jvm::ClassBytes& type) {
+bool has_moved_method(const Codebase& codebase, const worker::ClassBytes& type) {
     const program::Class* built = codebase.find_class(type.name);
     if (built == nullptr || source::is_local(*built)) return false;
     const classfile::ClassFile fresh = classfile::parse(Buffer::copy_of(type.bytes));
@@ -29,7 +29,7 @@ bool has_moved_method(const Codebase& codebase, const jvm::ClassBytes& type) {
 
 void warn_of_stale_classes(const Codebase& codebase, const Build& from_sources, Diagnostics& diagnostics) {
     for (const auto& unit : from_sources.units) {
-        const auto is_stale = [&](const jvm::ClassBytes& type) { return has_moved_method(codebase, type); };
+        const auto is_stale = [&](const worker::ClassBytes& type) { return has_moved_method(codebase, type); };
         if (std::ranges::none_of(unit.second->classes, is_stale)) continue;
         diagnostics.add(
             "stale-classes", codebase[unit.first].path,

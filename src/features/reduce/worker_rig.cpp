@@ -21,7 +21,7 @@ WorkerRig::WorkerRig(Lab& lab, const Builder& builder, const TestName& test, pro
       warm_jvm_(lab.lanes()) {}
 
 Attempt WorkerRig::run(const Draft& draft, unsigned lane) {
-    jvm::Deadline patient = jvm::TestRunOptions().deadline;
+    worker::Deadline patient = worker::TestRunOptions().deadline;
     if (draft == builder_.original().draft) {
         const process::Clock::time_point start = process::Clock::now();
         Attempt attempt = run_test(builder_.original(), lane, patient);
@@ -41,17 +41,17 @@ Attempt WorkerRig::run(const Draft& draft, unsigned lane) {
     return attempt;
 }
 
-jvm::Deadline WorkerRig::trial_deadline() const {
+worker::Deadline WorkerRig::trial_deadline() const {
     using namespace std::chrono_literals;
     return {.cpu = 1s + 5 * usual_time_, .wall = 10s + 20 * usual_time_, .end = end_};
 }
 
-Attempt WorkerRig::run_test(const Build& build, unsigned lane, const jvm::Deadline& deadline) {
-    jvm::Worker& worker = lab_.worker(lane);
+Attempt WorkerRig::run_test(const Build& build, unsigned lane, const worker::Deadline& deadline) {
+    worker::Worker& worker = lab_.worker(lane);
     if (isolation_ == Isolation::jvm) worker.stop();
-    const jvm::TestRun run = jvm::run_tests(
+    const worker::TestRun run = worker::run_tests(
         worker, {test_},
-        {.fresh = isolation_ == Isolation::project_classes ? jvm::Fresh::project : jvm::Fresh::everything,
+        {.fresh = isolation_ == Isolation::project_classes ? worker::Fresh::project : worker::Fresh::everything,
          .classes = builder_.classes_of(build, &Compiled::guarded),
          .deadline = deadline});
     warm_jvm_[lane] = worker.starts();
@@ -60,11 +60,12 @@ Attempt WorkerRig::run_test(const Build& build, unsigned lane, const jvm::Deadli
 
 Attempt WorkerRig::run_clean(const Draft& draft) {
     for (unsigned lane = 0; lane < lab_.lanes(); ++lane) lab_.worker(lane).stop();
-    const jvm::Space without_probes(lab_.space().runtime(), lab_.space().class_path());
-    jvm::Worker worker(without_probes);
+    const worker::Environment without_probes(lab_.environment().runtime(), lab_.environment().class_path());
+    worker::Worker worker(without_probes);
     Build build = builder_.rebuild(draft, worker);
     if (!build.succeeded()) return attempt_from_failed(std::move(build));
-    return attempt_from(jvm::run_tests(worker, {test_}, {.classes = builder_.classes_of(build, &Compiled::classes)}));
+    return attempt_from(
+        worker::run_tests(worker, {test_}, {.classes = builder_.classes_of(build, &Compiled::classes)}));
 }
 
 bool WorkerRig::isolate_more() {

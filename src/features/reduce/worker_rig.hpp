@@ -19,12 +19,12 @@ private:
     /// What each run gets anew.
     enum class Isolation : std::uint8_t { project_classes, all_classes, jvm };
 
-    [[nodiscard]] Attempt run_test(const Build& build, unsigned lane, const jvm::Deadline& deadline);
-    [[nodiscard]] jvm::Deadline trial_deadline() const;
+    [[nodiscard]] Attempt run_test(const Build& build, unsigned lane, const worker::Deadline& deadline);
+    [[nodiscard]] worker::Deadline trial_deadline() const;
 
     Lab& lab_;
     const Builder& builder_;
-    jvm::TestSelector test_;
+    worker::TestSelector test_;
     process::Clock::time_point end_;
     Isolation isolation_ = Isolation::project_classes;
     Build base_;

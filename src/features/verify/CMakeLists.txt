@@ -1,1 +1,1 @@
-fika_module(verify USES jvm findings)
+fika_module(verify USES proof findings)

@@ -5,7 +5,7 @@
 namespace fika::verify {
 namespace {
 
-std::optional<classfile::Line> last_line_before(const reach::Step& step, const jvm::TestProof& test,
+std::optional<classfile::Line> last_line_before(const reach::Step& step, const proof::TestProof& test,
                                                 const program::Program& program) {
     // The call may lie in a lambda that never ran. Then the holder's own code is all there is.
     const program::CodeLocation end =
@@ -27,7 +27,7 @@ std::vector<reach::Step> path_of(const Aim& aim, const findings::Findings& findi
     return steps;
 }
 
-Progress progress_towards(const Aim& aim, const jvm::TestProof& test, const findings::Findings& findings) {
+Progress progress_towards(const Aim& aim, const proof::TestProof& test, const findings::Findings& findings) {
     const std::vector<reach::Step> steps = path_of(aim, findings);
     Progress progress{aim.sites.front()};
     for (const reach::Step& step : steps) progress.path.push_back(step.method);
@@ -36,7 +36,7 @@ Progress progress_towards(const Aim& aim, const jvm::TestProof& test, const find
     return progress;
 }
 
-std::optional<Progress> best_progress(std::span<const Aim> aims, const jvm::TestProof& test,
+std::optional<Progress> best_progress(std::span<const Aim> aims, const proof::TestProof& test,
                                       const findings::Findings& findings) {
     const auto nearness = [](const Progress& one) { return std::pair(one.path.size() - one.entered, ~one.entered); };
     std::optional<Progress> best;

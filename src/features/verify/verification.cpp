@@ -19,8 +19,8 @@ std::vector<reach::SiteId> untested_sites(const reach::Sites& sites) {
     return ids;
 }
 
-jvm::ProofPlan plan_for(std::span<const reach::SiteId> ids, const Aims& aims, const findings::Findings& findings) {
-    jvm::ProofPlan plan;
+proof::ProofPlan plan_for(std::span<const reach::SiteId> ids, const Aims& aims, const findings::Findings& findings) {
+    proof::ProofPlan plan;
     for (const reach::SiteId id : ids) {
         const reach::Site& site = findings.sites[id];
         plan.sites.push_back({site.locations(), site.target, site.deferred});
@@ -54,18 +54,18 @@ std::vector<const Aim*> aims_of(std::span<const ScenarioFile> files, const Aims&
 class Judge {
 public:
     Judge(const findings::Findings& findings, const Aims& aims, std::span<const reach::SiteId> ids,
-          const jvm::Prover& prover)
+          const proof::Prover& prover)
         : findings_(findings), aims_(aims), ids_(ids), prover_(prover) {}
 
-    [[nodiscard]] ScenarioVerdict judge(const jvm::ScenarioProof& proof, const Aim* aim) const {
-        using State = jvm::ScenarioProof::State;
+    [[nodiscard]] ScenarioVerdict judge(const proof::ScenarioProof& proof, const Aim* aim) const {
+        using State = proof::ScenarioProof::State;
         ScenarioVerdict verdict{.message = proof.problem};
         if (aim != nullptr) verdict.aimed_at.assign(aim->sites.begin(), aim->sites.end());
         if (proof.state == State::abandoned) return verdict;
         verdict.result = proof.state == State::does_not_compile ? Result::does_not_compile : Result::not_reached;
         if (proof.state != State::ran) return verdict;
 
-        for (const jvm::TestProof& test : proof.tests)
+        for (const proof::TestProof& test : proof.tests)
             verdict.result = std::min(verdict.result, verdict.tests.emplace_back(judge(test, aim)).result);
         if (proof.tests.empty()) verdict.message = "it has no test method";
         if (aim != nullptr && verdict.result == Result::not_reached) {
@@ -78,14 +78,14 @@ public:
     }
 
 private:
-    [[nodiscard]] TestVerdict judge(const jvm::TestProof& test, const Aim* aim) const {
+    [[nodiscard]] TestVerdict judge(const proof::TestProof& test, const Aim* aim) const {
         TestVerdict verdict{test.type, test.method, Result::not_reached, test.status, test.problem};
-        if (test.status == jvm::TestStatus::timed_out) verdict.result = Result::timed_out;
-        for (const jvm::SiteEvidence& seen : test.sites) {
+        if (test.status == worker::TestStatus::timed_out) verdict.result = Result::timed_out;
+        for (const proof::SiteEvidence& seen : test.sites) {
             const reach::SiteId site = ids_[seen.site];
             verdict.sites.push_back({site, seen.evidence, seen.detail});
             const bool wanted = aim == nullptr || std::ranges::find(aim->sites, site) != aim->sites.end();
-            if (wanted && seen.evidence == jvm::Evidence::proven) verdict.result = Result::proven;
+            if (wanted && seen.evidence == proof::Evidence::proven) verdict.result = Result::proven;
         }
         // What a test did is lost with its JVM.
         if (verdict.result == Result::proven || (verdict.was_cut_short() && test.ran.empty())) return verdict;
@@ -97,7 +97,7 @@ private:
     const findings::Findings& findings_;
     const Aims& aims_;
     std::span<const reach::SiteId> ids_;
-    const jvm::Prover& prover_;
+    const proof::Prover& prover_;
 };
 
 std::vector<reach::SiteId> proven_sites(std::span<const ScenarioVerdict> scenarios) {
@@ -105,7 +105,7 @@ std::vector<reach::SiteId> proven_sites(std::span<const ScenarioVerdict> scenari
     for (const ScenarioVerdict& scenario : scenarios) {
         for (const TestVerdict& test : scenario.tests) {
             for (const SiteReached& reached : test.sites) {
-                if (reached.evidence == jvm::Evidence::proven) proven.push_back(reached.site);
+                if (reached.evidence == proof::Evidence::proven) proven.push_back(reached.site);
             }
         }
     }
@@ -120,17 +120,17 @@ std::size_t Verification::count(Result result) const {
 }
 
 Verification verify(std::span<const ScenarioFile> files, const findings::Findings& findings, const Aims& aims,
-                    const jvm::Runtime& runtime, const jvm::ClassPath& class_path, const Options& options,
+                    const worker::Runtime& runtime, const worker::ClassPath& class_path, const Options& options,
                     const Context& context) {
     const std::vector<reach::SiteId> ids = untested_sites(findings.sites);
     const std::vector<const Aim*> named = aims_of(files, aims, context.workers);
-    const jvm::Prover prover(runtime, class_path, findings.program, plan_for(ids, aims, findings), context);
+    const proof::Prover prover(runtime, class_path, findings.program, plan_for(ids, aims, findings), context);
     const Judge judge(findings, aims, ids, prover);
 
     std::atomic<std::size_t> done = 0;
     Verification verification{.untested = ids.size()};
     verification.scenarios = context.workers.map(files.size(), [&](std::size_t at) {
-        jvm::ScenarioProof proof;
+        proof::ScenarioProof proof;
         if (!process::interrupted())
             proof = prover.prove({&files[at].source, 1}, {.deadline = options.deadline}).front();
         ScenarioVerdict verdict = judge.judge(proof, named[at]);

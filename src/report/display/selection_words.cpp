@@ -80,7 +80,7 @@ std::string_view word_for(vcs::FileChange::Kind kind) {
     return nth_word(kind, {"added", "deleted", "modified", "renamed"});
 }
 
-std::string_view word_for(jvm::TestStatus status) {
+std::string_view word_for(worker::TestStatus status) {
     return nth_word(status, {"passed", "failed", "skipped", "timed-out", "crashed", "missing"});
 }
 
@@ -98,12 +98,12 @@ SelectionCounts::SelectionCounts(const select::Selection& selection) {
     for (const select::TestClass& type : selection.suite->classes) all_methods += type.methods.size();
 }
 
-std::string result_name(const jvm::TestResult& result) {
+std::string result_name(const worker::TestResult& result) {
     if (!result.method.empty()) return result.type + '#' + result.method;
     return result.type.ends_with(".feature") ? result.type + ' ' + result.name : result.type;
 }
 
-std::string result_message(const jvm::TestResult& result) {
+std::string result_message(const worker::TestResult& result) {
     if (!result.failure.empty()) return result.failure.front().describe();
     return result.problem.empty() ? std::string(word_for(result.status)) : result.problem;
 }

@@ -65,7 +65,7 @@ std::string reduction_json(const Reduction& reduction, const Path& root, std::sp
     JsonWriter json(text);
     json.begin_object().key("schemaVersion").number(1);
     json.key("test").string(reduction.test.text());
-    json.key("failure").string(jvm::stack_trace(reduction.failure));
+    json.key("failure").string(worker::stack_trace(reduction.failure));
     json.key("heuristic").number(static_cast<unsigned>(reduction.heuristic));
     json.key("reducer").string(reduction.reducer == reduce::Reducer::syntax ? "syntax" : "lithium");
     json.key("ending").string(word_for_ending(reduction.ending));

@@ -70,14 +70,17 @@ void write_selected_tests(JsonWriter& json, const Selected& selected) {
 }
 
 void write_test_run(JsonWriter& json, const Selected& selected) {
-    const std::vector<jvm::TestResult>& results = selected.run->results;
-    const auto count = [&](jvm::TestStatus status) {
-        return static_cast<std::uint64_t>(std::ranges::count(results, status, &jvm::TestResult::status));
+    const std::vector<worker::TestResult>& results = selected.run->results;
+    const auto count = [&](worker::TestStatus status) {
+        return static_cast<std::uint64_t>(std::ranges::count(results, status, &worker::TestResult::status));
     };
     json.key("run").begin_object().key("file").string(selected.run_file);
-    json.key("passed").number(count(jvm::TestStatus::passed)).key("skipped").number(count(jvm::TestStatus::skipped));
+    json.key("passed")
+        .number(count(worker::TestStatus::passed))
+        .key("skipped")
+        .number(count(worker::TestStatus::skipped));
     json.key("failures").begin_array();
-    for (const jvm::TestResult& result : results) {
+    for (const worker::TestResult& result : results) {
         if (!is_failure(result)) continue;
         json.begin_object().key("test").string(result_name(result)).key("status").string(word_for(result.status));
         json.key("message").string(result_message(result)).end_object();

@@ -11,8 +11,8 @@
 namespace fika::report {
 namespace {
 
-using jvm::TestResult;
-using jvm::TestStatus;
+using worker::TestResult;
+using worker::TestStatus;
 
 /// XML cannot hold most control characters in any form, nor bytes that are not UTF-8.
 std::string xml_text(std::string_view text, bool in_attribute = true) {
@@ -77,7 +77,7 @@ std::string test_case_of(const TestResult& result) {
 
 }  // namespace
 
-std::string junit_xml(const jvm::TestRun& run) {
+std::string junit_xml(const worker::TestRun& run) {
     std::vector<const TestResult*> all;
     std::map<std::string_view, std::vector<const TestResult*>> by_class;
     for (const TestResult& result : run.results) by_class[result.type].push_back(all.emplace_back(&result));

@@ -16,7 +16,7 @@ using reduce::Reduction;
 std::string failure_paragraph(const Reduction& reduction, const Style& style) {
     constexpr std::size_t most_lines = 12;
     std::string text = style.bold(printable(reduction.test.text()) + " fails with") + '\n';
-    const std::string trace = jvm::stack_trace(reduction.failure);
+    const std::string trace = worker::stack_trace(reduction.failure);
     const std::vector<std::string_view> lines = split(trim(trace), '\n');
     for (std::size_t at = 0; at < lines.size(); ++at) {
         const bool is_hidden = at >= most_lines - 2 && at + 1 < lines.size() && lines.size() > most_lines;

@@ -120,20 +120,20 @@ private:
         }
     }
 
-    void write_run(const jvm::TestRun& run) {
-        std::vector<const jvm::TestResult*> failures;
-        for (const jvm::TestResult& result : run.results) {
+    void write_run(const worker::TestRun& run) {
+        std::vector<const worker::TestResult*> failures;
+        for (const worker::TestResult& result : run.results) {
             if (is_failure(result)) failures.push_back(&result);
         }
-        list("Failures", failures, [](const jvm::TestResult* result) {
+        list("Failures", failures, [](const worker::TestResult* result) {
             return fmt::format("  {}\n    {}", printable(result_name(*result)), printable(result_message(*result)));
         });
-        const auto count = [&](jvm::TestStatus status) {
+        const auto count = [&](worker::TestStatus status) {
             return with_commas(
-                static_cast<std::size_t>(std::ranges::count(run.results, status, &jvm::TestResult::status)));
+                static_cast<std::size_t>(std::ranges::count(run.results, status, &worker::TestResult::status)));
         };
-        const std::string tally = fmt::format("{} passed, {} failed, {} skipped", count(jvm::TestStatus::passed),
-                                              with_commas(failures.size()), count(jvm::TestStatus::skipped));
+        const std::string tally = fmt::format("{} passed, {} failed, {} skipped", count(worker::TestStatus::passed),
+                                              with_commas(failures.size()), count(worker::TestStatus::skipped));
         text_ += fmt::format("\n{}  {}\n", failures.empty() ? style_.green(tally) : style_.red(tally),
                              printable(selected_.run_file));
     }

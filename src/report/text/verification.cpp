@@ -27,7 +27,7 @@ public:
             for (const verify::SiteReached& reached : test.sites) {
                 const bool wanted =
                     scenario.aimed_at.empty() || std::ranges::count(scenario.aimed_at, reached.site) > 0;
-                if (wanted || reached.evidence == jvm::Evidence::proven) lines.push_back(of(reached));
+                if (wanted || reached.evidence == proof::Evidence::proven) lines.push_back(of(reached));
                 came_to_aim = came_to_aim || wanted;
             }
             if (!came_to_aim && (test.progress || !test.was_cut_short()))
@@ -48,13 +48,13 @@ private:
     [[nodiscard]] std::string of(const verify::SiteReached& reached) const {
         const std::string call = call_at(reached.site);
         switch (reached.evidence) {
-            case jvm::Evidence::not_linked: return fmt::format("the class of {} could not be initialised", call);
-            case jvm::Evidence::null_receiver: return fmt::format("{} was called on null", call);
-            case jvm::Evidence::stand_in: return fmt::format("{} landed in the stand-in {}", call, reached.detail);
-            case jvm::Evidence::no_entry_point:
+            case proof::Evidence::not_linked: return fmt::format("the class of {} could not be initialised", call);
+            case proof::Evidence::null_receiver: return fmt::format("{} was called on null", call);
+            case proof::Evidence::stand_in: return fmt::format("{} landed in the stand-in {}", call, reached.detail);
+            case proof::Evidence::no_entry_point:
                 return fmt::format("{} ran by way of {}, not of an entry point", call, reached.detail);
-            case jvm::Evidence::unsteady: return fmt::format("{} ran, but not in every round", call);
-            case jvm::Evidence::proven: break;
+            case proof::Evidence::unsteady: return fmt::format("{} ran, but not in every round", call);
+            case proof::Evidence::proven: break;
         }
         return fmt::format("proved {}, which is not the call that it is named after", call);
     }

@@ -1,1 +1,1 @@
-fika_module(sequence USES program TEST_LIBRARIES rapidcheck)
+fika_module(sequence USES program worker TEST_LIBRARIES rapidcheck)

@@ -1,1 +1,1 @@
-fika_module(symbolic USES callgraph dataflow jvm junit sequence LIBRARIES third_party::z3)
+fika_module(symbolic USES callgraph dataflow worker junit sequence LIBRARIES third_party::z3)

@@ -7,7 +7,7 @@
 namespace fika::symbolic {
 namespace {
 
-using jvm::SequenceRun;
+using sequence::SequenceRun;
 using sequence::Value;
 
 bool is_as_predicted(const Value& predicted, const Value& seen) {
@@ -18,26 +18,26 @@ bool is_as_predicted(const Value& predicted, const Value& seen) {
 }
 
 /// Null if there is none. An exception may have no stack trace.
-const jvm::StackFrame* innermost_in_project(const program::Program& program, const jvm::Thrown& thrown) {
-    const auto frame = std::ranges::find_if(thrown.frames, [&](const jvm::StackFrame& each) {
+const worker::StackFrame* innermost_in_project(const program::Program& program, const worker::Thrown& thrown) {
+    const auto frame = std::ranges::find_if(thrown.frames, [&](const worker::StackFrame& each) {
         return program.find_in_project(replaced(each.type, '.', '/')) != nullptr;
     });
     return frame == thrown.frames.end() ? nullptr : &*frame;
 }
 
-bool is_at(const jvm::StackFrame& frame, const program::Method& method, classfile::Offset offset) {
+bool is_at(const worker::StackFrame& frame, const program::Method& method, classfile::Offset offset) {
     return replaced(frame.type, '.', '/') == method.owner->name() && frame.method == method.name() &&
            frame.line == method.line_table().line_at(offset).value_or(0);
 }
 
-bool is_thrown_at(const program::Program& program, const jvm::Thrown& thrown, program::CodeLocation at) {
-    const jvm::StackFrame* frame = innermost_in_project(program, thrown);
+bool is_thrown_at(const program::Program& program, const worker::Thrown& thrown, program::CodeLocation at) {
+    const worker::StackFrame* frame = innermost_in_project(program, thrown);
     return !at.method || frame == nullptr || is_at(*frame, program[at.method], at.offset);
 }
 
 /// The first instruction of the line, which is all that a stack trace tells.
-program::CodeLocation place_of(const program::Program& program, const jvm::Thrown& thrown) {
-    const jvm::StackFrame* frame = innermost_in_project(program, thrown);
+program::CodeLocation place_of(const program::Program& program, const worker::Thrown& thrown) {
+    const worker::StackFrame* frame = innermost_in_project(program, thrown);
     if (frame == nullptr) return {};
     for (const program::Method& method : program.find_in_project(replaced(frame->type, '.', '/'))->methods()) {
         if (method.name() != frame->method) continue;
@@ -58,7 +58,7 @@ std::string difference(const program::Program& program, const PathReport& path, 
         if (path.end == PathReport::End::throws) return "on the JVM, it returns";
         return is_as_predicted(path.result, run.values.back()) ? "" : "on the JVM, it returns another value";
     }
-    const jvm::Thrown& thrown = run.failure.at(0);
+    const worker::Thrown& thrown = run.failure.at(0);
     if (run.statements_run() + 1 < path.witness.size()) return "on the JVM, making its inputs throws " + thrown.type;
     if (replaced(thrown.type, '.', '/') != path.exception) return "on the JVM, it throws " + thrown.type;
     return is_thrown_at(program, thrown, path.thrown_at) ? "" : "on the JVM, it throws at another place";
@@ -66,7 +66,7 @@ std::string difference(const program::Program& program, const PathReport& path, 
 
 bool take_ending(PathReport& path, const SequenceRun& run, const program::Program& program) {
     if (run.end == SequenceRun::End::threw) {
-        const jvm::Thrown& thrown = run.failure.at(0);
+        const worker::Thrown& thrown = run.failure.at(0);
         // Where these are thrown depends on the JVM's options.
         if (thrown.type == "java.lang.OutOfMemoryError" || thrown.type == "java.lang.StackOverflowError") return false;
         path.end = PathReport::End::throws;

@@ -84,7 +84,7 @@ public:
     Linker linker;
     Recipes recipes;
     Guide guide;
-    std::map<std::uint64_t, jvm::SequenceRun> jvm_runs;  ///< By the hash of the sequence.
+    std::map<std::uint64_t, sequence::SequenceRun> jvm_runs;  ///< By the hash of the sequence.
     /// How often each way out of each question was taken, by `State::fork_key`.
     HashMap<std::uint64_t, unsigned> visits;
 

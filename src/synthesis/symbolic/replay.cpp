@@ -7,21 +7,21 @@
 namespace fika::symbolic {
 namespace {
 
-using jvm::SequenceRun;
+using sequence::SequenceRun;
 
 /// Whether the run entered the stretch of a line that holds the instruction.
-bool has_passed(const SequenceRun& run, program::CodeLocation at, const jvm::Instrumented& probes) {
+bool has_passed(const SequenceRun& run, program::CodeLocation at, const worker::Instrumented& probes) {
     std::optional<classfile::Offset> start;
-    for (const jvm::Probe& probe : probes.probes) {
+    for (const worker::Probe& probe : probes.probes) {
         if (probe.at.method == at.method && probe.at.offset <= at.offset)
             start = std::max(start.value_or(0), probe.at.offset);
     }
-    return std::ranges::any_of(run.trace.hits, [&](const jvm::Trace::Hit& hit) {
+    return std::ranges::any_of(run.trace.hits, [&](const worker::Trace::Hit& hit) {
         return probes.probes[hit.probe].at.method == at.method && probes.probes[hit.probe].at.offset == start;
     });
 }
 
-std::vector<SequenceRun> run_witnesses(jvm::Worker& worker, std::span<PathReport* const> paths) {
+std::vector<SequenceRun> run_witnesses(worker::Worker& worker, std::span<PathReport* const> paths) {
     std::vector<sequence::Sequence> witnesses;
     for (const PathReport* path : paths) witnesses.push_back(path->witness);
     return run_sequences(worker, witnesses);
@@ -29,8 +29,8 @@ std::vector<SequenceRun> run_witnesses(jvm::Worker& worker, std::span<PathReport
 
 }  // namespace
 
-jvm::ProbePlan probes_for(const std::optional<Goal>& goal) {
-    jvm::ProbePlan plan{.lines = goal.has_value(), .guards = true};
+worker::ProbePlan probes_for(const std::optional<Goal>& goal) {
+    worker::ProbePlan plan{.lines = goal.has_value(), .guards = true};
     if (!goal) return plan;
     plan.within = [waypoints = goal->waypoints](const program::Method& method) {
         return std::ranges::any_of(
@@ -39,8 +39,8 @@ jvm::ProbePlan probes_for(const std::optional<Goal>& goal) {
     return plan;
 }
 
-void replay(Exploration& exploration, const program::Program& program, jvm::Worker& worker,
-            const std::optional<Goal>& goal, const jvm::Instrumented& probes) {
+void replay(Exploration& exploration, const program::Program& program, worker::Worker& worker,
+            const std::optional<Goal>& goal, const worker::Instrumented& probes) {
     std::vector<PathReport*> paths;
     for (PathReport& path : exploration.paths) {
         if (path.end == PathReport::End::exits) path.problem = "its test would end the JVM";
@@ -60,7 +60,7 @@ void replay(Exploration& exploration, const program::Program& program, jvm::Work
         path.problem = problem_of(path, runs[at]);
         // A path starts as a new JVM does. But loading classes costs far more than a call, so few witnesses get one.
         if (!path.problem.empty() && has_ended(runs[at]) && runs[at].side_effect.empty()) {
-            path.problem = problem_of(path, run_sequence(worker, path.witness, {.fresh = jvm::Fresh::everything}));
+            path.problem = problem_of(path, run_sequence(worker, path.witness, {.fresh = worker::Fresh::everything}));
             if (!path.problem.empty() && path.approximation.empty()) ++surprises;
         }
         path.is_confirmed = path.problem.empty();
@@ -71,7 +71,7 @@ void replay(Exploration& exploration, const program::Program& program, jvm::Work
     }
 }
 
-void replay_together(std::span<Exploration> explorations, const program::Program& program, jvm::Worker& worker) {
+void replay_together(std::span<Exploration> explorations, const program::Program& program, worker::Worker& worker) {
     std::vector<PathReport*> paths;
     for (Exploration& exploration : explorations) {
         for (PathReport& path : exploration.paths) {
@@ -80,7 +80,7 @@ void replay_together(std::span<Exploration> explorations, const program::Program
     }
     if (paths.empty()) return;
     // What this worker has run so far depends on the number of threads.
-    run_sequence(worker, paths[0]->witness, {.fresh = jvm::Fresh::everything});
+    run_sequence(worker, paths[0]->witness, {.fresh = worker::Fresh::everything});
     // JUnit promises no order. In these, each runs after itself, and before and after each other.
     for (const bool turns : {false, false, true}) {
         if (turns) std::ranges::reverse(paths);

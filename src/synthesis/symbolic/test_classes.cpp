@@ -49,7 +49,7 @@ junit::Test test_for(const PathReport& path, std::size_t number) {
 
 class TestWriter {
 public:
-    TestWriter(const program::Program& program, junit::Version version, jvm::Worker& worker)
+    TestWriter(const program::Program& program, junit::Version version, worker::Worker& worker)
         : types_(program), version_(version), worker_(worker) {}
 
     /// Of the paths that may have a test, or of `only` one.
@@ -69,14 +69,14 @@ public:
         return made;
     }
 
-    [[nodiscard]] jvm::SourceFile source(const junit::TestClass& made) const {
+    [[nodiscard]] worker::SourceFile source(const junit::TestClass& made) const {
         return {made.path(), java_source(types_, made)};
     }
 
     void drop_what_does_not_compile(Exploration& exploration) const {
         for (PathReport& path : exploration.paths) {
             if (!may_have_test(path)) continue;
-            const jvm::Compilation alone = compile(worker_, {source(test_class(exploration, &path))});
+            const worker::Compilation alone = compile(worker_, {source(test_class(exploration, &path))});
             if (alone.succeeded()) continue;
             path.is_confirmed = false;
             path.test.clear();
@@ -87,16 +87,16 @@ public:
 private:
     sequence::Types types_;
     junit::Version version_;
-    jvm::Worker& worker_;
+    worker::Worker& worker_;
 };
 
 }  // namespace
 
-std::vector<jvm::SourceFile> write_tests(std::span<Exploration> explorations, const program::Program& program,
-                                         junit::Version version, jvm::Worker& worker) {
+std::vector<worker::SourceFile> write_tests(std::span<Exploration> explorations, const program::Program& program,
+                                            junit::Version version, worker::Worker& worker) {
     const TestWriter writer(program, version, worker);
     const auto write_all = [&] {
-        std::vector<jvm::SourceFile> files;
+        std::vector<worker::SourceFile> files;
         for (Exploration& exploration : explorations) {
             junit::TestClass made = writer.test_class(exploration);
             if (made.tests.empty()) continue;
@@ -104,7 +104,7 @@ std::vector<jvm::SourceFile> write_tests(std::span<Exploration> explorations, co
         }
         return files;
     };
-    std::vector<jvm::SourceFile> files = write_all();
+    std::vector<worker::SourceFile> files = write_all();
     if (files.empty() || compile(worker, files).succeeded()) return files;
     for (Exploration& exploration : explorations) {
         if (!compile(worker, {writer.source(writer.test_class(exploration))}).succeeded())

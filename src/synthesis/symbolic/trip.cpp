@@ -29,10 +29,10 @@ const Kind* enum_of(Machine& m, const Kind& kind) {
 
 }  // namespace
 
-jvm::SequenceOptions options_for_trips(Clock::time_point end) {
+sequence::SequenceOptions options_for_trips(Clock::time_point end) {
     // Giving up a request costs the JVM, so one that has begun may run a little over.
     constexpr std::chrono::seconds grace{2};
-    jvm::SequenceOptions options{.patience = grace};
+    sequence::SequenceOptions options{.patience = grace};
     options.deadline.end = end + grace;
     return options;
 }
@@ -140,10 +140,10 @@ Variable Trip::send(Term value, std::string_view type) {
     return variable;
 }
 
-const jvm::SequenceRun& Trip::run_all() {
+const sequence::SequenceRun& Trip::run_all() {
     const auto [position, is_new] = m_.jvm_runs.try_emplace(code_.hash());
     if (is_new) position->second = m_.query.jvm(code_);
-    if (position->second.end == jvm::SequenceRun::End::abandoned) throw Cutoff{{Gap::Kind::time}};
+    if (position->second.end == sequence::SequenceRun::End::abandoned) throw Cutoff{{Gap::Kind::time}};
     return *(run_ = &position->second);
 }
 
@@ -151,10 +151,10 @@ std::optional<std::string> Trip::run(sequence::Statement statement) {
     if (!is_constant_ || !fixed_.empty()) m_.pin(fixed_, subject_ + " ran on the JVM");
     main_ = code_.add(std::move(statement));
     if (has_foreign_) kept_ = code_.size();
-    const jvm::SequenceRun& ran = run_all();
+    const sequence::SequenceRun& ran = run_all();
     if (!ran.side_effect.empty()) unsupported(fmt::format("{} {}", subject_, ran.side_effect));
     if (ran.completed()) return std::nullopt;
-    if (ran.end != jvm::SequenceRun::End::threw || ran.statements_run() != main_ || ran.failure.empty()) {
+    if (ran.end != sequence::SequenceRun::End::threw || ran.statements_run() != main_ || ran.failure.empty()) {
         unsupported(fmt::format("{} could not be run on the JVM", subject_));
     }
     return replaced(ran.failure[0].type, '.', '/');

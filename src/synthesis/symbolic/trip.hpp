@@ -27,7 +27,7 @@ private:
     sequence::Variable send_array(Ref ref);
     sequence::Variable send_object(Ref ref);
     std::int64_t fixed(Term term);
-    const jvm::SequenceRun& run_all();
+    const sequence::SequenceRun& run_all();
     const sequence::Value& value(sequence::Variable variable);
     Term receive(sequence::Variable variable, std::string_view type);
     std::vector<Term> receive_elements(sequence::Variable array, const Kind& kind);
@@ -42,7 +42,7 @@ private:
     sequence::Variable main_ = 0;
     sequence::Variable kept_ = 0;  ///< How many statements later trips need. 0 if no foreign object is involved.
     bool has_foreign_ = false;
-    const jvm::SequenceRun* run_ = nullptr;
+    const sequence::SequenceRun* run_ = nullptr;
 };
 
 }  // namespace fika::symbolic

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "builder.hpp"
-#include "fika/execution/jvm/compiler.hpp"
-#include "fika/execution/jvm/tests.hpp"
+#include "fika/execution/worker/compiler.hpp"
+#include "fika/execution/worker/tests.hpp"
 #include "fika/input/archive/jdk.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/junit/test_class.hpp"
@@ -79,8 +79,8 @@ bool is_steady(const sequence::Statement& statement, const sequence::Value& valu
     return is_own && statement.yields() && value.kind != sequence::Value::Kind::none;
 }
 
-std::optional<junit::Test> as_test(const sequence::Sequence& sequence, const jvm::SequenceRun& run) {
-    if (run.end != jvm::SequenceRun::End::threw && !run.completed()) return std::nullopt;
+std::optional<junit::Test> as_test(const sequence::Sequence& sequence, const sequence::SequenceRun& run) {
+    if (run.end != sequence::SequenceRun::End::threw && !run.completed()) return std::nullopt;
     if (!run.side_effect.empty()) return std::nullopt;
     junit::Test test{.name = "test", .sequence = sequence.prefix(run.statements_run() + 1)};
     const bool has_files = std::ranges::count(sequence.statements, sequence::Operation::temporary_file,
@@ -101,10 +101,10 @@ TEST(Agreement, TheTextOfAnySequenceCompilesAndDoesWhatTheSequenceDid) {
     const test::Loaded loaded({classes});
     const char* seed = std::getenv("FIKA_SEED");  // NOLINT(concurrency-mt-unsafe)
     Materials materials(*loaded.program, {}, seed != nullptr ? std::stoull(seed) : 1, loaded.context);
-    const jvm::Runtime runtime({.java_home = archive::find_jdk_home().value()});
-    const jvm::Space space(runtime, {.project = {classes}, .dependencies = {runtime.minimal_junit()}}, {},
-                           jvm::SideEffects::refused);
-    jvm::Worker worker(space);
+    const worker::Runtime runtime({.java_home = archive::find_jdk_home().value()});
+    const worker::Environment environment(runtime, {.project = {classes}, .dependencies = {runtime.minimal_junit()}},
+                                          {}, worker::SideEffects::refused);
+    worker::Worker worker(environment);
 
     junit::TestClass tests{.package = "p", .name = "AllTest"};
     const Hints hints{.classes = {loaded.program->classes().begin(), loaded.program->classes().end()}};
@@ -115,7 +115,7 @@ TEST(Agreement, TheTextOfAnySequenceCompilesAndDoesWhatTheSequenceDid) {
         Trial trial{.package = "p"};
         if (action == nullptr || !Builder(materials, hints, "p", trial.sequence).perform(*action)) continue;
         for (unsigned generation = 0; generation < 3 && !trial.sequence.empty(); ++generation) {
-            const jvm::SequenceRun run = run_sequence(worker, trial.sequence);
+            const sequence::SequenceRun run = run_sequence(worker, trial.sequence);
             const std::optional<junit::Test> test = as_test(trial.sequence, run);
             if (!test) break;
             ASSERT_TRUE(materials.types.is_accessible(test->sequence, "p"));
@@ -131,15 +131,15 @@ TEST(Agreement, TheTextOfAnySequenceCompilesAndDoesWhatTheSequenceDid) {
 
     const std::string source = java_source(materials.types, tests);
     const std::vector<std::string_view> lines = split(source, '\n');
-    jvm::Compilation compiled = compile(worker, {{tests.path(), source}}, {.flags = {"--release", "8"}});
-    for (const jvm::CompileError& error : compiled.errors)
+    worker::Compilation compiled = compile(worker, {{tests.path(), source}}, {.flags = {"--release", "8"}});
+    for (const worker::CompileError& error : compiled.errors)
         ADD_FAILURE() << error.describe() << '\n' << lines.at(error.line - 1);
     ASSERT_TRUE(compiled.succeeded());
-    const jvm::TestRun run = run_tests(worker, {{"p.AllTest"}}, {.classes = std::move(compiled.classes)});
+    const worker::TestRun run = run_tests(worker, {{"p.AllTest"}}, {.classes = std::move(compiled.classes)});
     EXPECT_EQ(run.results.size(), tests.tests.size());
-    for (const jvm::TestResult& result : run.results) {
+    for (const worker::TestResult& result : run.results) {
         const std::size_t start = source.find(" " + result.method + "()");
-        EXPECT_EQ(result.status, jvm::TestStatus::passed)
+        EXPECT_EQ(result.status, worker::TestStatus::passed)
             << stack_trace(result.failure).substr(0, 300) << source.substr(start, source.find("@Test", start) - start);
     }
 }

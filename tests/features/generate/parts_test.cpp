@@ -52,12 +52,12 @@ TEST(Minimise, LeavesOnlyWhatTheGoalNeeds) {
 }
 
 /// Whether one of a few tries makes the literal the one that is expected.
-bool is_repaired(const Statement& literal, const jvm::Trace::Operand& seen, const jvm::Trace::Operand& wanted,
+bool is_repaired(const Statement& literal, const worker::Trace::Operand& seen, const worker::Trace::Operand& wanted,
                  const Statement& expected) {
     Random random(1);
     for (int tries = 0; tries < 40; ++tries) {
         Sequence sequence{{literal}};
-        if (satisfy(sequence, {jvm::ProbeId(0), seen, wanted}, random) && sequence[0] == expected) return true;
+        if (satisfy(sequence, {worker::ProbeId(0), seen, wanted}, random) && sequence[0] == expected) return true;
     }
     return false;
 }

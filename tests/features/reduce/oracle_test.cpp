@@ -21,9 +21,9 @@ Caused by: java.io.IOException: disk
 
 TestName paints() { return {"art.ScaleTest", "paints"}; }
 
-jvm::Failure failure_of(std::string_view printed) { return find_printed_failures(printed, paints()).at(0); }
+worker::Failure failure_of(std::string_view printed) { return find_printed_failures(printed, paints()).at(0); }
 
-jvm::Failure paint_failure_with(std::string_view old_text, std::string_view new_text) {
+worker::Failure paint_failure_with(std::string_view old_text, std::string_view new_text) {
     std::string text(paint_trace);
     return failure_of(text.replace(text.find(old_text), old_text.size(), new_text));
 }
@@ -55,7 +55,7 @@ TEST(Oracle, EachHeuristicSeesWhatItShould) {
              {"disk", "net", false, false},
              {"Caused by: ", "", false, false},
          }) {
-        const jvm::Failure changed = paint_failure_with(change.from, change.to);
+        const worker::Failure changed = paint_failure_with(change.from, change.to);
         EXPECT_EQ(oracle_for(Heuristic::with_lines).same(failure_of(paint_trace), changed), change.same_by_1)
             << change.from;
         EXPECT_EQ(oracle_for(Heuristic::without_lines).same(failure_of(paint_trace), changed), change.same_by_2)
@@ -81,10 +81,10 @@ TEST(Oracle, HashesCountUntilItIsToldOtherwiseAndLoadersNever) {
 
 TEST(Oracle, AStackOverflowIsItsCycle) {
     const auto overflow = [](const std::vector<std::string>& cycle, std::size_t start) {
-        jvm::Thrown thrown{.type = "java.lang.StackOverflowError", .frames = {{"java.lang.String", "hashCode"}}};
+        worker::Thrown thrown{.type = "java.lang.StackOverflowError", .frames = {{"java.lang.String", "hashCode"}}};
         thrown.frames.resize(start % 2);
         for (std::size_t at = start; at < 100; ++at) thrown.frames.push_back({"art.Scale", cycle[at % cycle.size()]});
-        return jvm::Failure{thrown};
+        return worker::Failure{thrown};
     };
     const Oracle oracle = oracle_for(Heuristic::with_lines);
     EXPECT_TRUE(oracle.same(overflow({"a", "b"}, 0), overflow({"a", "b"}, 1)));
@@ -93,13 +93,13 @@ TEST(Oracle, AStackOverflowIsItsCycle) {
 
 TEST(Oracle, AReportMayComeFromAnotherJdkAndRunner) {
     const Oracle oracle = oracle_for(Heuristic::with_lines);
-    jvm::Failure seen = failure_of(paint_trace);
+    worker::Failure seen = failure_of(paint_trace);
     EXPECT_TRUE(oracle.resembles(paint_failure_with("Color.java:395", "Color.java:1"), seen));
     EXPECT_TRUE(oracle.resembles(paint_failure_with("Scale.java:128", "Scale.java:"), seen));
     EXPECT_FALSE(oracle.resembles(paint_failure_with("Scale.java:128", "Scale.java:127"), seen));
     EXPECT_FALSE(oracle.resembles(paint_failure_with("range", "reach"), seen));
 
-    const jvm::Failure by_ant =
+    const worker::Failure by_ant =
         paint_failure_with("java.lang.IllegalArgumentException", "junit.framework.AssertionFailedError");
     EXPECT_FALSE(oracle.resembles(by_ant, seen));
     seen[0].is_assertion = true;
@@ -107,14 +107,14 @@ TEST(Oracle, AReportMayComeFromAnotherJdkAndRunner) {
 }
 
 TEST(PrintedFailure, FailingTestsGivesTheNamedTestAlone) {
-    const jvm::Failure failure = failure_of(
+    const worker::Failure failure = failure_of(
         "--- art.ScaleTest::other\r\njava.lang.Error: no\r\n\tat art.ScaleTest.other(ScaleTest.java:1)\r\n"
         "--- art.ScaleTest::paints[2]\r\nart.Oops: \r\nExpected: java.lang.Error: x\r\n--- 3\r\n"
         "\tat art.ScaleTest.paints(ScaleTest.java:7)\r\n"
         "\tSuppressed: art.Minor\r\n\t\tat art.Scale.close(Scale.java:3)\r\n\tCaused by: art.Inner\r\n\t\t... 1 "
         "more\r\n"
         "Caused by: art.Root\r\n\t... 1 more\r\n");
-    const jvm::StackFrame frame{"art.ScaleTest", "paints", "ScaleTest.java", 7};
+    const worker::StackFrame frame{"art.ScaleTest", "paints", "ScaleTest.java", 7};
     ASSERT_EQ(failure.size(), 2);
     EXPECT_EQ(failure[0].type, "art.Oops");
     EXPECT_EQ(failure[0].message, "\nExpected: java.lang.Error: x\n--- 3");
@@ -125,7 +125,7 @@ TEST(PrintedFailure, FailingTestsGivesTheNamedTestAlone) {
 }
 
 TEST(PrintedFailure, ABuildsOtherOutputIsPassedOver) {
-    const jvm::Failure failure = failure_of(
+    const worker::Failure failure = failure_of(
         "[INFO] Running art.ScaleTest\nart.Log: started at 12:01\n"
         "[ERROR] art.ScaleTest.paints -- Time elapsed: 0.1 s <<< FAILURE!\n"
         "\x1B[1;31morg.opentest4j.AssertionFailedError: expected: <1> but was: <2>\x1B[m\n"

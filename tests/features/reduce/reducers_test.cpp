@@ -22,7 +22,7 @@ public:
         return run_clean(draft);
     }
     Attempt run_clean(const Draft& draft) override {
-        return {.failures = std::vector<jvm::Failure>(fails_(draft) ? 1 : 0)};
+        return {.failures = std::vector<worker::Failure>(fails_(draft) ? 1 : 0)};
     }
 
     static Search::Settings settings(unsigned lanes = 1) {

@@ -6,7 +6,6 @@
 #include <gmock/gmock.h>
 
 #include "fika/support/process/child.hpp"
-#include "fika/support/process/confinement.hpp"
 #include "fika/support/process/interrupt.hpp"
 #include "fika/support/process/temporary_folder.hpp"
 #include "helpers/errors.hpp"
@@ -95,24 +94,6 @@ TEST(InterruptDeathTest, ALaterOneEndsTheProcess) {
         std::raise(SIGTERM);
     };
     EXPECT_EXIT(insist(), testing::KilledBySignal(SIGTERM), "");
-}
-
-TEST(Process, AConfinedChildOutlivesTheThreadThatMadeIt) {
-    const TemporaryFolder scratch;
-    std::optional<Child> child;
-    const auto echoes = [&](const std::string& line) {
-        child->send(line);
-        while (child->received(STDOUT_FILENO).size() < line.size() && child->pump()) {
-        }
-        return std::exchange(child->received(STDOUT_FILENO), "") == line;
-    };
-    std::thread([&] {
-        child.emplace(Confinement().confine({{"/bin/cat"}}, {scratch.path()}), STDIN_FILENO,
-                      std::vector{STDOUT_FILENO});
-        EXPECT_TRUE(echoes("first\n"));
-    }).join();
-    EXPECT_TRUE(echoes("second\n"));
-    EXPECT_FALSE(child->has_ended());
 }
 
 TEST(TemporaryFolder, GoesWithAllThatItHoldsButNotWhatItLinksTo) {

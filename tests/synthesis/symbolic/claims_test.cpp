@@ -177,7 +177,7 @@ TEST(Claims, ACompleteExplorationHasEveryResultThatTheJvmShows) {
         SCOPED_TRACE(name);
         sequence::Sequence code;
         code.add(sequence::call_static({fmt::format("p/C$Results${}", name), "drive", "()I"}, {}));
-        const jvm::SequenceRun seen = run_sequence(claims_subject().worker(), code);
+        const sequence::SequenceRun seen = run_sequence(claims_subject().worker(), code);
         ASSERT_TRUE(seen.completed());
 
         // Without a replay, which would notice some of these by itself.
@@ -198,7 +198,7 @@ TEST(Claims, NoSiteThatTheJvmRunsIsInfeasible) {
         code.add(sequence::call_static(
             {fmt::format("p/C$Sites${}", method.substr(0, method.find('.'))), "drive", "()V"}, {}));
         code.add(sequence::call_static({"p/C", "reset", "()Z"}, {}));
-        const jvm::SequenceRun seen = run_sequence(claims_subject().worker(), code);
+        const sequence::SequenceRun seen = run_sequence(claims_subject().worker(), code);
         ASSERT_TRUE(seen.completed());
         ASSERT_EQ(seen.values[1].bits, 1);
 

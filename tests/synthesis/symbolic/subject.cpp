@@ -29,7 +29,7 @@ Subject::Subject(const test::Files& sources, const std::vector<std::string>& opt
           context_)),
       runtime_({home_or_default(java_home)}),
       space_(runtime_, {.project = {classes_}, .dependencies = {runtime_.minimal_junit()}},
-             instrument(*program_, probes_for({}), context_)) {}
+             instrument(runtime_, *program_, probes_for({}), context_)) {}
 
 Query Subject::query(std::string_view method) {
     Query made{.jvm = [this](const sequence::Sequence& code) { return run_sequence(worker_, code); }};

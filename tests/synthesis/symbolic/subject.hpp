@@ -19,16 +19,16 @@ public:
     Exploration run(std::string_view method) { return run(query(method)); }
     /// Asks about the method's first call of a method named `site`.
     bool is_site_infeasible(std::string_view name);
-    jvm::Worker& worker() { return worker_; }
+    worker::Worker& worker() { return worker_; }
 
 private:
     Path classes_;
     Context context_;
     archive::Opener opener_{context_.limits};
     std::unique_ptr<program::Program> program_;
-    jvm::Runtime runtime_;
-    jvm::Space space_;
-    jvm::Worker worker_{space_};
+    worker::Runtime runtime_;
+    worker::Environment space_;
+    worker::Worker worker_{space_};
 };
 
 /// Each distinct way to end, sorted: `returns 3`, `throws java/lang/Error`, or what is wrong with an unconfirmed path.

@@ -11,7 +11,7 @@ struct DifferentialOptions {
     std::vector<const program::Class*> classes;
     unsigned runs = 10;
     /// Another version of the project or its dependencies, to compare with.
-    std::optional<jvm::ClassPath> against;
+    std::optional<worker::ClassPath> against;
     std::function<void(std::string)> on_progress;
 };
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "fika/evidence/findings/findings.hpp"
-#include "fika/execution/jvm/space.hpp"
+#include "fika/execution/worker/environment.hpp"
 #include "fika/features/generate/plan.hpp"
 #include "fika/features/generate/solver.hpp"
 #include "fika/synthesis/junit/test_class.hpp"
@@ -19,8 +19,8 @@ inline constexpr std::array all_strategies{StrategyKind::random, StrategyKind::g
 /// The project to write tests for, and where to run them.
 struct Subject {
     const findings::Findings& findings;
-    const jvm::Runtime& runtime;
-    const jvm::ClassPath& class_path;
+    const worker::Runtime& runtime;
+    const worker::ClassPath& class_path;
     std::vector<archive::ClassRoot> tests;  ///< Its own, to learn from.
     junit::Version junit = junit::Version::junit5;
     unsigned jdk_release = 8;

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "fika/execution/jvm/thrown.hpp"
+#include "fika/execution/worker/thrown.hpp"
 
 namespace fika::reduce {
 
@@ -20,11 +20,11 @@ struct TestScope {
     std::string method;
 
     /// Classes that are nested in those count too.
-    [[nodiscard]] bool holds(const jvm::StackFrame& frame) const;
+    [[nodiscard]] bool holds(const worker::StackFrame& frame) const;
 };
 
 /// `com/foo/Bar.java`.
-std::string source_path_of(const jvm::StackFrame& frame);
+std::string source_path_of(const worker::StackFrame& frame);
 
 /// Decides whether two failures are the same. docs/reduce.md has the rules.
 class Oracle {
@@ -38,22 +38,22 @@ public:
     void ignore_identity_hashes() { ignores_hashes_ = true; }
 
     /// The exceptions, each with its frames down to the test's.
-    [[nodiscard]] jvm::Failure relevant_part(const jvm::Failure& failure) const;
-    [[nodiscard]] bool same(const jvm::Failure& one, const jvm::Failure& other) const;
+    [[nodiscard]] worker::Failure relevant_part(const worker::Failure& failure) const;
+    [[nodiscard]] bool same(const worker::Failure& one, const worker::Failure& other) const;
 
     /// For a failure that comes from another JDK, compiler or test runner, and may be cut short: only the project's
     /// frames count, as far as `reported` gives them.
-    [[nodiscard]] bool resembles(const jvm::Failure& reported, const jvm::Failure& seen) const;
+    [[nodiscard]] bool resembles(const worker::Failure& reported, const worker::Failure& seen) const;
 
-    [[nodiscard]] bool has_test_frame(const jvm::Failure& failure) const;
+    [[nodiscard]] bool has_test_frame(const worker::Failure& failure) const;
     [[nodiscard]] const TestScope& scope() const { return scope_; }
     [[nodiscard]] Heuristic heuristic() const { return heuristic_; }
 
 private:
-    [[nodiscard]] std::size_t depth_of_test(const std::vector<jvm::StackFrame>& frames) const;
-    [[nodiscard]] std::string message_of(const jvm::Thrown& thrown) const;
-    [[nodiscard]] bool line_matters(const jvm::StackFrame& frame) const;
-    [[nodiscard]] bool resembles(const jvm::Thrown& reported, const jvm::Thrown& seen) const;
+    [[nodiscard]] std::size_t depth_of_test(const std::vector<worker::StackFrame>& frames) const;
+    [[nodiscard]] std::string message_of(const worker::Thrown& thrown) const;
+    [[nodiscard]] bool line_matters(const worker::StackFrame& frame) const;
+    [[nodiscard]] bool resembles(const worker::Thrown& reported, const worker::Thrown& seen) const;
 
     TestScope scope_;
     Heuristic heuristic_;

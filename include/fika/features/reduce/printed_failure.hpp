@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "fika/execution/jvm/thrown.hpp"
+#include "fika/execution/worker/thrown.hpp"
 #include "fika/support/base/files.hpp"
 
 namespace fika::reduce {
@@ -18,9 +18,9 @@ struct TestName {
 
 /// The stack traces in a program's output. If it has the `--- Class::method` headings of Defects4J's `failing_tests`,
 /// only those under the heading of `test`.
-std::vector<jvm::Failure> find_printed_failures(std::string_view output, const TestName& test);
+std::vector<worker::Failure> find_printed_failures(std::string_view output, const TestName& test);
 
 /// The same for a message file, whose exception may lack frames. Throws InputError if it has none for the test.
-std::vector<jvm::Failure> read_printed_failures(const Path& file, const TestName& test, const Limits& limits);
+std::vector<worker::Failure> read_printed_failures(const Path& file, const TestName& test, const Limits& limits);
 
 }  // namespace fika::reduce

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fika/execution/jvm/space.hpp"
+#include "fika/execution/worker/environment.hpp"
 #include "fika/features/reduce/oracle.hpp"
 #include "fika/features/reduce/printed_failure.hpp"
 #include "fika/features/reduce/ranking.hpp"
@@ -37,7 +37,7 @@ struct Project {
     std::vector<Path> test_sources;
     std::string encoding;
     Path root;  ///< The folder in a copy of which commands run.
-    jvm::ClassPath class_path;
+    worker::ClassPath class_path;
 };
 
 /// Every member must be set. `report` may be called from any thread.
@@ -54,8 +54,8 @@ struct Reduction {
     TestName test;
     Heuristic heuristic = Heuristic::without_lines;
     Reducer reducer = Reducer::syntax;
-    jvm::Failure failure;  ///< Of the original files, down to the test's frame.
-    Ranking ranking;       ///< Empty if the files were simply named.
+    worker::Failure failure;  ///< Of the original files, down to the test's frame.
+    Ranking ranking;          ///< Empty if the files were simply named.
     std::vector<Listing> files;
     Draft kept;
     Effort effort;
@@ -67,7 +67,7 @@ struct Reduction {
 };
 
 /// Writes only to temporary folders. Throws InputError, also if the test does not fail, or not steadily.
-Reduction reduce_failure(const Request& request, Project project, const jvm::Runtime& runtime, archive::Opener& opener,
-                         const Progress& progress, const Context& context);
+Reduction reduce_failure(const Request& request, Project project, const worker::Runtime& runtime,
+                         archive::Opener& opener, const Progress& progress, const Context& context);
 
 }  // namespace fika::reduce

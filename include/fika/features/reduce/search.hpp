@@ -6,8 +6,8 @@
 #include <optional>
 #include <span>
 
-#include "fika/execution/jvm/compiler.hpp"
-#include "fika/execution/jvm/thrown.hpp"
+#include "fika/execution/worker/compiler.hpp"
+#include "fika/execution/worker/thrown.hpp"
 #include "fika/features/reduce/listing.hpp"
 #include "fika/support/process/interrupt.hpp"
 
@@ -24,10 +24,10 @@ struct Attempt {
     enum class End : std::uint8_t { ran, does_not_compile, abandoned };
 
     End end = End::ran;
-    std::vector<jvm::CompileError> errors;  ///< As far as they are known.
-    std::vector<jvm::Failure> failures;     ///< A test with parameters can have several.
-    std::string account;                    ///< Without failures: what happened instead, like `it passed`.
-    std::function<void()> adopt;            ///< If set, it makes later attempts build on this one.
+    std::vector<worker::CompileError> errors;  ///< As far as they are known.
+    std::vector<worker::Failure> failures;     ///< A test with parameters can have several.
+    std::string account;                       ///< Without failures: what happened instead, like `it passed`.
+    std::function<void()> adopt;               ///< If set, it makes later attempts build on this one.
 };
 
 /// Compiles drafts and runs the test.
@@ -68,7 +68,7 @@ public:
 
     struct Verdict {
         bool accepted = false;
-        std::vector<jvm::CompileError> errors;
+        std::vector<worker::CompileError> errors;
     };
 
     /// Gives, one for each call, the candidates that will follow as long as all are rejected.
@@ -98,7 +98,7 @@ private:
     Settings settings_;
     Draft best_;
     Effort effort_;
-    std::map<Key, std::vector<jvm::CompileError>> rejected_;
+    std::map<Key, std::vector<worker::CompileError>> rejected_;
     std::map<Key, Attempt> ahead_;
 };
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "fika/execution/jvm/compiler.hpp"
+#include "fika/execution/worker/compiler.hpp"
 
 namespace fika::verify {
 
 struct ScenarioFile {
-    Path folder;             ///< As the user named it.
-    jvm::SourceFile source;  ///< Its path is relative to the folder.
-    bool generated = false;  ///< `generate` numbers its names in its own way, so they name no aim.
+    Path folder;                ///< As the user named it.
+    worker::SourceFile source;  ///< Its path is relative to the folder.
+    bool generated = false;     ///< `generate` numbers its names in its own way, so they name no aim.
 };
 
 /// The Java files below the folders, by their relative paths. A file that two folders hold alike counts once.

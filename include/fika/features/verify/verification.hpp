@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "fika/evidence/findings/findings.hpp"
-#include "fika/execution/jvm/proof.hpp"
+#include "fika/execution/proof/proof.hpp"
 #include "fika/features/verify/scenario_files.hpp"
 
 namespace fika::verify {
@@ -37,7 +37,7 @@ struct Progress {
 
 struct SiteReached {
     reach::SiteId site;
-    jvm::Evidence evidence;
+    proof::Evidence evidence;
     std::string detail;
 };
 
@@ -45,13 +45,13 @@ struct TestVerdict {
     std::string type;
     std::string method;
     Result result = Result::not_reached;
-    jvm::TestStatus status = jvm::TestStatus::passed;
+    worker::TestStatus status = worker::TestStatus::passed;
     std::string problem;
     std::vector<SiteReached> sites;  ///< The untested sites that it came to, proven or not.
     std::optional<Progress> progress;
 
     [[nodiscard]] bool was_cut_short() const {
-        return status == jvm::TestStatus::timed_out || status == jvm::TestStatus::crashed;
+        return status == worker::TestStatus::timed_out || status == worker::TestStatus::crashed;
     }
 };
 
@@ -72,12 +72,12 @@ struct Verification {
 };
 
 struct Options {
-    jvm::Deadline deadline;
+    worker::Deadline deadline;
     std::function<void(std::size_t done)> on_progress;  ///< Many threads call it.
 };
 
 Verification verify(std::span<const ScenarioFile> files, const findings::Findings& findings, const Aims& aims,
-                    const jvm::Runtime& runtime, const jvm::ClassPath& class_path, const Options& options,
+                    const worker::Runtime& runtime, const worker::ClassPath& class_path, const Options& options,
                     const Context& context);
 
 }  // namespace fika::verify

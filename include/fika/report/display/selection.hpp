@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "fika/execution/jvm/tests.hpp"
+#include "fika/execution/worker/tests.hpp"
 #include "fika/features/select/selection.hpp"
 
 namespace fika::report {
@@ -14,13 +14,13 @@ struct Selected {
     const program::Program& program;
     const select::Scope& scope;
     const select::Selection& selection;
-    const jvm::TestRun* run = nullptr;  ///< If the tests were run.
+    const worker::TestRun* run = nullptr;  ///< If the tests were run.
     std::string run_file;
 };
 
 /// Whether a result must fail the run.
-inline bool is_failure(const jvm::TestResult& result) {
-    return result.status != jvm::TestStatus::passed && result.status != jvm::TestStatus::skipped;
+inline bool is_failure(const worker::TestResult& result) {
+    return result.status != worker::TestStatus::passed && result.status != worker::TestStatus::skipped;
 }
 
 /// `com.foo.BarTest$Nested`, as test runners name a class.

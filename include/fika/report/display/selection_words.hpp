@@ -10,8 +10,8 @@ std::string test_name(const select::Test& test);
 std::string change_name(const program::Program& program, const select::Change& change);
 std::string thing_name(const program::Program& program, const select::Thing& thing);
 std::string doubt_text(const program::Program& program, const select::Disconnected& test);
-std::string result_name(const jvm::TestResult& result);
-std::string result_message(const jvm::TestResult& result);
+std::string result_name(const worker::TestResult& result);
+std::string result_message(const worker::TestResult& result);
 
 std::string_view word_for(select::Via via);
 std::string_view word_for(select::Doubt doubt);
@@ -19,7 +19,7 @@ std::string_view word_for(select::Role role);
 std::string_view word_for(select::Change::Kind kind);
 std::string_view word_for(select::Change::How how);
 std::string_view word_for(vcs::FileChange::Kind kind);
-std::string_view word_for(jvm::TestStatus status);
+std::string_view word_for(worker::TestStatus status);
 
 /// A class counts if any of its tests does.
 struct SelectionCounts {

@@ -5,6 +5,6 @@
 namespace fika::report {
 
 /// In the form of Ant and Surefire, with one suite for each class.
-std::string junit_xml(const jvm::TestRun& run);
+std::string junit_xml(const worker::TestRun& run);
 
 }  // namespace fika::report

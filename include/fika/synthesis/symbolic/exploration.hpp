@@ -4,8 +4,8 @@
 #include <functional>
 #include <optional>
 
-#include "fika/execution/jvm/sequences.hpp"
 #include "fika/model/program/program.hpp"
+#include "fika/synthesis/sequence/run.hpp"
 #include "fika/synthesis/symbolic/bounds.hpp"
 
 namespace fika::symbolic {
@@ -52,7 +52,7 @@ struct Query {
     /// Known ways to make an object of the type with this descriptor. Their numbers become inputs.
     std::function<std::vector<sequence::Sequence>(std::string_view type)> pool;
     /// Runs the library code that cannot be executed here. Without it, such code ends a path.
-    std::function<jvm::SequenceRun(const sequence::Sequence&)> jvm;
+    std::function<sequence::SequenceRun(const sequence::Sequence&)> jvm;
 };
 
 enum class Error : std::uint8_t {
@@ -120,7 +120,7 @@ struct Exploration {
 Exploration explore(const program::Program& program, const Query& query);
 
 /// For `Query::jvm`, in an exploration that has to stop at `end`.
-jvm::SequenceOptions options_for_trips(Clock::time_point end);
+sequence::SequenceOptions options_for_trips(Clock::time_point end);
 
 /// Throws that InputError at once.
 void require_solver();

@@ -1,5 +1,0 @@
-fika_module(jvm USES process callgraph sequence workspace TEST_USES reach)
-
-include(embed.cmake)
-embed_jar(worker FOLDER worker STUBS stubs)
-embed_jar(junit FOLDER junit)

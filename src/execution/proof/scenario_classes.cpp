@@ -1,0 +1,211 @@
+#include "scenario_classes.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "fika/input/classfile/annotation.hpp"
+#include "fika/input/classfile/descriptor.hpp"
+#include "fika/model/program/resolution.hpp"
+#include "fika/support/base/strings.hpp"
+
+namespace fika::proof {
+namespace {
+
+using classfile::ClassFile;
+using classfile::MemberRef;
+using classfile::Tag;
+
+constexpr std::array<std::string_view, 8> test_annotations{
+    "Lorg/junit/Test;",
+    "Lorg/junit/experimental/theories/Theory;",
+    "Lorg/junit/jupiter/api/Test;",
+    "Lorg/junit/jupiter/api/RepeatedTest;",
+    "Lorg/junit/jupiter/api/TestFactory;",
+    "Lorg/junit/jupiter/api/TestTemplate;",
+    "Lorg/junit/jupiter/params/ParameterizedTest;",
+    "Lorg/testng/annotations/Test;",
+};
+
+/// An override with other types than the method that it overrides is called through a bridge, which has those.
+bool answers_to(const program::Method& method, const MemberRef& ref) {
+    if (ref.name != method.name()) return false;
+    if (ref.descriptor == method.descriptor()) return true;
+    const auto arity = [](std::string_view type) { return classfile::parse_method_type(type).parameters.size(); };
+    const auto is_named_bridge = [&](const program::Method& other) {
+        return other.access().is_bridge() && other.name() == ref.name && other.descriptor() == ref.descriptor &&
+               other.access().is_public() == method.access().is_public();
+    };
+    return method.is_virtual() && arity(ref.descriptor) == arity(method.descriptor()) &&
+           std::ranges::any_of(method.owner->methods(), is_named_bridge);
+}
+
+template <typename Visit>
+void for_each_constant(const ClassFile& file, const Visit& visit) {
+    for (std::size_t index = 1; index < file.pool.size(); ++index) {
+        const auto at = static_cast<std::uint16_t>(index);
+        visit(at, file.pool.tag(at));
+    }
+}
+
+}  // namespace
+
+ScenarioClasses::ScenarioClasses(const worker::Classes& classes, const program::Program& program) : program_(program) {
+    for (const worker::ClassBytes& type : classes) add(classfile::parse(Buffer({}, type.bytes)));
+}
+
+void ScenarioClasses::adopt_helpers(const worker::Classes& insiders) {
+    for (const worker::ClassBytes& type : insiders) {
+        ClassFile file = classfile::parse(Buffer({}, type.bytes));
+        // A library may share a package with the project, but only a helper was compiled against it.
+        bool is_helper = program_.provenance(file.name).origin != program::Origin::dependency;
+        for_each_constant(file, [&](std::uint16_t index, Tag tag) {
+            if (tag == Tag::class_ && program_.find_in_project(file.pool.class_name(index)) != nullptr)
+                is_helper = true;
+        });
+        if (is_helper) add(std::move(file));
+    }
+}
+
+void ScenarioClasses::add(ClassFile file) {
+    for_each_constant(file, [&](std::uint16_t index, Tag tag) {
+        if (tag == Tag::method || tag == Tag::interface_method) named_.push_back(file.pool.member(index));
+        if (tag == Tag::method_handle) referred_.push_back(file.pool.member(file.pool.method_handle(index).member));
+    });
+    for (const classfile::MethodInfo& method : file.methods) {
+        for (const classfile::Instruction& instruction : method.code.instructions()) {
+            if (instruction.opcode == classfile::Opcode::getfield || instruction.opcode == classfile::Opcode::getstatic)
+                read_.push_back(file.pool.member(instruction.pool_index()));
+        }
+    }
+    files_.push_back(std::move(file));
+}
+
+/// JUnit 5 lets an annotation carry the mark for its users.
+bool ScenarioClasses::is_marked_as_test(const ClassFile& file, const classfile::Attributes& attributes,
+                                        int depth) const {
+    constexpr int deepest = 3;
+    return std::ranges::any_of(annotation_types(file.pool, attributes), [&](std::string_view type) {
+        if (std::ranges::find(test_annotations, type) != test_annotations.end()) return true;
+        const ClassFile* composed = depth < deepest ? find_anywhere(classfile::Type{type}.class_name()) : nullptr;
+        return composed != nullptr && is_marked_as_test(*composed, composed->attributes, depth + 1);
+    });
+}
+
+bool ScenarioClasses::is_test_method(const ClassFile& file, const classfile::MethodInfo& method) const {
+    if (method.access.is_synthetic() || method.is_constructor()) return false;
+    if (is_marked_as_test(file, method.attributes)) return true;
+    if (!method.access.is_public() || method.descriptor != "()V") return false;
+    // JUnit 3 goes by name, and `TestCase` may lie behind a base class. TestNG lets the class carry the mark.
+    const bool may_be_case = file.super_name == "junit/framework/TestCase" ||
+                             (file.super_name != "java/lang/Object" && !contains(file.name, "$"));
+    return (may_be_case && method.name.starts_with("test")) ||
+           (is_marked_as_test(file, file.attributes) && annotation_types(file.pool, method.attributes).empty());
+}
+
+/// The class and those of its supertypes that the scenario defines, nearest first.
+std::vector<const ClassFile*> ScenarioClasses::lineage_of(const ClassFile& file) const {
+    std::vector<const ClassFile*> lineage{&file};
+    const auto add_own = [&](std::string_view name) {
+        const ClassFile* own = find(name);
+        if (own != nullptr && std::ranges::count(lineage, own) == 0) lineage.push_back(own);
+    };
+    for (std::size_t at = 0; at < lineage.size(); ++at) {
+        add_own(lineage[at]->super_name);
+        std::ranges::for_each(lineage[at]->interfaces, add_own);
+    }
+    return lineage;
+}
+
+std::vector<worker::TestSelector> ScenarioClasses::tests() const {
+    std::vector<std::pair<classfile::Line, worker::TestSelector>> found;
+    for (const ClassFile& file : files_) {
+        if (file.access.is_abstract()) continue;
+        std::vector<std::string_view> seen;
+        for (const ClassFile* level : lineage_of(file)) {
+            for (const classfile::MethodInfo& method : level->methods) {
+                if (!is_test_method(*level, method) || std::ranges::find(seen, method.name) != seen.end()) continue;
+                seen.push_back(method.name);
+                found.emplace_back(classfile::LineTable(*level, method).line_at(0).value_or(0),
+                                   worker::TestSelector{replaced(file.name, '/', '.'), std::string(method.name)});
+            }
+        }
+    }
+    std::ranges::stable_sort(found, {}, [](const auto& test) { return test.first; });
+    std::vector<worker::TestSelector> selectors;
+    for (auto& test : found) selectors.push_back(std::move(test.second));
+    return selectors;
+}
+
+std::string ScenarioClasses::refusal() const {
+    for (const ClassFile& file : files_) {
+        if (program_.provenance(file.name).origin != program::Origin::missing) {
+            return fmt::format("it defines {}, which would take the place of the real class",
+                               replaced(file.name, '/', '.'));
+        }
+        bool meddles = false;
+        for_each_constant(file, [&](std::uint16_t index, Tag tag) {
+            const std::string_view text = tag == Tag::utf8 ? file.pool.utf8(index) : "";
+            for (const std::string_view mark : {"fika/worker", "fika.worker", "fika$reference"})
+                meddles = meddles || contains(text, mark);
+        });
+        if (meddles) return "it names the classes that watch it";
+    }
+    return {};
+}
+
+bool ScenarioClasses::defines(std::string_view name) const { return find(replaced(name, '.', '/')) != nullptr; }
+
+bool ScenarioClasses::reflects() const {
+    return std::ranges::any_of(named_, [](const MemberRef& ref) {
+        return ref.owner == "java/lang/invoke/MethodHandles$Lookup" ||
+               (ref.owner == "java/lang/reflect/Method" && ref.name == "invoke") ||
+               (ref.owner == "java/lang/reflect/Field" && ref.name == "get") ||
+               (ref.name == "newInstance" &&
+                (ref.owner == "java/lang/reflect/Constructor" || ref.owner == "java/lang/Class"));
+    });
+}
+
+std::vector<std::string_view> ScenarioClasses::types_of_hidden_fields() const {
+    std::vector<std::string_view> types;
+    for (const MemberRef& ref : read_) {
+        if (program_.find_in_project(ref.owner) == nullptr) continue;
+        const classfile::FieldInfo* field = resolve_field(program_, ref).member;
+        if (field != nullptr && !field->access.is_public())
+            types.push_back(classfile::Type{ref.descriptor}.class_name());
+    }
+    return types;
+}
+
+bool ScenarioClasses::mocks_constructors() const {
+    return std::ranges::any_of(named_, [](const MemberRef& ref) {
+        return ref.name.starts_with("mockConstruction") || ref.name == "whenNew" || ref.name == "expectNew";
+    });
+}
+
+bool ScenarioClasses::fits(const std::vector<MemberRef>& refs, const program::Method& method) const {
+    return std::ranges::any_of(refs, [&](const MemberRef& ref) {
+        if (!answers_to(method, ref)) return false;
+        if (ref.owner == method.owner->name()) return true;
+        if (ref.name.starts_with('<') || method.access().is_private()) return false;
+        std::string_view owner = ref.owner;
+        while (const ClassFile* own = find(owner)) owner = own->super_name;
+        const program::Class* type = program_.find(owner);
+        return type == nullptr || program_.lineage(*type).includes(*method.owner) ||
+               (method.is_virtual() && program_.lineage(*method.owner).includes(*type));
+    });
+}
+
+const ClassFile* ScenarioClasses::find(std::string_view name) const {
+    const auto found = std::ranges::find(files_, name, &ClassFile::name);
+    return found == files_.end() ? nullptr : &*found;
+}
+
+const ClassFile* ScenarioClasses::find_anywhere(std::string_view name) const {
+    if (const ClassFile* own = find(name)) return own;
+    const program::Class* type = name.starts_with("java/") ? nullptr : program_.find(name);
+    return type != nullptr ? &type->file() : nullptr;
+}
+
+}  // namespace fika::proof

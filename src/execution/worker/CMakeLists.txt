@@ -1,0 +1,5 @@
+fika_module(worker USES sandbox callgraph workspace TEST_USES reach)
+
+include(embed.cmake)
+embed_jar(worker FOLDER worker STUBS stubs)
+embed_jar(junit FOLDER junit)
