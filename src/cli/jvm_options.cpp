@@ -1,7 +1,5 @@
 #include "jvm_options.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "fika/execution/worker/junit_jars.hpp"
@@ -21,26 +19,7 @@ worker::Settings jvm_settings(const Inputs& inputs, const JvmOptions& options) {
     return {inputs.program.jdk->home, !options.unconfined, options.heap};
 }
 
-/// A project may hold a few classes for a later Java, which it loads only there.
-void require_jdk_that_runs(const program::Program& program, const archive::Jdk& jdk) {
-    constexpr int format_of_release_0 = 44;
-    std::vector<int> releases;
-    for (const program::Class* type : program.classes())
-        releases.push_back(type->file().major_version - format_of_release_0);
-    std::ranges::sort(releases);
-    const int needed = releases.empty() ? 0 : releases[(releases.size() - 1) / 2];
-    if (needed <= static_cast<int>(jdk.release)) return;
-    throw InputError(jdk.home,
-                     fmt::format("it is Java {}, and the project is compiled for Java {}", jdk.release, needed),
-                     fmt::format("Point JAVA_HOME or --jdk at a JDK {} or later", needed));
-}
-
-/// Build tools run tests in the folder of their module. Of several modules, none is the obvious one.
-Path working_folder_of(const Inputs& inputs) {
-    if (inputs.builds.size() != 1) return {};
-    const workspace::Build& build = inputs.builds.front();
-    return build.modules.size() == 1 ? build.modules.front().folder : build.root;
-}
+Path build_root_of(const Inputs& inputs) { return inputs.builds.empty() ? Path() : inputs.builds.front().root; }
 
 }  // namespace
 
@@ -52,9 +31,14 @@ std::vector<Flag> JvmOptions::flags() {
 }
 
 JvmSetup::JvmSetup(Session& session, const JvmOptions& options, const TestInputs& tests)
-    : runtime(jvm_settings(session.inputs(), options)) {
-    const Inputs& inputs = session.inputs();
-    if (inputs.program.jdk) require_jdk_that_runs(session.program(), *inputs.program.jdk);
+    : runtime(jvm_settings(session.inputs(), options)),
+      modules(runtime, session.program(), build_root_of(session.inputs()), session.context().limits) {
+    if (session.program().module_count() == 1) {
+        class_path = modules.of(program::ModuleId(0)).class_path;
+        class_path.tests = tests.classes;
+        return;
+    }
+    const Path root = build_root_of(session.inputs());
     const Limits& limits = session.context().limits;
     const program::Program& program = session.program();
     const auto paths_of = [&](program::Origin origin) {
@@ -64,10 +48,8 @@ JvmSetup::JvmSetup(Session& session, const JvmOptions& options, const TestInputs
         }
         return runtime.paths_of(roots, limits);
     };
-    class_path = {tests.classes, paths_of(program::Origin::project), paths_of(program::Origin::dependency),
-                  working_folder_of(inputs)};
-    const Path project = inputs.builds.empty() ? Path(".") : inputs.builds.front().root;
-    add_junit_jars(class_path, session.program(), runtime, project, limits);
+    class_path = {tests.classes, paths_of(program::Origin::project), paths_of(program::Origin::dependency), root};
+    add_junit_jars(class_path, session.program(), runtime, root, limits);
 }
 
 junit::Version junit_version_of(const program::Program& program) {

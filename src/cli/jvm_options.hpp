@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fika/execution/worker/environment.hpp"
+#include "fika/execution/worker/module_setup.hpp"
 #include "fika/support/process/interrupt.hpp"
 #include "fika/synthesis/junit/test_class.hpp"
 #include "session.hpp"
@@ -23,7 +23,8 @@ struct JvmSetup {
 
     process::InterruptScope interrupts;
     worker::Runtime runtime;
-    worker::ClassPath class_path;  ///< With the JUnit jars that the project's own class path lacks.
+    worker::ModuleSetups modules;
+    worker::ClassPath class_path;  ///< Of all modules together, for the commands that do not use `modules` yet.
 };
 
 /// For the tests that we write: 5, unless the project has only 4.

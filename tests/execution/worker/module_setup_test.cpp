@@ -1,0 +1,78 @@
+#include "fika/execution/worker/module_setup.hpp"
+
+#include <gmock/gmock.h>
+
+#include "fixture.hpp"
+
+namespace fika::worker {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::Not;
+
+/// `app` uses `core` and version 2 of a library. `other` stands alone, with version 1 and JUnit 4.
+class ThreeModules : public testing::Test {
+protected:
+    static Path classes(const std::string& path, const std::string& text) {
+        return canonical(test::compile({{path, text}}) / "classes");
+    }
+
+    archive::ClassRoot root(const Path& path) { return {opener.open(path), {}}; }
+
+    program::ProgramInputs inputs() {
+        return {.modules = {{"core", "/build/core", {root(core)}},
+                            {"app", "/build/app", {root(app)}, {root(app_tests)}, {{root(core)}, {root(version_2)}}},
+                            {"other",
+                             "/build/other",
+                             {root(other)},
+                             {},
+                             {{root(version_1)}, {root(junit4), workspace::Scope::test}}}}};
+    }
+
+    const Path core = classes("Core.java", "class Core {}");
+    const Path app = classes("Main.java", "class Main { int app; }");
+    const Path other = classes("Main.java", "class Main { int other; }");
+    const Path app_tests = classes("MainTest.java", "class MainTest {}");
+    const Path version_1 = classes("Lib.java", "class Lib { int one; }");
+    const Path version_2 = classes("Lib.java", "class Lib { int two; }");
+    const Path junit4 = classes("org/junit/Test.java", "package org.junit; public @interface Test {}");
+    Context context;
+    archive::Opener opener{context.limits};
+};
+
+TEST_F(ThreeModules, EachHasItsOwnClassPathFolderAndJUnit) {
+    const program::Program program(inputs(), context);
+    const ModuleSetups setups(fixture::shared_runtime(), program, "/build", context.limits);
+
+    const ModuleSetup& of_app = setups.of(program::ModuleId(1));
+    EXPECT_THAT(of_app.class_path.tests, ElementsAre(app_tests));
+    EXPECT_THAT(of_app.class_path.project, ElementsAre(app, core));
+    EXPECT_EQ(of_app.class_path.dependencies.at(0), version_2);
+    EXPECT_THAT(of_app.class_path.all(), Not(Contains(version_1)));
+    EXPECT_EQ(of_app.class_path.working_folder, "/build/app");
+    EXPECT_EQ(of_app.program.find("Main")->file().fields.at(0).name, "app");
+    EXPECT_FALSE(of_app.has_only_junit4);
+
+    const ModuleSetup& of_other = setups.of(program::ModuleId(2));
+    EXPECT_THAT(of_other.class_path.tests, ElementsAre());
+    EXPECT_THAT(of_other.class_path.project, ElementsAre(other));
+    EXPECT_EQ(of_other.class_path.dependencies.at(0), version_1);
+    EXPECT_EQ(of_other.program.find("Main")->file().fields.at(0).name, "other");
+    EXPECT_TRUE(of_other.has_only_junit4);
+}
+
+TEST_F(ThreeModules, TestsInNoModulesFolderAreOnEveryClassPath) {
+    const Path helpers = classes("Helper.java", "class Helper {}");
+    program::ProgramInputs with_helpers = inputs();
+    with_helpers.add_tests(root(helpers));
+    const program::Program program(with_helpers, context);
+    const ModuleSetups setups(fixture::shared_runtime(), program, "/build", context.limits);
+
+    EXPECT_THAT(setups.of(program::ModuleId(1)).class_path.tests, ElementsAre(app_tests, helpers));
+    EXPECT_THAT(setups.of(program::ModuleId(3)).class_path.tests, ElementsAre(helpers, app_tests));
+    EXPECT_EQ(setups.of(program::ModuleId(3)).class_path.working_folder, "/build");
+}
+
+}  // namespace
+}  // namespace fika::worker
