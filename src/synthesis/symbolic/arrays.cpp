@@ -69,7 +69,7 @@ void copy_references(Machine& m, Ref from, Term start, Ref to, Term position, Te
     std::vector<Term> values;
     const std::int32_t size = m.pick(count);
     if (size > static_cast<std::int32_t>(m.query.bounds.length)) throw Cutoff{{Gap::Kind::length}};
-    const bool all_fit = m.linker.is_subtype(*object(m, from).kind, *object(m, to).kind);
+    const bool all_fit = m.resolver.is_subtype(*object(m, from).kind, *object(m, to).kind);
     for (std::int32_t at = 0; at < size; ++at) {
         const Term value = element_at(m, from, start + int32(at));
         if (!all_fit && !is_null(m, value) && !is_instance(m, value, *object(m, to).kind->component)) break;
@@ -153,7 +153,7 @@ void copy_elements(Machine& m, Ref from, Term start, Ref to, Term position, Term
     count = m.settled(count);
     if (!source->is_primitive()) {
         note_subclasses(m, object(m, to));
-        if (object(m, from).input != no_input || !m.linker.is_subtype(*source, *target)) {
+        if (object(m, from).input != no_input || !m.resolver.is_subtype(*source, *target)) {
             return copy_references(m, from, start, to, position, count);
         }
     }

@@ -1,10 +1,10 @@
 // These work on a builder's own fields, so its other methods can run from their bytecode.
 
 #include "calls.hpp"
+#include "concretisation.hpp"
 #include "heap.hpp"
 #include "inputs.hpp"
 #include "intrinsics.hpp"
-#include "outside.hpp"
 #include "strings.hpp"
 
 namespace fika::symbolic {
@@ -13,8 +13,8 @@ namespace {
 struct Builder {
     Builder(Machine& m, Term reference)
         : self(require(m, reference)),
-          count_field(m.linker.field(m.linker.class_named("java/lang/AbstractStringBuilder"), "count")),
-          array(require(m, get_field(m, self, m.linker.field(*count_field.owner, "value")))),
+          count_field(m.resolver.field(m.resolver.class_named("java/lang/AbstractStringBuilder"), "count")),
+          array(require(m, get_field(m, self, m.resolver.field(*count_field.owner, "value")))),
           count(m.settled(get_field(m, self, count_field))) {}
 
     Ref self;
@@ -34,7 +34,7 @@ void make_room(Machine& m, const Builder& builder, Term needed) {
         capacity = int32(std::min(std::max(2 * capacity.integer() + 2, needed.integer()), most_chars));
     } else {
         capacity = needed;
-        edit(m, builder.self).role = Object::Role::roomy;
+        edit(m, builder.self).role = Object::Role::unknown_capacity;
     }
     edit(m, builder.array).length = has_bytes ? unary(Op::twice, capacity) : capacity;
 }
@@ -48,7 +48,7 @@ std::optional<Chars> text_of(Machine& m, std::string_view type, Term value) {
     if (type != "F" && type != "D") return std::nullopt;
     const MemberRef to_string = type == "F" ? MemberRef{"java/lang/Float", "toString", "(F)Ljava/lang/String;"}
                                             : MemberRef{"java/lang/Double", "toString", "(D)Ljava/lang/String;"};
-    return chars_of(m, promise(m, &m.linker.callee(to_string), {&value, 1}));
+    return chars_of(m, promise(m, &m.resolver.callee(to_string), {&value, 1}));
 }
 
 Result append(Machine& m, const Callee& callee, Arguments a) {
@@ -73,7 +73,7 @@ Result builder_text(Machine& m, const Callee& /*callee*/, Arguments a) {
 }
 
 Result builder_capacity(Machine& m, const Callee& /*callee*/, Arguments a) {
-    if (object(m, require(m, a[0])).role == Object::Role::roomy)
+    if (object(m, require(m, a[0])).role == Object::Role::unknown_capacity)
         unsupported("a builder's capacity depends on an input");
     return declined;
 }
@@ -107,7 +107,7 @@ Result put_char(Machine& m, const Callee& /*callee*/, Arguments a) {
 Result new_bytes(Machine& m, const Callee& /*callee*/, Arguments a) {
     if (m.decide(less(a[0], int32(0)))) raise(m, "java/lang/NegativeArraySizeException");
     m.assume(at_most(a[0], int32(most_chars)));
-    const Ref array = new_array(m, m.linker.kind("[B"), unary(Op::twice, m.settled(a[0])));
+    const Ref array = new_array(m, m.resolver.kind("[B"), unary(Op::twice, m.settled(a[0])));
     edit_chars(m, array);
     return int32(array);
 }

@@ -4,12 +4,12 @@
 
 #include <fmt/core.h>
 
+#include "concretisation.hpp"
 #include "fika/support/base/strings.hpp"
 #include "heap.hpp"
 #include "inputs.hpp"
 #include "intrinsics.hpp"
 #include "java_text.hpp"
-#include "outside.hpp"
 
 namespace fika::symbolic {
 namespace {
@@ -26,7 +26,7 @@ bool is_overridable(const Callee& callee) {
 bool may_catch_error(Machine& m, const Routine& routine) {
     return routine.origin != Origin::platform && std::ranges::any_of(routine.catches, [&](const Catch& each) {
                return each.type.empty() ||
-                      !m.linker.types.is_subtype(sequence::descriptor_of(each.type), "Ljava/lang/Exception;");
+                      !m.resolver.types.is_subtype(sequence::descriptor_of(each.type), "Ljava/lang/Exception;");
            });
 }
 
@@ -38,12 +38,12 @@ bool is_call_of_its_own(Machine& m, const Callee& callee, Arguments arguments) {
 void enter(Machine& m, const Callee& callee, Arguments arguments) {
     const Origin origin = callee.method->owner->origin();
     const Origin caller = m.frame().routine->origin;
-    if (m.frame().calls_jvm) return call_in_jvm(m, m.linker.callee(m.step()), arguments);
+    if (m.frame().calls_jvm) return call_in_jvm(m, m.resolver.callee(m.step()), arguments);
     if (callee.intrinsic != nullptr) {
         if (const std::optional<Term> result = callee.intrinsic(m, callee, arguments)) return complete(m, *result);
     }
     if (is_for_jvm(callee) && is_call_of_its_own(m, callee, arguments)) {
-        // One trip for the whole of the JDK's work is cheaper, and nearer to the truth.
+        // One external call for the whole of the JDK's work is cheaper, and nearer to the truth.
         if (caller == Origin::platform && (callee.is_static() || callee.is_constructor())) {
             unsupported(callee.label() + " needs a real JVM");
         }
@@ -52,13 +52,13 @@ void enter(Machine& m, const Callee& callee, Arguments arguments) {
     if (callee.is_static() && origin != Origin::platform) initialise(m, *callee.owner);
 
     const bool may_fall_back = origin > caller && m.query.jvm && m.step().opcode != Opcode::invokedynamic &&
-                               m.linker.callee(m.step()).method->access().is_public() &&
+                               m.resolver.callee(m.step()).method->access().is_public() &&
                                (m.step().opcode != Opcode::invokespecial ||
                                 (callee.is_constructor() && is_call_of_its_own(m, callee, arguments)));
     if (origin != Origin::project && callee.method->access().is_native() && may_fall_back) {
         return call_in_jvm(m, callee, arguments);
     }
-    const Routine& routine = m.linker.routine(callee);
+    const Routine& routine = m.resolver.routine(callee);
     std::shared_ptr<State> before;
     if (may_fall_back || (origin > caller && callee.is_static())) {
         before = std::make_shared<State>(m.state);
@@ -77,7 +77,7 @@ void invoke_on(Machine& m, const Step& step, const Callee& declared, std::vector
     }
     if (step.opcode == Opcode::invokespecial || !is_overridable(declared)) return enter(m, declared, arguments);
 
-    const Callee& selected = m.linker.select(*receiver.kind, declared);
+    const Callee& selected = m.resolver.select(*receiver.kind, declared);
     if (!selected.method->access().is_final() && !receiver.kind->is_array()) note_subclasses(m, receiver);
     if (!selected.method->access().is_abstract()) return enter(m, selected, arguments);
     if (receiver.role == Object::Role::stand_in) return complete(m, answer_of(m, ref, selected));
@@ -91,7 +91,7 @@ void invoke_on(Machine& m, const Step& step, const Callee& declared, std::vector
 void summarise(Machine& m, const Frame& frame, Term result) {
     const State& before = *frame.before;
     if (result.is_constant() && m.state.shown.size() == before.shown.size()) return;
-    const Callee& callee = m.linker.callee(*frame.routine->method);
+    const Callee& callee = m.resolver.callee(*frame.routine->method);
     const auto is_primitive = [](std::string_view type) { return type.size() == 1; };
     if (!callee.is_static() || !callee.owner->in_jdk() || !result.is_set() || !is_primitive(callee.result) ||
         !std::ranges::all_of(callee.parameters, is_primitive)) {
@@ -139,7 +139,7 @@ std::vector<Term> pop_arguments(Machine& m, std::size_t count) {
 }
 
 void invoke(Machine& m, const Step& step) {
-    const Callee& declared = m.linker.callee(step);
+    const Callee& declared = m.resolver.callee(step);
     if (declared.is_static() != (step.opcode == Opcode::invokestatic))
         raise(m, "java/lang/IncompatibleClassChangeError");
     std::vector<Term> arguments(declared.arity());
@@ -159,7 +159,7 @@ void invoke(Machine& m, const Step& step) {
 
 void call_instead(Machine& m, const Routine& routine, Arguments arguments) {
     push_frame(m, routine, arguments);
-    throw Detour{};
+    throw FramesChanged{};
 }
 
 void complete(Machine& m, Term result) {
@@ -180,7 +180,7 @@ void leave(Machine& m, Term result) {
 }
 
 void end_path(Machine& m, Ending ending) {
-    if (m.frame().phase == Phase::set_up) throw Abandon{};
+    if (m.frame().phase == Phase::set_up) throw Pruned{};
     m.state.frames.resize(1);
     m.state.top = m.frame().routine->locals;
     m.state.ending = ending;
@@ -189,19 +189,19 @@ void end_path(Machine& m, Ending ending) {
 void reach_goal(Machine& m, const Step& step) {
     if (is_method_call(step.opcode) && step.opcode != Opcode::invokestatic && !m.refutes()) {
         // A call on null never runs, and one on a stand-in never gets to the library.
-        const Term receiver = pop_arguments(m, m.linker.callee(step).arity())[0];
+        const Term receiver = pop_arguments(m, m.resolver.callee(step).arity())[0];
         m.rewind();
         const Ref ref = resolve(m, receiver);
         if (ref == 0) return;
         if (object(m, ref).role == Object::Role::stand_in &&
-            m.linker.select(*object(m, ref).kind, m.linker.callee(step)).method->access().is_abstract()) {
+            m.resolver.select(*object(m, ref).kind, m.resolver.callee(step)).method->access().is_abstract()) {
             return;
         }
     }
     m.state.reaches_goal = true;
     if (m.query.goal->mode == Goal::Mode::pass) return;
     end_path(m, {PathReport::End::arrives, {}});
-    throw Detour{};
+    throw FramesChanged{};
 }
 
 }  // namespace fika::symbolic

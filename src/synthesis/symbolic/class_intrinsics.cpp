@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "calls.hpp"
+#include "concretisation.hpp"
 #include "heap.hpp"
 #include "inputs.hpp"
 #include "intrinsics.hpp"
-#include "outside.hpp"
 #include "strings.hpp"
 
 namespace fika::symbolic {
@@ -50,7 +50,7 @@ Result clone_object(Machine& m, const Callee& /*callee*/, Arguments a) {
         copy_elements(m, ref, int32(0), copy, int32(0), length);
         return int32(copy);
     }
-    if (!is_instance(m, a[0], m.linker.class_named("java/lang/Cloneable")))
+    if (!is_instance(m, a[0], m.resolver.class_named("java/lang/Cloneable")))
         raise(m, "java/lang/CloneNotSupportedException");
     if (original.made_in == Phase::set_up || original.made_in == Phase::class_init) {
         m.note({Gap::Kind::object_state, "a clone of a " + simple_name(original.kind->descriptor)});
@@ -67,7 +67,7 @@ Result fill_in_stack_trace(Machine& m, const Callee& /*callee*/, Arguments a) {
     for (auto frame = m.state.frames.rbegin(); frame != m.state.frames.rend(); ++frame, ++own) {
         const program::Method* method = frame->routine->method;
         if (method == nullptr || (!method->info->is_constructor() && method->name() != "fillInStackTrace") ||
-            !m.linker.is_subtype(*object(m, self).kind, m.linker.class_named(method->owner->name()))) {
+            !m.resolver.is_subtype(*object(m, self).kind, m.resolver.class_named(method->owner->name()))) {
             break;
         }
     }
@@ -94,17 +94,17 @@ Result class_property(Machine& m, const Callee& callee, Arguments a) {
             new_string(m, constant_chars(inner != nullptr ? inner->simple_name : full.substr(full.rfind('/') + 1))));
     }
     if (name == "isInstance") return int_of(!kind.is_primitive() && !is_null(m, a[1]) && is_instance(m, a[1], kind));
-    if (name == "isAssignableFrom") return int_of(m.linker.is_subtype(mirrored(m, a[1]), kind));
+    if (name == "isAssignableFrom") return int_of(m.resolver.is_subtype(mirrored(m, a[1]), kind));
     if (name != "getSuperclass") return declined;
-    if (kind.is_array()) return mirror_or_null(m, &m.linker.kind(sequence::object_type));
+    if (kind.is_array()) return mirror_or_null(m, &m.resolver.kind(sequence::object_type));
     const bool has_none = kind.is_primitive() || kind.is_interface() || kind.type->file().super_name.empty();
-    return mirror_or_null(m, has_none ? nullptr : &m.linker.class_named(kind.type->file().super_name));
+    return mirror_or_null(m, has_none ? nullptr : &m.resolver.class_named(kind.type->file().super_name));
 }
 
 Result primitive_class(Machine& m, const Callee& /*callee*/, Arguments a) {
     const std::string name = present_text(m, chars_of(m, a[0]));
     for (const char letter : std::string_view("ZBCSIJFDV")) {
-        const Kind& kind = m.linker.kind({&letter, 1});
+        const Kind& kind = m.resolver.kind({&letter, 1});
         if (kind.java_name() == name) return int32(mirror(m, kind));
     }
     return declined;
@@ -116,14 +116,14 @@ Result enum_constants(Machine& m, const Callee& /*callee*/, Arguments a) {
     const auto write = [&](Assembler& code) {
         code.add(Opcode::invokestatic, {kind.type->name(), "values", "()[" + kind.descriptor}).give(kind.descriptor);
     };
-    call_instead(m, m.linker.routine("values " + kind.descriptor, write), {});
+    call_instead(m, m.resolver.routine("values " + kind.descriptor, write), {});
 }
 
 Result array_instance(Machine& m, const Callee& /*callee*/, Arguments a) {
     const Kind& component = mirrored(m, a[0]);
     if (component.descriptor == "V") raise(m, "java/lang/IllegalArgumentException");
     if (m.decide(less(a[1], int32(0)))) raise(m, "java/lang/NegativeArraySizeException");
-    return int32(new_array(m, m.linker.kind('[' + component.descriptor), a[1]));
+    return int32(new_array(m, m.resolver.kind('[' + component.descriptor), a[1]));
 }
 
 Ref require_array(Machine& m, Term reference) {
@@ -142,8 +142,9 @@ Result array_element(Machine& m, const Callee& callee, Arguments a) {
     const bool sets = a.size() == 3;
     if (sets) {
         const bool is_primitive = component.is_primitive();
-        const bool fits = is_null(m, a[2]) ? !is_primitive
-                                           : is_instance(m, a[2], m.linker.kind(sequence::boxed(component.descriptor)));
+        const bool fits = is_null(m, a[2])
+                              ? !is_primitive
+                              : is_instance(m, a[2], m.resolver.kind(sequence::boxed(component.descriptor)));
         if (!fits) unsupported("Array.set has to convert its value");
     }
     const auto write = [&](Assembler& code) {
@@ -152,7 +153,7 @@ Result array_element(Machine& m, const Callee& callee, Arguments a) {
         if (!sets) code.add(Opcode::aaload).convert(component.descriptor, sequence::object_type);
         code.give(callee.result);
     };
-    call_instead(m, m.linker.routine(callee.label() + component.descriptor, write), a);
+    call_instead(m, m.resolver.routine(callee.label() + component.descriptor, write), a);
 }
 
 Result notify_nobody(Machine& m, const Callee& /*callee*/, Arguments /*a*/) {

@@ -233,18 +233,18 @@ void invoke_dynamic(Machine& m, const Step& step) {
     const program::Method& method = *m.frame().routine->method;
     CallSite site(method, step);
     if (step.linked == nullptr) {
-        step.callee = &m.linker.callee(method);
-        step.linked = &m.linker.keep(site.assemble());
+        step.callee = &m.resolver.callee(method);
+        step.linked = &m.resolver.keep(site.assemble());
     }
     std::vector<Term> arguments = pop_arguments(m, site.type().parameters.size());
     if (!site.is_lambda()) return void(push_frame(m, *step.linked, arguments));
-    const Kind& kind = m.linker.kind(site.type().result.descriptor);
+    const Kind& kind = m.resolver.kind(site.type().result.descriptor);
     complete(m, int32(allocate(m, {.kind = &kind, .fields = std::move(arguments), .lambda = &step})));
 }
 
 bool has_marker(Machine& m, const Object& lambda, const Kind& kind) {
     for (const std::string_view name : CallSite(*lambda.lambda->callee->method, *lambda.lambda).markers()) {
-        if (m.linker.is_subtype(m.linker.class_named(name), kind)) return true;
+        if (m.resolver.is_subtype(m.resolver.class_named(name), kind)) return true;
     }
     return false;
 }

@@ -18,7 +18,7 @@ constexpr unsigned most_attempts_to_finish = 40;
 
 Error error_of(Machine& m, const Object& exception) {
     const auto is = [&](std::string_view name) {
-        return m.linker.is_subtype(*exception.kind, m.linker.class_named(name));
+        return m.resolver.is_subtype(*exception.kind, m.resolver.class_named(name));
     };
     if (is("java/lang/AssertionError")) return Error::failed_assert;
     if (exception.role != Object::Role::raised) return Error::uncaught_exception;
@@ -56,7 +56,7 @@ public:
         }
         found_.queries = m_.solver.queries();
         found_.omissions = m_.omissions();
-        for (const Routine& routine : m_.linker.routines()) {
+        for (const Routine& routine : m_.resolver.routines()) {
             for (std::uint32_t pc = 0; pc < routine.steps.size() && routine.in_project(); ++pc) {
                 if (routine.steps[pc].has_run) found_.executed.push_back(routine.location(pc));
             }
@@ -69,7 +69,7 @@ private:
     void start() {
         found_.method = query_.method;
         try {
-            own_ = &m_.linker.routine(m_.linker.callee(*query_.method));
+            own_ = &m_.resolver.routine(m_.resolver.callee(*query_.method));
             found_.branch_count = own_->branch_count;
             begin_test(m_);
             frontier_.add(std::move(m_.state));
@@ -83,7 +83,7 @@ private:
     [[nodiscard]] std::size_t effort() const { return runs_ + m_.effort(); }
 
     /// Less is left to find once every branch of the method itself is covered.
-    [[nodiscard]] std::size_t patience() const {
+    [[nodiscard]] std::size_t idle_limit() const {
         const std::size_t end = own_->first_branch + own_->branch_count;
         const bool is_covered =
             !query_.goal && covered_.size() >= end &&
@@ -94,7 +94,7 @@ private:
     std::optional<Gap::Kind> reason_to_stop() {
         if (is_satisfied_ || (m_.refutes() && m_.has_gaps())) return Gap::Kind::stopped;
         if (m_.is_out_of_time()) return Gap::Kind::time;
-        if (effort() - effort_at_news_ >= patience()) return Gap::Kind::idle;
+        if (effort() - effort_at_progress_ >= idle_limit()) return Gap::Kind::idle;
         if ((frontier_.bytes() + m_.terms.size() * sizeof(Node)) >> 20U >= query_.bounds.memory)
             return Gap::Kind::memory;
         return std::nullopt;
@@ -107,11 +107,11 @@ private:
         for (State& fork : std::exchange(m_.forks, {})) frontier_.add(std::move(fork));
         if (stop == Machine::Stop::forked) return;
         ++runs_;
-        const bool is_news = has_more(m_.state.branches, seen_);
+        const bool covers_more = has_more(m_.state.branches, seen_);
         cover(m_.state.branches, seen_);
         if (stop == Machine::Stop::ended) record();
         if (stop == Machine::Stop::stuck) hand_over();
-        if (is_news) effort_at_news_ = effort();
+        if (covers_more) effort_at_progress_ = effort();
     }
 
     PathReport outline() {
@@ -157,7 +157,7 @@ private:
             cover(branches, covered);
             cover(branches, covered_);
             endings_.insert(ending);
-            if (is_new) effort_at_news_ = effort();
+            if (is_new) effort_at_progress_ = effort();
             if (report.reaches_goal && ++arrivals_ >= query_.goal->paths_wanted) is_satisfied_ = true;
             if (report.end == PathReport::End::throws && query_.stops_at_first_error) is_satisfied_ = true;
         }
@@ -185,7 +185,7 @@ private:
             if (!add_witness(report)) return;
         }
         if (report.witness.empty() || m_.is_out_of_time()) return;
-        if (!take_ending(report, query_.jvm(report.witness), m_.linker.types.program())) return;
+        if (!take_ending(report, query_.jvm(report.witness), m_.resolver.types.program())) return;
         ++found_.path_count;
         cover(branches, covered_);
         if (report.end == PathReport::End::throws && query_.stops_at_first_error) is_satisfied_ = true;
@@ -233,7 +233,7 @@ private:
     std::set<EndingKey> endings_;
     std::set<EndingKey> unbuildable_;
     std::size_t runs_ = 0;
-    std::size_t effort_at_news_ = 0;
+    std::size_t effort_at_progress_ = 0;
     unsigned extras_ = 0;
     unsigned arrivals_ = 0;
     bool is_satisfied_ = false;

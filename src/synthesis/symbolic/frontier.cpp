@@ -21,7 +21,7 @@ std::size_t bytes_of(const State& state) {
 void Frontier::add(State state) {
     const bool is_grouped = m_.query.order == Order::coverage;
     const std::uint64_t key = is_grouped ? state.fork_key : 0;
-    const unsigned distance = is_grouped ? std::min(m_.guide.distance(state), farthest_weighed) : 0;
+    const unsigned distance = is_grouped ? std::min(m_.goal_distance.of(state), farthest_weighed) : 0;
     auto group =
         std::ranges::find_if(groups_, [&](const Group& each) { return each.key == key && each.distance == distance; });
     if (group == groups_.end()) group = groups_.insert(group, Group{key, distance, state.forked_in_library, {}});

@@ -5,10 +5,10 @@
 #include <fmt/core.h>
 
 #include "calls.hpp"
+#include "concretisation.hpp"
 #include "dynamic.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 #include "inputs.hpp"
-#include "outside.hpp"
 #include "strings.hpp"
 
 namespace fika::symbolic {
@@ -31,10 +31,10 @@ const Object& holder_of(Machine& m, Ref ref, const Field& field) {
 }
 
 Ref console(Machine& m, const Field& field) {
-    Ref known = global(m, m.linker.string_literal(fmt::format("\xFF{}", field.info->name)));
+    Ref known = global(m, m.resolver.string_literal(fmt::format("\xFF{}", field.info->name)));
     if (known != 0) return known;
-    known = allocate(m, {.kind = &m.linker.kind(field.info->descriptor), .role = Role::console});
-    return global(m, m.linker.string_literal(fmt::format("\xFF{}", field.info->name))) = known;
+    known = allocate(m, {.kind = &m.resolver.kind(field.info->descriptor), .role = Role::console});
+    return global(m, m.resolver.string_literal(fmt::format("\xFF{}", field.info->name))) = known;
 }
 
 /// Those that the JVM sets itself, or that pick the simplest of the JDK's ways to do something.
@@ -99,7 +99,7 @@ Ref& global(Machine& m, Global index) {
 
 Ref mirror(Machine& m, const Kind& kind) {
     if (global(m, kind.mirror) != 0) return global(m, kind.mirror);
-    const Ref made = new_object(m, m.linker.kind(sequence::class_type));
+    const Ref made = new_object(m, m.resolver.kind(sequence::class_type));
     edit(m, made).mirrored = &kind;
     edit(m, made).made_in = Phase::jdk_init;
     return global(m, kind.mirror) = made;
@@ -114,7 +114,8 @@ Ref require(Machine& m, Term reference) {
 bool is_instance(Machine& m, Term reference, const Kind& kind) {
     if (const std::optional<bool> answer = narrow_input(m, reference, kind)) return *answer;
     const Object& found = object(m, resolve(m, reference));
-    if (m.linker.is_subtype(*found.kind, kind) || (found.lambda != nullptr && has_marker(m, found, kind))) return true;
+    if (m.resolver.is_subtype(*found.kind, kind) || (found.lambda != nullptr && has_marker(m, found, kind)))
+        return true;
     if (kind.is_interface() || can_share_instances(m, kind, *found.kind)) note_subclasses(m, found);
     return false;
 }
@@ -139,8 +140,8 @@ Term identical(Machine& m, Term a, Term b) {
     if (left == right) return truth(true);
     if (x.role == Role::foreign && y.role == Role::foreign && x.kind == y.kind) return equal_in_jvm(m, left, right);
     if (x.kind != y.kind) {
-        if (m.linker.is_subtype(*y.kind, *x.kind)) note_subclasses(m, x);
-        if (m.linker.is_subtype(*x.kind, *y.kind)) note_subclasses(m, y);
+        if (m.resolver.is_subtype(*y.kind, *x.kind)) note_subclasses(m, x);
+        if (m.resolver.is_subtype(*x.kind, *y.kind)) note_subclasses(m, y);
         return truth(false);
     }
     if (x.kind->is_string()) return identical_strings(m, left, right);

@@ -99,8 +99,8 @@ void note_subclasses(Machine& m, const Object& used) {
     const bool is_being_made = used.maker != no_input && m.state.inputs[used.maker].object == 0;
     const InputId id = is_being_made ? used.maker : used.input;
     if (id == no_input || (!is_being_made && m.frame().input == id)) return;
-    const Kind& declared = m.linker.kind(m.state.inputs[id].type.erasure());
-    if (!m.linker.is_subtype(*used.kind, declared)) return;
+    const Kind& declared = m.resolver.kind(m.state.inputs[id].type.erasure());
+    if (!m.resolver.is_subtype(*used.kind, declared)) return;
     if (declared.is_open()) m.note({Gap::Kind::open_hierarchy, "a subclass of " + simple_name(declared.descriptor)});
 }
 

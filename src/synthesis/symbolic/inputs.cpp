@@ -18,7 +18,7 @@ const Input& input_at(const Machine& m, InputId id) {
     return m.state.inputs[id];
 }
 
-const Kind& declared_kind(Machine& m, const Input& input) { return m.linker.kind(input.type.erasure()); }
+const Kind& declared_kind(Machine& m, const Input& input) { return m.resolver.kind(input.type.erasure()); }
 
 Term new_input(Machine& m, std::string name, const sequence::Type& type, unsigned depth, Term start = {}) {
     if (type.kind == sequence::Type::Kind::primitive) {
@@ -28,10 +28,10 @@ Term new_input(Machine& m, std::string name, const sequence::Type& type, unsigne
 }
 
 bool fits(Machine& m, const Input& input, const Kind& kind) {
-    const auto is_above = [&](const Kind* other) { return m.linker.is_subtype(kind, *other); };
+    const auto is_above = [&](const Kind* other) { return m.resolver.is_subtype(kind, *other); };
     return is_above(&declared_kind(m, input)) && std::ranges::all_of(input.also, is_above) &&
            std::ranges::none_of(input.never, is_above) &&
-           (input.runs == nullptr || &m.linker.select(kind, *input.runs) == input.runs);
+           (input.runs == nullptr || &m.resolver.select(kind, *input.runs) == input.runs);
 }
 
 /// Whether a test has to have `part` before it can construct `whole`.
@@ -58,8 +58,8 @@ std::vector<Option> options_for(Machine& m, InputId id) {
     } else {
         const Makers& makers = m.recipes.makers(input.type);
         for (const Recipe* recipe : makers.recipes) {
-            const bool is_loadable = recipe->type.starts_with('[') || m.linker.types.find(recipe->type) != nullptr;
-            if (is_loadable && fits(m, input, m.linker.kind(recipe->type))) options.push_back({recipe});
+            const bool is_loadable = recipe->type.starts_with('[') || m.resolver.types.find(recipe->type) != nullptr;
+            if (is_loadable && fits(m, input, m.resolver.kind(recipe->type))) options.push_back({recipe});
         }
         if (!makers.is_whole || input.is_narrowed || !input.also.empty() || options.empty()) {
             const std::string type = simple_name(input.type.erasure());
@@ -87,7 +87,7 @@ std::vector<Option> options_for(Machine& m, InputId id) {
 
 Option choose_option(Machine& m, InputId id) {
     const std::vector<Option> options = options_for(m, id);
-    if (options.empty()) throw Abandon{};
+    if (options.empty()) throw Pruned{};
     const std::string name = m.state.inputs[id].name;
     const auto recipes = std::ranges::count(options, no_input, &Option::alias);
     for (std::size_t at = 0;; ++at) {
@@ -135,7 +135,7 @@ void make(Machine& m, InputId id) {
         input.alias = option.alias;
         input.object = same;
     } else if (option.recipe->code.empty()) {
-        make_string_or_array(m, id, m.linker.kind(option.recipe->type));
+        make_string_or_array(m, id, m.resolver.kind(option.recipe->type));
     } else {
         m.state.inputs.edit(id).form = Form::made;
         set_up(m, id, *option.recipe, fill_holes(m, *option.recipe, id));
@@ -145,7 +145,7 @@ void make(Machine& m, InputId id) {
 }  // namespace
 
 bool can_share_instances(Machine& m, const Kind& a, const Kind& b) {
-    if (m.linker.is_subtype(a, b) || m.linker.is_subtype(b, a)) return true;
+    if (m.resolver.is_subtype(a, b) || m.resolver.is_subtype(b, a)) return true;
     if (a.is_array() && b.is_array()) return can_share_instances(m, *a.component, *b.component);
     return !a.is_array() && !b.is_array() && a.is_open() && b.is_open() && (a.is_interface() || b.is_interface());
 }
@@ -154,7 +154,7 @@ void begin_test(Machine& m) {
     const Recipe& recipe = m.recipes.test();
     m.state.test = {&recipe, fill_holes(m, recipe, no_input)};
     push_frame(m, *recipe.routine, m.state.test.holes).purpose = Frame::Purpose::test;
-    if (m.query.method->is_virtual()) m.state.inputs.edit(0).runs = &m.linker.callee(*m.query.method);
+    if (m.query.method->is_virtual()) m.state.inputs.edit(0).runs = &m.resolver.callee(*m.query.method);
 }
 
 std::vector<Term> fill_holes(Machine& m, const Recipe& recipe, InputId owner, std::vector<Term> given) {
@@ -199,10 +199,10 @@ Ref resolve(Machine& m, Term reference) {
 
 bool is_surely_instance(Machine& m, Term reference, const Kind& kind) {
     const InputId id = input_of(reference);
-    if (id == no_input) return reference.is(0) || m.linker.is_subtype(*object(m, resolve(m, reference)).kind, kind);
+    if (id == no_input) return reference.is(0) || m.resolver.is_subtype(*object(m, resolve(m, reference)).kind, kind);
     const Input& input = input_at(m, id);
-    return m.linker.types.is_subtype(input.type.erasure(), kind.descriptor) ||
-           std::ranges::any_of(input.also, [&](const Kind* other) { return m.linker.is_subtype(*other, kind); });
+    return m.resolver.types.is_subtype(input.type.erasure(), kind.descriptor) ||
+           std::ranges::any_of(input.also, [&](const Kind* other) { return m.resolver.is_subtype(*other, kind); });
 }
 
 std::optional<bool> narrow_input(Machine& m, Term reference, const Kind& kind) {
@@ -211,7 +211,7 @@ std::optional<bool> narrow_input(Machine& m, Term reference, const Kind& kind) {
     if (is_surely_instance(m, reference, kind)) return true;
     const Input& input = m.state.inputs[id];
     const Kind& declared = declared_kind(m, input);
-    const auto is_above = [&](const Kind* other) { return m.linker.is_subtype(kind, *other); };
+    const auto is_above = [&](const Kind* other) { return m.resolver.is_subtype(kind, *other); };
     if (!can_share_instances(m, declared, kind) || std::ranges::any_of(input.never, is_above)) return false;
 
     const std::string test = fmt::format("{} instanceof {}", input.name, simple_name(kind.descriptor));
@@ -249,8 +249,8 @@ Term answer_of(Machine& m, Ref stand_in, const Callee& method) {
     for (const auto& [known, answer] : input.answers) {
         if (known == method.method) return answer;
     }
-    sequence::Type type = without_wildcards(m.linker.types.signature_in(input.type, *method.method).result);
-    if (!m.linker.types.is_subtype(type.erasure(), method.result)) type = sequence::parse_type(method.result);
+    sequence::Type type = without_wildcards(m.resolver.types.signature_in(input.type, *method.method).result);
+    if (!m.resolver.types.is_subtype(type.erasure(), method.result)) type = sequence::parse_type(method.result);
     const Term answer = new_input(m, fmt::format("{}.{}()", input.name, method.method->name()), type, input.depth + 1);
     m.state.inputs.edit(id).answers.emplace_back(method.method, answer);
     return answer;
@@ -264,13 +264,13 @@ void set_up(Machine& m, InputId input, const Recipe& recipe, std::vector<Term> h
     frame.input = input;
     m.state.inputs.edit(input).is_being_set_up = true;
     m.state.inputs.edit(input).applications.push_back({&recipe, std::move(holes)});
-    throw Detour{};
+    throw FramesChanged{};
 }
 
 void end_set_up(Machine& m, Term result) {
     const InputId id = m.frame().input;
     const Ref ref = resolve(m, result);
-    if (ref == 0 || !fits(m, m.state.inputs[id], *object(m, ref).kind)) throw Abandon{};
+    if (ref == 0 || !fits(m, m.state.inputs[id], *object(m, ref).kind)) throw Pruned{};
     const bool is_new = object(m, ref).maker == id && object(m, ref).made_in == Phase::set_up;
     if (is_new) edit(m, ref).input = id;
     m.state.top = m.frame().base;

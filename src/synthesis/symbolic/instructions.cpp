@@ -20,7 +20,7 @@ Op nth_op(Op first, int position) { return static_cast<Op>(static_cast<int>(firs
 void load_constant(Machine& m, const Step& step) {
     if (step.constant.is_set()) return m.push(step.constant);
     if (step.member.owner.empty()) return m.push(int32(interned(m, step.member.name)));
-    m.push(int32(mirror(m, m.linker.kind(step))));
+    m.push(int32(mirror(m, m.resolver.kind(step))));
 }
 
 /// The values that fill `slots` slots, the lowest first.
@@ -82,7 +82,7 @@ void jump(Machine& m, const Step& step, std::uint32_t branch, std::uint32_t targ
     branch += frame.routine->first_branch + step.first_branch;
     if (branch >= m.state.branches.size()) m.state.branches.resize(branch + 1);
     m.state.branches[branch] = true;
-    if (m.guide.is_hopeless(m.state)) throw Abandon{};
+    if (m.goal_distance.is_hopeless(m.state)) throw Pruned{};
 }
 
 void jump_if(Machine& m, const Step& step, bool jumps) {
@@ -110,11 +110,11 @@ void make_array(Machine& m, const Step& step) {
     for (const Term length : lengths) {
         if (m.decide(less(length, int32(0)))) raise(m, "java/lang/NegativeArraySizeException");
     }
-    m.push(int32(new_arrays(m, m.linker.kind(step), lengths)));
+    m.push(int32(new_arrays(m, m.resolver.kind(step), lengths)));
 }
 
 void make_object(Machine& m, const Step& step) {
-    const Kind& kind = m.linker.kind(step);
+    const Kind& kind = m.resolver.kind(step);
     if (!kind.in_jdk()) initialise(m, kind);
     const Ref made = new_object(m, kind);
     if (step.extra == Step::stand_in) edit(m, made).role = Object::Role::stand_in;
@@ -131,7 +131,7 @@ Term pop_reference(Machine& m) {
 Ref pop_object(Machine& m) { return require(m, pop_reference(m)); }
 
 void use_field(Machine& m, const Step& step) {
-    const Field& field = m.linker.field(step);
+    const Field& field = m.resolver.field(step);
     if (step.opcode == Opcode::getstatic) return m.push(get_static(m, field));
     if (step.opcode == Opcode::getfield) return m.push(get_field(m, pop_object(m), field));
     const Term value = m.pop(sort_of(field.letter()));
@@ -195,11 +195,11 @@ void compute_step(Machine& m, const Step& step) {
         m.push(m.settled(object(m, pop_object(m)).length));
     } else if (opcode == Opcode::checkcast) {
         const Term reference = pop_reference(m);
-        if (!reference.is(0)) check_cast(m, reference, m.linker.kind(step));
+        if (!reference.is(0)) check_cast(m, reference, m.resolver.kind(step));
         m.push(reference);
     } else if (opcode == Opcode:: instanceof) {
         const Term reference = pop_reference(m);
-        m.push(int32(!is_null(m, reference) && is_instance(m, reference, m.linker.kind(step)) ? 1 : 0));
+        m.push(int32(!is_null(m, reference) && is_instance(m, reference, m.resolver.kind(step)) ? 1 : 0));
     } else if (is_null(m, pop_reference(m))) {
         // With one thread, that is all that entering or leaving a monitor can do.
         raise(m, "java/lang/NullPointerException");

@@ -136,9 +136,9 @@ bool Recipes::add_common(Makers& makers, const Type& wanted) {
         if (!common.member.descriptor.starts_with('(')) {
             add_constant(makers, common.member, wanted);
         } else if (common.text.empty()) {
-            add_call(makers, *linker_.callee(common.member).method, wanted);
+            add_call(makers, *resolver_.callee(common.member).method, wanted);
         } else {
-            Recipe recipe{.text = fmt::format("{}(\"{}\")", linker_.callee(common.member).label(), common.text)};
+            Recipe recipe{.text = fmt::format("{}(\"{}\")", resolver_.callee(common.member).label(), common.text)};
             recipe.result = recipe.code.add(
                 sequence::call_static(common.member, {recipe.code.add(sequence::string_literal(common.text))}));
             makers.recipes.push_back(keep(std::move(recipe)));

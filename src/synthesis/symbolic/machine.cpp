@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "calls.hpp"
+#include "concretisation.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/process/interrupt.hpp"
 #include "inputs.hpp"
 #include "instructions.hpp"
-#include "outside.hpp"
 
 namespace fika::symbolic {
 namespace {
@@ -27,9 +27,9 @@ std::uint64_t mixed(std::uint64_t hash, std::uint64_t value) {
 Machine::Machine(const program::Program& program, const Query& asked)
     : query(asked),
       solver(terms, asked.bounds.query, asked.end),
-      linker(program, asked.goal),
-      recipes(linker, asked),
-      guide(asked.goal) {
+      resolver(program, asked.goal),
+      recipes(resolver, asked),
+      goal_distance(asked.goal) {
     state.heap.add({});
 }
 
@@ -45,9 +45,9 @@ Machine::Stop Machine::run(bool finishes) {
             }
             gap.reset();
             return run_steps();
-        } catch (const Detour&) {
+        } catch (const FramesChanged&) {
             state.resumes = 0;
-        } catch (const Abandon&) {
+        } catch (const Pruned&) {
             return Stop::dropped;
         } catch (const Cutoff& cutoff) {
             gap = cutoff.gap;

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "guide.hpp"
+#include "goal_distance.hpp"
 #include "recipes.hpp"
 #include "state.hpp"
 
 namespace fika::symbolic {
 
 /// Thrown when the frames have changed, to go on with whatever instruction is next.
-struct Detour {};
+struct FramesChanged {};
 
 /// Thrown to drop a path that no test can take, or that is of no interest.
-struct Abandon {};
+struct Pruned {};
 
 /// Runs one path at a time.
 ///
@@ -81,9 +81,9 @@ public:
     const Query& query;
     Terms terms;
     Solver solver;
-    Linker linker;
+    Resolver resolver;
     Recipes recipes;
-    Guide guide;
+    GoalDistance goal_distance;
     std::map<std::uint64_t, sequence::SequenceRun> jvm_runs;  ///< By the hash of the sequence.
     /// How often each way out of each question was taken, by `State::fork_key`.
     HashMap<std::uint64_t, unsigned> visits;

@@ -36,20 +36,20 @@ bool changes_container(const Step& step) {
 }
 
 /// By its own code, or by calls within the object's class.
-bool changes(Linker& linker, const Kind& kind, const Method& method, const Field& field, unsigned levels) {
+bool changes(Resolver& resolver, const Kind& kind, const Method& method, const Field& field, unsigned levels) {
     if (method.code().bytecode.empty() || method.owner->origin() == program::Origin::platform) return false;
     bool has_read = false;
-    for (const Step& step : linker.routine(linker.callee(method)).steps) {
+    for (const Step& step : resolver.routine(resolver.callee(method)).steps) {
         if (step.opcode == Opcode::putfield && is_named(step, field)) return true;
         has_read =
             has_read || (step.opcode == Opcode::getfield && is_named(step, field) && field.info->descriptor.size() > 1);
         if (has_read && field.info->descriptor != sequence::string_type && changes_container(step)) return true;
         if (levels == 0 || !is_method_call(step.opcode) || step.member.name == "<init>" ||
-            !linker.types.is_subtype(kind.descriptor, sequence::descriptor_of(step.member.owner))) {
+            !resolver.types.is_subtype(kind.descriptor, sequence::descriptor_of(step.member.owner))) {
             continue;
         }
-        const Method* called = program::resolve_method(linker.types.program(), step.member).member;
-        if (called != nullptr && changes(linker, kind, *called, field, levels - 1)) return true;
+        const Method* called = program::resolve_method(resolver.types.program(), step.member).member;
+        if (called != nullptr && changes(resolver, kind, *called, field, levels - 1)) return true;
     }
     return false;
 }
@@ -95,8 +95,8 @@ const Recipe* Recipes::setter(const Kind& kind, const Field& field) {
     }
     for (const Method* method : methods_for_tests(kind)) {
         if (!method->descriptor().starts_with(fmt::format("({})", field.info->descriptor))) continue;
-        const Routine& routine = linker_.routine(linker_.callee(*method));
-        if (!only_assigns(routine, field) || &linker_.field(routine.steps[2]) != &field) continue;
+        const Routine& routine = resolver_.routine(resolver_.callee(*method));
+        if (!only_assigns(routine, field) || &resolver_.field(routine.steps[2]) != &field) continue;
         recipe.code.add(sequence::call(method->ref(), self, recipe.add_parameters(*method, {}, "")));
         recipe.holes[1].name = name;
         return position->second = keep(std::move(recipe));
@@ -109,8 +109,8 @@ const std::vector<const Recipe*>& Recipes::mutators(const Kind& kind, const Fiel
     if (!is_new) return position->second;
     std::vector<const Method*> methods = methods_for_tests(kind);
     std::erase_if(methods, [&](const Method* method) {
-        return only_assigns(linker_.routine(linker_.callee(*method)), field) ||
-               !changes(linker_, kind, *method, field, 2);
+        return only_assigns(resolver_.routine(resolver_.callee(*method)), field) ||
+               !changes(resolver_, kind, *method, field, 2);
     });
     std::ranges::stable_sort(methods, {}, [](const Method* method) { return method->code().bytecode.size(); });
     methods.resize(std::min(methods.size(), most_mutators));

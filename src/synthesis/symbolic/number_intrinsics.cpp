@@ -1,7 +1,7 @@
+#include "concretisation.hpp"
 #include "heap.hpp"
 #include "intrinsics.hpp"
 #include "java_text.hpp"
-#include "outside.hpp"
 
 namespace fika::symbolic {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fika/synthesis/sequence/statements.hpp"
-#include "linker.hpp"
+#include "resolver.hpp"
 
 namespace fika::symbolic {
 

@@ -44,7 +44,7 @@ sequence::Statement call_without_receiver(const Method& method, const std::vecto
 const Recipe* Recipes::keep(Recipe recipe, bool is_exact) {
     if (!recipe.code.empty()) {
         if (recipe.type.empty()) recipe.type = recipe.code[recipe.result].type;
-        recipe.routine = &linker_.keep(compile(recipe, types_, is_exact));
+        recipe.routine = &resolver_.keep(compile(recipe, types_, is_exact));
     }
     return &recipes_.emplace_back(std::move(recipe));
 }

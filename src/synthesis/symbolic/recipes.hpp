@@ -14,7 +14,7 @@ struct Makers {
 /// What a test in the package of the method under test can do to get its inputs. Each answer is worked out once.
 class Recipes {
 public:
-    Recipes(Linker& linker, const Query& query) : linker_(linker), types_(linker.types), query_(query) {}
+    Recipes(Resolver& resolver, const Query& query) : resolver_(resolver), types_(resolver.types), query_(query) {}
 
     /// The call of the method under test.
     const Recipe& test();
@@ -49,7 +49,7 @@ private:
     std::vector<const program::Method*> methods_for_tests(const Kind& kind);
     const Recipe* call_on(const Kind& kind, const program::Method& method, std::string_view prefix);
 
-    Linker& linker_;
+    Resolver& resolver_;
     const sequence::Types& types_;
     const Query& query_;
     std::deque<Recipe> recipes_;

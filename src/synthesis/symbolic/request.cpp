@@ -10,8 +10,8 @@
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
-#include "linker.hpp"
 #include "literal.hpp"
+#include "resolver.hpp"
 
 namespace fika::symbolic {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "elements.hpp"
-#include "linker.hpp"
+#include "resolver.hpp"
 #include "shared_vector.hpp"
 #include "solver.hpp"
 
@@ -38,11 +38,11 @@ struct Object {
         canonical,  ///< An interned string, or a box from `valueOf`.
         raised,     ///< An exception that the JVM itself throws.
         stand_in,
-        foreign,    ///< It lives in a real JVM.
-        console,    ///< `System.out` or `System.err`.
-        two_bytes,  ///< A `byte[]` of a string or builder, whose `elements` are chars.
-        derived,    ///< A string for which the JDK might have returned an equal one that it had.
-        roomy,      ///< A builder whose capacity is not followed.
+        foreign,           ///< It lives in a real JVM.
+        console,           ///< `System.out` or `System.err`.
+        two_bytes,         ///< A `byte[]` of a string or builder, whose `elements` are chars.
+        derived,           ///< A string for which the JDK might have returned an equal one that it had.
+        unknown_capacity,  ///< A builder whose capacity is not followed.
     };
 
     const Kind* kind = nullptr;
@@ -56,7 +56,7 @@ struct Object {
     const Kind* made_for = nullptr;   ///< The class whose initialiser made it.
     const Step* lambda = nullptr;     ///< The instruction that made it.
     const Kind* mirrored = nullptr;   ///< For a `Class`.
-    sequence::Variable variable = 0;  ///< For a foreign object, in `State::errands`.
+    sequence::Variable variable = 0;  ///< For a foreign object, in `State::jvm_history`.
     program::CodeLocation made_at;    ///< For an exception: where its stack trace enters the project.
 };
 
@@ -96,7 +96,7 @@ struct Input {
     Elements elements;
     std::vector<std::pair<Term, Term>> references;  ///< By index.
     Term is_copy;                                   ///< Whether a string is not the interned one.
-    std::vector<InputId> rivals;                    ///< Strings that were seen to be other objects.
+    std::vector<InputId> distinct_from;             ///< Strings that were seen to be other objects.
 };
 
 /// A value that a real JVM will compute, if the path ever depends on it.
@@ -145,7 +145,7 @@ struct State {
     Application test;
     std::int64_t unknowns = 0;
     std::vector<Promise> promises;
-    std::shared_ptr<const sequence::Sequence> errands;  ///< What made and changed the foreign objects.
+    std::shared_ptr<const sequence::Sequence> jvm_history;  ///< What made and changed the foreign objects.
     /// A call that is to change an input before anything else happens.
     std::pair<InputId, const Recipe*> pending{no_input, nullptr};
 

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include "calls.hpp"
+#include "concretisation.hpp"
 #include "heap.hpp"
 #include "inputs.hpp"
 #include "intrinsics.hpp"
 #include "java_text.hpp"
-#include "outside.hpp"
 #include "strings.hpp"
 
 namespace fika::symbolic {
@@ -124,7 +124,7 @@ Result hash_for_switch(Machine& m, Term string) {
     const auto has_case = [&](std::int64_t key) {
         return std::ranges::count(selection.cases, key, &classfile::SwitchCase::key) > 0;
     };
-    const Callee& equals = m.linker.callee({"java/lang/String", "equals", "(Ljava/lang/Object;)Z"});
+    const Callee& equals = m.resolver.callee({"java/lang/String", "equals", "(Ljava/lang/Object;)Z"});
     for (std::size_t at = m.frame().pc + 2; at < steps.size(); ++at) {
         if (!compares_at(at)) continue;
         const Term literal = int32(interned(m, steps[at + 1].member.name));
@@ -147,13 +147,13 @@ Result string_hash(Machine& m, const Callee& /*callee*/, Arguments a) {
 Result find_node(Machine& m, const Callee& callee, Arguments a) {
     const Ref key = resolve(m, a[1]);
     if (key == 0 || !object(m, key).kind->is_string() || constant_text(chars_of(m, a[1]))) return declined;
-    const Kind& node = m.linker.kind(callee.result);
-    const Callee& equals = m.linker.callee({"java/lang/String", "equals", "(Ljava/lang/Object;)Z"});
-    const Ref table = resolve(m, get_field(m, require(m, a[0]), m.linker.field(*callee.owner, "table")));
+    const Kind& node = m.resolver.kind(callee.result);
+    const Callee& equals = m.resolver.callee({"java/lang/String", "equals", "(Ljava/lang/Object;)Z"});
+    const Ref table = resolve(m, get_field(m, require(m, a[0]), m.resolver.field(*callee.owner, "table")));
     for (std::int32_t at = 0; table != 0 && at < m.pick(object(m, table).length); ++at) {
         for (Term each = element_at(m, table, int32(at)); !each.is(0);
-             each = get_field(m, require(m, each), m.linker.field(node, "next"))) {
-            const Term other = get_field(m, require(m, each), m.linker.field(node, "key"));
+             each = get_field(m, require(m, each), m.resolver.field(node, "next"))) {
+            const Term other = get_field(m, require(m, each), m.resolver.field(node, "key"));
             if (m.decide(equal(*string_equals(m, equals, std::array{a[1], other}), int32(1)))) return each;
         }
     }
@@ -172,7 +172,7 @@ Result substring(Machine& m, const Callee& /*callee*/, Arguments a) {
 
 Result to_char_array(Machine& m, const Callee& /*callee*/, Arguments a) {
     Chars chars = chars_of(m, a[0]);
-    return int32(allocate(m, {&m.linker.kind("[C"), {}, chars.length, std::move(chars.elements)}));
+    return int32(allocate(m, {&m.resolver.kind("[C"), {}, chars.length, std::move(chars.elements)}));
 }
 
 Result become(Machine& m, Term string, Chars chars) {
@@ -193,7 +193,7 @@ Result string_of_chars(Machine& m, const Callee& callee, Arguments a) {
 Result intern(Machine& m, const Callee& /*callee*/, Arguments a) {
     const std::optional<std::string> text = constant_text(chars_of(m, a[0]));
     if (!text) unsupported("a string that depends on an input is interned");
-    const Global place = m.linker.string_literal(*text);
+    const Global place = m.resolver.string_literal(*text);
     if (global(m, place) == 0) {
         global(m, place) = require(m, a[0]);
         edit(m, global(m, place)).role = Object::Role::canonical;
@@ -251,7 +251,7 @@ Result get_bytes(Machine& m, const Callee& callee, Arguments a) {
     if (!callee.method->access().is_public() || callee.result != "[B" || !keeps_ascii(m, callee, a) ||
         !is_ascii(m, chars))
         return declined;
-    return int32(allocate(m, {&m.linker.kind("[B"), {}, chars.length, std::move(chars.elements)}));
+    return int32(allocate(m, {&m.resolver.kind("[B"), {}, chars.length, std::move(chars.elements)}));
 }
 
 Result string_of_bytes(Machine& m, const Callee& callee, Arguments a) {

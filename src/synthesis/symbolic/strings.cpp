@@ -80,7 +80,7 @@ std::string present_text(Machine& m, const Chars& chars) {
 }
 
 Ref new_string(Machine& m, Chars chars) {
-    const Kind& kind = m.linker.kind(sequence::string_type);
+    const Kind& kind = m.resolver.kind(sequence::string_type);
     return allocate(m, {&kind, kind.blank_fields, m.settled(chars.length), std::move(chars.elements)});
 }
 
@@ -91,7 +91,7 @@ Term derived_string(Machine& m, Chars chars) {
 }
 
 Ref interned(Machine& m, std::string_view text) {
-    const Global place = m.linker.string_literal(text);
+    const Global place = m.resolver.string_literal(text);
     if (global(m, place) != 0) return global(m, place);
     const Ref made = new_string(m, constant_chars(text));
     edit(m, made).role = Object::Role::canonical;
@@ -135,7 +135,7 @@ Term get_string_field(Machine& m, Ref string, const Field& field) {
     Chars chars = chars_at(m, string);
     const bool has_bytes = field.info->descriptor == "[B";
     if (has_bytes) m.assume(at_most(chars.length, int32(most_chars)));
-    Object array{&m.linker.kind(field.info->descriptor),
+    Object array{&m.resolver.kind(field.info->descriptor),
                  {},
                  has_bytes ? unary(Op::twice, chars.length) : chars.length,
                  std::move(chars.elements),
@@ -206,7 +206,7 @@ Term identical_strings(Machine& m, Ref a, Ref b) {
     if (!is_input(a)) return truth(false);
     if (object(m, b).role == Object::Role::canonical) return is_that_literal(m, a, b);
     if (is_input(b)) {
-        m.state.inputs.edit(object(m, a).input).rivals.push_back(object(m, b).input);
+        m.state.inputs.edit(object(m, a).input).distinct_from.push_back(object(m, b).input);
     } else if (object(m, b).made_in != Phase::test) {
         m.note({Gap::Kind::object_state, "the identity of a String"});
     }

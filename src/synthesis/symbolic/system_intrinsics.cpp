@@ -28,11 +28,11 @@ Result array_copy(Machine& m, const Callee& /*callee*/, Arguments a) {
 
 Result exit_jvm(Machine& m, const Callee& /*callee*/, Arguments /*a*/) {
     end_path(m, {PathReport::End::exits, {}});
-    throw Detour{};
+    throw FramesChanged{};
 }
 
 Result blank_result(Machine& m, const Callee& callee, Arguments /*a*/) {
-    return int32(new_object(m, m.linker.kind(callee.result)));
+    return int32(new_object(m, m.resolver.kind(callee.result)));
 }
 
 Result runtime_method(Machine& /*m*/, const Callee& callee, Arguments /*a*/) {
@@ -50,13 +50,13 @@ Result security_manager(Machine& m, const Callee& /*callee*/, Arguments /*a*/) {
 }
 
 Result little_endian(Machine& m, const Callee& callee, Arguments /*a*/) {
-    return get_static(m, m.linker.field(m.linker.kind(callee.result), "LITTLE_ENDIAN"));
+    return get_static(m, m.resolver.field(m.resolver.kind(callee.result), "LITTLE_ENDIAN"));
 }
 
 /// An anonymous class of `System` implements it.
 Result lang_access(Machine& m, const Callee& callee, Arguments /*a*/) {
     for (const std::string_view type : {"Ljava/lang/System$1;", "Ljava/lang/System$2;"}) {
-        if (m.linker.types.is_subtype(type, callee.result)) return int32(new_object(m, m.linker.kind(type)));
+        if (m.resolver.types.is_subtype(type, callee.result)) return int32(new_object(m, m.resolver.kind(type)));
     }
     return declined;
 }
@@ -68,7 +68,7 @@ Result compare_none(Machine& /*m*/, const Callee& /*callee*/, Arguments a) {
 
 Result thread_local_method(Machine& m, const Callee& callee, Arguments a) {
     const auto write = [&](Assembler& code) {
-        const MemberRef holder = m.linker.field(*callee.owner, thread_local_value).ref();
+        const MemberRef holder = m.resolver.field(*callee.owner, thread_local_value).ref();
         const auto store = [&](unsigned value) {
             code.load(0).constant(int32(1)).typed(Opcode::multianewarray, "[Ljava/lang/Object;", 1);
             code.add(Opcode::dup).constant(int32(0)).load(value).add(Opcode::aastore).add(Opcode::putfield, holder);
@@ -88,15 +88,15 @@ Result thread_local_method(Machine& m, const Callee& callee, Arguments a) {
         }
         code.give(callee.result);
     };
-    call_instead(m, m.linker.routine(callee.label(), write), a);
+    call_instead(m, m.resolver.routine(callee.label(), write), a);
 }
 
 /// It never has to wait, so how often the lock was held before matters only to code that asks.
 template <int change>
 Result count_holds(Machine& m, const Callee& callee, Arguments a) {
-    const Ref sync = require(m, get_field(m, require(m, a[0]), m.linker.field(*callee.owner, "sync")));
-    const Kind& queue = m.linker.class_named("java/util/concurrent/locks/AbstractQueuedSynchronizer");
-    const unsigned slot = m.linker.field(queue, "state").slot;
+    const Ref sync = require(m, get_field(m, require(m, a[0]), m.resolver.field(*callee.owner, "sync")));
+    const Kind& queue = m.resolver.class_named("java/util/concurrent/locks/AbstractQueuedSynchronizer");
+    const unsigned slot = m.resolver.field(queue, "state").slot;
     const Term holds = object(m, sync).fields.at(slot) + int32(change);
     if (holds.is(-1)) return declined;
     edit(m, sync).fields[slot] = holds;
@@ -118,7 +118,7 @@ Result writer_to_console(Machine& m, const Callee& callee, Arguments a) {
         }
         code.give("V");
     };
-    call_instead(m, m.linker.routine(callee.label(), write), a.first(1));
+    call_instead(m, m.resolver.routine(callee.label(), write), a.first(1));
 }
 
 Term matches(Machine& m, std::string_view type, Term a, Term b) {
@@ -126,7 +126,7 @@ Term matches(Machine& m, std::string_view type, Term a, Term b) {
 }
 
 Result compare_and_set(Machine& m, const Callee& callee, Arguments a) {
-    const Field& field = m.linker.field(*callee.owner, "value");
+    const Field& field = m.resolver.field(*callee.owner, "value");
     const Ref self = require(m, a[0]);
     if (!m.decide(matches(m, callee.parameters[0], get_field(m, self, field), a[1]))) return int32(0);
     put_field(m, self, field, a[2]);
@@ -203,7 +203,7 @@ Result unsafe_access(Machine& m, const Callee& callee, Arguments a) {
 Result field_offset(Machine& m, const Callee& /*callee*/, Arguments a) {
     const Kind* kind = object(m, require(m, a[1])).mirrored;
     if (kind == nullptr || kind->is_primitive()) return declined;
-    return number(Sort::int64, m.linker.field(*kind, present_text(m, chars_of(m, a[2]))).slot);
+    return number(Sort::int64, m.resolver.field(*kind, present_text(m, chars_of(m, a[2]))).slot);
 }
 
 }  // namespace
@@ -223,7 +223,7 @@ void print_to_console(Machine& m, const Callee& callee, Arguments arguments) {
         code.add(Opcode::invokestatic, {"java/lang/String", "valueOf", "(Ljava/lang/Object;)Ljava/lang/String;"})
             .give("V");
     };
-    call_instead(m, m.linker.routine("print", write), arguments.subspan(1));
+    call_instead(m, m.resolver.routine("print", write), arguments.subspan(1));
 }
 
 std::span<const IntrinsicEntry> system_intrinsics() {

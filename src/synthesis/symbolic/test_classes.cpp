@@ -8,7 +8,7 @@
 #include "fika/synthesis/junit/literals.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 #include "fika/synthesis/symbolic/replay.hpp"
-#include "linker.hpp"
+#include "resolver.hpp"
 
 namespace fika::symbolic {
 namespace {

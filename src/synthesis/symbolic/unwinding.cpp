@@ -5,10 +5,10 @@
 #include <fmt/core.h>
 
 #include "calls.hpp"
+#include "concretisation.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 #include "heap.hpp"
 #include "inputs.hpp"
-#include "outside.hpp"
 
 namespace fika::symbolic {
 namespace {
@@ -27,8 +27,8 @@ void begin_initialising(Machine& m, const Kind& kind) {
     if (global(m, kind.readiness) != untouched) return;
     const program::Method* initialiser = kind.type->class_initialiser();
     const Routine& routine = initialiser != nullptr
-                                 ? m.linker.routine(m.linker.callee(*initialiser))
-                                 : m.linker.routine("nothing", [](Assembler& code) { code.give("V"); });
+                                 ? m.resolver.routine(m.resolver.callee(*initialiser))
+                                 : m.resolver.routine("nothing", [](Assembler& code) { code.give("V"); });
     Frame& frame = push_frame(m, routine, {});
     frame.purpose = Frame::Purpose::class_init;
     frame.phase = kind.in_jdk() ? Phase::jdk_init : Phase::class_init;
@@ -37,9 +37,9 @@ void begin_initialising(Machine& m, const Kind& kind) {
     if (kind.in_jdk() || kind.is_interface()) return;
 
     const auto begin = [&](const program::Class& above) {
-        if (above.origin() != program::Origin::platform) begin_initialising(m, m.linker.class_named(above.name()));
+        if (above.origin() != program::Origin::platform) begin_initialising(m, m.resolver.class_named(above.name()));
     };
-    const program::Program& program = m.linker.types.program();
+    const program::Program& program = m.resolver.types.program();
     const program::Lineage& lineage = program.lineage(*kind.type);
     const program::Class* superclass = lineage.classes.size() > 1 ? lineage.classes[1] : nullptr;
     for (const program::Class* implemented : lineage.interfaces) {
@@ -51,14 +51,14 @@ void begin_initialising(Machine& m, const Kind& kind) {
 
 /// It or a superclass.
 bool has_failed(Machine& m, const Kind& kind) {
-    return std::ranges::any_of(m.linker.types.program().lineage(*kind.type).classes, [&](const program::Class* type) {
-        return global(m, m.linker.class_named(type->name()).readiness) == failed;
+    return std::ranges::any_of(m.resolver.types.program().lineage(*kind.type).classes, [&](const program::Class* type) {
+        return global(m, m.resolver.class_named(type->name()).readiness) == failed;
     });
 }
 
 const Routine& thrower(Machine& m, std::string_view class_name, std::string_view constructed, std::string_view argument,
                        bool by_jvm) {
-    return m.linker.routine(fmt::format("throw {} {} {}", class_name, argument, by_jvm), [&](Assembler& code) {
+    return m.resolver.routine(fmt::format("throw {} {} {}", class_name, argument, by_jvm), [&](Assembler& code) {
         const unsigned value = code.parameter(argument);
         code.add(Opcode::new_, {class_name}, by_jvm ? Step::raised_by_jvm : 0).add(Opcode::dup).load(value);
         code.add(Opcode::invokespecial, {constructed, "<init>", fmt::format("({})V", argument)}).add(Opcode::athrow);
@@ -70,7 +70,7 @@ bool catch_in_frame(Machine& m, Ref exception) {
     const std::string& thrown = object(m, exception).kind->descriptor;
     for (const Catch& each : frame.routine->catches) {
         if (!each.covers(frame.pc)) continue;
-        if (!each.type.empty() && !m.linker.types.is_subtype(thrown, sequence::descriptor_of(each.type))) continue;
+        if (!each.type.empty() && !m.resolver.types.is_subtype(thrown, sequence::descriptor_of(each.type))) continue;
         frame.pc = each.handler;
         frame.calls_jvm = false;
         m.state.top = frame.base + frame.routine->locals;
@@ -88,7 +88,7 @@ void initialise(Machine& m, const Kind& kind) {
     if (has_failed(m, kind)) raise(m, "java/lang/NoClassDefFoundError");
     m.rewind();
     begin_initialising(m, kind);
-    throw Detour{};
+    throw FramesChanged{};
 }
 
 bool may_have_changed(const Machine& m, const Kind* initialised) {
@@ -115,7 +115,7 @@ void unwind(Machine& m, Ref exception) {
         if (frame.purpose == Frame::Purpose::test) return end_path(m, {PathReport::End::throws, int32(exception)});
         if (frame.purpose == Frame::Purpose::set_up) {
             m.take_for_granted("an object whose constructor throws is never used");
-            throw Abandon{};
+            throw Pruned{};
         }
         const Kind* initialising = frame.initialising;
         // The real one would not have thrown.
@@ -126,7 +126,7 @@ void unwind(Machine& m, Ref exception) {
         if (initialising == nullptr) continue;
         m.take_for_granted("a class that cannot be initialised here never can");
         global(m, initialising->readiness) = failed;
-        if (m.linker.is_subtype(kind, m.linker.class_named("java/lang/Error"))) continue;
+        if (m.resolver.is_subtype(kind, m.resolver.class_named("java/lang/Error"))) continue;
         constexpr std::string_view wrapper = "java/lang/ExceptionInInitializerError";
         const Term cause = int32(exception);
         call_instead(m, thrower(m, wrapper, wrapper, "Ljava/lang/Throwable;", false), {&cause, 1});

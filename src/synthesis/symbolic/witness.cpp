@@ -76,7 +76,7 @@ private:
         if (input.form == Input::Form::array) return write_array(id);
         std::vector<Variable> answers;
         for (const auto& [method, answer] : input.answers)
-            answers.push_back(value(answer, m_.linker.callee(*method).result));
+            answers.push_back(value(answer, m_.resolver.callee(*method).result));
         const Variable made = input.applications[0].recipe->write(code_, holes(input.applications[0]));
         for (std::size_t at = 0; at < answers.size(); ++at) {
             const program::Method& method = *input.answers[at].first;
@@ -96,9 +96,10 @@ private:
         const auto text_of = [&](const Input& string) { return present_text(m_, {string.length, string.elements}); };
         const std::string text = text_of(input);
         const Variable literal = code_.add(sequence::string_literal(text));
-        const bool is_copy =
-            (input.is_copy.is_set() && m_.value(input.is_copy).is(1)) ||
-            std::ranges::any_of(input.rivals, [&](InputId rival) { return text_of(m_.state.inputs[rival]) == text; });
+        const bool is_copy = (input.is_copy.is_set() && m_.value(input.is_copy).is(1)) ||
+                             std::ranges::any_of(input.distinct_from, [&](InputId other) {
+                                 return text_of(m_.state.inputs[other]) == text;
+                             });
         return is_copy
                    ? code_.add(sequence::construct({"java/lang/String", "<init>", "(Ljava/lang/String;)V"}, {literal}))
                    : literal;
@@ -162,7 +163,7 @@ sequence::Value predicted(Machine& m, Term result, std::string_view type) {
     if (const std::string_view held = sequence::unboxed(descriptor); sequence::is_primitive(held)) {
         return primitive_value(m, found.fields.at(0), held);
     }
-    if (found.role != Object::Role::foreign && m.linker.types.is_subtype(descriptor, "Ljava/lang/Enum;")) {
+    if (found.role != Object::Role::foreign && m.resolver.types.is_subtype(descriptor, "Ljava/lang/Enum;")) {
         const Object& name = symbolic::object(m, found.fields[0].integer());
         return {enum_constant, descriptor, 0, present_text(m, {name.length, name.elements})};
     }
@@ -190,7 +191,7 @@ void write_witness(Machine& m, PathReport& report) {
         report.inputs.push_back({names[at], describe_variable(code, call.inputs[at], code.size() - 1)});
     }
     if (report.end == PathReport::End::returns) report.result = predicted(m, m.state.ending->value, call.type);
-    if (m.linker.types.is_accessible(code, m.query.method->owner->package())) {
+    if (m.resolver.types.is_accessible(code, m.query.method->owner->package())) {
         report.witness = std::move(code);
     } else {
         report.problem = "a test cannot name the method, or a type that it needs";

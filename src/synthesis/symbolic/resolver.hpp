@@ -75,10 +75,11 @@ struct Callee {
 /// `Entry` for `java/util/Map$Entry`, and `int[]` for `[I`.
 std::string simple_name(std::string_view descriptor);
 
-/// Turns names into what they mean, once for an exploration. What is missing is `unsupported`.
-class Linker {
+/// Resolves classes, fields and methods by the JVM's rules, and keeps the answers for one exploration. A name that
+/// cannot be resolved ends the path as `unsupported`.
+class Resolver {
 public:
-    Linker(const program::Program& program, const std::optional<Goal>& goal) : types(program), goal_(goal) {}
+    Resolver(const program::Program& program, const std::optional<Goal>& goal) : types(program), goal_(goal) {}
 
     const Kind& kind(std::string_view descriptor);
     /// By the name that a class file uses.

@@ -1,4 +1,4 @@
-#include "guide.hpp"
+#include "goal_distance.hpp"
 
 #include <algorithm>
 
@@ -12,7 +12,7 @@ unsigned least_after(const Routine& routine, const std::vector<unsigned>& distan
     const Step& step = routine.steps[pc];
     // Where a subroutine returns to is not worked out.
     if (step.opcode == Opcode::ret) return *std::ranges::min_element(distances);
-    unsigned least = falls_through(step.opcode) ? distances[pc + 1] : Guide::unreachable;
+    unsigned least = falls_through(step.opcode) ? distances[pc + 1] : GoalDistance::unreachable;
     if (is_jump(step.opcode) || is_switch(step.opcode)) least = std::min(least, distances[step.operand]);
     for (const classfile::SwitchCase& each : step.cases) least = std::min(least, distances[each.target]);
     for (const Catch& each : routine.catches) {
@@ -23,7 +23,7 @@ unsigned least_after(const Routine& routine, const std::vector<unsigned>& distan
 
 }  // namespace
 
-const std::vector<unsigned>& Guide::distances(const Routine& routine) {
+const std::vector<unsigned>& GoalDistance::distances(const Routine& routine) {
     const auto [position, is_new] = distances_.try_emplace(routine.id);
     std::vector<unsigned>& found = position->second;
     if (!is_new) return found;
@@ -43,7 +43,7 @@ const std::vector<unsigned>& Guide::distances(const Routine& routine) {
     return found;
 }
 
-unsigned Guide::distance(const State& state) {
+unsigned GoalDistance::of(const State& state) {
     if (!goal_) return 0;
     // A caller's waypoint is spent once the method that it leads to has been entered.
     bool is_past_waypoint = false;
@@ -58,8 +58,8 @@ unsigned Guide::distance(const State& state) {
     return is_past_waypoint ? unreachable : unreachable / 2;
 }
 
-bool Guide::is_hopeless(const State& state) {
-    return goal_ && goal_->mode >= Goal::Mode::require && distance(state) == unreachable;
+bool GoalDistance::is_hopeless(const State& state) {
+    return goal_ && goal_->mode >= Goal::Mode::require && of(state) == unreachable;
 }
 
 }  // namespace fika::symbolic

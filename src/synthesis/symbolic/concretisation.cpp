@@ -1,26 +1,26 @@
-#include "outside.hpp"
+#include "concretisation.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
 #include "calls.hpp"
+#include "external_call.hpp"
 #include "fika/support/base/strings.hpp"
 #include "heap.hpp"
 #include "java_text.hpp"
 #include "strings.hpp"
-#include "trip.hpp"
 
 namespace fika::symbolic {
 namespace {
 
 using sequence::Variable;
 
-std::vector<Variable> send_arguments(Trip& trip, const Callee& callee, Arguments arguments) {
+std::vector<Variable> send_arguments(ExternalCall& call, const Callee& callee, Arguments arguments) {
     std::vector<Variable> sent;
     arguments = arguments.last(callee.parameters.size());
     for (std::size_t at = 0; at < arguments.size(); ++at)
-        sent.push_back(trip.send(arguments[at], callee.parameters[at]));
+        sent.push_back(call.send(arguments[at], callee.parameters[at]));
     return sent;
 }
 
@@ -48,9 +48,9 @@ bool lists_class_path(Machine& m, const Callee& callee, Arguments arguments) {
     return name.empty() || name.ends_with('/');
 }
 
-void run_plainly(Trip& trip, sequence::Statement statement) {
+void run_plainly(ExternalCall& call, sequence::Statement statement) {
     const std::string name = statement.member.name;
-    if (const std::optional<std::string> thrown = trip.run(std::move(statement))) {
+    if (const std::optional<std::string> thrown = call.run(std::move(statement))) {
         unsupported(fmt::format("{} threw {} on the JVM", name, replaced(*thrown, '/', '.')));
     }
 }
@@ -58,10 +58,10 @@ void run_plainly(Trip& trip, sequence::Statement statement) {
 void keep_promise(Machine& m, const Promise& promised) {
     sequence::Value result;
     if (promised.callee != nullptr) {
-        Trip trip(m, promised.callee->label());
-        const std::vector<Variable> arguments = send_arguments(trip, *promised.callee, promised.arguments);
-        run_plainly(trip, sequence::call_static(promised.callee->method->ref(), arguments));
-        result = trip.result_value();
+        ExternalCall call(m, promised.callee->label());
+        const std::vector<Variable> arguments = send_arguments(call, *promised.callee, promised.arguments);
+        run_plainly(call, sequence::call_static(promised.callee->method->ref(), arguments));
+        result = call.result_value();
     } else {
         m.approximate("the JVM's own messages are not known");
         m.state.varies = true;
@@ -94,13 +94,13 @@ void call_in_jvm(Machine& m, const Callee& callee, Arguments arguments) {
         return !term.is_constant() && !is_float(term.sort()) && between(m.value(term), -1'000'000, 1'000'000).is(0);
     };
     if (std::ranges::any_of(arguments, is_large)) m.solver.simplify_model(m.state.path);
-    Trip trip(m, callee.label());
+    ExternalCall call(m, callee.label());
     // The class that the instruction names is one that its caller can see.
     const MemberRef member = m.step().member;
     std::optional<Variable> receiver;
-    if (!callee.is_static() && !callee.is_constructor()) receiver = trip.send(arguments[0], callee.owner->descriptor);
-    const std::vector<Variable> sent = send_arguments(trip, callee, arguments);
-    const std::optional<std::string> thrown = trip.run(receiver             ? sequence::call(member, *receiver, sent)
+    if (!callee.is_static() && !callee.is_constructor()) receiver = call.send(arguments[0], callee.owner->descriptor);
+    const std::vector<Variable> sent = send_arguments(call, callee, arguments);
+    const std::optional<std::string> thrown = call.run(receiver             ? sequence::call(member, *receiver, sent)
                                                        : callee.is_static() ? sequence::call_static(member, sent)
                                                                             : sequence::construct(member, sent));
     if (lists_class_path(m, callee, arguments)) {
@@ -108,8 +108,8 @@ void call_in_jvm(Machine& m, const Callee& callee, Arguments arguments) {
     }
     m.state.varies = m.state.varies || may_vary(callee);
     if (thrown) raise(m, *thrown, false);
-    const Term result = trip.result();
-    trip.finish();
+    const Term result = call.result();
+    call.finish();
     if (!callee.is_constructor()) return complete(m, result);
     Object made = object(m, require(m, result));
     edit(m, require(m, arguments[0])) = std::move(made);
@@ -117,32 +117,33 @@ void call_in_jvm(Machine& m, const Callee& callee, Arguments arguments) {
 }
 
 Term compute_in_jvm(Machine& m, const Callee& callee, Arguments arguments) {
-    Trip trip(m, callee.label());
-    run_plainly(trip, sequence::call_static(callee.method->ref(), send_arguments(trip, callee, arguments)));
-    return trip.result();
+    ExternalCall call(m, callee.label());
+    run_plainly(call, sequence::call_static(callee.method->ref(), send_arguments(call, callee, arguments)));
+    return call.result();
 }
 
 Term read_in_jvm(Machine& m, const Field& field, Ref holder) {
     const std::string name = fmt::format("{}.{}", simple_name(field.owner->descriptor), field.info->name);
     if (!field.info->access.is_public()) unsupported(name + " is known only to a real JVM");
-    Trip trip(m, name, holder == 0 && (name.starts_with("Locale.") || name.starts_with("StandardCharsets.")));
-    run_plainly(trip, holder == 0
+    ExternalCall call(m, name, holder == 0 && (name.starts_with("Locale.") || name.starts_with("StandardCharsets.")));
+    run_plainly(call, holder == 0
                           ? sequence::get_static(field.ref())
-                          : sequence::get_field(field.ref(), trip.send(int32(holder), field.owner->descriptor)));
-    const Term result = trip.result();
-    trip.finish();
+                          : sequence::get_field(field.ref(), call.send(int32(holder), field.owner->descriptor)));
+    const Term result = call.result();
+    call.finish();
     return result;
 }
 
 Term equal_in_jvm(Machine& m, Ref a, Ref b) {
-    const Callee& equals = m.linker.callee({"java/util/Objects", "equals", "(Ljava/lang/Object;Ljava/lang/Object;)Z"});
+    const Callee& equals =
+        m.resolver.callee({"java/util/Objects", "equals", "(Ljava/lang/Object;Ljava/lang/Object;)Z"});
     return truth(compute_in_jvm(m, equals, std::array{int32(a), int32(b)}).is(1));
 }
 
 std::string ask_jvm(Machine& m, Ref receiver, const MemberRef& method) {
-    Trip trip(m, m.linker.callee(method).label(), true);
-    run_plainly(trip, sequence::call(method, trip.send(int32(receiver), sequence::object_type), {}));
-    return trip.result_value().text;
+    ExternalCall call(m, m.resolver.callee(method).label(), true);
+    run_plainly(call, sequence::call(method, call.send(int32(receiver), sequence::object_type), {}));
+    return call.result_value().text;
 }
 
 Term promise(Machine& m, const Callee* callee, Arguments arguments) {

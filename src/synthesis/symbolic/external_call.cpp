@@ -1,13 +1,13 @@
-#include "trip.hpp"
+#include "external_call.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
+#include "concretisation.hpp"
 #include "fika/support/base/strings.hpp"
 #include "heap.hpp"
 #include "inputs.hpp"
-#include "outside.hpp"
 #include "strings.hpp"
 
 namespace fika::symbolic {
@@ -16,13 +16,13 @@ namespace {
 using sequence::Value;
 using sequence::Variable;
 
-/// Each trip repeats them all. Past this, it is cheaper to let the JVM run the whole test.
-constexpr Variable longest_errands = 500;
+/// Each external call repeats the whole history. Past this, it is cheaper to let the JVM run the whole test.
+constexpr Variable longest_history = 500;
 constexpr std::int64_t longest_sent = 8192;
 
 const Kind* enum_of(Machine& m, const Kind& kind) {
-    for (const program::Class* type : m.linker.types.program().lineage(*kind.type).classes) {
-        if (type->file().super_name == "java/lang/Enum") return &m.linker.class_named(type->name());
+    for (const program::Class* type : m.resolver.types.program().lineage(*kind.type).classes) {
+        if (type->file().super_name == "java/lang/Enum") return &m.resolver.class_named(type->name());
     }
     return nullptr;
 }
@@ -37,34 +37,34 @@ sequence::SequenceOptions options_for_trips(Clock::time_point end) {
     return options;
 }
 
-Trip::Trip(Machine& m, std::string subject, bool is_constant)
+ExternalCall::ExternalCall(Machine& m, std::string subject, bool is_constant)
     : m_(m), subject_(std::move(subject)), is_constant_(is_constant) {
     if (!m.query.jvm) unsupported(subject_ + " needs a real JVM");
-    if (m.state.errands) code_ = *m.state.errands;
-    if (code_.size() > longest_errands) unsupported("too much has been done in the JVM on one path");
+    if (m.state.jvm_history) code_ = *m.state.jvm_history;
+    if (code_.size() > longest_history) unsupported("too much has been done in the JVM on one path");
     if (!is_constant) m.keep_small();
 }
 
-std::int64_t Trip::fixed(Term term) {
+std::int64_t ExternalCall::fixed(Term term) {
     keep_promises(m_, term);
     if (!term.is_constant()) fixed_.push_back(term);
     return m_.value(term).integer();
 }
 
-Variable Trip::literal(Term term, std::string_view type) {
+Variable ExternalCall::literal(Term term, std::string_view type) {
     sequence::Statement statement = sequence::default_of(type);
     statement.bits = fixed(term);
     return code_.add(std::move(statement));
 }
 
-Variable Trip::send_text(const Chars& chars) {
+Variable ExternalCall::send_text(const Chars& chars) {
     const std::int64_t length = fixed(chars.length);
     if (length > 16 * longest_sent) throw Cutoff{{Gap::Kind::length}};
     for (std::int64_t at = 0; at < length; ++at) fixed(chars.elements[at]);
     return code_.add(sequence::string_literal(present_text(m_, chars)));
 }
 
-Variable Trip::send_array(Ref ref) {
+Variable ExternalCall::send_array(Ref ref) {
     const Kind& kind = *object(m_, ref).kind;
     const std::int64_t length = fixed(object(m_, ref).length);
     if (length > longest_sent) throw Cutoff{{Gap::Kind::length}};
@@ -79,7 +79,7 @@ Variable Trip::send_array(Ref ref) {
                                              : sequence::array_of(kind.descriptor, elements));
 }
 
-Variable Trip::send_object(Ref ref) {
+Variable ExternalCall::send_object(Ref ref) {
     const Object found = object(m_, ref);
     const Kind& kind = *found.kind;
     if (found.role == Object::Role::foreign) {
@@ -93,7 +93,7 @@ Variable Trip::send_object(Ref ref) {
         return literal(found.fields.at(0), held);
     }
     const auto field = [&](std::string_view owner, std::string_view name) {
-        return get_field(m_, ref, m_.linker.field(m_.linker.class_named(owner), name));
+        return get_field(m_, ref, m_.resolver.field(m_.resolver.class_named(owner), name));
     };
     if (const Kind* declaring = enum_of(m_, kind)) {
         const std::string name = present_text(m_, chars_of(m_, field("java/lang/Enum", "name")));
@@ -121,7 +121,7 @@ Variable Trip::send_object(Ref ref) {
     return made.value();
 }
 
-Variable Trip::send(Term value, std::string_view type) {
+Variable ExternalCall::send(Term value, std::string_view type) {
     if (sequence::is_primitive(type)) return literal(value, type);
     // Nothing here shows what the JVM does with the parts of an argument, so they are not worth a fork each.
     if (const InputId id = input_of(value);
@@ -140,14 +140,14 @@ Variable Trip::send(Term value, std::string_view type) {
     return variable;
 }
 
-const sequence::SequenceRun& Trip::run_all() {
+const sequence::SequenceRun& ExternalCall::run_all() {
     const auto [position, is_new] = m_.jvm_runs.try_emplace(code_.hash());
     if (is_new) position->second = m_.query.jvm(code_);
     if (position->second.end == sequence::SequenceRun::End::abandoned) throw Cutoff{{Gap::Kind::time}};
     return *(run_ = &position->second);
 }
 
-std::optional<std::string> Trip::run(sequence::Statement statement) {
+std::optional<std::string> ExternalCall::run(sequence::Statement statement) {
     if (!is_constant_ || !fixed_.empty()) m_.pin(fixed_, subject_ + " ran on the JVM");
     main_ = code_.add(std::move(statement));
     if (has_foreign_) kept_ = code_.size();
@@ -160,13 +160,13 @@ std::optional<std::string> Trip::run(sequence::Statement statement) {
     return replaced(ran.failure[0].type, '.', '/');
 }
 
-const Value& Trip::value(Variable variable) {
+const Value& ExternalCall::value(Variable variable) {
     if (variable >= run_->values.size()) run_all();
     if (variable >= run_->values.size()) unsupported(subject_ + " did not do the same twice");
     return run_->values[variable];
 }
 
-std::vector<Term> Trip::receive_elements(Variable array, const Kind& kind) {
+std::vector<Term> ExternalCall::receive_elements(Variable array, const Kind& kind) {
     const MemberRef get_length{"java/lang/reflect/Array", "getLength", "(Ljava/lang/Object;)I"};
     const auto length = static_cast<std::int64_t>(value(code_.add(sequence::call_static(get_length, {array}))).bits);
     if (length > longest_sent) throw Cutoff{{Gap::Kind::length}};
@@ -181,7 +181,7 @@ std::vector<Term> Trip::receive_elements(Variable array, const Kind& kind) {
     return elements;
 }
 
-Term Trip::receive(Variable variable, std::string_view type) {
+Term ExternalCall::receive(Variable variable, std::string_view type) {
     if (type == "V") return {};
     const Value& got = value(variable);
     if (got.kind == Value::Kind::null) return int32(0);
@@ -189,11 +189,11 @@ Term Trip::receive(Variable variable, std::string_view type) {
     if (got.kind == Value::Kind::primitive) {
         const Term held = Term::constant(sort_of(got.type[0]), got.bits);
         if (sequence::is_primitive(type)) return held;
-        return int32(allocate(m_, {&m_.linker.kind(sequence::boxed(got.type)), {held}}));
+        return int32(allocate(m_, {&m_.resolver.kind(sequence::boxed(got.type)), {held}}));
     }
     // The class of a lambda or proxy has no file.
-    const bool is_known = got.type.starts_with('[') || m_.linker.types.find(got.type) != nullptr;
-    const Kind& kind = m_.linker.kind(is_known ? std::string_view(got.type) : type);
+    const bool is_known = got.type.starts_with('[') || m_.resolver.types.find(got.type) != nullptr;
+    const Kind& kind = m_.resolver.kind(is_known ? std::string_view(got.type) : type);
     if (kind.is_array()) {
         std::vector<Term> elements = receive_elements(variable, kind);
         const Term length = int32(std::ssize(elements));
@@ -201,14 +201,14 @@ Term Trip::receive(Variable variable, std::string_view type) {
             m_, {&kind, {}, length, Elements(number(sort_of(kind.component->letter()), 0), std::move(elements))}));
     }
     if (const Kind* declaring = enum_of(m_, kind); declaring != nullptr && !declaring->is_for_jvm) {
-        return get_static(m_, m_.linker.field(*declaring, got.text));
+        return get_static(m_, m_.resolver.field(*declaring, got.text));
     }
     if (kind.descriptor == sequence::class_type) {
         const Variable name =
             code_.add(sequence::call({"java/lang/Class", "getName", "()Ljava/lang/String;"}, variable, {}));
         const std::string named = sequence::descriptor_of(replaced(value(name).text, '.', '/'));
-        if (named.starts_with('[') || m_.linker.types.find(named) != nullptr)
-            return int32(mirror(m_, m_.linker.kind(named)));
+        if (named.starts_with('[') || m_.resolver.types.find(named) != nullptr)
+            return int32(mirror(m_, m_.resolver.kind(named)));
     }
     kept_ = std::max(kept_, variable + 1);
     Object foreign{.kind = &kind, .fields = kind.blank_fields, .role = Object::Role::foreign};
@@ -216,9 +216,9 @@ Term Trip::receive(Variable variable, std::string_view type) {
     return int32(allocate(m_, std::move(foreign)));
 }
 
-Term Trip::result() { return receive(main_, std::string(code_[main_].type)); }
+Term ExternalCall::result() { return receive(main_, std::string(code_[main_].type)); }
 
-void Trip::finish() {
+void ExternalCall::finish() {
     for (const auto& [ref, variable] : sent_) {
         const Kind& kind = *object(m_, ref).kind;
         if (!kind.is_array() || !kind.component->is_primitive() || object(m_, ref).role != Object::Role::plain)
@@ -229,7 +229,7 @@ void Trip::finish() {
                 edit(m_, ref).elements.store(int32(at), elements[at]);
         }
     }
-    if (kept_ > 0) m_.state.errands = std::make_shared<const sequence::Sequence>(code_.prefix(kept_));
+    if (kept_ > 0) m_.state.jvm_history = std::make_shared<const sequence::Sequence>(code_.prefix(kept_));
 }
 
 }  // namespace fika::symbolic

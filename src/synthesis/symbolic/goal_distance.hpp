@@ -5,14 +5,14 @@
 namespace fika::symbolic {
 
 /// How far a path is from the goal, by the control flow of the methods that lead there.
-class Guide {
+class GoalDistance {
 public:
     static constexpr unsigned unreachable = 1U << 20U;
 
-    explicit Guide(const std::optional<Goal>& goal) : goal_(goal) {}
+    explicit GoalDistance(const std::optional<Goal>& goal) : goal_(goal) {}
 
     /// In instructions, and more for each call still to be made. 0 without a goal.
-    unsigned distance(const State& state);
+    unsigned of(const State& state);
     /// Whether the goal's mode lets the path be dropped.
     bool is_hopeless(const State& state);
 

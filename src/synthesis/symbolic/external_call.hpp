@@ -4,13 +4,14 @@
 
 namespace fika::symbolic {
 
-/// One visit to the JVM: values go there as statements, and come back as terms. An object that cannot come back stays
-/// there as a foreign one, and each later trip first repeats the statements that made it.
-class Trip {
+/// One call that a real JVM makes for the executor, as in KLEE. The arguments are concretised and sent as statements,
+/// and the result comes back as a term. An object that cannot come back stays there as a foreign one, so each later
+/// call first repeats the statements that made it.
+class ExternalCall {
 public:
-    /// `subject` names what is done there, for people.
-    /// A constant that is the same on every JVM leaves the path exact.
-    Trip(Machine& m, std::string subject, bool is_constant = false);
+    /// `subject` names the call in messages. `is_constant` says that the result is the same on every JVM, so the path
+    /// stays exact.
+    ExternalCall(Machine& m, std::string subject, bool is_constant = false);
 
     sequence::Variable send(Term value, std::string_view type);
     /// Runs the statement with what was sent, to which it ties the path. If it throws, returns the class.
@@ -18,7 +19,7 @@ public:
     /// What the statement yielded, as the type that it declares.
     Term result();
     const sequence::Value& result_value() { return value(main_); }
-    /// Brings back what the statement wrote into arrays, and remembers it if it matters to later trips.
+    /// Brings back what the statement wrote into arrays, and remembers it if it matters to later calls.
     void finish();
 
 private:
@@ -40,7 +41,7 @@ private:
     std::vector<std::pair<Ref, sequence::Variable>> sent_;
     unsigned depth_ = 0;
     sequence::Variable main_ = 0;
-    sequence::Variable kept_ = 0;  ///< How many statements later trips need. 0 if no foreign object is involved.
+    sequence::Variable kept_ = 0;  ///< How many statements later calls need. 0 if no foreign object is involved.
     bool has_foreign_ = false;
     const sequence::SequenceRun* run_ = nullptr;
 };

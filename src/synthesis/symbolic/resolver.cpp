@@ -1,4 +1,4 @@
-#include "linker.hpp"
+#include "resolver.hpp"
 
 #include <algorithm>
 
@@ -80,7 +80,7 @@ std::string Callee::label() const {
     return is_constructor() ? "new " + type : fmt::format("{}.{}", type, method->name());
 }
 
-Kind Linker::describe(std::string_view descriptor) {
+Kind Resolver::describe(std::string_view descriptor) {
     Kind made{std::string(descriptor)};
     if (descriptor.starts_with('[')) {
         made.component = &kind(descriptor.substr(1));
@@ -105,14 +105,14 @@ Kind Linker::describe(std::string_view descriptor) {
     return made;
 }
 
-const Kind& Linker::kind(std::string_view descriptor) {
+const Kind& Resolver::kind(std::string_view descriptor) {
     if (const auto found = kinds_.find(descriptor); found != kinds_.end()) return found->second;
     return kinds_.emplace(descriptor, describe(descriptor)).first->second;
 }
 
-const Kind& Linker::class_named(std::string_view name) { return kind(sequence::descriptor_of(name)); }
+const Kind& Resolver::class_named(std::string_view name) { return kind(sequence::descriptor_of(name)); }
 
-bool Linker::is_assigned_late(const program::Class& owner, const classfile::FieldInfo& field) {
+bool Resolver::is_assigned_late(const program::Class& owner, const classfile::FieldInfo& field) {
     if (field.access.is_final()) return owner.name() == "java/lang/ThreadLocal" && field.name == thread_local_value;
     if (!field.access.is_private() || !owner.in_project()) return true;
     const auto assigns = [&](const program::Method& method) { return assigns_late(types, method, owner, field); };
@@ -121,7 +121,7 @@ bool Linker::is_assigned_late(const program::Class& owner, const classfile::Fiel
     });
 }
 
-const Field& Linker::field(const MemberRef& ref) {
+const Field& Resolver::field(const MemberRef& ref) {
     const auto [info, declarer] = program::resolve_field(types.program(), ref);
     if (info == nullptr)
         unsupported(fmt::format("the field {}.{} is missing", replaced(ref.owner, '/', '.'), ref.name));
@@ -136,7 +136,7 @@ const Field& Linker::field(const MemberRef& ref) {
     return fields_.emplace(info, Field{&owner, info, slot, !is_assigned_late(*owner.type, *info)}).first->second;
 }
 
-const Field& Linker::field(const Kind& owner, std::string_view name) {
+const Field& Resolver::field(const Kind& owner, std::string_view name) {
     for (const classfile::FieldInfo& info : owner.type->file().fields) {
         if (info.name != name) continue;
         const auto found = fields_.find(&info);
@@ -145,7 +145,7 @@ const Field& Linker::field(const Kind& owner, std::string_view name) {
     unsupported(fmt::format("{} has no field {}", owner.java_name(), name));
 }
 
-const Callee& Linker::callee(const program::Method& method) {
+const Callee& Resolver::callee(const program::Method& method) {
     if (const auto found = callees_.find(&method); found != callees_.end()) return found->second;
     const classfile::MethodType type = classfile::parse_method_type(method.descriptor());
     Callee made{&method, &class_named(method.owner->name()), {}, type.result.descriptor, find_intrinsic(method)};
@@ -153,14 +153,14 @@ const Callee& Linker::callee(const program::Method& method) {
     return callees_.emplace(&method, std::move(made)).first->second;
 }
 
-const Callee& Linker::callee(const MemberRef& ref) {
+const Callee& Resolver::callee(const MemberRef& ref) {
     const program::Method* method = program::resolve_method(types.program(), ref).member;
     if (method != nullptr) return callee(*method);
     if (class_named(ref.owner).type->name().starts_with("java/lang/invoke/")) unsupported("a method handle is invoked");
     unsupported(fmt::format("the method {}.{} is missing", replaced(ref.owner, '/', '.'), ref.name));
 }
 
-const Callee& Linker::select(const Kind& receiver, const Callee& declared) {
+const Callee& Resolver::select(const Kind& receiver, const Callee& declared) {
     for (const auto& [kind, known] : declared.overrides) {
         if (kind == &receiver) return *known;
     }
@@ -170,7 +170,7 @@ const Callee& Linker::select(const Kind& receiver, const Callee& declared) {
     return *declared.overrides.emplace_back(&receiver, found != nullptr ? &callee(*found) : &declared).second;
 }
 
-const Routine& Linker::routine(const Callee& callee) {
+const Routine& Resolver::routine(const Callee& callee) {
     if (callee.routine != nullptr) return *callee.routine;
     if (callee.method->code().bytecode.empty()) {
         unsupported(callee.label() + (callee.method->access().is_native() ? " is native" : " has no code"));
@@ -186,25 +186,25 @@ const Routine& Linker::routine(const Callee& callee) {
     return *(callee.routine = &keep(std::move(decoded)));
 }
 
-const Routine& Linker::keep(Routine routine) {
+const Routine& Resolver::keep(Routine routine) {
     routine.id = static_cast<std::uint32_t>(routines_.size());
     return routines_.emplace_back(std::move(routine));
 }
 
-const Routine& Linker::routine(const std::string& key, const std::function<void(Assembler&)>& write) {
+const Routine& Resolver::routine(const std::string& key, const std::function<void(Assembler&)>& write) {
     if (const auto* found = lookup(assembled_, key)) return **found;
     Assembler code(program::Origin::platform);
     write(code);
     return *(assembled_[key] = &keep(code.finish()));
 }
 
-Global Linker::string_literal(std::string_view text) {
+Global Resolver::string_literal(std::string_view text) {
     const auto [position, is_new] = literals_.try_emplace(std::string(text), globals_);
     if (is_new) ++globals_;
     return position->second;
 }
 
-bool Linker::is_subtype(const Kind& kind, const Kind& of) {
+bool Resolver::is_subtype(const Kind& kind, const Kind& of) {
     if (&kind == &of) return true;
     const std::uint64_t key = std::uint64_t{kind.mirror} << 32U | of.mirror;
     if (const bool* known = lookup(subtypes_, key)) return *known;
