@@ -1,15 +1,9 @@
 #include <unistd.h>
 
-#include <algorithm>
-#include <deque>
-
-#include <fmt/core.h>
-
+#include "fika/features/explore/request.hpp"
 #include "fika/report/json/exploration.hpp"
 #include "fika/report/text/exploration.hpp"
 #include "fika/support/base/strings.hpp"
-#include "fika/synthesis/symbolic/replay.hpp"
-#include "fika/synthesis/symbolic/request.hpp"
 #include "jvm_options.hpp"
 
 namespace fika::cli {
@@ -19,13 +13,14 @@ class Explore final : public Command {
 public:
     Usage usage() override {
         std::vector<Flag> own{
-            {"--method", "METHOD", &methods_, "Like 'pkg.C.m(sym#con=5)'. sym:TYPE picks an overload. Repeatable",
-             true},
-            {"--search", "coverage|depth-first|breadth-first", &search_, "Which waiting path runs next"},
-            {"--towards", "SITE", &towards_, "Head for File.java:LINE, or for a call site's id, and stop there"},
+            {"--method", "METHOD", &methods_,
+             "The method, like pkg.C.m, or 'pkg.C.m(sym#con=5)' to fix an argument. Repeatable", true},
+            {"--search", "coverage|depth-first|breadth-first", &search_,
+             "The order in which paths are explored (default: coverage)"},
+            {"--towards", "SITE", &towards_, "Look only for an input that reaches File.java:LINE, or a call site's id"},
             {"--first-error", "", &first_error_, "Stop at the first path that throws"},
-            {"--time-limit", "SECONDS", &seconds_, "For the search in each method (default: 30)"},
-            {"--bound", "NAME=VALUE", &bounds_, "Change a bound, like loop=100 or depth=500. Repeatable"},
+            {"--time-limit", "SECONDS", &seconds_, "How long to explore each method (default: 30)"},
+            {"--bound", "NAME=VALUE", &bounds_, "Change a limit of the search, like loop=100 or depth=500. Repeatable"},
         };
         return {"explore",
                 "Which inputs take each path of this method, and which make it throw?",
@@ -38,68 +33,38 @@ public:
         symbolic::require_solver();
         Session& session = session_.emplace(options_);
         const program::Program& program = session.program();
-        std::vector<symbolic::Query> queries = read_queries(session);
-        const std::optional<symbolic::Goal>& goal = queries[0].goal;
+        const std::vector<symbolic::Query> queries = explore::queries_for(methods_, common_query(session), program);
 
-        const JvmSetup setup(session, jvm_, {});
+        const JvmSetup jvm(session, jvm_, {});
         session.stages().begin("explore");
-        const worker::Instrumented probes =
-            instrument(setup.runtime, program, symbolic::probes_for(goal), session.context());
-        const worker::Environment environment(setup.runtime, setup.class_path, probes, worker::SideEffects::refused);
-        std::deque<worker::Worker> workers;
-        while (workers.size() < session.context().workers.threads()) workers.emplace_back(environment);
-        std::vector<symbolic::Exploration> found(queries.size());
-        session.context().workers.for_each(queries.size(), [&](std::size_t at, unsigned thread) {
-            symbolic::Query query = queries[at];
-            worker::Worker& worker = workers[thread];
-            query.end = symbolic::Clock::now() + std::chrono::seconds(seconds_);
-            query.jvm = [&](const sequence::Sequence& code) {
-                return run_sequence(worker, code, symbolic::options_for_trips(query.end));
-            };
-            found[at] = explore(program, query);
-            replay(found[at], program, worker, goal, probes);
-        });
-        std::size_t queried = 0;
-        for (const symbolic::Exploration& each : found) queried += each.queries;
-        session.stages().end(counted(found.size(), "method") + ", " + counted(queried, "query", "queries") + " to Z3");
-
-        session.stages().begin("write tests");
-        replay_together(found, program, workers[0]);
-        const std::vector<worker::SourceFile> tests =
-            write_tests(found, program, junit_version_of(program), workers[0]);
-        session.stages().end(counted(tests.size(), "class", "classes"));
+        const explore::Result found =
+            explore::explore_methods(queries, std::chrono::seconds(seconds_), jvm.modules, session.context());
+        session.stages().end(counted(queries.size(), "method") + ", " +
+                             counted(found.solver_queries, "query", "queries") + " to Z3");
 
         const Path folder = options_.output_dir;
         const std::string json = report::exploration_json(program, found, session.context().diagnostics.sorted());
         session.create(folder / "exploration.json", "every path, with its condition and inputs").write(json);
-        for (const worker::SourceFile& test : tests)
+        for (const worker::SourceFile& test : found.tests)
             session.create(folder / "paths" / test.path, "a test for each path").write(test.text);
         const report::Style style = style_for(STDOUT_FILENO);
         session.finish(options_.wants_json() ? json
-                                             : report::exploration_text(program, found, goal, style, options_.verbose) +
+                                             : report::exploration_text(program, found, style, options_.verbose) +
                                                    report::written_files(session.files(), style));
         if (process::interrupted()) fail_as_interrupted("explore", "The paths found until then are written");
         return ExitStatus::done;
     }
 
 private:
-    std::vector<symbolic::Query> read_queries(Session& session) const {
+    symbolic::Query common_query(Session& session) const {
         if (seconds_ == 0) throw InputError("--time-limit", "nothing can be explored in no time", "Give 1 or more");
         symbolic::Query common{.order = search_ == "depth-first"     ? symbolic::Order::depth_first
                                         : search_ == "breadth-first" ? symbolic::Order::breadth_first
                                                                      : symbolic::Order::coverage,
                                .stops_at_first_error = first_error_};
         for (const std::string& assignment : bounds_) common.bounds.set(assignment);
-        if (!towards_.empty()) common.goal = symbolic::goal_at(session.graph(), towards_);
-        std::vector<symbolic::Query> queries;
-        for (const std::string& text : methods_) {
-            set_method(queries.emplace_back(common), session.program(), text);
-            if (std::ranges::count(queries, queries.back().method, &symbolic::Query::method) > 1) {
-                throw InputError("--method", fmt::format("`{}` is named twice", text),
-                                 "Explore it again with another --output-dir");
-            }
-        }
-        return queries;
+        if (!towards_.empty()) common.goal = explore::goal_at(session.graph(), towards_);
+        return common;
     }
 
     InputOptions options_;

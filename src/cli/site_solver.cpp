@@ -76,7 +76,7 @@ generate::Solution SiteSolver::solve(const generate::Problem& problem) {
     query.bounds.steps = 200'000;
     query.pool = [&](std::string_view type) { return objects_for(problem, program_, type); };
     query.jvm = [&](const sequence::Sequence& code) { return run(code, problem.end); };
-    const symbolic::Exploration found = explore(program_, query);
+    const symbolic::Exploration found = symbolic::explore(program_, query);
 
     generate::Solution solution;
     for (const symbolic::PathReport& path : found.paths) {

@@ -1,4 +1,4 @@
-fika_module(worker USES sandbox callgraph workspace TEST_USES reach)
+fika_module(worker USES sandbox callgraph source workspace TEST_USES reach)
 
 include(embed.cmake)
 embed_jar(worker FOLDER worker STUBS stubs)

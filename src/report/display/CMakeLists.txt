@@ -1,1 +1,1 @@
-fika_module(display USES findings excerpts library generate verify select reduce symbolic)
+fika_module(display USES findings excerpts library generate verify select reduce explore)

@@ -7,7 +7,7 @@
 namespace fika::report {
 namespace {
 
-using symbolic::Exploration;
+using explore::ExploredMethod;
 using symbolic::Omission;
 using symbolic::PathReport;
 
@@ -48,18 +48,20 @@ void write_explored_path(JsonWriter& json, const program::Program& program, cons
     json.end_object();
 }
 
-void write_exploration(JsonWriter& json, const program::Program& program, const Exploration& exploration) {
+void write_exploration(JsonWriter& json, const program::Program& program, const ExploredMethod& exploration) {
     json.begin_object();
     json.key("method").string(signature(program, *exploration.method));
+    json.key("module").optional(unless_empty(program[exploration.method->owner->module()].name));
     json.key("complete").boolean(exploration.is_complete());
     json.key("pathCount").number(exploration.path_count);
     json.key("branches").number(exploration.branch_count);
-    json.key("coveredBranches").number(covered_branches(exploration));
+    json.key("coveredBranches").number(exploration.covered_branches);
     json.key("findings").begin_array();
-    for (const std::size_t index : findings_of(exploration)) json.number(index);
+    for (const std::size_t index : exploration.findings) json.number(index);
     json.end_array();
     json.key("paths").begin_array();
-    for (const PathReport& path : exploration.paths) write_explored_path(json, program, path);
+    for (const PathReport& path : exploration.paths)
+        write_explored_path(json, program.from(*exploration.method->owner), path);
     json.end_array();
     json.key("gaps").begin_array();
     for (const Omission& omission : exploration.omissions) {
@@ -74,14 +76,14 @@ void write_exploration(JsonWriter& json, const program::Program& program, const 
 
 }  // namespace
 
-std::string exploration_json(const program::Program& program, std::span<const Exploration> explorations,
+std::string exploration_json(const program::Program& program, const explore::Result& result,
                              std::span<const Diagnostic> diagnostics) {
     std::string text;
     JsonWriter json(text);
     json.begin_object();
     json.key("schemaVersion").number(1);
     json.key("methods").begin_array();
-    for (const Exploration& exploration : explorations) write_exploration(json, program, exploration);
+    for (const ExploredMethod& exploration : result.methods) write_exploration(json, program, exploration);
     json.end_array();
     write_diagnostics(json, diagnostics);
     json.end_object();

@@ -11,7 +11,7 @@
 namespace fika::report {
 namespace {
 
-using symbolic::Exploration;
+using explore::ExploredMethod;
 using symbolic::Omission;
 using symbolic::PathReport;
 
@@ -24,17 +24,16 @@ public:
     ExplorationPage(const program::Program& program, const Style& style, bool in_full)
         : program_(program), style_(style), in_full_(in_full) {}
 
-    void add(const Exploration& exploration, bool has_goal) {
+    void add(const ExploredMethod& exploration, bool has_goal) {
         const std::vector<PathReport>& paths = exploration.paths;
-        const std::vector<std::size_t> findings = findings_of(exploration);
-        const auto confirmed = static_cast<std::size_t>(std::ranges::count_if(paths, &PathReport::is_confirmed));
+        const std::vector<std::size_t>& findings = exploration.findings;
         text += style_.bold(printable(signature(program_, *exploration.method))) + '\n';
-        text +=
-            fmt::format("  {}, {}. {} of {} confirmed on the JVM, covering {} of {}. {}.\n",
-                        counted(exploration.path_count, "path"),
-                        exploration.is_complete() ? style_.green("complete") : style_.yellow("incomplete"), confirmed,
-                        counted(paths.size(), "witness", "witnesses"), covered_branches(exploration),
-                        counted(exploration.branch_count, "branch", "branches"), counted(findings.size(), "finding"));
+        text += fmt::format("  {}, {}. {} of {} confirmed on the JVM, covering {} of {}. {}.\n",
+                            counted(exploration.path_count, "path"),
+                            exploration.is_complete() ? style_.green("complete") : style_.yellow("incomplete"),
+                            exploration.confirmed_paths, counted(paths.size(), "witness", "witnesses"),
+                            exploration.covered_branches, counted(exploration.branch_count, "branch", "branches"),
+                            counted(findings.size(), "finding"));
         if (has_goal) add_arrival(exploration);
         for (const std::size_t at : findings) add_path(paths[at], at);
         std::size_t others = 0;
@@ -67,7 +66,7 @@ private:
         text += fmt::format("      {} {}\n", style_.faint(label), printable(content));
     }
 
-    void add_arrival(const Exploration& exploration) {
+    void add_arrival(const ExploredMethod& exploration) {
         const auto first = std::ranges::find_if(exploration.paths, &PathReport::reaches_goal);
         if (first == exploration.paths.end()) {
             text += exploration.is_complete() ? "  No input reaches the site.\n"
@@ -129,10 +128,10 @@ private:
 
 }  // namespace
 
-std::string exploration_text(const program::Program& program, std::span<const Exploration> explorations,
-                             const std::optional<symbolic::Goal>& goal, const Style& style, bool in_full) {
+std::string exploration_text(const program::Program& program, const explore::Result& result, const Style& style,
+                             bool in_full) {
     ExplorationPage page(program, style, in_full);
-    for (const Exploration& exploration : explorations) page.add(exploration, goal.has_value());
+    for (const ExploredMethod& exploration : result.methods) page.add(exploration, result.has_goal);
     return std::move(page.text);
 }
 

@@ -12,28 +12,10 @@
 #include "ascii.hpp"
 #include "fika/support/base/ascii.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/support/base/text.hpp"
 
 namespace fika::junit {
 namespace {
-
-/// Unlike strict UTF-8, this lets a lone surrogate through. A stray byte stands for itself.
-std::u16string utf16_units(std::string_view text) {
-    std::u16string units;
-    while (!text.empty()) {
-        const auto lead = static_cast<unsigned char>(text[0]);
-        auto length = static_cast<std::size_t>(std::countl_one(lead));
-        if (length < 2 || length > 4 || length > text.size()) length = 1;
-        char32_t point = length == 1 ? lead : lead & (0x7FU >> length);
-        for (const char next : text.substr(1, length - 1)) point = point << 6U | (static_cast<char32_t>(next) & 0x3FU);
-        text.remove_prefix(length);
-        if (point > 0xFFFF) {
-            units += static_cast<char16_t>(0xD800 + ((point - 0x10000) >> 10U));
-            point = 0xDC00 + (point & 0x3FFU);
-        }
-        units += static_cast<char16_t>(point);
-    }
-    return units;
-}
 
 std::string unicode_escape(char16_t unit) { return fmt::format("\\u{:04x}", static_cast<unsigned>(unit)); }
 
@@ -77,6 +59,36 @@ bool is_keyword(std::string_view word) {
 }
 
 }  // namespace
+
+std::u16string utf16_units(std::string_view text) {
+    std::u16string units;
+    while (!text.empty()) {
+        const auto lead = static_cast<unsigned char>(text[0]);
+        auto length = static_cast<std::size_t>(std::countl_one(lead));
+        if (length < 2 || length > 4 || length > text.size()) length = 1;
+        char32_t point = length == 1 ? lead : lead & (0x7FU >> length);
+        for (const char next : text.substr(1, length - 1)) point = point << 6U | (static_cast<char32_t>(next) & 0x3FU);
+        text.remove_prefix(length);
+        if (point > 0xFFFF) {
+            units += static_cast<char16_t>(0xD800 + ((point - 0x10000) >> 10U));
+            point = 0xDC00 + (point & 0x3FFU);
+        }
+        units += static_cast<char16_t>(point);
+    }
+    return units;
+}
+
+std::string utf8_text(std::u16string_view text) {
+    std::string bytes;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        char32_t code = text[at];
+        if (code >> 10U == 0x36 && at + 1 < text.size() && text[at + 1] >> 10U == 0x37) {
+            code = (code - 0xD7C0) << 10U | (text[++at] & 0x3FFU);
+        }
+        append_utf8(bytes, code);
+    }
+    return bytes;
+}
 
 std::string to_ascii(std::string_view text) {
     std::string ascii;

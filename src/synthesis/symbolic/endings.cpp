@@ -1,4 +1,4 @@
-#include "endings.hpp"
+#include "fika/synthesis/symbolic/endings.hpp"
 
 #include <algorithm>
 

@@ -2,9 +2,9 @@
 #include <set>
 
 #include "calls.hpp"
-#include "endings.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/synthesis/symbolic/endings.hpp"
 #include "frontier.hpp"
 #include "heap.hpp"
 #include "inputs.hpp"

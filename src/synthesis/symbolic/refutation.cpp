@@ -19,7 +19,7 @@ std::vector<CodeLocation> all_calls_of(const program::Program& program, const Me
     const auto nest = [](const program::Class& type) { return type.name().substr(0, type.name().find('$')); };
     std::vector<CodeLocation> calls;
     for (const program::Class* type : program.classes()) {
-        if (nest(*type) != nest(*callee.owner)) continue;
+        if (type->module() != callee.owner->module() || nest(*type) != nest(*callee.owner)) continue;
         for (const Method& method : type->methods()) {
             for (const classfile::Instruction& instruction : method.code().instructions()) {
                 const std::optional<callgraph::Reference> use = callgraph::reference_of(type->file(), instruction);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "endings.hpp"
+#include "fika/synthesis/symbolic/endings.hpp"
 
 namespace fika::symbolic {
 namespace {
@@ -21,13 +21,13 @@ bool has_passed(const SequenceRun& run, program::CodeLocation at, const worker::
     });
 }
 
+}  // namespace
+
 std::vector<SequenceRun> run_witnesses(worker::Worker& worker, std::span<PathReport* const> paths) {
     std::vector<sequence::Sequence> witnesses;
     for (const PathReport* path : paths) witnesses.push_back(path->witness);
     return run_sequences(worker, witnesses);
 }
-
-}  // namespace
 
 worker::ProbePlan probes_for(const std::optional<Goal>& goal) {
     worker::ProbePlan plan{.lines = goal.has_value(), .guards = true};
@@ -68,28 +68,6 @@ void replay(Exploration& exploration, const program::Program& program, worker::W
     // What the executor got wrong may hide other paths too.
     if (surprises > 0) {
         exploration.omissions.push_back({{Gap::Kind::approximation, "the JVM did not do as predicted"}, {}, surprises});
-    }
-}
-
-void replay_together(std::span<Exploration> explorations, const program::Program& program, worker::Worker& worker) {
-    std::vector<PathReport*> paths;
-    for (Exploration& exploration : explorations) {
-        for (PathReport& path : exploration.paths) {
-            if (path.is_confirmed) paths.push_back(&path);
-        }
-    }
-    if (paths.empty()) return;
-    // What this worker has run so far depends on the number of threads.
-    run_sequence(worker, paths[0]->witness, {.fresh = worker::Fresh::everything});
-    // JUnit promises no order. In these, each runs after itself, and before and after each other.
-    for (const bool turns : {false, false, true}) {
-        if (turns) std::ranges::reverse(paths);
-        const std::vector<SequenceRun> runs = run_witnesses(worker, paths);
-        for (std::size_t at = 0; at < paths.size(); ++at) {
-            if (runs[at].end == SequenceRun::End::abandoned || difference(program, *paths[at], runs[at]).empty())
-                continue;
-            paths[at]->problem = "it gets no test, since it behaves otherwise once other tests have run";
-        }
     }
 }
 

@@ -117,7 +117,8 @@ bool Resolver::is_assigned_late(const program::Class& owner, const classfile::Fi
     if (!field.access.is_private() || !owner.in_project()) return true;
     const auto assigns = [&](const program::Method& method) { return assigns_late(types, method, owner, field); };
     return std::ranges::any_of(types.program().classes(), [&](const program::Class* type) {
-        return outermost(type->name()) == outermost(owner.name()) && std::ranges::any_of(type->methods(), assigns);
+        return type->module() == owner.module() && outermost(type->name()) == outermost(owner.name()) &&
+               std::ranges::any_of(type->methods(), assigns);
     });
 }
 

@@ -72,9 +72,6 @@ struct Callee {
 /// Ends the path that is running.
 [[noreturn]] void unsupported(std::string detail);
 
-/// `Entry` for `java/util/Map$Entry`, and `int[]` for `[I`.
-std::string simple_name(std::string_view descriptor);
-
 /// Resolves classes, fields and methods by the JVM's rules, and keeps the answers for one exploration. A name that
 /// cannot be resolved ends the path as `unsupported`.
 class Resolver {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "fika/support/base/text.hpp"
 #include "fika/synthesis/junit/literals.hpp"
 #include "heap.hpp"
 
@@ -28,34 +27,9 @@ Term is_that_literal(Machine& m, Ref input, Ref literal) {
 
 }  // namespace
 
-std::u16string to_utf16(std::string_view text) {
-    std::u16string units;
-    for (std::size_t at = 0; at < text.size();) {
-        const auto lead = static_cast<unsigned char>(text[at++]);
-        const int ones = std::countl_one(lead);
-        char32_t code = lead & (0x7FU >> ones);
-        for (int left = ones - 1; left > 0 && at < text.size(); --left) code = code << 6U | (text[at++] & 0x3FU);
-        if (code >= 0x10000) units += static_cast<char16_t>(0xD7C0 + (code >> 10U));
-        units += static_cast<char16_t>(code >= 0x10000 ? 0xDC00 | (code & 0x3FFU) : code);
-    }
-    return units;
-}
-
-std::string to_utf8(std::u16string_view text) {
-    std::string bytes;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        char32_t code = text[at];
-        if (code >> 10U == 0x36 && at + 1 < text.size() && text[at + 1] >> 10U == 0x37) {
-            code = (code - 0xD7C0) << 10U | (text[++at] & 0x3FFU);
-        }
-        append_utf8(bytes, code);
-    }
-    return bytes;
-}
-
 Chars constant_chars(std::string_view text) {
     std::vector<Term> units;
-    for (const char16_t unit : to_utf16(text)) units.push_back(int32(unit));
+    for (const char16_t unit : junit::utf16_units(text)) units.push_back(int32(unit));
     const Term length = int32(std::ssize(units));
     return {length, Elements(int32(0), std::move(units))};
 }
@@ -68,7 +42,7 @@ std::optional<std::string> constant_text(const Chars& chars) {
         if (!unit.is_constant()) return std::nullopt;
         units += static_cast<char16_t>(unit.bits());
     }
-    return to_utf8(units);
+    return junit::utf8_text(units);
 }
 
 std::string present_text(Machine& m, const Chars& chars) {
@@ -76,7 +50,7 @@ std::string present_text(Machine& m, const Chars& chars) {
     for (std::int64_t at = 0, end = m.value(chars.length).integer(); at < end; ++at) {
         units += static_cast<char16_t>(m.value(chars.elements[at]).bits());
     }
-    return to_utf8(units);
+    return junit::utf8_text(units);
 }
 
 Ref new_string(Machine& m, Chars chars) {

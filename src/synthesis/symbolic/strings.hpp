@@ -8,10 +8,6 @@ namespace fika::symbolic {
 /// The most that a `byte[]` can hold.
 inline constexpr std::int64_t most_chars = (1 << 30) - 1;
 
-/// From and to UTF-8 in which lone surrogates may stand.
-std::u16string to_utf16(std::string_view text);
-std::string to_utf8(std::u16string_view text);
-
 Chars constant_chars(std::string_view text);
 /// Nothing if it depends on an input.
 std::optional<std::string> constant_text(const Chars& chars);

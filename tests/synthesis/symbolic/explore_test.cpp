@@ -3,7 +3,6 @@
 #include "fika/support/base/error.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 #include "fika/synthesis/symbolic/replay.hpp"
-#include "fika/synthesis/symbolic/request.hpp"
 #include "helpers/tools.hpp"
 #include "subject.hpp"
 

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "fika/features/explore/request.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/symbolic/refutation.hpp"
 #include "fika/synthesis/symbolic/replay.hpp"
-#include "fika/synthesis/symbolic/request.hpp"
 
 namespace fika::symbolic::fixture {
 namespace {
@@ -33,7 +33,7 @@ Subject::Subject(const test::Files& sources, const std::vector<std::string>& opt
 
 Query Subject::query(std::string_view method) {
     Query made{.jvm = [this](const sequence::Sequence& code) { return run_sequence(worker_, code); }};
-    set_method(made, program(), method);
+    fika::explore::set_method(made, program(), method);
     return made;
 }
 

@@ -1,11 +1,9 @@
 #pragma once
 
 #include <array>
-#include <set>
 
-#include "fika/support/base/diagnostics.hpp"
+#include "fika/features/explore/explore.hpp"
 #include "fika/synthesis/junit/literals.hpp"
-#include "fika/synthesis/symbolic/exploration.hpp"
 
 namespace fika::report {
 
@@ -55,25 +53,6 @@ inline std::optional<std::string> result_text(const sequence::Value& value) {
         case sequence::Value::Kind::enum_constant: return value.text;
         default: return std::nullopt;
     }
-}
-
-inline std::size_t covered_branches(const symbolic::Exploration& exploration) {
-    std::set<std::uint32_t> covered;
-    for (const symbolic::PathReport& path : exploration.paths) {
-        if (path.is_confirmed) covered.insert(path.branches.begin(), path.branches.end());
-    }
-    return covered.size();
-}
-
-/// The first path to each exception at each place.
-inline std::vector<std::size_t> findings_of(const symbolic::Exploration& exploration) {
-    std::vector<std::size_t> firsts;
-    std::set<std::pair<std::string_view, program::CodeLocation>> seen;
-    for (std::size_t at = 0; at < exploration.paths.size(); ++at) {
-        const symbolic::PathReport& path = exploration.paths[at];
-        if (path.is_finding() && seen.emplace(path.exception, path.thrown_at).second) firsts.push_back(at);
-    }
-    return firsts;
 }
 
 }  // namespace fika::report

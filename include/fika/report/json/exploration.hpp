@@ -6,7 +6,7 @@
 namespace fika::report {
 
 /// exploration.json.
-std::string exploration_json(const program::Program& program, std::span<const symbolic::Exploration> explorations,
+std::string exploration_json(const program::Program& program, const explore::Result& result,
                              std::span<const Diagnostic> diagnostics);
 
 }  // namespace fika::report

@@ -6,7 +6,7 @@
 namespace fika::report {
 
 /// For each method: its findings, its first other paths, and what was left out. `in_full` leaves out no path.
-std::string exploration_text(const program::Program& program, std::span<const symbolic::Exploration> explorations,
-                             const std::optional<symbolic::Goal>& goal, const Style& style, bool in_full);
+std::string exploration_text(const program::Program& program, const explore::Result& result, const Style& style,
+                             bool in_full);
 
 }  // namespace fika::report

@@ -6,6 +6,11 @@
 
 namespace fika::junit {
 
+/// Between a Java string's chars and UTF-8. Unlike strict UTF-8, these let a lone surrogate through, and a stray byte
+/// stands for itself.
+std::u16string utf16_units(std::string_view text);
+std::string utf8_text(std::u16string_view text);
+
 /// `5L`, `(byte) 1`, `'a'`, `Double.NaN`: an expression of exactly the primitive `type`, which is a descriptor.
 std::string primitive_text(std::string_view type, std::uint64_t bits);
 

@@ -122,7 +122,10 @@ Exploration explore(const program::Program& program, const Query& query);
 /// For `Query::jvm`, in an exploration that has to stop at `end`.
 sequence::SequenceOptions options_for_trips(Clock::time_point end);
 
-/// Throws that InputError at once.
+/// Throws InputError unless Z3 is installed.
 void require_solver();
+
+/// `Entry` for `Ljava/util/Map$Entry;`, and `int[]` for `[I`.
+std::string simple_name(std::string_view descriptor);
 
 }  // namespace fika::symbolic

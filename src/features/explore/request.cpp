@@ -1,4 +1,4 @@
-#include "fika/synthesis/symbolic/request.hpp"
+#include "fika/features/explore/request.hpp"
 
 #include <algorithm>
 #include <set>
@@ -11,13 +11,14 @@
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 #include "literal.hpp"
-#include "resolver.hpp"
 
-namespace fika::symbolic {
+namespace fika::explore {
 namespace {
 
 using program::CodeLocation;
 using program::Method;
+using symbolic::Goal;
+using symbolic::Query;
 
 constexpr unsigned farthest_caller = 8;
 
@@ -55,9 +56,11 @@ bool names_type(const Parameter& parameter, classfile::Type type) {
 std::string as_request(const program::Program& program, const Method& method) {
     std::string list;
     for (const classfile::Type type : classfile::parse_method_type(method.descriptor()).parameters) {
-        list += fmt::format("{}sym:{}", list.empty() ? "" : "#", simple_name(type.descriptor));
+        list += fmt::format("{}sym:{}", list.empty() ? "" : "#", symbolic::simple_name(type.descriptor));
     }
-    return fmt::format("{}.{}({})", dotted_name(program, method.owner->name()), method.name(), list);
+    const program::Class& owner = *method.owner;
+    const std::string module = program.namesakes(owner.name()).size() > 1 ? program[owner.module()].name + ':' : "";
+    return fmt::format("{}{}.{}({})", module, dotted_name(program, owner.name(), &owner), method.name(), list);
 }
 
 std::string listed(const program::Program& program, const std::vector<const Method*>& methods) {
@@ -68,24 +71,31 @@ std::string listed(const program::Program& program, const std::vector<const Meth
     return methods.size() > most_listed_methods ? text + ", ..." : text;
 }
 
+/// `text` is like `pkg.C`, or `module:pkg.C`. The name of a Gradle project has colons of its own.
+std::vector<const program::Class*> classes_named(const program::Program& program, std::string_view text) {
+    const std::string_view name = after_last(text, ':');
+    std::vector<const program::Class*> classes;
+    for (const program::Class* type : program.classes()) {
+        const bool is_in_module = name == text || program[type->module()].name == before_last(text, ':');
+        if (is_in_module && is_name_of(name, type->name())) classes.push_back(type);
+    }
+    const auto is_whole_name = [&](const program::Class* type) { return type->name().size() == name.size(); };
+    if (std::ranges::any_of(classes, is_whole_name)) std::erase_if(classes, std::not_fn(is_whole_name));
+    if (classes.empty()) {
+        throw InputError("--method", fmt::format("the project has no class {}", text),
+                         "Check the name, or give its jar as an INPUT");
+    }
+    return classes;
+}
+
 std::vector<const Method*> methods_named(const program::Program& program, std::string_view name) {
     const std::string_view owner = before_last(name, '.');
     if (owner.empty())
         throw InputError("--method", fmt::format("`{}` names no class", name),
                          "Write it like 'pkg.Class.method(sym#con=1)'");
-    std::vector<const program::Class*> classes;
-    for (const program::Class* type : program.classes()) {
-        if (is_name_of(owner, type->name())) classes.push_back(type);
-    }
-    const auto is_whole_name = [&](const program::Class* type) { return type->name().size() == owner.size(); };
-    if (std::ranges::any_of(classes, is_whole_name)) std::erase_if(classes, std::not_fn(is_whole_name));
-    if (classes.empty()) {
-        throw InputError("--method", fmt::format("the project has no class {}", owner),
-                         "Check the name, or give its jar as an INPUT");
-    }
     std::vector<const Method*> named;
     std::vector<const Method*> others;
-    for (const program::Class* type : classes) {
+    for (const program::Class* type : classes_named(program, owner)) {
         for (const Method& method : type->methods()) {
             if (method.access().is_synthetic() || method.info->is_class_initialiser()) continue;
             (method.name() == after_last(name, '.') ? named : others).push_back(&method);
@@ -127,10 +137,11 @@ void choose_method(Query& query, const program::Program& program, std::string_vi
         throw InputError("--method", fmt::format("`{}` is abstract or native", text), "Name a method that has code");
     }
     const std::vector<classfile::Type> types = classfile::parse_method_type(query.method->descriptor()).parameters;
+    const sequence::Types visible(program.from(*query.method->owner));
     query.arguments.assign(parameters.size(), {});
     for (std::size_t at = 0; at < parameters.size(); ++at) {
         if (parameters[at].value) {
-            query.arguments[at] = parse_value(sequence::Types(program), *parameters[at].value, types[at].descriptor);
+            query.arguments[at] = parse_value(visible, *parameters[at].value, types[at].descriptor);
         } else if (parameters[at].is_concrete) {
             query.arguments[at].add(sequence::default_of(types[at].descriptor));
         }
@@ -181,6 +192,23 @@ void set_method(Query& query, const program::Program& program, std::string_view 
     }
 }
 
+std::vector<Query> queries_for(std::span<const std::string> methods, const Query& common,
+                               const program::Program& program) {
+    std::vector<Query> queries;
+    for (const std::string& text : methods) {
+        set_method(queries.emplace_back(common), program, text);
+        // A test is named after its class and method, whatever their module.
+        const auto is_namesake = [&](const Query& query) {
+            return query.method->ref() == queries.back().method->ref();
+        };
+        if (std::ranges::count_if(queries, is_namesake) > 1) {
+            throw InputError("--method", fmt::format("`{}` is named twice", text),
+                             "Explore it again with another --output-dir");
+        }
+    }
+    return queries;
+}
+
 Goal goal_at(const callgraph::CallGraph& graph, std::string_view text) {
     Goal goal;
     for (const CodeLocation at : instructions_at(graph.program(), text)) goal.waypoints.push_back({at, 0});
@@ -203,4 +231,4 @@ Goal goal_at(const callgraph::CallGraph& graph, std::string_view text) {
     return goal;
 }
 
-}  // namespace fika::symbolic
+}  // namespace fika::explore

@@ -1,3 +1,5 @@
+#include "test_classes.hpp"
+
 #include <algorithm>
 
 #include <fmt/core.h>
@@ -6,12 +8,17 @@
 #include "fika/support/base/ascii.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/junit/literals.hpp"
+#include "fika/synthesis/junit/test_class.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
+#include "fika/synthesis/symbolic/endings.hpp"
 #include "fika/synthesis/symbolic/replay.hpp"
-#include "resolver.hpp"
 
-namespace fika::symbolic {
+namespace fika::explore {
 namespace {
+
+using sequence::SequenceRun;
+using symbolic::Exploration;
+using symbolic::PathReport;
 
 constexpr std::size_t most_conditions_in_comment = 12;
 
@@ -32,8 +39,8 @@ bool may_have_test(const PathReport& path) { return path.is_confirmed && path.pr
 
 junit::Test test_for(const PathReport& path, std::size_t number) {
     const bool throws = path.end == PathReport::End::throws;
-    junit::Test test{
-        fmt::format("path{}{}", number, throws ? "Throws" + simple_name(sequence::descriptor_of(path.exception)) : "")};
+    junit::Test test{fmt::format(
+        "path{}{}", number, throws ? "Throws" + symbolic::simple_name(sequence::descriptor_of(path.exception)) : "")};
     for (const std::string& condition : path.conditions) {
         if (test.comment.size() < most_conditions_in_comment) test.comment.push_back(condition);
     }
@@ -45,6 +52,30 @@ junit::Test test_for(const PathReport& path, std::size_t number) {
         test.expectations.push_back({path.witness.size() - 1, path.result});
     }
     return test;
+}
+
+/// Runs the confirmed witnesses after each other, as a suite would, and marks those that then behave otherwise.
+void replay_together(std::span<Exploration* const> explorations, const program::Program& program,
+                     worker::Worker& worker) {
+    std::vector<PathReport*> paths;
+    for (Exploration* exploration : explorations) {
+        for (PathReport& path : exploration->paths) {
+            if (path.is_confirmed) paths.push_back(&path);
+        }
+    }
+    if (paths.empty()) return;
+    // What this worker has run so far depends on the number of threads.
+    run_sequence(worker, paths[0]->witness, {.fresh = worker::Fresh::everything});
+    // JUnit promises no order. In these three rounds, each test runs after itself, and before and after each other.
+    for (const bool is_backwards : {false, false, true}) {
+        if (is_backwards) std::ranges::reverse(paths);
+        const std::vector<SequenceRun> runs = run_witnesses(worker, paths);
+        for (std::size_t at = 0; at < paths.size(); ++at) {
+            if (runs[at].end == SequenceRun::End::abandoned || difference(program, *paths[at], runs[at]).empty())
+                continue;
+            paths[at]->problem = "it gets no test, since it behaves otherwise once other tests have run";
+        }
+    }
 }
 
 class TestWriter {
@@ -92,13 +123,15 @@ private:
 
 }  // namespace
 
-std::vector<worker::SourceFile> write_tests(std::span<Exploration> explorations, const program::Program& program,
-                                            junit::Version version, worker::Worker& worker) {
-    const TestWriter writer(program, version, worker);
+std::vector<worker::SourceFile> write_tests(std::span<Exploration* const> explorations,
+                                            const worker::ModuleSetup& module, worker::Worker& worker) {
+    replay_together(explorations, module.program, worker);
+    const TestWriter writer(module.program, module.has_only_junit4 ? junit::Version::junit4 : junit::Version::junit5,
+                            worker);
     const auto write_all = [&] {
         std::vector<worker::SourceFile> files;
-        for (Exploration& exploration : explorations) {
-            junit::TestClass made = writer.test_class(exploration);
+        for (Exploration* exploration : explorations) {
+            junit::TestClass made = writer.test_class(*exploration);
             if (made.tests.empty()) continue;
             files.push_back(writer.source(made));
         }
@@ -106,11 +139,11 @@ std::vector<worker::SourceFile> write_tests(std::span<Exploration> explorations,
     };
     std::vector<worker::SourceFile> files = write_all();
     if (files.empty() || compile(worker, files).succeeded()) return files;
-    for (Exploration& exploration : explorations) {
-        if (!compile(worker, {writer.source(writer.test_class(exploration))}).succeeded())
-            writer.drop_what_does_not_compile(exploration);
+    for (Exploration* exploration : explorations) {
+        if (!compile(worker, {writer.source(writer.test_class(*exploration))}).succeeded())
+            writer.drop_what_does_not_compile(*exploration);
     }
     return write_all();
 }
 
-}  // namespace fika::symbolic
+}  // namespace fika::explore

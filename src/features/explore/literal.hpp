@@ -4,7 +4,7 @@
 
 #include "fika/synthesis/sequence/types.hpp"
 
-namespace fika::symbolic {
+namespace fika::explore {
 
 /// At each `separator` outside quotes, braces and parentheses. No piece has space around it.
 std::vector<std::string_view> split_outside_literals(std::string_view text, char separator);
@@ -13,4 +13,4 @@ std::vector<std::string_view> split_outside_literals(std::string_view text, char
 /// static field of the type. Throws FormatError.
 sequence::Sequence parse_value(const sequence::Types& types, std::string_view text, std::string_view type);
 
-}  // namespace fika::symbolic
+}  // namespace fika::explore

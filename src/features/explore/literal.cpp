@@ -1,20 +1,23 @@
 #include "literal.hpp"
 
+#include <bit>
 #include <charconv>
 
 #include <fmt/core.h>
 
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
-#include "strings.hpp"
+#include "fika/synthesis/junit/literals.hpp"
+#include "fika/synthesis/sequence/statements.hpp"
+#include "fika/synthesis/symbolic/exploration.hpp"
 
-namespace fika::symbolic {
+namespace fika::explore {
 namespace {
 
 using sequence::Statement;
 
 [[noreturn]] void reject(std::string_view text, std::string_view type) {
-    throw FormatError(fmt::format("`{}` is no value of the type {}", text, simple_name(type)));
+    throw FormatError(fmt::format("`{}` is no value of the type {}", text, symbolic::simple_name(type)));
 }
 
 template <typename Number, typename... Base>
@@ -27,7 +30,7 @@ std::optional<Number> whole_number(std::string_view text, Base... base) {
 
 std::u16string unquoted(std::string_view text, std::string_view type) {
     if (text.size() < 2 || text.back() != text[0]) reject(text, type);
-    const std::u16string raw = to_utf16(text.substr(1, text.size() - 2));
+    const std::u16string raw = junit::utf16_units(text.substr(1, text.size() - 2));
     std::u16string units;
     for (std::size_t at = 0; at < raw.size(); ++at) {
         if (raw[at] != '\\') {
@@ -36,7 +39,8 @@ std::u16string unquoted(std::string_view text, std::string_view type) {
                    known != std::string::npos) {
             units += std::u16string_view(u"\b\t\n\f\r\0\"'\\", 9)[known];
         } else if (raw[at] == 'u' && at + 4 < raw.size()) {
-            const std::optional<std::uint16_t> unit = whole_number<std::uint16_t>(to_utf8(raw.substr(at + 1, 4)), 16);
+            const std::optional<std::uint16_t> unit =
+                whole_number<std::uint16_t>(junit::utf8_text(raw.substr(at + 1, 4)), 16);
             if (!unit) reject(text, type);
             units += static_cast<char16_t>(*unit);
             at += 4;
@@ -72,8 +76,10 @@ Statement parse_primitive(std::string_view text, std::string_view type) {
             return sequence::integer_literal(type, static_cast<std::int64_t>(*bits));
     }
     const std::optional<std::int64_t> value = whole_number<std::int64_t>(digits);
-    if (!value || type == "Z" || !Range{*value, *value}.within(Range::of_type(type[0]))) reject(text, type);
-    return sequence::integer_literal(type, *value);
+    if (!value || type == "Z") reject(text, type);
+    Statement narrowed = sequence::integer_literal(type, *value);
+    if (static_cast<std::int64_t>(narrowed.bits) != *value) reject(text, type);
+    return narrowed;
 }
 
 /// What Java would take the literal for.
@@ -90,7 +96,7 @@ Statement parse_single(const sequence::Types& types, std::string_view text, std:
     if (sequence::is_primitive(type)) return parse_primitive(text, type);
     if (text == "null") return sequence::null_of(type);
     if (text.starts_with('"') && types.is_subtype(sequence::string_type, type)) {
-        return sequence::string_literal(to_utf8(unquoted(text, type)));
+        return sequence::string_literal(junit::utf8_text(unquoted(text, type)));
     }
     if (const program::Class* owner = types.find(type)) {
         for (const classfile::FieldInfo& field : owner->file().fields) {
@@ -146,4 +152,4 @@ sequence::Sequence parse_value(const sequence::Types& types, std::string_view te
     return code;
 }
 
-}  // namespace fika::symbolic
+}  // namespace fika::explore

@@ -1,0 +1,1 @@
+fika_module(explore USES symbolic)
