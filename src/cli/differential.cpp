@@ -6,10 +6,10 @@
 
 #include <fmt/core.h>
 
-#include "fika/features/generate/stamp.hpp"
 #include "fika/report/json/differential.hpp"
 #include "fika/report/text/differential.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/synthesis/junit/stamp.hpp"
 #include "plan_flags.hpp"
 #include "second_version.hpp"
 
@@ -58,7 +58,7 @@ ExitStatus DifferentialMode::run(Job job) const {
     const Context& context = session.context();
     const Path output = job.inputs.output_dir;
     const Path folder = output / "differential";
-    if (job.options.strategies == std::vector{generate::StrategyKind::solver}) {
+    if (job.options.strategies == std::vector{search::StrategyKind::solver}) {
         throw InputError("--strategy", "the solver aims at call sites, and differential tests do not",
                          "Add another strategy");
     }
@@ -67,9 +67,7 @@ ExitStatus DifferentialMode::run(Job job) const {
         .runs = runs_,
         .on_progress = [&](std::string text) { session.stages().report(std::move(text)); }};
     if (!against_.empty()) differential.against = second_version(session, job.inputs, job.jvm, against_);
-    job.options.is_taken = [&](const std::string& path) {
-        return generate::is_users_own(folder / path, context.limits);
-    };
+    job.options.is_taken = [&](const std::string& path) { return junit::is_users_own(folder / path, context.limits); };
     // Now, so that a folder which cannot be written costs no search.
     OutputFile& results =
         session.create(output / "differential.json", against_.empty() ? "the tests of each class" : "every difference");
@@ -88,7 +86,7 @@ ExitStatus DifferentialMode::run(Job job) const {
     if (!suite.files.empty())
         files.insert(files.begin(), {folder, counted(suite.files.size(), "test class", "test classes")});
     for (const generate::SuiteFile& file : suite.files)
-        generate::write_unless_edited(folder / file.path, file.text, context);
+        junit::write_unless_edited(folder / file.path, file.text, context);
     const report::DifferentialReport report{
         session.program(), job.options,
         differential,      suite,

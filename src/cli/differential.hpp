@@ -19,7 +19,7 @@ public:
         Session& session;
         const InputOptions& inputs;
         const JvmSetup& jvm;
-        generate::Subject subject;
+        search::Subject subject;
         generate::Options options;
         unsigned shard_index;
         unsigned shard_count;

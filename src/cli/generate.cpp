@@ -8,10 +8,10 @@
 #include <fmt/core.h>
 
 #include "differential.hpp"
-#include "fika/features/generate/stamp.hpp"
 #include "fika/report/json/generation.hpp"
 #include "fika/report/text/generation.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/synthesis/junit/stamp.hpp"
 #include "jvm_options.hpp"
 #include "plan_flags.hpp"
 #include "range.hpp"
@@ -41,13 +41,13 @@ Shard parse_shard(std::string_view text) {
     return {position - 1, count};
 }
 
-std::vector<generate::StrategyKind> parse_strategies(const Flag::List& lists) {
-    std::vector<generate::StrategyKind> chosen;
+std::vector<search::StrategyKind> parse_strategies(const Flag::List& lists) {
+    std::vector<search::StrategyKind> chosen;
     for (const std::string& list : lists) {
         for (const std::string_view name : split(list, ',')) {
-            const auto is_named = [&](generate::StrategyKind kind) { return report::word_for(kind) == trim(name); };
-            const auto* const found = std::ranges::find_if(generate::all_strategies, is_named);
-            if (found == generate::all_strategies.end()) {
+            const auto is_named = [&](search::StrategyKind kind) { return report::word_for(kind) == trim(name); };
+            const auto* const found = std::ranges::find_if(search::all_strategies, is_named);
+            if (found == search::all_strategies.end()) {
                 throw InputError("--strategy", fmt::format("there is no strategy `{}`", name),
                                  "See --help for their names");
             }
@@ -58,13 +58,13 @@ std::vector<generate::StrategyKind> parse_strategies(const Flag::List& lists) {
     return chosen.empty() ? generate::Options().strategies : chosen;
 }
 
-generate::Subject subject_of(Session& session, const JvmSetup& jvm, const TestInputs& tests) {
-    generate::Subject subject{.findings = session.findings(),
-                              .runtime = jvm.runtime,
-                              .class_path = jvm.class_path,
-                              .junit = junit_version_of(session.program()),
-                              .jdk_release = session.inputs().program.jdk->release,
-                              .context = session.context()};
+search::Subject subject_of(Session& session, const JvmSetup& jvm, const TestInputs& tests) {
+    search::Subject subject{.findings = session.findings(),
+                            .runtime = jvm.runtime,
+                            .class_path = jvm.class_path,
+                            .junit = junit_version_of(session.program()),
+                            .jdk_release = session.inputs().program.jdk->release,
+                            .context = session.context()};
     for (const Path& path : tests.classes) subject.tests.push_back({session.opener().open(path), {}});
     return subject;
 }
@@ -92,8 +92,7 @@ public:
         generate::Options options{.strategies = parse_strategies(strategies_),
                                   .seed = seed_,
                                   .end = process::Clock::now() + std::chrono::seconds(time_limit_)};
-        if (!plan_.blocks.empty() &&
-            std::ranges::count(options.strategies, generate::StrategyKind::combinatorial) == 0) {
+        if (!plan_.blocks.empty() && std::ranges::count(options.strategies, search::StrategyKind::combinatorial) == 0) {
             throw InputError("--building-blocks", "only the combinatorial strategy reads them",
                              "Add it to --strategy, or leave the blocks out");
         }
@@ -110,15 +109,14 @@ public:
                 {session, options_, jvm, subject_of(session, jvm, tests), options, shard.index, shard.count});
         }
         SiteSolver solving(session, jvm);
-        if (std::ranges::count(options.strategies, generate::StrategyKind::solver) > 0)
-            options.solver = solving.solver();
+        if (std::ranges::count(options.strategies, search::StrategyKind::solver) > 0) options.solver = solving.solver();
         const Path folder = Path(options_.output_dir) / "scenarios";
         // Now, so that a folder which cannot be written costs no search.
         OutputFile& results = session.create(Path(options_.output_dir) / "generation.json", "the result for each call");
 
         options.sites = generate::shard_of(findings, wanted_sites(findings), shard.index, shard.count);
         options.is_taken = [&](const std::string& path) {
-            return generate::is_users_own(folder / path, session.context().limits);
+            return junit::is_users_own(folder / path, session.context().limits);
         };
         options.on_progress = [&](const generate::Progress& progress) {
             session.stages().report(
@@ -135,7 +133,7 @@ public:
         // A merge names the folder of every shard.
         if (std::error_code ignored; !shard_.empty()) std::filesystem::create_directories(folder, ignored);
         for (const generate::Scenario& scenario : generation.scenarios) {
-            generate::write_unless_edited(folder / scenario.path, scenario.text, session.context());
+            junit::write_unless_edited(folder / scenario.path, scenario.text, session.context());
         }
         const report::GenerationReport report{findings, options, generation, time_limit_, shard_};
         const std::string json = generation_json(report, session.context().diagnostics.sorted());

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "fika/features/generate/stamp.hpp"
 #include "fika/report/json/plan.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/synthesis/junit/stamp.hpp"
 
 namespace fika::cli {
 
@@ -33,8 +33,8 @@ void write_plan_files(Session& session, const generate::Plan& plan, const Path& 
     JsonFile json(session.create(folder / "test_plan.json", report::plan_note(plan)));
     report::write_plan(json, session.program(), plan, session.context().workers);
     Path file = folder / "building_blocks.json";
-    for (unsigned version = 2;
-         generate::is_users_own(file, session.context().limits, generate::is_unedited_blocks_json); ++version) {
+    for (unsigned version = 2; junit::is_users_own(file, session.context().limits, generate::is_unedited_blocks_json);
+         ++version) {
         file = folder / fmt::format("building_blocks_v{}.json", version);
     }
     session.create(file, counted(plan.blocks.size(), "way") + " to make an object").write(blocks_json(plan.blocks));

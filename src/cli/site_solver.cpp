@@ -14,7 +14,7 @@ using symbolic::Goal;
 /// The first may not do on the JVM what it did in the executor.
 constexpr unsigned candidates_wanted = 3;
 
-Goal goal_of(const generate::Problem& problem) {
+Goal goal_of(const search::Problem& problem) {
     Goal goal{.mode = Goal::Mode::require, .paths_wanted = candidates_wanted};
     for (const program::CodeLocation at : problem.site.locations()) goal.waypoints.push_back({at, 0});
     unsigned calls_left = problem.path.size();
@@ -30,7 +30,7 @@ Goal goal_of(const generate::Problem& problem) {
 }
 
 /// The objects that the nearest miss gave to the entry point come first.
-std::vector<sequence::Sequence> objects_for(const generate::Problem& problem, const program::Program& program,
+std::vector<sequence::Sequence> objects_for(const search::Problem& problem, const program::Program& program,
                                             std::string_view type) {
     const program::Method& entry = program[problem.path.front().method];
     const sequence::Sequence& nearest = problem.nearest;
@@ -49,7 +49,7 @@ std::vector<sequence::Sequence> objects_for(const generate::Problem& problem, co
 
 }  // namespace
 
-generate::Solver SiteSolver::solver() {
+search::Solver SiteSolver::solver() {
     try {
         symbolic::require_solver();
     } catch (const InputError& error) {
@@ -57,7 +57,7 @@ generate::Solver SiteSolver::solver() {
                                  error.cause() + ", so guards are left to search. " + error.remedy());
         return {};
     }
-    return [this](const generate::Problem& problem) { return solve(problem); };
+    return [this](const search::Problem& problem) { return solve(problem); };
 }
 
 sequence::SequenceRun SiteSolver::run(const sequence::Sequence& code, process::Clock::time_point end) {
@@ -69,7 +69,7 @@ sequence::SequenceRun SiteSolver::run(const sequence::Sequence& code, process::C
     return run_sequence(*worker_, code, symbolic::options_for_trips(end));
 }
 
-generate::Solution SiteSolver::solve(const generate::Problem& problem) {
+search::Solution SiteSolver::solve(const search::Problem& problem) {
     symbolic::Query query{
         .method = &program_[problem.path.front().method], .goal = goal_of(problem), .end = problem.end};
     query.bounds.idle = 400 * (problem.attempt + 1);
@@ -78,7 +78,7 @@ generate::Solution SiteSolver::solve(const generate::Problem& problem) {
     query.jvm = [&](const sequence::Sequence& code) { return run(code, problem.end); };
     const symbolic::Exploration found = symbolic::explore(program_, query);
 
-    generate::Solution solution;
+    search::Solution solution;
     for (const symbolic::PathReport& path : found.paths) {
         if (path.reaches_goal && !path.witness.empty()) solution.candidates.push_back(path.witness);
     }

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "fika/features/generate/solver.hpp"
+#include "fika/synthesis/search/solver.hpp"
 #include "fika/synthesis/sequence/run.hpp"
 #include "jvm_options.hpp"
 
@@ -15,10 +15,10 @@ public:
         : program_(session.program()), context_(session.context()), jvm_(jvm) {}
 
     /// Empty if Z3 is missing, which is then a diagnostic. It refers to this object.
-    generate::Solver solver();
+    search::Solver solver();
 
 private:
-    generate::Solution solve(const generate::Problem& problem);
+    search::Solution solve(const search::Problem& problem);
     sequence::SequenceRun run(const sequence::Sequence& code, process::Clock::time_point end);
 
     const program::Program& program_;

@@ -1,2 +1,1 @@
-fika_module(generate USES findings proof junit dataflow LIBRARIES third_party::deflate third_party::json
-            TEST_LIBRARIES rapidcheck)
+fika_module(generate USES proof search LIBRARIES third_party::json TEST_LIBRARIES rapidcheck)

@@ -8,12 +8,12 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "actions.hpp"
-#include "fika/features/generate/stamp.hpp"
 #include "fika/input/classfile/descriptor.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
+#include "fika/synthesis/construction/actions.hpp"
+#include "fika/synthesis/junit/stamp.hpp"
 #include "fika/synthesis/sequence/generics.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 
@@ -77,7 +77,7 @@ constexpr std::string_view blocks_key = R"("blocks": )";
 /// `rest` is all that follows the key of the blocks.
 std::string with_header(std::string_view rest) {
     return fmt::format("{{\n  \"schemaVersion\": {},\n  \"checksum\": \"{}\",\n  {}{}", blocks_version,
-                       checksum_of(rest), blocks_key, rest);
+                       junit::checksum_of(rest), blocks_key, rest);
 }
 
 void insist(bool holds, const char* otherwise) {
@@ -189,7 +189,7 @@ Statement read_statement(const Json& json, const sequence::Sequence& before) {
     for (const auto& item : json.items()) {
         constexpr std::string_view keys =
             " operation type genericType owner name descriptor inputs number text bytes answers ";
-        if (json.is_object() && (item.key().empty() || !is_among(item.key(), keys)))
+        if (json.is_object() && (item.key().empty() || !construction::is_among(item.key(), keys)))
             throw FormatError(json_text(item.key()) + " is not a known key");
     }
     Statement statement;

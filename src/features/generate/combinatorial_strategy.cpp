@@ -6,13 +6,14 @@
 #include "fika/support/base/strings.hpp"
 #include "planner.hpp"
 #include "stored_blocks.hpp"
+#include "strategies.hpp"
 
 namespace fika::generate {
 namespace {
 
-class CombinatorialStrategy final : public Strategy {
+class CombinatorialStrategy final : public PlanStrategy {
 public:
-    CombinatorialStrategy(Campaign& campaign, const PlanOptions& options)
+    CombinatorialStrategy(search::Campaign& campaign, const PlanOptions& options)
         : materials_(campaign.materials), initialiser_(materials_), stored_(materials_, options) {
         plan_.level = options.level;
         Planner planner(materials_.types, materials_.makers, options.level);
@@ -31,13 +32,13 @@ public:
         });
     }
 
-    std::vector<Candidate> propose() override {
+    std::vector<search::Candidate> propose() override {
         constexpr std::size_t per_round = 64;
-        if (std::vector<Candidate> stored = stored_.propose(); !stored.empty()) return stored;
+        if (std::vector<search::Candidate> stored = stored_.propose(); !stored.empty()) return stored;
         for (const auto& [hash, task] : std::exchange(running_, {})) try_later(task);
 
         initialiser_.begin_round();
-        std::vector<Candidate> candidates;
+        std::vector<search::Candidate> candidates;
         std::vector<Task> waiting;
         while (!queue_.empty() && candidates.size() < per_round && waiting.size() < per_round) {
             const Task task = queue_.front();
@@ -58,7 +59,7 @@ public:
         return candidates;
     }
 
-    void learn(const Candidate& candidate, const sequence::SequenceRun& run, bool /*novel*/) override {
+    void learn(const search::Candidate& candidate, const sequence::SequenceRun& run, bool /*novel*/) override {
         stored_.learn(candidate, run);
         const std::uint64_t own = candidate.sequence.hash();
         for (const auto& [hash, task] : running_) {
@@ -66,7 +67,7 @@ public:
         }
     }
 
-    std::optional<Plan> take_plan() override {
+    Plan take_plan() override {
         plan_.blocks = initialiser_.blocks_for(plan_);
         return std::move(plan_);
     }
@@ -78,9 +79,9 @@ private:
         unsigned tries = 0;
     };
 
-    static std::vector<program::MethodId> entry_points_of_goals(const Campaign& campaign) {
+    static std::vector<program::MethodId> entry_points_of_goals(const search::Campaign& campaign) {
         std::vector<program::MethodId> entries;
-        for (const Goal& goal : campaign.goals) {
+        for (const search::Goal& goal : campaign.goals) {
             for (const auto& copy : campaign.findings.sites[goal.site].copies) {
                 std::ranges::copy(campaign.findings.routes.entry_points(copy.caller), std::back_inserter(entries));
             }
@@ -107,7 +108,7 @@ private:
         return methods;
     }
 
-    bool lacks_blocks(const Task& task, std::vector<Candidate>& candidates) {
+    bool lacks_blocks(const Task& task, std::vector<search::Candidate>& candidates) {
         const program::Method& method = *task.method->method;
         const std::string_view package = method.owner->package();
         bool lacks = method.is_virtual() && initialiser_.request(*method.owner, package, candidates);
@@ -125,7 +126,7 @@ private:
         if (task.row->state != Row::State::covered && ++task.tries < most_tries) queue_.push_back(task);
     }
 
-    Materials& materials_;
+    search::Materials& materials_;
     Initialiser initialiser_;
     StoredBlocks stored_;
     Plan plan_;
@@ -135,7 +136,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Strategy> make_combinatorial_strategy(Campaign& campaign, const PlanOptions& options) {
+std::unique_ptr<PlanStrategy> make_combinatorial_strategy(search::Campaign& campaign, const PlanOptions& options) {
     return std::make_unique<CombinatorialStrategy>(campaign, options);
 }
 

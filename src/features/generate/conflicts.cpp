@@ -8,14 +8,14 @@ namespace {
 
 bool would_fail(const Draft& draft, const sequence::SequenceRun& run) {
     if (run.end == sequence::SequenceRun::End::abandoned) return false;
-    if (!is_clean(run)) return true;
+    if (!search::is_clean(run)) return true;
     return !run.completed() &&
            (run.statements_run() + 1 != draft.sequence.size() || run.failure.front().type != draft.thrown);
 }
 
 /// The dependencies are renewed too, or what one try left in their static fields would spoil the next.
 std::vector<sequence::SequenceRun> run_in_order(std::span<const Draft* const> drafts,
-                                                std::span<const std::size_t> order, Runner& runner) {
+                                                std::span<const std::size_t> order, search::Runner& runner) {
     std::vector<sequence::Sequence> sequences;
     sequences.reserve(order.size());
     for (const std::size_t at : order) sequences.push_back(drafts[at]->sequence);
@@ -24,7 +24,7 @@ std::vector<sequence::SequenceRun> run_in_order(std::span<const Draft* const> dr
 
 /// The one that ends the shortest start of `before` after which the victim fails, or the victim if it fails alone.
 std::size_t culprit_for(std::size_t victim, std::span<const std::size_t> before, std::span<const Draft* const> drafts,
-                        Runner& runner) {
+                        search::Runner& runner) {
     std::size_t low = 0;
     for (std::size_t high = before.size(); low < high;) {
         const std::size_t middle = std::midpoint(low, high);
@@ -41,7 +41,7 @@ std::size_t culprit_for(std::size_t victim, std::span<const std::size_t> before,
 
 }  // namespace
 
-std::optional<Conflict> find_conflict(std::span<const Draft* const> drafts, Runner& runner) {
+std::optional<Conflict> find_conflict(std::span<const Draft* const> drafts, search::Runner& runner) {
     std::vector<std::size_t> order(drafts.size());
     std::iota(order.begin(), order.end(), 0);
     for (unsigned pass = 0; pass < std::min<std::size_t>(2, drafts.size()); ++pass) {

@@ -12,6 +12,6 @@ struct Conflict {
 };
 
 /// A build runs all tests in one JVM, in an order of its own. This runs them forwards and backwards.
-std::optional<Conflict> find_conflict(std::span<const Draft* const> drafts, Runner& runner);
+std::optional<Conflict> find_conflict(std::span<const Draft* const> drafts, search::Runner& runner);
 
 }  // namespace fika::generate

@@ -42,7 +42,7 @@ void Contrast::offer(const sequence::Sequence& sequence, const sequence::Sequenc
     reservoir.kept[slot] = std::move(*specimen);
 }
 
-std::vector<Specimen> Contrast::differing(Runner& runner, Runner& other) const {
+std::vector<Specimen> Contrast::differing(search::Runner& runner, search::Runner& other) const {
     constexpr std::size_t most_for_one_change = 2;
     std::map<std::string, std::vector<Specimen>> by_change;
     // One of each call at a time, so that the time limit takes from all alike.

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "features.hpp"
-#include "runner.hpp"
+#include "fika/synthesis/search/runner.hpp"
 
 namespace fika::generate {
 
@@ -16,7 +16,7 @@ public:
     void offer(const sequence::Sequence& sequence, const sequence::SequenceRun& run);
 
     /// The shortest few for each call that differs. They have no features.
-    std::vector<Specimen> differing(Runner& runner, Runner& other) const;
+    std::vector<Specimen> differing(search::Runner& runner, search::Runner& other) const;
 
 private:
     struct Reservoir {
@@ -25,7 +25,7 @@ private:
     };
 
     const Features& features_;
-    Random random_;
+    search::Random random_;
     std::map<std::string, Reservoir> by_last_call_;
 };
 

@@ -21,8 +21,8 @@ constexpr std::size_t tests_in_batch = 100;
 /// Search, choose, trim, observe, repeat, write, compare.
 class Differential {
 public:
-    Differential(const Subject& subject, const Options& options, const DifferentialOptions& differential,
-                 const Scope& scope, const worker::Environment& environment, Campaign& campaign)
+    Differential(const search::Subject& subject, const Options& options, const DifferentialOptions& differential,
+                 const Scope& scope, const worker::Environment& environment, search::Campaign& campaign)
         : subject_(subject),
           options_(options),
           differential_(differential),
@@ -77,7 +77,7 @@ private:
         report("search, in the other version");
         const worker::Environment environment(subject_.runtime, *differential_.against, {},
                                               worker::SideEffects::refused);
-        Runner other(environment, subject_.context.workers, after_share(0.5));
+        search::Runner other(environment, subject_.context.workers, after_share(0.5));
         runner_.set_end(after_share(0.5));
         runner_.forget_static_state(false);
         return contrast_.differing(runner_, other);
@@ -163,13 +163,13 @@ private:
         return needed;
     }
 
-    const Subject& subject_;
+    const search::Subject& subject_;
     const Options& options_;
     const DifferentialOptions& differential_;
     Clock::time_point start_ = Clock::now();
     Features features_;
     Contrast contrast_;
-    Runner runner_;
+    search::Runner runner_;
     Survey survey_;
     Observers observers_;
     Suite suite_;
@@ -177,7 +177,8 @@ private:
 
 }  // namespace
 
-Suite generate_differential(const Subject& subject, const Options& options, const DifferentialOptions& differential) {
+Suite generate_differential(const search::Subject& subject, const Options& options,
+                            const DifferentialOptions& differential) {
     const program::Program& program = subject.findings.program;
     const Scope scope(program, differential.classes);
     // Every method gets a probe, to tell which tests change static state.
@@ -191,7 +192,7 @@ Suite generate_differential(const Subject& subject, const Options& options, cons
     const worker::Environment environment(subject.runtime, subject.class_path, instrumented,
                                           worker::SideEffects::refused, worker::Variation::plain);
     instrumented.classes = {};
-    Campaign campaign(subject, {}, std::move(instrumented.probes), options.seed);
+    search::Campaign campaign(subject, {}, std::move(instrumented.probes), options.seed);
     return Differential(subject, options, differential, scope, environment, campaign).run();
 }
 

@@ -2,20 +2,23 @@
 
 #include <algorithm>
 
-#include "editing.hpp"
-#include "log_levels.hpp"
-#include "minimise.hpp"
-#include "mutation.hpp"
+#include "fika/synthesis/construction/log_levels.hpp"
+#include "fika/synthesis/search/editing.hpp"
+#include "fika/synthesis/search/minimise.hpp"
+#include "fika/synthesis/search/mutation.hpp"
 
 namespace fika::generate {
 namespace {
 
 using sequence::Sequence;
 
-bool runs_cleanly(const sequence::SequenceRun& run, std::size_t goal) { return is_clean(run) && hits(run, goal); }
+bool runs_cleanly(const sequence::SequenceRun& run, std::size_t goal) {
+    return search::is_clean(run) && search::hits(run, goal);
+}
 
 bool runs_all(const sequence::SequenceRun& run, const Find& find) {
-    return is_clean(run) && std::ranges::all_of(find.goals, [&](std::size_t goal) { return hits(run, goal); });
+    return search::is_clean(run) &&
+           std::ranges::all_of(find.goals, [&](std::size_t goal) { return search::hits(run, goal); });
 }
 
 /// That of the last class of the project that it calls, unless it needs the one that it was made for.
@@ -31,12 +34,12 @@ std::optional<std::string_view> home_of(const Sequence& sequence, std::string_vi
 
 }  // namespace
 
-bool calls_hidden_code(const sequence::Statement& statement, Actions& actions) {
-    const Action* action = actions.of(statement);
+bool calls_hidden_code(const sequence::Statement& statement, construction::Actions& actions) {
+    const construction::Action* action = actions.of(statement);
     return action != nullptr && !action->is_public();
 }
 
-std::vector<std::size_t> goals_run_by(const sequence::SequenceRun& run, const std::vector<Goal>& goals) {
+std::vector<std::size_t> goals_run_by(const sequence::SequenceRun& run, const std::vector<search::Goal>& goals) {
     std::vector<std::size_t> found;
     for (const worker::Trace::Hit& hit : run.trace.hits) {
         if (hit.probe.index() >= goals.size()) break;
@@ -49,7 +52,7 @@ std::vector<std::size_t> goals_run_by(const sequence::SequenceRun& run, const st
 Find Drafter::coherent_part(std::size_t goal, const Find& find, const sequence::SequenceRun& run) {
     const Sequence& whole = find.candidate.sequence;
     sequence::Variable last = whole.size() - 1;
-    const Sequence part = slice(whole, last, whole.size());
+    const Sequence part = search::slice(whole, last, whole.size());
     const sequence::SequenceRun part_run = part.size() < whole.size() ? runner_.run(part) : sequence::SequenceRun();
     const bool takes_part = runs_cleanly(part_run, goal) && part_run.end == run.end;
     return {{takes_part ? part : whole, find.candidate.package},
@@ -62,14 +65,15 @@ Find Drafter::coherent_part(std::size_t goal, const Find& find, const sequence::
 Find Drafter::without_throw(std::size_t goal, Find find) {
     constexpr std::size_t tries = 24;
     if (find.completed) return find;
-    const Candidate& candidate = find.candidate;
-    const Trial parent = campaign_.trial_of(candidate.sequence, candidate.package, runner_.run(candidate.sequence));
-    const Hints& hints = campaign_.guide_to(campaign_.goals[goal]).hints();
+    const search::Candidate& candidate = find.candidate;
+    const search::Trial parent =
+        campaign_.trial_of(candidate.sequence, candidate.package, runner_.run(candidate.sequence));
+    const construction::Hints& hints = campaign_.guide_to(campaign_.goals[goal]).hints();
     for (std::size_t count = 0; count < tries; ++count) {
-        Sequence mutant = mutant_of(parent, hints, campaign_.materials);
+        Sequence mutant = search::mutant_of(parent, hints, campaign_.materials);
         if (!campaign_.admits(mutant)) continue;
         const sequence::SequenceRun run = runner_.run(mutant);
-        if (seconds_lost_by(run) > 0) break;
+        if (search::seconds_lost_by(run) > 0) break;
         if (!run.completed() || !runs_all(run, find)) continue;
         find.candidate.sequence = std::move(mutant);
         find.completed = true;
@@ -86,14 +90,14 @@ Sequence Drafter::shortened(const Find& find, worker::Fresh fresh) {
     const auto still_works = [&](const Sequence& sequence) {
         if (lost > 0.35 || calls_hidden_code(sequence.statements.back(), campaign_.materials.actions)) return false;
         const sequence::SequenceRun run = runner_.run(sequence, fresh);
-        if (fresh == worker::Fresh::nothing) lost += seconds_lost_by(run);
+        if (fresh == worker::Fresh::nothing) lost += search::seconds_lost_by(run);
         const bool ends_well = run.completed() || (!completes && run.statements_run() + 1 == sequence.size());
         if (!ends_well || !runs_all(run, find)) return false;
         completes = run.completed();
         return true;
     };
-    return minimised(find.candidate.sequence, still_works,
-                     fresh == worker::Fresh::nothing ? warm_budget : fresh_budget);
+    return search::minimised(find.candidate.sequence, still_works,
+                             fresh == worker::Fresh::nothing ? warm_budget : fresh_budget);
 }
 
 sequence::SequenceRun Drafter::run_cold(const Sequence& sequence) {
@@ -111,7 +115,7 @@ std::optional<Draft> Drafter::draft(std::size_t goal, const Find& best, const Fi
         Sequence sequence = shortened(find, worker::Fresh::nothing);
         sequence::SequenceRun run = run_cold(sequence);
         // Calls may have stayed for the sake of sites that ran only with what was left in static fields.
-        const auto is_lost = [&](std::size_t other) { return !hits(run, other); };
+        const auto is_lost = [&](std::size_t other) { return !search::hits(run, other); };
         if (runs_cleanly(run, goal) && std::erase_if(find.goals, is_lost) > 0) {
             sequence = shortened(find, worker::Fresh::nothing);
             run = run_cold(sequence);
@@ -129,13 +133,13 @@ std::optional<Draft> Drafter::draft(std::size_t goal, const Find& best, const Fi
         if (runs_cleanly(again, goal)) return accept(goal, first, std::move(sequence), again);
         return accept(goal, first, first.candidate.sequence, run);
     }
-    Goal& missed = campaign_.goals[goal];
+    search::Goal& missed = campaign_.goals[goal];
     if (run.end == sequence::SequenceRun::End::abandoned) {
-        missed.reject(Miss::out_of_time, {});
+        missed.reject(search::Miss::out_of_time, {});
     } else if (!run.side_effect.empty()) {
-        missed.reject(Miss::side_effect, run.side_effect);
+        missed.reject(search::Miss::side_effect, run.side_effect);
     } else {
-        missed.reject(Miss::not_proven, "it ran in the search, but not again with new static state");
+        missed.reject(search::Miss::not_proven, "it ran in the search, but not again with new static state");
         runner_.forget_static_state(missed.rejections == 3);
     }
     return std::nullopt;
@@ -147,13 +151,13 @@ std::optional<Draft> Drafter::accept(std::size_t goal, const Find& find, Sequenc
     const std::optional<std::string_view> package =
         home_of(sequence, find.candidate.package, campaign_.materials.types);
     if (!package) {
-        campaign_.goals[goal].reject(Miss::not_proven, "no package can see all that the sequence uses");
+        campaign_.goals[goal].reject(search::Miss::not_proven, "no package can see all that the sequence uses");
         return std::nullopt;
     }
-    if (run.completed()) restore_log_levels(sequence);
+    if (run.completed()) construction::restore_log_levels(sequence);
     Draft draft{std::move(sequence), *package, find.strategy, run.completed() ? "" : run.failure.front().type, {}};
     for (const std::size_t other : goals_run_by(run, campaign_.goals)) {
-        campaign_.goals[other].state = Goal::State::drafted;
+        campaign_.goals[other].state = search::Goal::State::drafted;
         draft.goals.push_back(other);
     }
     return draft;

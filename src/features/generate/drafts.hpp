@@ -1,14 +1,14 @@
 #pragma once
 
-#include "runner.hpp"
-#include "strategy.hpp"
+#include "fika/synthesis/search/runner.hpp"
+#include "fika/synthesis/search/strategy.hpp"
 
 namespace fika::generate {
 
 /// A candidate that ran a site in a warm JVM.
 struct Find {
-    Candidate candidate;
-    StrategyKind strategy = StrategyKind::random;
+    search::Candidate candidate;
+    search::StrategyKind strategy = search::StrategyKind::random;
     bool completed = false;
     std::vector<std::size_t> goals;  ///< All that it ran and that needed a draft, in order.
 };
@@ -17,7 +17,7 @@ struct Find {
 struct Draft {
     sequence::Sequence sequence;
     std::string_view package;
-    StrategyKind strategy = StrategyKind::random;
+    search::StrategyKind strategy = search::StrategyKind::random;
     std::string thrown;  ///< Like `java.io.IOException`, if its last statement throws.
     std::vector<std::size_t> goals;
 };
@@ -25,7 +25,7 @@ struct Draft {
 /// Turns finds into drafts.
 class Drafter {
 public:
-    Drafter(Campaign& campaign, Runner& runner) : campaign_(campaign), runner_(runner) {}
+    Drafter(search::Campaign& campaign, search::Runner& runner) : campaign_(campaign), runner_(runner) {}
 
     /// `best` is the find to prefer. `first` came before the round's others, so it owes nothing to what they left in
     /// static fields. With a draft, its goals are marked. Without one, the goal is told why.
@@ -42,15 +42,15 @@ private:
     std::optional<Draft> accept(std::size_t goal, const Find& find, sequence::Sequence sequence,
                                 const sequence::SequenceRun& run);
 
-    Campaign& campaign_;
-    Runner& runner_;
+    search::Campaign& campaign_;
+    search::Runner& runner_;
     process::Clock::duration first_cold_run_{};
 };
 
 /// Whether it calls a method or constructor that is not public. That may set things up, but proves no site.
-bool calls_hidden_code(const sequence::Statement& statement, Actions& actions);
+bool calls_hidden_code(const sequence::Statement& statement, construction::Actions& actions);
 
 /// Those that it ran, and that need a draft.
-std::vector<std::size_t> goals_run_by(const sequence::SequenceRun& run, const std::vector<Goal>& goals);
+std::vector<std::size_t> goals_run_by(const sequence::SequenceRun& run, const std::vector<search::Goal>& goals);
 
 }  // namespace fika::generate

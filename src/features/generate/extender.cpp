@@ -1,7 +1,7 @@
 #include "extender.hpp"
 
-#include "builder.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/synthesis/search/builder.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 
 namespace fika::generate {
@@ -24,7 +24,7 @@ void note_lack(Row& row, std::string_view type) {
 
 class Assembler {
 public:
-    Assembler(const program::Method& method, const Initialiser& initialiser, Materials& materials,
+    Assembler(const program::Method& method, const Initialiser& initialiser, search::Materials& materials,
               sequence::Sequence& out)
         : initialiser_(initialiser),
           materials_(materials),
@@ -34,13 +34,14 @@ public:
           out_(out) {}
 
     std::optional<Variable> object(const Class& type) {
-        const std::vector<const Piece*> pieces = initialiser_.pieces(type, package_);
+        const std::vector<const search::Piece*> pieces = initialiser_.pieces(type, package_);
         if (pieces.empty()) return builder_.object(sequence::Type::of_class(type.name()), 1);
-        const Piece& piece = *materials_.random.pick_early(pieces);
+        const search::Piece& piece = *materials_.random.pick_early(pieces);
         return out_.append(piece.sequence) + piece.object;
     }
 
-    std::optional<Variable> argument(const std::string& type, const sequence::Type& declared, const Purpose& purpose) {
+    std::optional<Variable> argument(const std::string& type, const sequence::Type& declared,
+                                     const search::Purpose& purpose) {
         const Class* wanted = materials_.types.find(type);
         if (wanted != nullptr && wanted->origin() != program::Origin::platform) return object(*wanted);
         if (type == sequence::object_type)
@@ -56,7 +57,7 @@ public:
         constexpr unsigned most_tries = 6;
         for (unsigned tries = 1;; ++tries) {
             sequence::Sequence piece;
-            const Variable made = Builder(materials_, hints_, package_, piece).value(generic, purpose, 1);
+            const Variable made = search::Builder(materials_, hints_, package_, piece).value(generic, purpose, 1);
             const bool is_null = piece[made].operation == sequence::Operation::null;
             const bool is_exact =
                 wanted == nullptr || wanted->access().is_abstract() || sequence::boxed(piece[made].type) == type;
@@ -67,10 +68,10 @@ public:
 
 private:
     const Initialiser& initialiser_;
-    Materials& materials_;
+    search::Materials& materials_;
     std::string_view package_;
-    Hints hints_;
-    Builder builder_;
+    construction::Hints hints_;
+    search::Builder builder_;
     sequence::Sequence& out_;
 };
 
@@ -82,9 +83,10 @@ bool is_just(const sequence::Value& value, std::string_view type, const sequence
 
 }  // namespace
 
-sequence::Sequence extend(const MethodPlan& plan, Row& row, const Initialiser& initialiser, Materials& materials) {
+sequence::Sequence extend(const MethodPlan& plan, Row& row, const Initialiser& initialiser,
+                          search::Materials& materials) {
     const program::Method& method = *plan.method;
-    const Action* action = materials.actions.of(method);
+    const construction::Action* action = materials.actions.of(method);
     sequence::Sequence sequence;
     Assembler assembler(method, initialiser, materials, sequence);
 
@@ -117,7 +119,7 @@ void judge(const MethodPlan& plan, Row& row, const sequence::Sequence& sequence,
     if (run.end == sequence::SequenceRun::End::abandoned) return;
     const Variable last = sequence.size() - 1;
     const std::span<const Variable> inputs = sequence[last].inputs;
-    const bool is_lost = run.values.empty() && seconds_lost_by(run) > 0;
+    const bool is_lost = run.values.empty() && search::seconds_lost_by(run) > 0;
     const std::size_t receivers = inputs.size() - row.choices.size();
     for (std::size_t at = 0; at < inputs.size() && !is_lost; ++at) {
         const std::string type = at < receivers ? sequence::descriptor_of(plan.method->owner->name())
@@ -126,7 +128,7 @@ void judge(const MethodPlan& plan, Row& row, const sequence::Sequence& sequence,
             inputs[at] < run.statements_run() && run.values[inputs[at]].kind != sequence::Value::Kind::null;
         if (!exists || (at >= receivers && !is_just(run.values[inputs[at]], type, types))) return note_lack(row, type);
     }
-    if (run.completed() && is_clean(run)) return note_on_row(row, Row::State::covered, {});
+    if (run.completed() && search::is_clean(run)) return note_on_row(row, Row::State::covered, {});
     note_on_row(row, Row::State::failed,
                 !run.side_effect.empty() ? "it " + run.side_effect
                 : !run.failure.empty()   ? run.failure.front().type

@@ -5,7 +5,7 @@
 #include <map>
 #include <queue>
 
-#include "effects.hpp"
+#include "fika/synthesis/construction/effects.hpp"
 
 namespace fika::generate {
 namespace {
@@ -39,7 +39,7 @@ std::pair<bool, sequence::Variable> cost_of(const Specimen& specimen) {
 
 }  // namespace
 
-Features::Features(const Campaign& campaign, const Scope& scope)
+Features::Features(const search::Campaign& campaign, const Scope& scope)
     : program_(campaign.findings.program),
       types_(campaign.materials.types),
       probes_(campaign.probes.probes),
@@ -47,12 +47,12 @@ Features::Features(const Campaign& campaign, const Scope& scope)
     for (const worker::Probe& probe : probes_) {
         const program::Method& method = program_[probe.at.method];
         counts_.push_back(scope.includes(method));
-        pollutes_.push_back(probe.kind == worker::Probe::Kind::method && sets_static_field(method));
+        pollutes_.push_back(probe.kind == worker::Probe::Kind::method && construction::sets_static_field(method));
     }
 }
 
 std::vector<Feature> Features::of(const sequence::Sequence& sequence, const sequence::SequenceRun& run) const {
-    if (!is_clean(run) || (!run.completed() && !is_worth_asserting(run.failure.front().type))) return {};
+    if (!search::is_clean(run) || (!run.completed() && !is_worth_asserting(run.failure.front().type))) return {};
     std::vector<Feature> features;
     for (const worker::Trace::Hit& hit : run.trace.hits) {
         const std::uint32_t index = hit.probe.index();
@@ -68,7 +68,7 @@ std::vector<Feature> Features::of(const sequence::Sequence& sequence, const sequ
     const bool is_call = call.member.descriptor.starts_with('(') && call.operation != sequence::Operation::stand_in;
     const program::Method* method =
         is_call && run.completed() && !features.empty() ? types_.find_method(call.member) : nullptr;
-    if (method != nullptr && scope_.includes(*method) && !is_accessor(*method)) {
+    if (method != nullptr && scope_.includes(*method) && !construction::is_accessor(*method)) {
         if (!method->info->is_constructor()) {
             features.push_back(feature(FeatureKind::ending, method->id.index(), kind_of_result(run.values[last])));
         }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "campaign.hpp"
 #include "fika/features/generate/differential.hpp"
+#include "fika/synthesis/search/campaign.hpp"
 #include "scope.hpp"
 #include "specimen.hpp"
 
@@ -10,7 +10,7 @@ namespace fika::generate {
 /// Keeps the shortest sequence for each feature, and chooses a few that have them all.
 class Features {
 public:
-    Features(const Campaign& campaign, const Scope& scope);
+    Features(const search::Campaign& campaign, const Scope& scope);
 
     /// Sorted. None if the run is not one that a test may repeat.
     [[nodiscard]] std::vector<Feature> of(const sequence::Sequence& sequence, const sequence::SequenceRun& run) const;

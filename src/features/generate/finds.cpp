@@ -15,7 +15,7 @@ std::pair<bool, double> worth_of_find(bool completed, std::size_t sites, sequenc
 
 }  // namespace
 
-void Finds::note(const Candidate& candidate, StrategyKind strategy, const sequence::SequenceRun& run) {
+void Finds::note(const search::Candidate& candidate, search::StrategyKind strategy, const sequence::SequenceRun& run) {
     const std::vector<std::size_t> goals = goals_run_by(run, campaign_.goals);
     const sequence::Variable length = std::min(run.statements_run() + 1, candidate.sequence.size());
     const std::span statements(candidate.sequence.statements.data(), length);
@@ -24,8 +24,8 @@ void Finds::note(const Candidate& candidate, StrategyKind strategy, const sequen
     };
     std::shared_ptr<const Find> find;
     for (const std::size_t index : goals) {
-        Goal& goal = campaign_.goals[index];
-        if (!is_clean(run)) {
+        search::Goal& goal = campaign_.goals[index];
+        if (!search::is_clean(run)) {
             if (goal.is_open()) note_setback(goal, campaign_.guide_to(goal), run);
             continue;
         }
@@ -41,7 +41,7 @@ void Finds::note(const Candidate& candidate, StrategyKind strategy, const sequen
             find = std::make_shared<Find>(
                 Find{{candidate.sequence.prefix(length), candidate.package}, strategy, run.completed(), goals});
         known = {index, known.first ? known.first : find, find};
-        goal.state = Goal::State::found;
+        goal.state = search::Goal::State::found;
     }
 }
 

@@ -16,17 +16,17 @@ public:
         std::shared_ptr<const Find> best;
     };
 
-    explicit Finds(Campaign& campaign) : campaign_(campaign) {}
+    explicit Finds(search::Campaign& campaign) : campaign_(campaign) {}
 
     /// Marks the goals that the run has found.
-    void note(const Candidate& candidate, StrategyKind strategy, const sequence::SequenceRun& run);
+    void note(const search::Candidate& candidate, search::StrategyKind strategy, const sequence::SequenceRun& run);
 
     [[nodiscard]] bool empty() const { return by_goal_.empty(); }
     /// The one that serves most of the goals that still need a draft.
     std::optional<ForGoal> take();
 
 private:
-    Campaign& campaign_;
+    search::Campaign& campaign_;
     std::map<std::size_t, ForGoal> by_goal_;
 };
 

@@ -8,10 +8,10 @@
 namespace fika::generate {
 namespace {
 
-SiteResult result_of(Campaign& campaign, Goal& goal, process::Clock::time_point end) {
-    if (goal.state == Goal::State::proven) return {.site = goal.site, .scenario = goal.scenario};
-    if (goal.state == Goal::State::drafted || goal.state == Goal::State::found)
-        return {.site = goal.site, .miss = Miss::out_of_time};
+SiteResult result_of(search::Campaign& campaign, search::Goal& goal, process::Clock::time_point end) {
+    if (goal.state == search::Goal::State::proven) return {.site = goal.site, .scenario = goal.scenario};
+    if (goal.state == search::Goal::State::drafted || goal.state == search::Goal::State::found)
+        return {.site = goal.site, .miss = search::Miss::out_of_time};
     if (goal.is_open() && process::Clock::now() < end) campaign.guide_to(goal);
     return explain_miss(campaign, goal);
 }
@@ -28,20 +28,20 @@ void sort_scenarios(Generation& generation) {
     generation.scenarios = std::move(sorted);
 }
 
-Generation search_for(std::vector<Goal> goals, const Subject& subject, const Options& options) {
+Generation search_for(std::vector<search::Goal> goals, const search::Subject& subject, const Options& options) {
     const program::Program& program = subject.findings.program;
     std::vector<worker::Site> sites;
-    for (const Goal& goal : goals) {
+    for (const search::Goal& goal : goals) {
         const reach::Site& site = subject.findings.sites[goal.site];
         sites.push_back({site.locations(), site.target, site.deferred});
     }
-    const proof::Prover prover(subject.runtime, subject.class_path, program, {sites, {}, javac_flags(subject)},
+    const proof::Prover prover(subject.runtime, subject.class_path, program, {sites, {}, search::javac_flags(subject)},
                                subject.context);
     for (std::size_t at = 0; at < goals.size(); ++at) {
         const std::string_view why = prover.unprovable_because(at);
         if (why.empty()) continue;
-        goals[at].state = Goal::State::given_up;
-        goals[at].setback = {Miss::unprovable, std::string(why), 0};
+        goals[at].state = search::Goal::State::given_up;
+        goals[at].setback = {search::Miss::unprovable, std::string(why), 0};
     }
     worker::Instrumented instrumented = worker::instrument(
         subject.runtime, program,
@@ -49,26 +49,26 @@ Generation search_for(std::vector<Goal> goals, const Subject& subject, const Opt
     const worker::Environment environment(subject.runtime, subject.class_path, instrumented,
                                           worker::SideEffects::refused);
     instrumented.classes = {};
-    Campaign campaign(subject, std::move(goals), std::move(instrumented.probes), options.seed);
+    search::Campaign campaign(subject, std::move(goals), std::move(instrumented.probes), options.seed);
 
     Generation generation = Search(subject, options, environment, prover, campaign).run();
     // Only the guided strategy has made guides, and they are needed to say how near the others came.
-    const bool is_guided = std::ranges::count(options.strategies, StrategyKind::guided) > 0;
+    const bool is_guided = std::ranges::count(options.strategies, search::StrategyKind::guided) > 0;
     const auto end = process::Clock::now() + std::chrono::seconds(is_guided ? 0 : 2);
-    for (Goal& goal : campaign.goals) generation.sites.push_back(result_of(campaign, goal, end));
+    for (search::Goal& goal : campaign.goals) generation.sites.push_back(result_of(campaign, goal, end));
     return generation;
 }
 
 }  // namespace
 
-Generation generate_scenarios(const Subject& subject, const Options& options) {
-    std::vector<Goal> goals;
+Generation generate_scenarios(const search::Subject& subject, const Options& options) {
+    std::vector<search::Goal> goals;
     std::vector<SiteResult> pathless;
     for (const reach::SiteId site : options.sites) {
         if (subject.findings.has_path(subject.findings.sites[site])) {
             goals.emplace_back().site = site;
         } else {
-            pathless.push_back({.site = site, .miss = Miss::no_path});
+            pathless.push_back({.site = site, .miss = search::Miss::no_path});
         }
     }
     Generation generation = goals.empty() ? Generation() : search_for(std::move(goals), subject, options);

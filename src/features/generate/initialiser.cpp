@@ -3,18 +3,20 @@
 #include <algorithm>
 #include <map>
 
-#include "builder.hpp"
+#include "fika/synthesis/search/builder.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 
 namespace fika::generate {
 
-std::vector<const Piece*> Initialiser::pieces(const program::Class& type, std::string_view package) const {
-    std::vector<const Piece*> found = materials_.pool.all(type, package);
-    if (!type.access().is_abstract()) std::erase_if(found, [&](const Piece* piece) { return piece->type != &type; });
+std::vector<const search::Piece*> Initialiser::pieces(const program::Class& type, std::string_view package) const {
+    std::vector<const search::Piece*> found = materials_.pool.all(type, package);
+    if (!type.access().is_abstract())
+        std::erase_if(found, [&](const search::Piece* piece) { return piece->type != &type; });
     return found;
 }
 
-bool Initialiser::request(const program::Class& type, std::string_view package, std::vector<Candidate>& candidates) {
+bool Initialiser::request(const program::Class& type, std::string_view package,
+                          std::vector<search::Candidate>& candidates) {
     constexpr unsigned most_rounds = 3;
     constexpr unsigned tries_per_round = 6;
     // The JDK's objects are made afresh, with the type arguments that a parameter wants.
@@ -24,10 +26,10 @@ bool Initialiser::request(const program::Class& type, std::string_view package, 
     if (effort.rounds == most_rounds || !pieces(type, package).empty()) return false;
     effort = {effort.rounds + 1, round_};
 
-    const Hints hints{.classes = {&type}};
+    const construction::Hints hints{.classes = {&type}};
     for (unsigned count = 0; count < tries_per_round; ++count) {
-        Candidate& candidate = candidates.emplace_back(Candidate{.sequence = {}, .package = package});
-        Builder(materials_, hints, package, candidate.sequence).object(sequence::Type::of_class(type.name()));
+        search::Candidate& candidate = candidates.emplace_back(search::Candidate{.sequence = {}, .package = package});
+        search::Builder(materials_, hints, package, candidate.sequence).object(sequence::Type::of_class(type.name()));
     }
     return true;
 }
@@ -46,8 +48,8 @@ std::vector<Block> Initialiser::blocks_for(const Plan& plan) const {
     for (const auto& [name, package] : packages) {
         const program::Class* type = materials_.types.find(name);
         if (type == nullptr || type->origin() == program::Origin::platform) continue;
-        const std::vector<const Piece*> found = pieces(*type, package);
-        for (const Piece* piece : std::span(found).first(std::min(found.size(), most_of_one_class))) {
+        const std::vector<const search::Piece*> found = pieces(*type, package);
+        for (const search::Piece* piece : std::span(found).first(std::min(found.size(), most_of_one_class))) {
             blocks.push_back({name, piece->sequence, piece->object});
         }
     }

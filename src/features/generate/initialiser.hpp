@@ -1,22 +1,22 @@
 #pragma once
 
 #include "fika/features/generate/plan.hpp"
-#include "strategy.hpp"
+#include "fika/synthesis/search/strategy.hpp"
 
 namespace fika::generate {
 
 /// Sees to it that the pool has building blocks of the classes that a plan names.
 class Initialiser {
 public:
-    explicit Initialiser(Materials& materials) : materials_(materials) {}
+    explicit Initialiser(search::Materials& materials) : materials_(materials) {}
 
     /// Adds some tries at making one, if the pool lacks the class and has not been denied it too often.
     /// True if it is worth waiting a round for them.
-    bool request(const program::Class& type, std::string_view package, std::vector<Candidate>& candidates);
+    bool request(const program::Class& type, std::string_view package, std::vector<search::Candidate>& candidates);
     void begin_round() { ++round_; }
 
     /// The pool's pieces of just that class, or of any subclass of an abstract one. Shortest first.
-    [[nodiscard]] std::vector<const Piece*> pieces(const program::Class& type, std::string_view package) const;
+    [[nodiscard]] std::vector<const search::Piece*> pieces(const program::Class& type, std::string_view package) const;
 
     /// A few for each class that the plan names, in the order of their names.
     [[nodiscard]] std::vector<Block> blocks_for(const Plan& plan) const;
@@ -27,7 +27,7 @@ private:
         unsigned last_round = 0;
     };
 
-    Materials& materials_;
+    search::Materials& materials_;
     HashMap<const program::Class*, Effort> efforts_;
     unsigned round_ = 1;
 };

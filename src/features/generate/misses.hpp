@@ -1,13 +1,14 @@
 #pragma once
 
-#include "campaign.hpp"
+#include "fika/features/generate/generate.hpp"
+#include "fika/synthesis/search/campaign.hpp"
 
 namespace fika::generate {
 
 /// Remembers what spoiled a run that was aimed at the goal, if no run that was spoiled came nearer.
-void note_setback(Goal& goal, const Guide& guide, const sequence::SequenceRun& run);
+void note_setback(search::Goal& goal, const search::Guide& guide, const sequence::SequenceRun& run);
 
 /// Says what stopped the run that came nearest.
-SiteResult explain_miss(Campaign& campaign, Goal& goal);
+SiteResult explain_miss(search::Campaign& campaign, search::Goal& goal);
 
 }  // namespace fika::generate

@@ -63,7 +63,7 @@ Observed weed(Specimen& specimen, const Unobserved& unobserved, const Layout& la
 }
 
 /// Marks those that cannot be observed by taking their actions away.
-void weed_all(std::vector<Specimen>& specimens, const std::vector<Unobserved>& unobserved, Runner& runner) {
+void weed_all(std::vector<Specimen>& specimens, const std::vector<Unobserved>& unobserved, search::Runner& runner) {
     constexpr unsigned most_rounds = 40;
     std::vector<std::size_t> open;
     for (std::size_t at = 0; at < specimens.size(); ++at) {
@@ -91,7 +91,7 @@ void weed_all(std::vector<Specimen>& specimens, const std::vector<Unobserved>& u
 
 }  // namespace
 
-void observe(std::vector<Specimen>& specimens, Observers& observers, Runner& runner) {
+void observe(std::vector<Specimen>& specimens, Observers& observers, search::Runner& runner) {
     const auto is_lost = [](const Specimen& specimen) { return specimen.actions.empty(); };
     const std::vector<sequence::Sequence> bare = sequences_of(specimens);
     runner.forget_static_state(false);

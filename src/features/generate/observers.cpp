@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "actions.hpp"
-#include "effects.hpp"
 #include "fika/model/program/resolution.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/synthesis/construction/actions.hpp"
+#include "fika/synthesis/construction/effects.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 
 namespace fika::generate {
@@ -71,7 +71,7 @@ bool is_named_like_getter(std::string_view name) {
         if (name.size() > verb.size() && name.starts_with(verb) && name[verb.size()] <= 'Z')
             return !name.starts_with("getAnd");
     }
-    return is_among(name, " size length count get ");
+    return construction::is_among(name, " size length count get ");
 }
 
 /// Whether `assertEquals` says all about a value of the type.
@@ -137,8 +137,9 @@ std::vector<Statement> Observers::properties(const Class& type, const Class& act
                 if (!is_open(method.access) || !method.descriptor.starts_with("()") || method.descriptor == "()V")
                     continue;
                 const program::Method* runs = select_method(types_.program(), actual, {method.name, method.descriptor});
-                if (runs == nullptr || is_among(method.name, " hashCode toString ")) continue;
-                if (is_accessor(*runs) || (is_named_like_getter(method.name) && only_reads(*runs))) {
+                if (runs == nullptr || construction::is_among(method.name, " hashCode toString ")) continue;
+                if (construction::is_accessor(*runs) ||
+                    (is_named_like_getter(method.name) && construction::only_reads(*runs))) {
                     add(reading({type.name(), method.name, method.descriptor}));
                 }
             }

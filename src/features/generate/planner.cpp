@@ -5,8 +5,8 @@
 #include "fika/features/generate/covering_array.hpp"
 #include "fika/input/classfile/descriptor.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/synthesis/construction/jdk_makers.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
-#include "jdk_makers.hpp"
 
 namespace fika::generate {
 namespace {
@@ -58,13 +58,13 @@ std::size_t Plan::row_count(Row::State state) const {
     return count;
 }
 
-Planner::Planner(const sequence::Types& types, Makers& makers, unsigned level)
+Planner::Planner(const sequence::Types& types, construction::Makers& makers, unsigned level)
     : types_(types), makers_(makers), level_(level) {
     std::vector<std::string_view> names{"java/lang/String",    "java/lang/Integer",   "java/util/ArrayList",
                                         "java/lang/Double",    "java/util/HashMap",   "java/lang/Boolean",
                                         "java/lang/Long",      "java/lang/Character", "java/math/BigDecimal",
                                         "java/math/BigInteger"};
-    for (const JdkMaker& maker : jdk_makers()) {
+    for (const construction::JdkMaker& maker : construction::jdk_makers()) {
         if (maker.member.starts_with("<init>") && std::ranges::count(names, maker.owner) == 0)
             names.push_back(maker.owner);
     }

@@ -5,29 +5,31 @@
 #include <fmt/core.h>
 
 #include "conflicts.hpp"
-#include "fika/features/generate/stamp.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/synthesis/junit/stamp.hpp"
 
 namespace fika::generate {
 namespace {
 
-std::pair<Miss, std::string> objection_to(const proof::TestProof& test, std::size_t goal) {
-    if (test.status != worker::TestStatus::passed) return {Miss::not_proven, "its test did not pass: " + test.problem};
+std::pair<search::Miss, std::string> objection_to(const proof::TestProof& test, std::size_t goal) {
+    if (test.status != worker::TestStatus::passed)
+        return {search::Miss::not_proven, "its test did not pass: " + test.problem};
     const auto seen = std::ranges::find(test.sites, goal, &proof::SiteEvidence::site);
-    if (seen == test.sites.end()) return {Miss::not_proven, "the sequence ran it, but its test did not"};
+    if (seen == test.sites.end()) return {search::Miss::not_proven, "the sequence ran it, but its test did not"};
     switch (seen->evidence) {
-        case proof::Evidence::not_linked: return {Miss::not_linked, {}};
-        case proof::Evidence::null_receiver: return {Miss::null_receiver, {}};
-        case proof::Evidence::stand_in: return {Miss::stand_in, {}};
+        case proof::Evidence::not_linked: return {search::Miss::not_linked, {}};
+        case proof::Evidence::null_receiver: return {search::Miss::null_receiver, {}};
+        case proof::Evidence::stand_in: return {search::Miss::stand_in, {}};
         case proof::Evidence::no_entry_point:
-            return {Miss::not_proven, fmt::format("it ran by way of {}, which is no entry point", seen->detail)};
-        default: return {Miss::not_proven, "it did not run in every round"};
+            return {search::Miss::not_proven,
+                    fmt::format("it ran by way of {}, which is no entry point", seen->detail)};
+        default: return {search::Miss::not_proven, "it did not run in every round"};
     }
 }
 
 }  // namespace
 
-void Proving::reject(const Draft& draft, Miss miss, const std::string& detail) {
+void Proving::reject(const Draft& draft, search::Miss miss, const std::string& detail) {
     for (const std::size_t goal : draft.goals) campaign_.goals[goal].reject(miss, detail);
 }
 
@@ -52,9 +54,9 @@ void Proving::drop_conflicts(std::vector<Draft>& drafts) {
         }
         const std::size_t dropped = blamed - kept_.size();
         if (conflict->side_effect.empty()) {
-            reject(drafts[dropped], Miss::not_proven, "its test and another do not both pass in one JVM");
+            reject(drafts[dropped], search::Miss::not_proven, "its test and another do not both pass in one JVM");
         } else {
-            reject(drafts[dropped], Miss::side_effect, conflict->side_effect);
+            reject(drafts[dropped], search::Miss::side_effect, conflict->side_effect);
         }
         drafts.erase(drafts.begin() + static_cast<std::ptrdiff_t>(dropped));
     }
@@ -70,7 +72,7 @@ void Proving::prove_waiting(std::size_t count) {
     for (const Draft& draft : drafts) {
         const junit::TestClass test = wording_.test_class(draft);
         const std::string path = test.path();
-        files.push_back({path, stamped(java_source(campaign_.materials.types, test))});
+        files.push_back({path, junit::stamped(java_source(campaign_.materials.types, test))});
         const std::string name =
             fmt::format("{}#{}", replaced(before_last(path, '.'), '/', '.'), method_names(test).front());
         scenarios.push_back({path, files.back().text, name, draft.strategy, draft.thrown});
@@ -98,10 +100,10 @@ void Proving::prove_waiting(std::size_t count) {
 
 void Proving::settle(const Draft& draft, Scenario scenario, const proof::ScenarioProof& proof) {
     using State = proof::ScenarioProof::State;
-    if (proof.state == State::abandoned) return reject(draft, Miss::out_of_time, {});
+    if (proof.state == State::abandoned) return reject(draft, search::Miss::out_of_time, {});
     if (proof.state != State::ran || proof.tests.empty()) {
         subject_.context.diagnostics.add("scenario-dropped", scenario.path, std::string(first_line(proof.problem)));
-        return reject(draft, Miss::not_proven, "its test was refused: " + proof.problem);
+        return reject(draft, search::Miss::not_proven, "its test was refused: " + proof.problem);
     }
     const proof::TestProof& test = proof.tests.front();
     // The text names each of its goals, so it is all or nothing.
@@ -110,7 +112,7 @@ void Proving::settle(const Draft& draft, Scenario scenario, const proof::Scenari
     };
     if (std::ranges::none_of(draft.goals, is_unproven)) {
         for (const std::size_t goal : draft.goals) {
-            campaign_.goals[goal].state = Goal::State::proven;
+            campaign_.goals[goal].state = search::Goal::State::proven;
             campaign_.goals[goal].scenario = scenarios_.size();
         }
         scenarios_.push_back(std::move(scenario));

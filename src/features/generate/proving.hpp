@@ -8,8 +8,8 @@ namespace fika::generate {
 /// Takes drafts, and keeps as scenarios those whose text is proven and that get on with each other.
 class Proving {
 public:
-    Proving(const Subject& subject, const Options& options, const proof::Prover& prover, Campaign& campaign,
-            Runner& runner)
+    Proving(const search::Subject& subject, const Options& options, const proof::Prover& prover,
+            search::Campaign& campaign, search::Runner& runner)
         : subject_(subject),
           options_(options),
           prover_(prover),
@@ -28,14 +28,14 @@ public:
 
 private:
     void drop_conflicts(std::vector<Draft>& drafts);
-    void reject(const Draft& draft, Miss miss, const std::string& detail);
+    void reject(const Draft& draft, search::Miss miss, const std::string& detail);
     void settle(const Draft& draft, Scenario scenario, const proof::ScenarioProof& proof);
 
-    const Subject& subject_;
+    const search::Subject& subject_;
     const Options& options_;
     const proof::Prover& prover_;
-    Campaign& campaign_;
-    Runner& runner_;
+    search::Campaign& campaign_;
+    search::Runner& runner_;
     Wording wording_;
     std::vector<Draft> waiting_;
     std::vector<Draft> kept_;

@@ -4,6 +4,7 @@
 
 #include "fika/support/process/interrupt.hpp"
 #include "misses.hpp"
+#include "strategies.hpp"
 
 namespace fika::generate {
 namespace {
@@ -19,27 +20,28 @@ constexpr unsigned rounds_before_proof = 64;
 constexpr unsigned rounds_per_reset = 64;
 constexpr unsigned rounds_per_restart = 1024;
 
-std::unique_ptr<Strategy> make_strategy(StrategyKind kind, Campaign& campaign, const Options& options) {
+std::unique_ptr<search::Strategy> make_strategy(search::StrategyKind kind, search::Campaign& campaign,
+                                                const Options& options) {
     switch (kind) {
-        case StrategyKind::random: return make_random_strategy(campaign);
-        case StrategyKind::guided: return make_guided_strategy(campaign);
-        case StrategyKind::combinatorial: return make_combinatorial_strategy(campaign, options.plan);
-        case StrategyKind::solver: break;
+        case search::StrategyKind::random: return search::make_random_strategy(campaign);
+        case search::StrategyKind::guided: return search::make_guided_strategy(campaign);
+        case search::StrategyKind::combinatorial: return make_combinatorial_strategy(campaign, options.plan);
+        case search::StrategyKind::solver: break;
     }
-    return make_solver_strategy(campaign, options);
+    return search::make_solver_strategy(campaign, {options.solver, options.strategies, options.end});
 }
 
 }  // namespace
 
-Search::Search(const Subject& subject, const Options& options, const worker::Environment& environment,
-               const proof::Prover& prover, Campaign& campaign)
+Search::Search(const search::Subject& subject, const Options& options, const worker::Environment& environment,
+               const proof::Prover& prover, search::Campaign& campaign)
     : options_(options),
       campaign_(campaign),
       runner_(environment, subject.context.workers, options.end),
       drafter_(campaign, runner_),
       proving_(subject, options, prover, campaign, runner_),
       finds_(campaign) {
-    for (const StrategyKind kind : options.strategies)
+    for (const search::StrategyKind kind : options.strategies)
         strategies_.emplace_back(kind, make_strategy(kind, campaign, options));
 }
 
@@ -73,7 +75,7 @@ Generation Search::run() {
         proving_.waiting() == 0 && finds_.empty() && (!campaign_.has_open_goal() || (!has_candidates && has_time()));
     std::optional<Plan> plan;
     for (const auto& [kind, strategy] : strategies_) {
-        if (kind == StrategyKind::combinatorial) plan = strategy->take_plan();
+        if (kind == search::StrategyKind::combinatorial) plan = dynamic_cast<PlanStrategy&>(*strategy).take_plan();
     }
     return {.scenarios = proving_.take_scenarios(),
             .sites = {},
@@ -94,11 +96,11 @@ bool Search::run_round() {
 
     bool has_candidates = false;
     for (const auto& [kind, strategy] : strategies_) {
-        std::vector<Candidate> candidates = strategy->propose();
+        std::vector<search::Candidate> candidates = strategy->propose();
         has_candidates = has_candidates || !candidates.empty();
-        const std::vector<sequence::SequenceRun> runs = run_candidates(candidates, seen_, campaign_, runner_);
+        const std::vector<sequence::SequenceRun> runs = search::run_candidates(candidates, seen_, campaign_, runner_);
         for (std::size_t at = 0; at < runs.size(); ++at) {
-            const Candidate& candidate = candidates[at];
+            const search::Candidate& candidate = candidates[at];
             strategy->learn(candidate, runs[at], campaign_.learn(candidate.sequence, candidate.package, runs[at]));
             if (candidate.goal != nullptr) note_setback(*candidate.goal, campaign_.guide_to(*candidate.goal), runs[at]);
             finds_.note(candidate, kind, runs[at]);
@@ -135,7 +137,7 @@ void Search::prove() {
 
 void Search::report_progress() const {
     if (!options_.on_progress) return;
-    const auto proven = std::ranges::count(campaign_.goals, Goal::State::proven, &Goal::state);
+    const auto proven = std::ranges::count(campaign_.goals, search::Goal::State::proven, &search::Goal::state);
     options_.on_progress({campaign_.goals.size(), static_cast<std::size_t>(proven), runner_.runs()});
 }
 

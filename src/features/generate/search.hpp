@@ -8,8 +8,8 @@ namespace fika::generate {
 /// Round after round: the strategies propose, the JVMs run, and what reaches a site goes on to its proof.
 class Search {
 public:
-    Search(const Subject& subject, const Options& options, const worker::Environment& environment,
-           const proof::Prover& prover, Campaign& campaign);
+    Search(const search::Subject& subject, const Options& options, const worker::Environment& environment,
+           const proof::Prover& prover, search::Campaign& campaign);
 
     /// Leaves each goal's result in the campaign, and the sites to the caller.
     Generation run();
@@ -26,11 +26,11 @@ private:
     void report_progress() const;
 
     const Options& options_;
-    Campaign& campaign_;
-    Runner runner_;
+    search::Campaign& campaign_;
+    search::Runner runner_;
     Drafter drafter_;
     Proving proving_;
-    std::vector<std::pair<StrategyKind, std::unique_ptr<Strategy>>> strategies_;
+    std::vector<std::pair<search::StrategyKind, std::unique_ptr<search::Strategy>>> strategies_;
     Finds finds_;
     HashSet<std::uint64_t> seen_;  ///< Since static state was last reset.
     unsigned rounds_ = 0;

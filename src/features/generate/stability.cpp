@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
-#include "random.hpp"
+#include "fika/synthesis/search/random.hpp"
 
 namespace fika::generate {
 namespace {
@@ -16,7 +16,7 @@ worker::ClassPath class_path_for(worker::ClassPath class_path, unsigned number) 
 
 }  // namespace
 
-VariedJvm::VariedJvm(const Subject& subject, unsigned number)
+VariedJvm::VariedJvm(const search::Subject& subject, unsigned number)
     : environment(subject.runtime, class_path_for(subject.class_path, number), {}, worker::SideEffects::refused,
                   worker::Variation{static_cast<unsigned>(worker::Variation::plain) + 1 + number}) {}
 
@@ -28,7 +28,7 @@ std::vector<sequence::SequenceRun> run_as_suite(worker::Worker& worker, std::spa
     });
 }
 
-Stability::Stability(const Subject& subject, std::vector<Specimen> specimens, std::uint64_t seed)
+Stability::Stability(const search::Subject& subject, std::vector<Specimen> specimens, std::uint64_t seed)
     : subject_(subject), seed_(seed) {
     for (Specimen& specimen : specimens) {
         Record& record = records_.emplace_back(Record{.specimen = std::move(specimen)});
@@ -39,11 +39,11 @@ Stability::Stability(const Subject& subject, std::vector<Specimen> specimens, st
 
 /// As a build would have it: the tests of one class together.
 std::vector<std::size_t> Stability::order_for(unsigned number) const {
-    Random random(seed_ + number);
+    search::Random random(seed_ + number);
     const std::uint64_t salt = random.next();
     std::vector<std::tuple<std::uint64_t, std::uint64_t, std::size_t>> lots;
     for (std::size_t at = 0; at < records_.size(); ++at) {
-        lots.emplace_back(Random(salt + records_[at].specimen.home->id().index()).next(), random.next(), at);
+        lots.emplace_back(search::Random(salt + records_[at].specimen.home->id().index()).next(), random.next(), at);
     }
     std::ranges::sort(lots);
     std::vector<std::size_t> order;

@@ -17,7 +17,7 @@ auto despite_interrupt(const Work& work) {
 
 /// A new JVM in the surroundings of that number, from 0, with the project's classes as they were built.
 struct VariedJvm {
-    VariedJvm(const Subject& subject, unsigned number);
+    VariedJvm(const search::Subject& subject, unsigned number);
 
     worker::Environment environment;
     worker::Worker worker{environment};
@@ -29,7 +29,7 @@ std::vector<sequence::SequenceRun> run_as_suite(worker::Worker& worker, std::spa
 /// Repeats the specimens, and learns which of their values hold.
 class Stability {
 public:
-    Stability(const Subject& subject, std::vector<Specimen> specimens, std::uint64_t seed);
+    Stability(const search::Subject& subject, std::vector<Specimen> specimens, std::uint64_t seed);
 
     /// Runs `first` to `end`, each in a JVM of its own: in a new order, and then in the reverse of that.
     void run(unsigned first, unsigned end);
@@ -53,7 +53,7 @@ private:
 
     [[nodiscard]] std::vector<std::size_t> order_for(unsigned number) const;
 
-    const Subject& subject_;
+    const search::Subject& subject_;
     std::vector<Record> records_;
     std::uint64_t seed_;
 };

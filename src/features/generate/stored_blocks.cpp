@@ -16,14 +16,15 @@ std::string fault_of_block(const sequence::SequenceRun& run) {
 
 }  // namespace
 
-std::vector<Candidate> StoredBlocks::propose() {
+std::vector<search::Candidate> StoredBlocks::propose() {
     for (const auto& unrun : std::exchange(running_, {}))
         options_.on_unusable_block(unrun.first, "it is too long, or its calls have been too slow");
-    std::vector<Candidate> candidates;
+    std::vector<search::Candidate> candidates;
     if (std::exchange(proposed_, true)) return candidates;
     for (std::size_t at = 0; at < options_.blocks.size(); ++at) {
         const sequence::Sequence& sequence = options_.blocks[at].sequence;
-        if (const std::optional<Visibility> visibility = visibility_of(materials_.types, sequence)) {
+        if (const std::optional<construction::Visibility> visibility =
+                construction::visibility_of(materials_.types, sequence)) {
             running_.emplace(at, *visibility);
             candidates.push_back(
                 {.sequence = sequence, .package = visibility->only_in.value_or(""), .may_repeat = true});
@@ -34,7 +35,7 @@ std::vector<Candidate> StoredBlocks::propose() {
     return candidates;
 }
 
-void StoredBlocks::learn(const Candidate& candidate, const sequence::SequenceRun& run) {
+void StoredBlocks::learn(const search::Candidate& candidate, const sequence::SequenceRun& run) {
     const auto found = std::ranges::find_if(
         running_, [&](const auto& entry) { return options_.blocks[entry.first].sequence == candidate.sequence; });
     if (found == running_.end()) return;
@@ -44,8 +45,8 @@ void StoredBlocks::learn(const Candidate& candidate, const sequence::SequenceRun
 
     const Block& block = options_.blocks[at];
     const program::Class* type =
-        run.completed() && is_clean(run)
-            ? class_at_run_time(materials_.types, block.sequence[block.object], run.values[block.object])
+        run.completed() && search::is_clean(run)
+            ? search::class_at_run_time(materials_.types, block.sequence[block.object], run.values[block.object])
             : nullptr;
     if (type == nullptr) return options_.on_unusable_block(at, fault_of_block(run));
     materials_.pool.keep({block.sequence, block.object, type, visibility});

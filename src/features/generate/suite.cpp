@@ -6,13 +6,13 @@
 
 #include <fmt/core.h>
 
-#include "campaign.hpp"
 #include "fika/execution/worker/compiler.hpp"
 #include "fika/execution/worker/tests.hpp"
-#include "fika/features/generate/stamp.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/junit/literals.hpp"
+#include "fika/synthesis/junit/stamp.hpp"
+#include "fika/synthesis/search/campaign.hpp"
 #include "stability.hpp"
 
 namespace fika::generate {
@@ -45,7 +45,7 @@ junit::Test test_of(const Specimen& specimen) {
     return test;
 }
 
-WrittenClass write_class(std::vector<Specimen> specimens, const Subject& subject, const Options& options) {
+WrittenClass write_class(std::vector<Specimen> specimens, const search::Subject& subject, const Options& options) {
     const program::Class& home = *specimens.front().home;
     const std::string_view simple_name = after_last(home.name(), '/');
     junit::TestClass test_class{.package = std::string(home.package()), .version = subject.junit};
@@ -60,7 +60,7 @@ WrittenClass write_class(std::vector<Specimen> specimens, const Subject& subject
         test_class.tests.push_back(test_of(specimen));
         file.assertions += specimen.checks.size() + (specimen.thrown.empty() ? 0 : 1);
     }
-    file.text = stamped(java_source(sequence::Types(subject.findings.program), test_class));
+    file.text = junit::stamped(java_source(sequence::Types(subject.findings.program), test_class));
     std::string name = replaced(before_last(file.path, '.'), '/', '.');
     return {std::move(file), std::move(name), std::move(specimens), method_names(test_class)};
 }
@@ -77,14 +77,14 @@ std::string method_at(const WrittenClass& written, std::uint32_t line) {
 
 class SuiteChecker {
 public:
-    explicit SuiteChecker(const Subject& subject)
+    explicit SuiteChecker(const search::Subject& subject)
         : subject_(subject), environment_(subject.runtime, subject.class_path) {}
 
     Failures failures_of(std::span<const WrittenClass> suite) {
         std::vector<worker::SourceFile> sources;
         for (const WrittenClass& written : suite) sources.push_back({written.file.path, written.file.text});
         const worker::Compilation compiled =
-            despite_interrupt([&] { return compile(compiler_, sources, {.flags = javac_flags(subject_)}); });
+            despite_interrupt([&] { return compile(compiler_, sources, {.flags = search::javac_flags(subject_)}); });
         Failures failures;
         for (const worker::CompileError& error : compiled.errors) {
             const auto written =
@@ -128,14 +128,15 @@ private:
         return failures;
     }
 
-    const Subject& subject_;
+    const search::Subject& subject_;
     worker::Environment environment_;
     worker::Worker compiler_{environment_};
 };
 
 }  // namespace
 
-std::vector<WrittenClass> write_suite(std::vector<Specimen> specimens, const Subject& subject, const Options& options) {
+std::vector<WrittenClass> write_suite(std::vector<Specimen> specimens, const search::Subject& subject,
+                                      const Options& options) {
     for (Specimen& specimen : specimens) specimen.name = test_name(specimen, subject.findings.program);
     std::ranges::stable_sort(
         specimens, {}, [](const Specimen& specimen) { return std::pair(specimen.name, specimen.actions.size()); });

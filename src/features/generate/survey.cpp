@@ -4,7 +4,8 @@
 
 #include "fika/model/program/entry_point.hpp"
 #include "fika/support/process/interrupt.hpp"
-#include "minimise.hpp"
+#include "fika/synthesis/search/minimise.hpp"
+#include "strategies.hpp"
 
 namespace fika::generate {
 namespace {
@@ -17,8 +18,8 @@ std::size_t text_length(const sequence::Sequence& sequence) {
 
 }  // namespace
 
-Survey::Survey(Campaign& campaign, const Scope& scope, const Options& options, Features& features, Contrast* contrast,
-               Runner& runner)
+Survey::Survey(search::Campaign& campaign, const Scope& scope, const Options& options, Features& features,
+               Contrast* contrast, search::Runner& runner)
     : campaign_(campaign), features_(features), contrast_(contrast), runner_(runner) {
     const program::Program& program = campaign.findings.program;
     for (const program::Class* type : program.classes()) {
@@ -28,10 +29,12 @@ Survey::Survey(Campaign& campaign, const Scope& scope, const Options& options, F
         }
     }
     campaign.focus = methods_;
-    for (const StrategyKind kind : options.strategies) {
-        if (kind == StrategyKind::random) strategies_.emplace_back(kind, make_random_strategy(campaign));
-        if (kind == StrategyKind::guided) strategies_.emplace_back(kind, make_branch_strategy(campaign));
-        if (kind == StrategyKind::combinatorial)
+    for (const search::StrategyKind kind : options.strategies) {
+        if (kind == search::StrategyKind::random)
+            strategies_.emplace_back(kind, search::make_random_strategy(campaign));
+        if (kind == search::StrategyKind::guided)
+            strategies_.emplace_back(kind, search::make_branch_strategy(campaign));
+        if (kind == search::StrategyKind::combinatorial)
             strategies_.emplace_back(kind, make_combinatorial_strategy(campaign, options.plan));
     }
 }
@@ -53,11 +56,12 @@ void Survey::refocus() {
 Survey::Round Survey::run_round() {
     Round round;
     for (const auto& [kind, strategy] : strategies_) {
-        std::vector<Candidate> candidates = strategy->propose();
-        round.has_planned_rows = round.has_planned_rows || (kind == StrategyKind::combinatorial && !candidates.empty());
-        const std::vector<sequence::SequenceRun> runs = run_candidates(candidates, seen_, campaign_, runner_);
+        std::vector<search::Candidate> candidates = strategy->propose();
+        round.has_planned_rows =
+            round.has_planned_rows || (kind == search::StrategyKind::combinatorial && !candidates.empty());
+        const std::vector<sequence::SequenceRun> runs = search::run_candidates(candidates, seen_, campaign_, runner_);
         for (std::size_t at = 0; at < runs.size(); ++at) {
-            const Candidate& candidate = candidates[at];
+            const search::Candidate& candidate = candidates[at];
             strategy->learn(candidate, runs[at], campaign_.learn(candidate.sequence, candidate.package, runs[at]));
             round.found = features_.offer(candidate.sequence, runs[at]) || round.found;
             if (contrast_ != nullptr) contrast_->offer(candidate.sequence, runs[at]);
@@ -110,13 +114,13 @@ bool Survey::trim(Specimen& specimen) {
         shortest = size;
         return true;
     };
-    specimen.actions = minimised(specimen.actions, still_works, budget);
+    specimen.actions = search::minimised(specimen.actions, still_works, budget);
     return true;
 }
 
 std::optional<Plan> Survey::take_plan() {
     for (const auto& [kind, strategy] : strategies_) {
-        if (kind == StrategyKind::combinatorial) return strategy->take_plan();
+        if (kind == search::StrategyKind::combinatorial) return dynamic_cast<PlanStrategy&>(*strategy).take_plan();
     }
     return std::nullopt;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "contrast.hpp"
-#include "strategy.hpp"
+#include "fika/synthesis/search/strategy.hpp"
 
 namespace fika::generate {
 
@@ -9,8 +9,8 @@ namespace fika::generate {
 class Survey {
 public:
     /// `contrast` may be null.
-    Survey(Campaign& campaign, const Scope& scope, const Options& options, Features& features, Contrast* contrast,
-           Runner& runner);
+    Survey(search::Campaign& campaign, const Scope& scope, const Options& options, Features& features,
+           Contrast* contrast, search::Runner& runner);
 
     /// Until `end`, an interrupt, or so long after its last find that more is unlikely.
     Stop run(process::Clock::time_point end, const std::function<void()>& after_round);
@@ -29,12 +29,12 @@ private:
     Round run_round();
     void refocus();
 
-    Campaign& campaign_;
+    search::Campaign& campaign_;
     Features& features_;
     Contrast* contrast_;
-    Runner& runner_;
+    search::Runner& runner_;
     std::vector<const program::Method*> methods_;  ///< The public ones.
-    std::vector<std::pair<StrategyKind, std::unique_ptr<Strategy>>> strategies_;
+    std::vector<std::pair<search::StrategyKind, std::unique_ptr<search::Strategy>>> strategies_;
     HashSet<std::uint64_t> seen_;
 };
 

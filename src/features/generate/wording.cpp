@@ -44,9 +44,10 @@ std::string catchable_in_java_8(const std::string& thrown, const program::Progra
     const program::Class* type = program.find(thrown);
     if (type == nullptr) return thrown;
     for (const program::Class* above : program.lineage(*type).classes) {
-        const bool is_newer = is_among(after_last(above->name(), '/'),
-                                       " IllegalCallerException InaccessibleObjectException "
-                                       "LayerInstantiationException MatchException WrongThreadException ");
+        const bool is_newer =
+            construction::is_among(after_last(above->name(), '/'),
+                                   " IllegalCallerException InaccessibleObjectException "
+                                   "LayerInstantiationException MatchException WrongThreadException ");
         if (above->origin() != program::Origin::platform || !is_newer) return std::string(above->name());
     }
     return thrown;
@@ -54,7 +55,7 @@ std::string catchable_in_java_8(const std::string& thrown, const program::Progra
 
 }  // namespace
 
-Wording::Wording(const Subject& subject, const Campaign& campaign, const Options& options)
+Wording::Wording(const search::Subject& subject, const search::Campaign& campaign, const Options& options)
     : subject_(subject), campaign_(campaign), options_(options) {
     // Some file systems do not tell capitals apart.
     HashMap<std::string, unsigned> counts;

@@ -35,7 +35,7 @@ void write_generation_summary(JsonWriter& json, const GenerationReport& report) 
     json.key("proven").number(counts.proven);
     json.key("scenarios").number(report.generation.scenarios.size());
     json.key("provenBy").begin_object();
-    for (const generate::StrategyKind strategy : report.options.strategies)
+    for (const search::StrategyKind strategy : report.options.strategies)
         json.key(word_for(strategy)).number(counts.of(strategy));
     json.end_object();
     json.key("missed").begin_object();

@@ -11,8 +11,8 @@
 namespace fika::report {
 namespace {
 
-using generate::Miss;
 using generate::SiteResult;
+using search::Miss;
 
 std::string miss_tally(const GenerationCounts& counts) {
     std::vector<std::size_t> order;
@@ -66,7 +66,7 @@ std::string generation_text(const GenerationReport& report, std::span<const Note
                             counted(generation.scenarios.size(), "scenario"));
     text += '\n';
     std::vector<std::vector<std::string>> shares;
-    for (const generate::StrategyKind strategy : report.options.strategies) {
+    for (const search::StrategyKind strategy : report.options.strategies) {
         if (counts.of(strategy) > 0)
             shares.push_back({with_commas(counts.of(strategy)), std::string(word_for(strategy))});
     }

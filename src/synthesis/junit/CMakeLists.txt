@@ -1,1 +1,1 @@
-fika_module(junit USES sequence)
+fika_module(junit USES sequence LIBRARIES third_party::deflate)

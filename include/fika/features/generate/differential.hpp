@@ -67,7 +67,8 @@ struct Suite {
 };
 
 /// Writes tests that assert what the classes do now. Of `options`, it takes all but the sites and the solver.
-Suite generate_differential(const Subject& subject, const Options& options, const DifferentialOptions& differential);
+Suite generate_differential(const search::Subject& subject, const Options& options,
+                            const DifferentialOptions& differential);
 
 /// The top-level classes that a name like `com.foo.Bar` or `com.foo.*` matches. An empty pattern matches all.
 std::vector<const program::Class*> classes_matching(const program::Program& program, std::string_view pattern);

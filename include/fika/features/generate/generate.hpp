@@ -1,31 +1,12 @@
 #pragma once
 
-#include <array>
 #include <optional>
 
-#include "fika/evidence/findings/findings.hpp"
-#include "fika/execution/worker/environment.hpp"
 #include "fika/features/generate/plan.hpp"
-#include "fika/features/generate/solver.hpp"
-#include "fika/synthesis/junit/test_class.hpp"
+#include "fika/synthesis/search/solver.hpp"
+#include "fika/synthesis/search/subject.hpp"
 
 namespace fika::generate {
-
-enum class StrategyKind : std::uint8_t { random, guided, combinatorial, solver };
-
-inline constexpr std::array all_strategies{StrategyKind::random, StrategyKind::guided, StrategyKind::combinatorial,
-                                           StrategyKind::solver};
-
-/// The project to write tests for, and where to run them.
-struct Subject {
-    const findings::Findings& findings;
-    const worker::Runtime& runtime;
-    const worker::ClassPath& class_path;
-    std::vector<archive::ClassRoot> tests;  ///< Its own, to learn from.
-    junit::Version junit = junit::Version::junit5;
-    unsigned jdk_release = 8;
-    const Context& context;
-};
 
 struct Progress {
     std::size_t wanted = 0;
@@ -35,8 +16,8 @@ struct Progress {
 
 struct Options {
     std::vector<reach::SiteId> sites;  ///< Those that need a scenario, in order.
-    std::vector<StrategyKind> strategies{all_strategies.begin(), all_strategies.end()};
-    Solver solver;  ///< Without one, that strategy does nothing.
+    std::vector<search::StrategyKind> strategies{search::all_strategies.begin(), search::all_strategies.end()};
+    search::Solver solver;  ///< Without one, that strategy does nothing.
     PlanOptions plan;
     std::uint64_t seed = 1;
     process::Clock::time_point end;
@@ -50,35 +31,15 @@ struct Scenario {
     std::string path;
     std::string text;
     std::string test;  ///< `com.foo.BarFikaTest#method`.
-    StrategyKind strategy = StrategyKind::random;
+    search::StrategyKind strategy = search::StrategyKind::random;
     std::string thrown;  ///< The class of what its last call throws, or empty.
-};
-
-/// Why a site has no scenario. docs/generate.md explains each.
-enum class Miss : std::uint8_t {
-    no_path,
-    unprovable,
-    infeasible,
-    not_tried,
-    not_entered,
-    condition,
-    exception,
-    no_exception,
-    not_called,
-    null_receiver,
-    stand_in,
-    not_linked,
-    side_effect,
-    hangs,
-    not_proven,
-    out_of_time,
 };
 
 struct SiteResult {
     reach::SiteId site;
     std::optional<std::size_t> scenario;
     /// These only without a scenario.
-    Miss miss = Miss::not_tried;
+    search::Miss miss = search::Miss::not_tried;
     std::string detail;
     std::optional<program::CodeLocation> nearest;  ///< How far the best run came.
 };
@@ -94,7 +55,7 @@ struct Generation {
 };
 
 /// Searches for call sequences that run the sites, and keeps those whose Java text is proven to.
-Generation generate_scenarios(const Subject& subject, const Options& options);
+Generation generate_scenarios(const search::Subject& subject, const Options& options);
 
 /// The sites that job `index` of `count` works on, counting from 0. Those of one top-level class stay together, since
 /// one scenario often serves several.

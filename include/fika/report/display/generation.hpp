@@ -43,9 +43,9 @@ inline constexpr std::array<MissWords, 16> miss_words{{
     {"not-proven", "it ran, but its test did not hold up"},
     {"out-of-time", "it ran, but the time was up before the proof"},
 }};
-static_assert(miss_words.size() == static_cast<std::size_t>(generate::Miss::out_of_time) + 1);
+static_assert(miss_words.size() == static_cast<std::size_t>(search::Miss::out_of_time) + 1);
 
-inline const MissWords& words_of(generate::Miss miss) { return miss_words.at(static_cast<std::size_t>(miss)); }
+inline const MissWords& words_of(search::Miss miss) { return miss_words.at(static_cast<std::size_t>(miss)); }
 
 struct GenerationCounts {
     explicit GenerationCounts(const generate::Generation& generation) {
@@ -57,16 +57,16 @@ struct GenerationCounts {
                 ++by_miss.at(static_cast<std::size_t>(result.miss));
             }
         }
-        with_path = generation.sites.size() - by_miss[static_cast<std::size_t>(generate::Miss::no_path)];
+        with_path = generation.sites.size() - by_miss[static_cast<std::size_t>(search::Miss::no_path)];
     }
 
-    [[nodiscard]] std::size_t of(generate::StrategyKind strategy) const {
+    [[nodiscard]] std::size_t of(search::StrategyKind strategy) const {
         return by_strategy.at(static_cast<std::size_t>(strategy));
     }
 
     std::size_t proven = 0;
     std::size_t with_path = 0;
-    std::array<std::size_t, generate::all_strategies.size()> by_strategy{};
+    std::array<std::size_t, search::all_strategies.size()> by_strategy{};
     std::array<std::size_t, miss_words.size()> by_miss{};
 };
 
@@ -77,9 +77,9 @@ inline std::string place_of(const program::Program& program, program::CodeLocati
     return line ? fmt::format("{}:{}", file, *line) : file;
 }
 
-inline std::string_view word_for(generate::StrategyKind strategy) {
-    constexpr std::array<std::string_view, generate::all_strategies.size()> words{"random", "guided", "combinatorial",
-                                                                                  "solver"};
+inline std::string_view word_for(search::StrategyKind strategy) {
+    constexpr std::array<std::string_view, search::all_strategies.size()> words{"random", "guided", "combinatorial",
+                                                                                "solver"};
     return words.at(static_cast<std::size_t>(strategy));
 }
 

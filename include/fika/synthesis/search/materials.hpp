@@ -1,0 +1,26 @@
+#pragma once
+
+#include "fika/synthesis/construction/constants.hpp"
+#include "fika/synthesis/construction/examples.hpp"
+#include "fika/synthesis/construction/makers.hpp"
+#include "fika/synthesis/search/pool.hpp"
+
+namespace fika::search {
+
+/// All that sequences are made from. The strategies share it, on one thread.
+struct Materials {
+    Materials(const program::Program& program, std::span<const archive::ClassRoot> test_roots, std::uint64_t seed,
+              const Context& context)
+        : types(program), tests(program, test_roots, context), random(seed) {}
+
+    sequence::Types types;
+    construction::TestCode tests;
+    Random random;
+    construction::Actions actions{types};
+    construction::Makers makers{types, actions};
+    construction::ConstantIndex constants{tests};
+    construction::Examples examples{types, tests};
+    Pool pool{types};
+};
+
+}  // namespace fika::search

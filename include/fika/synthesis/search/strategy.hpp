@@ -1,0 +1,49 @@
+#pragma once
+
+#include "fika/synthesis/search/campaign.hpp"
+#include "fika/synthesis/search/runner.hpp"
+#include "fika/synthesis/search/solver.hpp"
+
+namespace fika::search {
+
+struct Candidate {
+    sequence::Sequence sequence;
+    std::string_view package;  ///< One that can see all that it uses.
+    Goal* goal = nullptr;      ///< What it is aimed at, if anything.
+    bool may_repeat = false;   ///< Its strategy needs the run, even if the same sequence has had one.
+};
+
+/// A way to come up with sequences. The search runs them, and sees to every site that one reaches.
+class Strategy {
+public:
+    virtual ~Strategy() = default;
+
+    /// The candidates for one round. None, once it has nothing more to offer.
+    virtual std::vector<Candidate> propose() = 0;
+    /// How one of them ran. `novel` if it hit a probe that no run had.
+    virtual void learn(const Candidate& /*candidate*/, const sequence::SequenceRun& /*run*/, bool /*novel*/) {}
+};
+
+/// Removes the candidates that are too risky or whose hash is in `seen`, and runs the others.
+std::vector<sequence::SequenceRun> run_candidates(std::vector<Candidate>& candidates, HashSet<std::uint64_t>& seen,
+                                                  Campaign& campaign, Runner& runner);
+
+/// Calls methods on objects from the pool, which grows with each run that goes well.
+std::unique_ptr<Strategy> make_random_strategy(Campaign& campaign);
+
+/// Evolves a few sequences for each site, by how near they come.
+std::unique_ptr<Strategy> make_guided_strategy(Campaign& campaign);
+
+/// Evolves sequences towards each branch and line that has not run, for a campaign without goals.
+std::unique_ptr<Strategy> make_branch_strategy(Campaign& campaign);
+
+struct SolverOptions {
+    Solver solver;
+    std::vector<StrategyKind> strategies;  ///< All that are in use.
+    process::Clock::time_point end;
+};
+
+/// Asks the solver about the sites at which the guided strategy is stuck, or about all if that one is not in use.
+std::unique_ptr<Strategy> make_solver_strategy(Campaign& campaign, SolverOptions options);
+
+}  // namespace fika::search

@@ -1,0 +1,1 @@
+fika_module(construction USES callgraph dataflow sequence TEST_USES junit)

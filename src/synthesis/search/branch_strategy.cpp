@@ -1,0 +1,75 @@
+#include <algorithm>
+
+#include "fika/synthesis/search/mutation.hpp"
+#include "fika/synthesis/search/strategy.hpp"
+
+namespace fika::search {
+namespace {
+
+/// The guided strategy where there are no sites: it aims at all that has not run, in the methods that have.
+class BranchStrategy final : public Strategy {
+public:
+    explicit BranchStrategy(Campaign& campaign)
+        : campaign_(campaign), random_(campaign.materials.random), visits_(campaign.probes.probes.size()) {}
+
+    std::vector<Candidate> propose() override {
+        constexpr std::size_t targets_per_round = 16;
+        constexpr unsigned mutants_per_visit = 8;
+        std::vector<Target> targets = frontier();
+        const auto end = targets.begin() + static_cast<std::ptrdiff_t>(std::min(targets.size(), targets_per_round));
+        std::ranges::partial_sort(
+            targets, end, {}, [&](const Target& target) { return std::pair(visits_[target.wanted], target.wanted); });
+        targets.erase(end, targets.end());
+
+        std::vector<Candidate> candidates;
+        for (const Target& target : targets) {
+            ++visits_[target.wanted];
+            const program::Method& method =
+                campaign_.findings.program[campaign_.probes.probes[target.wanted].at.method];
+            const construction::Hints hints{.methods = {&method}, .classes = {method.owner}};
+            const Archive::Slot& slot = campaign_.archive[target.nearest];
+            for (unsigned count = 0; count < mutants_per_visit; ++count) {
+                const Trial& parent = slot.other && random_.percent(40) ? *slot.other : *slot.shortest;
+                candidates.push_back(
+                    {.sequence = mutant_of(parent, hints, campaign_.materials), .package = parent.package});
+            }
+        }
+        return candidates;
+    }
+
+private:
+    struct Target {
+        worker::ProbeId wanted;
+        worker::ProbeId nearest;  ///< Itself for a branch that was missed, else the line at which runs have stopped.
+    };
+
+    [[nodiscard]] std::vector<Target> frontier() const {
+        const auto& probes = campaign_.probes.probes;
+        std::vector<Target> targets;
+        worker::ProbeId last_line;
+        for (std::size_t index = 0; index < probes.size(); ++index) {
+            const worker::ProbeId probe(index);
+            const Archive::Slot& slot = campaign_.archive[probe];
+            if (slot.shortest && slot.distance > 0) targets.push_back({probe, probe});
+            if (probes[probe].kind != worker::Probe::Kind::line) continue;
+            if (last_line && probes[last_line].at.method == probes[probe].at.method && !slot.shortest) {
+                const Archive::Slot& before = campaign_.archive[last_line];
+                if (before.shortest && !before.shortest->thrown.empty()) targets.push_back({probe, last_line});
+            }
+            last_line = probe;
+        }
+        return targets;
+    }
+
+    Campaign& campaign_;
+    Random& random_;
+    IdVector<worker::ProbeId, unsigned> visits_;
+};
+
+}  // namespace
+
+std::unique_ptr<Strategy> make_branch_strategy(Campaign& campaign) {
+    return std::make_unique<BranchStrategy>(campaign);
+}
+
+}  // namespace fika::search

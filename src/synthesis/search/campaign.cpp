@@ -1,0 +1,109 @@
+#include "fika/synthesis/search/campaign.hpp"
+
+#include <algorithm>
+
+namespace fika::search {
+
+using End = sequence::SequenceRun::End;
+
+void Goal::reject(Miss miss, std::string detail) {
+    constexpr unsigned most_rejections = 6;
+    setback = {miss, std::move(detail), 0};
+    state = ++rejections < most_rejections ? State::open : State::given_up;
+}
+
+std::vector<std::string> javac_flags(const Subject& subject) {
+    constexpr unsigned version_of_release_0 = 44;
+    unsigned release = 8;
+    for (const program::Class* type : subject.findings.program.classes()) {
+        release = std::max(release + version_of_release_0, unsigned{type->file().major_version}) - version_of_release_0;
+    }
+    if (release >= subject.jdk_release) return {};
+    return {"--release", std::to_string(release)};
+}
+
+bool is_clean(const sequence::SequenceRun& run) {
+    if (run.end != End::threw) return run.completed() && run.side_effect.empty();
+    return run.side_effect.empty() && !run.failure.empty() &&
+           !construction::is_among(run.failure.front().type,
+                                   " java.lang.OutOfMemoryError java.lang.StackOverflowError ");
+}
+
+bool hits(const sequence::SequenceRun& run, std::size_t goal) {
+    const auto found = std::ranges::lower_bound(run.trace.hits, worker::ProbeId(goal), {}, &worker::Trace::Hit::probe);
+    return found != run.trace.hits.end() && found->probe.index() == goal && found->distance == 0;
+}
+
+double seconds_lost_by(const sequence::SequenceRun& run) {
+    using namespace std::chrono_literals;
+    if (run.end == End::timed_out || run.end == End::crashed) return 2;
+    if (run.end == End::exited) return 0.5;
+    // The first few cost nothing, so it makes no difference on which side of this the loading of classes falls.
+    return run.duration > 1s ? 0.3 : run.duration > 100ms ? 0.1 : 0;
+}
+
+Campaign::Campaign(const Subject& subject, std::vector<Goal> wanted,
+                   IdVector<worker::ProbeId, worker::Probe> all_probes, std::uint64_t seed)
+    : findings(subject.findings),
+      materials(findings.program, subject.tests, seed, subject.context),
+      probes(findings.program, std::move(all_probes)),
+      archive(probes.probes.size()),
+      goals(std::move(wanted)),
+      setters_(findings.graph, materials.actions) {}
+
+const Guide& Campaign::guide_to(Goal& goal) {
+    if (!goal.guide) {
+        const worker::ProbeId probe(static_cast<std::size_t>(&goal - goals.data()));
+        goal.guide =
+            std::make_unique<Guide>(findings.sites[goal.site], probe, findings, probes, materials.actions, setters_);
+    }
+    return *goal.guide;
+}
+
+bool Campaign::has_open_goal() const { return std::ranges::any_of(goals, &Goal::is_open); }
+
+bool Campaign::admits(const sequence::Sequence& sequence) {
+    constexpr sequence::Variable longest = 160;
+    double tolerance = 1;
+    for (const sequence::Statement& statement : sequence.statements) {
+        if (const construction::Action* action = materials.actions.of(statement))
+            tolerance = std::min(tolerance, action->tolerance());
+    }
+    return !sequence.empty() && sequence.size() <= longest && materials.random.fraction() < tolerance;
+}
+
+void Campaign::update_merits(const sequence::Sequence& sequence, const sequence::SequenceRun& run) {
+    // A lost JVM does not say how far it came, and the last statement is what the sequence is for.
+    const bool is_lost = run.values.empty() && seconds_lost_by(run) > 0;
+    const sequence::Variable last = is_lost ? sequence.size() - 1 : std::min(run.statements_run(), sequence.size() - 1);
+    for (sequence::Variable at = is_lost ? last : 0; at <= last; ++at) {
+        construction::Action* action = materials.actions.of(sequence[at]);
+        if (action == nullptr) continue;
+        ++action->tries;
+        if (at < run.statements_run() && run.values[at].kind != sequence::Value::Kind::null) ++action->successes;
+        if (at == last) action->seconds_lost += seconds_lost_by(run);
+    }
+}
+
+Trial Campaign::trial_of(const sequence::Sequence& sequence, std::string_view package,
+                         const sequence::SequenceRun& run) const {
+    Trial trial{.sequence = sequence.prefix(run.statements_run() + 1), .package = package};
+    for (sequence::Variable at = 0; at < std::min(run.statements_run(), sequence.size()); ++at) {
+        trial.classes.push_back(class_at_run_time(materials.types, sequence[at], run.values[at]));
+    }
+    if (!run.failure.empty()) trial.thrown = run.failure.front().describe();
+    return trial;
+}
+
+bool Campaign::learn(const sequence::Sequence& sequence, std::string_view package, const sequence::SequenceRun& run) {
+    if (run.end == End::abandoned) return false;
+    update_merits(sequence, run);
+    const bool novel = is_clean(run) && archive.record(
+                                            run, [&] { return trial_of(sequence, package, run); }, materials.random);
+    if (is_clean(run) || (run.end == End::invalid && run.side_effect.empty())) {
+        materials.pool.harvest(sequence, run.values, novel, materials.random);
+    }
+    return novel;
+}
+
+}  // namespace fika::search

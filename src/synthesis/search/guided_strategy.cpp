@@ -1,0 +1,213 @@
+#include <algorithm>
+
+#include "fika/synthesis/search/builder.hpp"
+#include "fika/synthesis/search/mutation.hpp"
+#include "fika/synthesis/search/strategy.hpp"
+#include "fika/synthesis/sequence/statements.hpp"
+
+namespace fika::search {
+namespace {
+
+constexpr std::size_t goals_per_round = 10;
+constexpr std::size_t candidates_per_visit = 14;
+constexpr std::size_t largest_population = 8;
+constexpr double runs_per_second = 2000;
+
+/// The sequences that have come nearest to one site.
+struct Population {
+    struct Member {
+        double fitness;
+        SharedTrial trial;
+    };
+
+    std::vector<Member> members;  ///< Best first.
+    double best = Guide::nowhere;
+    /// In runs. It is halved with each step forward, so the time goes where it pays.
+    double effort = 0;
+};
+
+class GuidedStrategy final : public Strategy {
+public:
+    explicit GuidedStrategy(Campaign& campaign)
+        : campaign_(campaign),
+          materials_(campaign.materials),
+          random_(materials_.random),
+          populations_(campaign.goals.size()) {}
+
+    std::vector<Candidate> propose() override {
+        std::vector<std::tuple<double, std::uint64_t, Goal*>> queue;
+        for (Goal& goal : campaign_.goals) {
+            if (goal.is_open()) queue.emplace_back(population_of(goal).effort, random_.next(), &goal);
+        }
+        const auto end = queue.begin() + static_cast<std::ptrdiff_t>(std::min(queue.size(), goals_per_round));
+        std::partial_sort(queue.begin(), end, queue.end());
+        std::vector<Candidate> candidates;
+        for (auto next = queue.begin(); next != end; ++next) visit(*std::get<Goal*>(*next), candidates);
+        return candidates;
+    }
+
+    void learn(const Candidate& candidate, const sequence::SequenceRun& run, bool novel) override {
+        Goal& goal = *candidate.goal;
+        Population& population = population_of(goal);
+        population.effort +=
+            runs_per_second *
+            (run.end == sequence::SequenceRun::End::threw || run.completed() ? 0 : seconds_lost_by(run));
+        const Guide& guide = campaign_.guide_to(goal);
+        const double fitness = guide.fitness(run.trace);
+        if (!is_clean(run) || fitness == Guide::nowhere) return;
+        // One that only does as well is worth having if it differs in some way, which chance may decide.
+        if (fitness > population.best + 1 || (fitness >= population.best && !novel && !random_.percent(8))) return;
+        if (novel) population.effort *= 0.9;
+
+        Trial trial = campaign_.trial_of(candidate.sequence, candidate.package, run);
+        trial.comparisons = comparisons_for(guide, run.trace);
+        admit(goal, {fitness, std::make_shared<Trial>(std::move(trial))});
+    }
+
+private:
+    Population& population_of(const Goal& goal) {
+        return populations_[static_cast<std::size_t>(&goal - campaign_.goals.data())];
+    }
+
+    /// Those that stand in the way, nearest first. Then some that no run has got past, as a helper's may be.
+    std::vector<worker::Trace::Comparison> comparisons_for(const Guide& guide, const worker::Trace& trace) {
+        constexpr std::size_t most = 12;
+        std::vector<std::pair<double, const worker::Trace::Comparison*>> ranked;
+        for (const worker::Trace::Comparison& comparison : trace.comparisons) {
+            if (const Milestone* milestone = guide.milestone(comparison.probe)) {
+                ranked.emplace_back(milestone->level + (campaign_.archive[comparison.probe].distance > 0 ? 0 : 1000),
+                                    &comparison);
+            } else if (campaign_.archive[comparison.probe].distance > 0) {
+                ranked.emplace_back(500 + random_.fraction(), &comparison);
+            }
+        }
+        std::ranges::sort(ranked);
+        std::vector<worker::Trace::Comparison> comparisons;
+        for (std::size_t at = 0; at < std::min(ranked.size(), most); ++at) comparisons.push_back(*ranked[at].second);
+        return comparisons;
+    }
+
+    void admit(Goal& goal, Population::Member member) {
+        Population& population = population_of(goal);
+        // A branch distance can shrink for ever.
+        if (member.fitness < population.best - 0.05) {
+            population.effort /= 2;
+            goal.idle_visits = 0;
+        }
+        population.best = std::min(population.best, member.fitness);
+        std::vector<Population::Member>& members = population.members;
+        members.insert(std::ranges::lower_bound(members, member.fitness, {}, &Population::Member::fitness),
+                       std::move(member));
+        if (members.size() <= largest_population) return;
+        // Of the last two, the longer goes, or sequences would only ever grow.
+        const auto cost = [](const Population::Member& of) { return std::pair(of.fitness, of.trial->sequence.size()); };
+        members.erase(members.end() - (cost(members.end()[-2]) > cost(members.back()) ? 2 : 1));
+    }
+
+    void visit(Goal& goal, std::vector<Candidate>& candidates) {
+        const Guide& guide = campaign_.guide_to(goal);
+        Population& population = population_of(goal);
+        population.effort += candidates_per_visit;
+        ++goal.idle_visits;
+        // What was aimed at other sites, or at none, may have come nearer.
+        const std::vector<Guide::Approach> approaches = guide.approaches(campaign_.archive, 12);
+        if (!approaches.empty() && approaches[0].fitness < population.best) {
+            admit(goal, {approaches[0].fitness, campaign_.archive[approaches[0].milestone->probe].shortest});
+        }
+        for (std::size_t count = 0; count < candidates_per_visit; ++count) {
+            const Trial* parent = nullptr;
+            if (!approaches.empty() && random_.percent(goal.idle_visits > 4 ? 55 : 75)) {
+                const Archive::Slot& slot = campaign_.archive[random_.pick_early(approaches).milestone->probe];
+                parent = random_.percent(70)                 ? random_.pick_early(population.members).trial.get()
+                         : slot.other && random_.percent(50) ? slot.other.get()
+                                                             : slot.shortest.get();
+            }
+            Candidate candidate = parent != nullptr ? offspring(*parent, guide) : fresh(guide);
+            candidate.goal = &goal;
+            candidates.push_back(std::move(candidate));
+        }
+    }
+
+    Candidate offspring(const Trial& parent, const Guide& guide) {
+        Candidate candidate{.sequence = {}, .package = parent.package};
+        const Entry* entry = random_.percent(12) ? choose_entry(guide) : nullptr;
+        if (entry == nullptr || !entry->action->visibility.allows(parent.package)) {
+            candidate.sequence = mutant_of(parent, guide.hints(), materials_);
+        } else {
+            candidate.sequence = parent.sequence.prefix(static_cast<sequence::Variable>(parent.classes.size()));
+            enter(*entry, guide, candidate);
+        }
+        return candidate;
+    }
+
+    const Entry* choose_entry(const Guide& guide) {
+        Lottery<const Entry> lottery(random_);
+        for (const Entry& entry : guide.entries()) lottery.offer(&entry, entry.weight * entry.action->tolerance());
+        return lottery.winner();
+    }
+
+    Candidate fresh(const Guide& guide) {
+        const Entry* entry = choose_entry(guide);
+        if (entry == nullptr) return {};
+        const program::Class& owner = *entry->method->owner;
+        Candidate candidate{.sequence = {}, .package = entry->action->visibility.only_in.value_or(owner.package())};
+        const construction::Example* example = random_.percent(25) ? choose_example(*entry) : nullptr;
+        if (example != nullptr && entry->action->visibility.allows(example->package)) {
+            candidate.package = example->package;
+            Builder(materials_, guide.hints(), candidate.package, candidate.sequence).replay(*example);
+            if (random_.percent(50)) return candidate;
+            candidate.sequence =
+                candidate.sequence.prefix(candidate.sequence.size() - random_.early(candidate.sequence.size()));
+        }
+        enter(*entry, guide, candidate);
+        return candidate;
+    }
+
+    /// More likely one that calls the entry.
+    const construction::Example* choose_example(const Entry& entry) {
+        const std::vector<const construction::Example*>& examples = materials_.examples.of(*entry.method->owner);
+        const auto is_entry = [&](const sequence::Statement& statement) {
+            return statement.member.name == entry.method->name();
+        };
+        const construction::Example* example = nullptr;
+        for (unsigned draw = 0; draw < 8 && !examples.empty(); ++draw) {
+            example = random_.pick_early(examples);
+            if (std::ranges::any_of(example->sequence.statements, is_entry)) break;
+        }
+        return example;
+    }
+
+    /// Adds a call of the entry, and now and then calls on what that returns, which may be what runs the site.
+    void enter(const Entry& entry, const Guide& guide, Candidate& candidate) {
+        Builder builder(materials_, guide.hints(), candidate.package, candidate.sequence);
+        construction::Action action = *entry.action;
+        std::optional<sequence::Variable> receiver;
+        if (action.needs_receiver()) {
+            const std::string_view owner = entry.method->owner->name();
+            receiver = builder.existing(sequence::descriptor_of(owner));
+            if (!receiver) receiver = builder.object(sequence::Type::of_class(owner));
+            if (!receiver) return;
+            if (entry.method != action.method)
+                action.signature.parameters = sequence::parse_method_signature(entry.method->descriptor()).parameters;
+        }
+        std::optional<sequence::Variable> result = builder.perform(action, receiver);
+        while (result && random_.percent(25)) {
+            const program::Class* type = materials_.types.find(candidate.sequence[*result].type);
+            if (type == nullptr || !(type->in_project() || type->access().is_abstract())) break;
+            result = builder.exercise(*result, *type, false);
+        }
+    }
+
+    Campaign& campaign_;
+    Materials& materials_;
+    Random& random_;
+    std::vector<Population> populations_;
+};
+
+}  // namespace
+
+std::unique_ptr<Strategy> make_guided_strategy(Campaign& campaign) {
+    return std::make_unique<GuidedStrategy>(campaign);
+}
+
+}  // namespace fika::search
