@@ -72,8 +72,8 @@ need_java() {
 need_build_packages() {
     need_jdk
     need_programs c++:g++ cmake:cmake ninja:ninja-build npm:npm
-    need_packages ca-certificates libcli11-dev libdeflate-dev libfmt-dev libgumbo-dev libpugixml-dev libspdlog-dev \
-        libtree-sitter-dev libz3-dev nlohmann-json3-dev robin-map-dev
+    need_packages ca-certificates libb64-dev libcli11-dev libdeflate-dev libdtl-dev libfccp-dev libfmt-dev libgumbo-dev \
+        libpugixml-dev libspdlog-dev libtree-sitter-dev libutfcpp-dev libxxhash-dev libz3-dev nlohmann-json3-dev robin-map-dev
 }
 
 # Clang, with what its sanitizers and libFuzzer need.

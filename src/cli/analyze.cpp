@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <cstdio>
 
 #include "fika/report/json/call_sites.hpp"
@@ -59,7 +57,7 @@ public:
         session.stages().end(counted(session.files().size(), "file"));
 
         session.finish(session.summary(outcome));
-        std::fputs(report::failed_gates_text(outcome, findings, style_for(STDERR_FILENO)).c_str(), stderr);
+        std::fputs(report::failed_gates_text(outcome, findings, style_for(stderr)).c_str(), stderr);
         return outcome.passed() ? ExitStatus::done : ExitStatus::gate_failed;
     }
 

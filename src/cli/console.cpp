@@ -1,16 +1,14 @@
 #include "console.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
 #include "fika/support/base/strings.hpp"
+#include "fika/support/platform/environment.hpp"
 
 namespace fika::cli {
 
@@ -23,17 +21,15 @@ void print(std::string_view text) {
     }
 }
 
-report::Style style_for(int descriptor) {
-    const char* no_colour = std::getenv("NO_COLOR");
-    const char* terminal = std::getenv("TERM");
+report::Style style_for(std::FILE* stream) {
     const bool unwanted =
-        (no_colour != nullptr && *no_colour != '\0') || (terminal != nullptr && std::string_view(terminal) == "dumb");
-    return {::isatty(descriptor) == 1 && !unwanted};
+        platform::environment_variable("NO_COLOR") || platform::environment_variable("TERM") == "dumb";
+    return {platform::is_terminal(stream) && !unwanted};
 }
 
 Log::Log(Verbosity verbosity)
     : verbosity_(verbosity),
-      style_(style_for(STDERR_FILENO)),
+      style_(style_for(stderr)),
       logger_(std::make_unique<spdlog::logger>("", std::make_shared<spdlog::sinks::stderr_sink_st>())) {
     logger_->set_pattern("%v");
     logger_->set_level(verbosity == Verbosity::quiet    ? spdlog::level::err

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdio>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -18,7 +19,7 @@ namespace fika::cli {
 void print(std::string_view text);
 
 /// Coloured only on a terminal, and not under `NO_COLOR`.
-report::Style style_for(int descriptor);
+report::Style style_for(std::FILE* stream);
 
 enum class Verbosity { quiet, normal, verbose };
 

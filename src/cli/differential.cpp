@@ -1,7 +1,5 @@
 #include "differential.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include <fmt/core.h>
@@ -93,9 +91,8 @@ ExitStatus DifferentialMode::run(Job job) const {
         against_,          job.shard_count > 1 ? fmt::format("{}/{}", job.shard_index + 1, job.shard_count) : ""};
     const std::string json = differential_json(report, context.diagnostics.sorted());
     results.write(json);
-    session.finish(job.inputs.wants_json()
-                       ? json
-                       : differential_text(report, files, style_for(STDOUT_FILENO), job.inputs.verbose));
+    session.finish(job.inputs.wants_json() ? json
+                                           : differential_text(report, files, style_for(stdout), job.inputs.verbose));
     if (suite.stop == generate::Stop::interrupt)
         fail_as_interrupted("generate", "The tests found until then are checked and written");
     return suite.differences.empty() ? ExitStatus::done : ExitStatus::gate_failed;

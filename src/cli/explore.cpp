@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include "fika/features/explore/request.hpp"
 #include "fika/report/json/exploration.hpp"
 #include "fika/report/text/exploration.hpp"
@@ -47,7 +45,7 @@ public:
         session.create(folder / "exploration.json", "every path, with its condition and inputs").write(json);
         for (const worker::SourceFile& test : found.tests)
             session.create(folder / "paths" / test.path, "a test for each path").write(test.text);
-        const report::Style style = style_for(STDOUT_FILENO);
+        const report::Style style = style_for(stdout);
         session.finish(options_.wants_json() ? json
                                              : report::exploration_text(program, found, style, options_.verbose) +
                                                    report::written_files(session.files(), style));

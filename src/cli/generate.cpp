@@ -1,7 +1,5 @@
 #include "fika/features/generate/generate.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <charconv>
 
@@ -138,8 +136,8 @@ public:
         const report::GenerationReport report{findings, options, generation, time_limit_, shard_};
         const std::string json = generation_json(report, session.context().diagnostics.sorted());
         results.write(json);
-        session.finish(
-            options_.wants_json() ? json : generation_text(report, files, style_for(STDOUT_FILENO), options_.verbose));
+        session.finish(options_.wants_json() ? json
+                                             : generation_text(report, files, style_for(stdout), options_.verbose));
         if (generation.stop == generate::Stop::interrupt)
             fail_as_interrupted("generate", "What was proven until then is written");
         return ExitStatus::done;

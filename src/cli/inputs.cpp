@@ -141,7 +141,7 @@ reach::ThirdPartyRules read_third_party_rules(const InputOptions& options, const
     Flag::List files = options.ignore_files;
     if (const char* usual = "ignored_packages.txt"; is_file(usual)) files.emplace_back(usual);
     for (const std::string& file : files) {
-        for (const ListItem& item : read_list_file(file, limits))
+        for (const ListItem& item : read_list_file(file, limits, options.encoding))
             add_package(rules.ignored, item.text, fmt::format("{}:{}", file, item.line));
     }
     if (options.ignores_nothing) rules.ignored = {};

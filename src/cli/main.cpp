@@ -1,10 +1,10 @@
-#include <csignal>
 #include <cstdlib>
 #include <new>
 
 #include "command.hpp"
 #include "console.hpp"
-#include "fika/support/base/heap.hpp"
+#include "fika/support/platform/file.hpp"
+#include "fika/support/platform/heap.hpp"
 
 namespace fika::cli {
 namespace {
@@ -34,9 +34,8 @@ int fail(const InputError& error) {
 
 int main(int argc, char** argv) {
     using fika::cli::fail;
-    fika::keep_freed_memory();
-    // Past `ulimit -f`, a write should fail like one to a full disk, not kill the process.
-    std::signal(SIGXFSZ, SIG_IGN);
+    fika::platform::keep_freed_memory();
+    fika::platform::report_oversized_writes();
     try {
         return fika::cli::run({argv + 1, argv + argc});
     } catch (const fika::InputError& error) {

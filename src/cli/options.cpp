@@ -29,7 +29,7 @@ std::vector<Flag> InputOptions::run_flags() {
         {"--ignore", "PREFIX", &ignore, "A package that is not third-party. Repeatable"},
         {"--ignore-file", "FILE", &ignore_files, "A list of such packages; ./ignored_packages.txt is always read"},
         {"--jdk", "DIR", &jdk, "The JDK to read (default: JAVA_HOME, else the java on PATH)"},
-        {"--encoding", "NAME", &encoding, "Of source files that are not Unicode (default: Windows-1252)"},
+        {"--encoding", "NAME", &encoding, "Encoding of sources and lists (default: the build's, else UTF-8)"},
         {"--limit", "NAME=VALUE", &limits, "Raise a limit on the size of inputs. Repeatable"},
         {"--format", "text|json", &format, "Of the summary on standard output"},
         {"--jobs", "N", &jobs, "Threads, or JVMs (default: one for each processor)"},

@@ -52,7 +52,6 @@ ChangeReader::ChangeReader(Session& session, const RangeOptions& range, const Te
 
     const vcs::RangeNames names{range.from, range.to.empty() ? std::string(vcs::local_changes) : range.to,
                                 range.merge_base};
-    options.encoding = session.options().encoding;
     const Context& context = session.context();
     reading_ =
         std::async(context.workers.threads() > 1 ? std::launch::async : std::launch::deferred,

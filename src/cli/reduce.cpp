@@ -1,7 +1,5 @@
 #include "fika/features/reduce/reduce.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <bit>
 #include <climits>
@@ -91,9 +89,8 @@ public:
         const Path root = inputs.builds.size() == 1 ? inputs.builds.front().root : ".";
         Stages& stages = session.stages();
         const reduce::Reduction reduction = reduce_failure(
-            request_,
-            {inputs.program, inputs.sources, tests.classes, tests.sources, options_.encoding, root, jvm.class_path},
-            jvm.runtime, session.opener(),
+            request_, {inputs.program, inputs.sources, tests.classes, tests.sources, root, jvm.class_path}, jvm.runtime,
+            session.opener(),
             {[&](const char* stage) { stages.begin(stage); }, [&](std::string text) { stages.report(std::move(text)); },
              [&](std::string counts) { stages.end(std::move(counts)); }},
             session.context());
@@ -104,8 +101,7 @@ public:
         const std::string json = report::reduction_json(reduction, root, session.context().diagnostics.sorted());
         session.create(output / "reduction.json", "sizes, trials, kept lines and their ranking").write(json);
         warn_of_other_files(session, reduction, output);
-        session.finish(options_.wants_json() ? json
-                                             : reduction_text(reduction, session.files(), style_for(STDOUT_FILENO)));
+        session.finish(options_.wants_json() ? json : reduction_text(reduction, session.files(), style_for(stdout)));
         if (reduction.ending == reduce::Ending::interrupt)
             fail_as_interrupted("reduce", "The best result until then is written");
         return ExitStatus::done;

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "fika/report/json/selection.hpp"
@@ -77,7 +75,7 @@ public:
             session.create(selected.run_file, "the results").write(report::junit_xml(run));
         }
         session.finish(options_.wants_json() ? selection_json(selected, session.context().diagnostics.sorted())
-                                             : selection_text(selected, style_for(STDOUT_FILENO), options_.verbose));
+                                             : selection_text(selected, style_for(stdout), options_.verbose));
         return std::ranges::any_of(run.results, report::is_failure) ? ExitStatus::gate_failed : ExitStatus::done;
     }
 

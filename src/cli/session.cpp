@@ -1,7 +1,5 @@
 #include "session.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdio>
 
@@ -11,6 +9,7 @@
 #include "fika/evidence/reach/find_sites.hpp"
 #include "fika/report/json/summary.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/support/platform/environment.hpp"
 
 namespace fika::cli {
 namespace {
@@ -39,19 +38,33 @@ std::string first_and_others(const std::vector<std::string>& names) {
     return names.size() == 1 ? names[0] : fmt::format("{} and {} more", names[0], names.size() - 1);
 }
 
+void add_encodings(const workspace::Build& build, Encodings& encodings) {
+    for (const workspace::Module& module : build.modules) {
+        encodings.add(module.folder, module.encoding);
+        for (const Path& folder : module.sources) encodings.add(folder, module.encoding);
+        for (const Path& folder : module.test_sources) encodings.add(folder, module.encoding);
+    }
+}
+
 }  // namespace
 
 Session::Session(const InputOptions& options)
     : options_(options),
       log_(verbosity_of(options)),
-      stages_(!options.quiet && ::isatty(STDERR_FILENO) == 1),
-      context_{limits_from(options), Workers(std::min(options.jobs, most_threads)), {}},
-      opener_(context_.limits) {}
+      stages_(!options.quiet && platform::is_terminal(stderr)),
+      context_{limits_from(options), Workers(std::min(options.jobs, most_threads)), {}, {options.encoding}},
+      opener_(context_.limits) {
+    if (!is_known_encoding(options.encoding)) {
+        throw InputError("--encoding " + options.encoding, "this system does not know that encoding",
+                         "Use a name that `iconv --list` prints, such as ISO-8859-1 or Shift_JIS");
+    }
+}
 
 const Inputs& Session::inputs() {
     if (inputs_) return *inputs_;
     stages_.begin("open inputs");
     const Inputs& inputs = inputs_.emplace(open_inputs(options_, opener_, context_));
+    for (const workspace::Build& build : inputs.builds) add_encodings(build, context_.encodings);
     stages_.end(counted(inputs.program.modules.size(), "module"));
     if (!options_.verbose) return inputs;
 
@@ -151,7 +164,7 @@ const findings::Findings& Session::findings() {
 
 const source::SourceIndex& Session::sources() {
     if (sources_) return *sources_;
-    source::SourceInputs places{.paths = inputs().sources, .encoding = options_.encoding};
+    source::SourceInputs places{.paths = inputs().sources};
     const coverage::Coverage& measured = coverage();
     if (std::ranges::count(measured.inputs(), coverage::Format::html, &coverage::Coverage::Input::format) > 0)
         places.from_report = [&measured](const program::Class& type) { return measured.source_text(type); };
@@ -206,7 +219,7 @@ std::vector<report::Note> Session::describe_inputs() {
 std::string Session::summary(const findings::Outcome& gates) {
     const report::Summary summary{findings(), describe_inputs(), file_notes_, gates, !has_all_sites()};
     return options_.wants_json() ? summary_json(summary, context_.diagnostics.sorted())
-                                 : summary_text(summary, style_for(STDOUT_FILENO));
+                                 : summary_text(summary, style_for(stdout));
 }
 
 OutputFile& Session::create(const Path& path, std::string contents) {

@@ -1,7 +1,5 @@
 #include "stages.hpp"
 
-#include <sys/resource.h>
-
 #include <condition_variable>
 #include <cstdio>
 #include <mutex>
@@ -9,6 +7,8 @@
 #include <fmt/core.h>
 
 #include "fika/report/text/terminal.hpp"
+#include "fika/support/base/limits.hpp"
+#include "fika/support/platform/environment.hpp"
 
 namespace fika::cli {
 
@@ -56,9 +56,7 @@ std::string Stages::table() const {
             {std::string(stage.name), fmt::format("{:.1f}", wall.count()), fmt::format("{:.1f}", cpu), stage.counts});
     };
     for (const Stage& stage : stages_) add_row(stage);
-    rusage usage{};
-    ::getrusage(RUSAGE_SELF, &usage);
-    add_row({"total", start_, {}, fmt::format("{} MiB at most", usage.ru_maxrss / 1024)});
+    add_row({"total", start_, {}, fmt::format("{} MiB at most", platform::peak_memory() / Limits::mebibyte)});
     return report::format_table(rows, "<>><");
 }
 

@@ -1,7 +1,5 @@
 #include "fika/report/json/upgrade.hpp"
 
-#include <unistd.h>
-
 #include "fika/report/text/upgrade.hpp"
 #include "fika/support/base/strings.hpp"
 #include "session.hpp"
@@ -41,7 +39,7 @@ public:
 
         session.finish(options_.wants_json() ? report::upgrade_json(upgrade, session.graph(), sites,
                                                                     session.context().diagnostics.sorted())
-                                             : report::upgrade_text(upgrade, sites, style_for(STDOUT_FILENO)));
+                                             : report::upgrade_text(upgrade, sites, style_for(stdout)));
         const bool fails =
             (!fail_on_.empty() && !upgrade.breaks.empty()) || (fail_on_ == "untested" && upgrade.untested() > 0);
         return fails ? ExitStatus::gate_failed : ExitStatus::done;

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <fmt/core.h>
 
 #include "fika/evidence/excerpts/test_template.hpp"
@@ -43,7 +41,7 @@ public:
         verify::Options settings{deadline()};
         Session& session = session_.emplace(options_);
         const Context& context = session.context();
-        std::vector<verify::ScenarioFile> files = verify::read_scenarios(scenarios_, options_.encoding, context);
+        std::vector<verify::ScenarioFile> files = verify::read_scenarios(scenarios_, context);
         for (verify::ScenarioFile& file : files) file.generated = generate::was_generated(file.source.text);
         const JvmSetup jvm(session, jvm_, find_tests(tests_, session.inputs()));
         const findings::Findings& findings = session.findings();
@@ -66,7 +64,7 @@ public:
                                    findings.program, findings.sites, records, context.workers, verification.proven);
         session.finish(options_.wants_json() ? json
                                              : report::verification_text(verification, findings, session.files(),
-                                                                         style_for(STDOUT_FILENO), options_.verbose));
+                                                                         style_for(stdout), options_.verbose));
 
         if (process::interrupted() && verification.count(verify::Result::not_run) > 0)
             fail_as_interrupted("verify", "The results until then are written");

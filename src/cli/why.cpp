@@ -1,16 +1,14 @@
 #include "fika/report/json/why.hpp"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <charconv>
-#include <cstdlib>
 
 #include <fmt/core.h>
 
 #include "fika/report/openvex/openvex.hpp"
 #include "fika/report/text/why.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/support/platform/environment.hpp"
+#include "fika/support/platform/file.hpp"
 #include "session.hpp"
 
 namespace fika::cli {
@@ -19,8 +17,8 @@ namespace {
 /// The same inputs must give the same bytes, so the clock has no say: SOURCE_DATE_EPOCH, else the newest of `files`.
 std::chrono::sys_seconds time_of_issue(const std::vector<std::string>& files) {
     std::int64_t seconds = 0;
-    const char* variable = std::getenv("SOURCE_DATE_EPOCH");  // NOLINT(concurrency-mt-unsafe): nothing sets any.
-    if (const std::string_view epoch = variable != nullptr ? variable : ""; !epoch.empty()) {
+    const std::string variable = platform::environment_variable("SOURCE_DATE_EPOCH").value_or("");
+    if (const std::string_view epoch = variable; !epoch.empty()) {
         constexpr std::int64_t year_10000 = 253'402'300'800;
         const auto [end, error] = std::from_chars(epoch.begin(), epoch.end(), seconds);
         if (error != std::errc() || end != epoch.end() || seconds < 0 || seconds >= year_10000) {
@@ -28,10 +26,7 @@ std::chrono::sys_seconds time_of_issue(const std::vector<std::string>& files) {
                              "Set it to the seconds since 1970, as `git log -1 --format=%ct` prints them");
         }
     } else {
-        for (const std::string& file : files) {
-            struct stat status {};
-            if (::stat(file.c_str(), &status) == 0) seconds = std::max<std::int64_t>(seconds, status.st_mtime);
-        }
+        for (const std::string& file : files) seconds = std::max(seconds, platform::modification_time(file));
     }
     return std::chrono::sys_seconds(std::chrono::seconds(seconds));
 }
@@ -56,7 +51,7 @@ public:
         options_.ignores_nothing = true;
         Session& session = session_.emplace(options_);
         const Context& context = session.context();
-        const std::vector<library::Query> queries = read_queries(context.limits);
+        const std::vector<library::Query> queries = read_queries(context);
         const findings::Findings& findings = session.findings();
 
         session.stages().begin("follow dependencies");
@@ -69,7 +64,7 @@ public:
         const report::Why why{findings, answers, reach.blind_spots(), suppliers};
         if (!openvex_.empty()) write_openvex(session, why);
         const std::string text = options_.wants_json() ? why_json(why, context.diagnostics.sorted())
-                                                       : why_text(why, style_for(STDOUT_FILENO), options_.verbose);
+                                                       : why_text(why, style_for(stdout), options_.verbose);
         session.stages().end(counted(answers.results.size(), "method"));
 
         session.finish(text);
@@ -77,7 +72,7 @@ public:
     }
 
 private:
-    [[nodiscard]] std::vector<library::Query> read_queries(const Limits& limits) const {
+    [[nodiscard]] std::vector<library::Query> read_queries(const Context& context) const {
         using Kind = library::Query::Kind;
         if (!openvex_.empty() && advisories_.empty()) {
             throw InputError("--openvex", "its statements are about advisories, and there are none",
@@ -87,7 +82,7 @@ private:
         for (const std::string& text : methods_) queries.push_back({Kind::method, text, {}, "--method"});
         for (const std::string& text : dependencies_) queries.push_back({Kind::dependency, text, {}, "--dependency"});
         for (const std::string& file : advisories_) {
-            for (library::Query& query : library::read_advisories(file, limits)) queries.push_back(std::move(query));
+            for (library::Query& query : library::read_advisories(file, context)) queries.push_back(std::move(query));
         }
         if (queries.empty()) {
             throw InputError(fmt::format("{} why", program_name), "nothing is asked",

@@ -2,35 +2,16 @@
 
 #include <algorithm>
 
-#include "fika/support/base/error.hpp"
 #include "fika/support/base/text.hpp"
 #include "report.hpp"
 
 namespace fika::coverage {
-namespace {
-
-/// From `encoding="..."` in the XML declaration, or `charset=...` in a page's head. Empty if the system lacks it.
-std::string declared_encoding(std::string_view text) {
-    const std::string_view head = text.substr(0, 1024);
-    const std::size_t key = std::min(head.find("encoding="), head.find("charset="));
-    if (key == std::string_view::npos) return {};
-    std::string_view value = head.substr(head.find('=', key) + 1);
-    if (value.starts_with('"') || value.starts_with('\'')) value.remove_prefix(1);
-    std::string name(value.substr(0, value.find_first_of("\"'; />")));
-    try {
-        check_encoding(name);
-        return name;
-    } catch (const InputError&) {
-        return {};
-    }
-}
-
-}  // namespace
 
 Buffer markup_as_utf8(const Buffer& bytes) {
     const std::string_view text = bytes.view();
-    if (text.size() > 1 && text[0] == '<' && text[1] != '\0' && is_utf8(text)) return bytes;
-    const auto decoded = std::make_shared<std::string>(decode_text(text, declared_encoding(text)).utf8);
+    if (text.size() > 1 && text[0] == '<' && text[1] != '\0' && declared_encoding(text).empty() && is_utf8(text))
+        return bytes;
+    const auto decoded = std::make_shared<std::string>(decode_markup(text).utf8);
     return {decoded, *decoded};
 }
 

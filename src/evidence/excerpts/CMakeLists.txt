@@ -1,1 +1,1 @@
-fika_module(excerpts USES frameworks reach source)
+fika_module(excerpts USES frameworks reach sourcemap)

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "fika/input/source/java_text.hpp"
+#include "fika/model/sourcemap/declarations.hpp"
 #include "fika/support/base/strings.hpp"
 #include "setup.hpp"
 
@@ -94,7 +95,7 @@ private:
         for (ClassSetup* setup : job.setups) is_needed |= setup->choose(program_, focus);
         if (!is_needed) return;
         for (const ExcerptId excerpt : job.excerpts)
-            focus.add(program_, program_[leads_[excerpt].method], source::Detail::body);
+            source::focus_on(focus, program_, program_[leads_[excerpt].method], source::Detail::body);
 
         ParsedFile file(program_, *job.type, focus, sources, context);
         std::ranges::stable_sort(job.excerpts, {}, [&](ExcerptId excerpt) { return leads_[excerpt].method; });

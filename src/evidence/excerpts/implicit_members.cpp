@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "fika/input/classfile/descriptor.hpp"
-#include "fika/input/source/class_names.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 
 namespace fika::excerpts {
 namespace {

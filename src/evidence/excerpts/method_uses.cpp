@@ -4,8 +4,8 @@
 #include <array>
 #include <tuple>
 
-#include "fika/input/source/class_names.hpp"
 #include "fika/model/callgraph/compiler_made.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 
 namespace fika::excerpts {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "fika/evidence/excerpts/records.hpp"
-#include "fika/input/source/declarations.hpp"
+#include "fika/model/sourcemap/declarations.hpp"
 
 namespace fika::excerpts {
 

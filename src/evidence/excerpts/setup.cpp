@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fika/input/classfile/descriptor.hpp"
+#include "fika/model/sourcemap/declarations.hpp"
 #include "setters.hpp"
 
 namespace fika::excerpts {
@@ -47,7 +48,7 @@ bool ClassSetup::choose(const program::Program& program, source::Focus& focus) {
         } else {
             continue;
         }
-        focus.add(program, method, source::Detail::header);
+        source::focus_on(focus, program, method, source::Detail::header);
     }
     return has_entry_points_ || !setters_.empty();
 }

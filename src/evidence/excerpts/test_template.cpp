@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "fika/input/source/class_names.hpp"
 #include "fika/model/frameworks/apis.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 #include "fika/support/base/ascii.hpp"
 #include "fika/support/base/strings.hpp"
 

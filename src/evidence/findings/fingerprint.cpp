@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "fika/input/classfile/descriptor.hpp"
-#include "fika/input/source/class_names.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
 
@@ -98,13 +98,6 @@ std::string as_unicode(std::string text) {
         at += std::max<std::size_t>(length, 1);
     }
     return text;
-}
-
-/// FNV-1a, since `std::hash` may differ from one build to the next.
-std::uint64_t stable_hash(std::string_view text) {
-    std::uint64_t hash = 0xCBF29CE484222325;
-    for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
-    return hash;
 }
 
 }  // namespace

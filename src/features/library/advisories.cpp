@@ -7,7 +7,7 @@
 
 namespace fika::library {
 
-std::vector<Query> read_advisories(const Path& file, const Limits& limits) {
+std::vector<Query> read_advisories(const Path& file, const Context& context) {
     // Spreadsheets save commas, semicolons or tabs, and quote a cell that holds a comma.
     constexpr std::string_view separators = " \t,;\"";
     constexpr auto form = "Write one on each line, like `CVE-2022-42889 org.apache.commons.text.lookup.Script*.lookup`";
@@ -17,7 +17,7 @@ std::vector<Query> read_advisories(const Path& file, const Limits& limits) {
     };
 
     std::vector<Query> queries;
-    for (const ListItem& item : read_list_file(file, limits)) {
+    for (const ListItem& item : read_list_file(file, context.limits, context.encodings.named)) {
         const std::string_view line = unwrapped(item.text);
         if (line.empty()) continue;
         std::string_view id = line.substr(0, line.find_first_of(separators));

@@ -8,6 +8,7 @@
 #include "catalogue.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/support/platform/glob.hpp"
 #include "graph.hpp"
 
 namespace fika::library {
@@ -149,8 +150,9 @@ private:
             if (!name) return false;
             const auto [known, added] = names.try_emplace(*name);
             if (added) {
-                known->second = matches_glob(query.text, *name) || matches_glob(with_version, *name) ||
-                                matches_glob(with_group, *name);
+                known->second = platform::matches_glob(query.text, *name) ||
+                                platform::matches_glob(with_version, *name) ||
+                                platform::matches_glob(with_group, *name);
             }
             return known->second;
         };

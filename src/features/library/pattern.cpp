@@ -6,6 +6,7 @@
 #include "fika/support/base/ascii.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/support/platform/glob.hpp"
 
 namespace fika::library {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 /// Whether `pattern` matches `name`, or what follows one of its dots.
 bool matches_ending(std::string_view pattern, std::string_view name) {
     if (!name.ends_with(after_last(pattern, '*'))) return false;
-    while (!matches_glob(pattern, name)) {
+    while (!platform::matches_glob(pattern, name)) {
         const std::size_t dot = name.find('.');
         if (dot == std::string_view::npos) return false;
         name.remove_prefix(dot + 1);
@@ -44,21 +45,6 @@ std::vector<std::string> parse_parameters(std::string_view list) {
 }
 
 }  // namespace
-
-bool matches_glob(std::string_view pattern, std::string_view text) {
-    std::size_t star = pattern.find('*');
-    if (star == std::string_view::npos) return pattern == text;
-    if (!text.starts_with(pattern.substr(0, star))) return false;
-    text.remove_prefix(star);
-    // Taking each piece between two stars as early as possible leaves the most for the rest.
-    for (pattern.remove_prefix(star + 1); (star = pattern.find('*')) != std::string_view::npos;
-         pattern.remove_prefix(star + 1)) {
-        const std::size_t found = text.find(pattern.substr(0, star));
-        if (found == std::string_view::npos) return false;
-        text.remove_prefix(found + star);
-    }
-    return text.ends_with(pattern);
-}
 
 std::string comparable_name(std::string_view class_name) { return replaced(replaced(class_name, '/', '.'), '$', '.'); }
 
@@ -128,7 +114,8 @@ bool Pattern::admits(std::string_view class_name) const {
 }
 
 bool Pattern::matches(std::string_view class_name, std::string_view method, std::string_view descriptor) const {
-    const bool by_parts = matches_glob(method_, method) && (class_.empty() || matches_ending(class_, class_name));
+    const bool by_parts =
+        platform::matches_glob(method_, method) && (class_.empty() || matches_ending(class_, class_name));
     const auto as_a_whole = [&] {
         return !spanning_.empty() && matches_ending(spanning_, fmt::format("{}.{}", class_name, method));
     };

@@ -8,9 +8,6 @@
 
 namespace fika::library {
 
-/// Whether all of `text` matches `pattern`, in which `*` stands for any text.
-bool matches_glob(std::string_view pattern, std::string_view text);
-
 /// `pkg.Outer.Inner`, for comparing. People write nesting with a dot or a `$`, so every `$` becomes a dot.
 std::string comparable_name(std::string_view class_name);
 

@@ -42,12 +42,12 @@ Line unbalanced_line_of(const Listing& file) {
 
 }  // namespace
 
-Baseline::Baseline(const Request& request, TestName test, const Codebase& codebase, const Limits& limits)
+Baseline::Baseline(const Request& request, TestName test, const Codebase& codebase, const Context& context)
     : request_(request),
       test_(std::move(test)),
       oracle_(scope_of(test_, codebase), request.heuristic,
               [&codebase](std::string_view type) { return codebase.find_class(type) != nullptr; }) {
-    if (!request.expected.empty()) reported_ = read_printed_failures(request.expected, test_, limits);
+    if (!request.expected.empty()) reported_ = read_printed_failures(request.expected, test_, context);
 }
 
 worker::TestRun Baseline::observe(worker::Worker& worker) {

@@ -9,7 +9,7 @@ namespace fika::reduce {
 class Baseline {
 public:
     /// Reads the message file, if the request has one.
-    Baseline(const Request& request, TestName test, const Codebase& codebase, const Limits& limits);
+    Baseline(const Request& request, TestName test, const Codebase& codebase, const Context& context);
 
     /// Runs the test twice on the classes as they were built, and returns the first run.
     worker::TestRun observe(worker::Worker& worker);

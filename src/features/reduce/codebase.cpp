@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "fika/input/source/class_names.hpp"
 #include "fika/input/source/structure.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
 
@@ -51,7 +51,7 @@ bool ends_with_path(std::string_view path, std::string_view end) {
 }  // namespace
 
 Codebase::Codebase(const Project& project, archive::Opener& opener, const Context& context)
-    : opener_(opener), encoding_(project.encoding), program_(with_tests(project, opener), context) {
+    : opener_(opener), encodings_(context.encodings), program_(with_tests(project, opener), context) {
     std::map<std::string, UnitId> by_path;
     for (const Class* type : program_.classes()) {
         const auto [entry, is_new] = by_path.emplace(type->source_path(), UnitId(units_.size()));
@@ -63,7 +63,7 @@ Codebase::Codebase(const Project& project, archive::Opener& opener, const Contex
         unit_of_.add(entry->second);
     }
 
-    source::SourceInputs places{.paths = project.sources, .encoding = project.encoding};
+    source::SourceInputs places{.paths = project.sources};
     places.paths.insert(places.paths.end(), project.test_sources.begin(), project.test_sources.end());
     const source::SourceIndex index(std::move(places), opener, context);
     context.workers.for_each(units_.size(), [&](std::size_t at) {
@@ -147,12 +147,12 @@ Listing Codebase::read(UnitId id) const {
     const Limit& limit = opener_.limits().source_size;
     const std::size_t mark = location.rfind("!/");
     if (mark == std::string::npos || is_file(location)) {
-        return {unit.path, location, std::string(read_file(location, limit).view()), encoding_};
+        return {unit.path, location, std::string(read_file(location, limit).view()), encodings_.of(location)};
     }
     const archive::SharedContainer jar = opener_.open(location.substr(0, mark));
     const archive::Entry* entry = jar->find(location.substr(mark + 2));
     if (entry == nullptr) throw InputError(location, "it has vanished", "Run the command again");
-    return {unit.path, location, std::string(jar->read(*entry, limit).view()), encoding_};
+    return {unit.path, location, std::string(jar->read(*entry, limit).view()), encodings_.of(location)};
 }
 
 }  // namespace fika::reduce

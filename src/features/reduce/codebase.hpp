@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "fika/features/reduce/reduce.hpp"
-#include "fika/input/source/source_index.hpp"
+#include "fika/model/sourcemap/source_index.hpp"
 
 namespace fika::reduce {
 
@@ -45,7 +45,7 @@ private:
     [[nodiscard]] UnitId match_class(std::string_view name) const;
 
     archive::Opener& opener_;
-    std::string encoding_;
+    const Encodings& encodings_;
     program::Program program_;
     IdVector<UnitId, Unit> units_;
     IdVector<program::ClassId, UnitId> unit_of_;

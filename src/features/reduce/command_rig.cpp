@@ -1,23 +1,18 @@
 #include "command_rig.hpp"
 
 #include <charconv>
-#include <cstdlib>
 #include <set>
 
 #include <fmt/core.h>
 
-#include "fika/input/source/class_names.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/support/platform/environment.hpp"
 #include "replace_all.hpp"
 
 namespace fika::reduce {
 namespace {
-
-std::string variable(const char* name) {
-    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets any.
-    return value != nullptr ? value : "";
-}
 
 /// Beside the system's folders: the JDK, the class path, programs on `PATH`, and Maven's settings and repository.
 std::vector<Path> needed_by_builds(const Project& project, const worker::Runtime& runtime) {
@@ -28,9 +23,9 @@ std::vector<Path> needed_by_builds(const Project& project, const worker::Runtime
             paths.emplace_back(entry.root.container->location());
     }
     paths.push_back(runtime.settings().java_home);
-    const std::string programs = variable("PATH");
+    const std::string programs = platform::environment_variable("PATH").value_or("");
     for (const std::string_view folder : split(programs, ':')) paths.emplace_back(folder);
-    paths.push_back(Path(variable("HOME")) / ".m2");
+    paths.push_back(Path(platform::environment_variable("HOME").value_or("")) / ".m2");
     std::erase_if(paths, [](const Path& path) { return !path.is_absolute(); });
     return paths;
 }
@@ -141,7 +136,7 @@ process::Captured CommandRig::shell(const std::string& line, const ScratchCopy& 
     command.environment["PWD"] = copy.path();
     if (const sandbox::Confinement* confinement = runtime_.confinement()) {
         for (const char* name : {"PATH", "HOME", "JAVA_HOME", "LANG", "LC_ALL", "TZ"}) {
-            if (!variable(name).empty()) command.environment[name] = variable(name);
+            if (const auto value = platform::environment_variable(name)) command.environment[name] = *value;
         }
         command = confinement->confine(command, {copy.outer_folder(), readable_});
     }

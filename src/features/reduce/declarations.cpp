@@ -3,10 +3,10 @@
 
 #include "facts.hpp"
 #include "fika/input/classfile/descriptor.hpp"
-#include "fika/input/source/class_names.hpp"
 #include "fika/model/callgraph/compiler_made.hpp"
 #include "fika/model/callgraph/reference.hpp"
 #include "fika/model/program/resolution.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 
 namespace fika::reduce {
 namespace {

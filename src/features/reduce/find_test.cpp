@@ -24,8 +24,10 @@ TestName split_test_name(std::string_view text) {
 }
 
 /// The class that a file declares. Its source root becomes one of the tests'.
-std::string adopt_test_file(const Path& file, Project& project, const Limits& limits) {
-    const Path package = source::declared_package(read_text_file(file, limits));
+std::string adopt_test_file(const Path& file, Project& project, const Context& context) {
+    const Buffer bytes = read_file(file, context.limits.source_size);
+    const Path package =
+        source::declared_package(context.encodings.decode_source(bytes.view(), file, context.diagnostics).utf8);
     Path root = std::filesystem::absolute(file).lexically_normal().parent_path();
     if (root.native().ends_with(package.native())) {
         for (auto left = std::distance(package.begin(), package.end()); left > 0; --left) root = root.parent_path();
@@ -52,14 +54,16 @@ std::set<std::string, std::less<>> compiled_classes(const Project& project, arch
 }
 
 /// Those of a root that have no class, each under the path that its package gives it.
-std::vector<worker::SourceFile> uncompiled_sources(const archive::Container& root, const Project& project,
+std::vector<worker::SourceFile> uncompiled_sources(const archive::Container& root,
                                                    const std::set<std::string, std::less<>>& compiled,
-                                                   const Limits& limits) {
+                                                   const Context& context) {
     std::vector<worker::SourceFile> files;
     for (const archive::Entry& entry : root.entries()) {
         const Path name = after_last(entry.name, '/');
         if (name.extension() != ".java" || contains(name.native(), "-info.")) continue;
-        std::string text = decode_text(root.read(entry, limits.source_size).view(), project.encoding).utf8;
+        const Buffer bytes = root.read(entry, context.limits.source_size);
+        std::string text =
+            context.encodings.decode_source(bytes.view(), root.location_of(entry), context.diagnostics).utf8;
         const Path path = Path(source::declared_package(text)) / name;
         if (!compiled.contains(before_last(path.native(), '.'))) files.push_back({path, std::move(text)});
     }
@@ -85,9 +89,9 @@ worker::Classes compile_test(const std::string& path, std::vector<worker::Source
 }  // namespace
 
 TestName prepare_test(std::string_view text, Project& project, const process::TemporaryFolder& folder,
-                      const worker::Runtime& runtime, archive::Opener& opener) {
+                      const worker::Runtime& runtime, archive::Opener& opener, const Context& context) {
     TestName test = split_test_name(text);
-    if (test.type.ends_with(".java")) test.type = adopt_test_file(test.type, project, opener.limits());
+    if (test.type.ends_with(".java")) test.type = adopt_test_file(test.type, project, context);
 
     const auto compiled = compiled_classes(project, opener);
     // `com.foo.BarTest.Nested` is `com/foo/BarTest$Nested`.
@@ -98,8 +102,7 @@ TestName prepare_test(std::string_view text, Project& project, const process::Te
 
     const std::string path = replaced(test.type.substr(0, test.type.find('$')), '.', '/') + ".java";
     for (const Path& root : project.test_sources) {
-        std::vector<worker::SourceFile> files =
-            uncompiled_sources(*opener.open(root), project, compiled, opener.limits());
+        std::vector<worker::SourceFile> files = uncompiled_sources(*opener.open(root), compiled, context);
         if (std::ranges::count(files, path, &worker::SourceFile::path) == 0) continue;
         const worker::Environment environment(runtime, project.class_path);
         worker::Worker worker(environment);

@@ -183,9 +183,10 @@ std::vector<worker::Failure> find_printed_failures(std::string_view output, cons
     return find_failures(output, test, true);
 }
 
-std::vector<worker::Failure> read_printed_failures(const Path& file, const TestName& test, const Limits& limits) {
+std::vector<worker::Failure> read_printed_failures(const Path& file, const TestName& test, const Context& context) {
     // A trace that is copied from a web page has such spaces.
-    const std::string text = replace_all(read_text_file(file, limits), no_break_space, " ");
+    const std::string text =
+        replace_all(read_text_file(file, context.limits, context.encodings.named), no_break_space, " ");
     std::vector<worker::Failure> failures = find_failures(text, test, false);
     if (failures.empty()) {
         throw InputError(file, "it holds no failure of " + test.text(),

@@ -129,7 +129,7 @@ std::optional<RankedLine> parse_row(const Cells& cells, const Columns& columns) 
 }  // namespace
 
 Ranking read_ranking(const Path& file, const FileFinder& find_file, const Context& context) {
-    const std::string text = read_text_file(file, context.limits);
+    const std::string text = read_text_file(file, context.limits, context.encodings.named);
     std::vector<RankedLine> lines;
     std::optional<Columns> header;
     std::size_t rows = 0;

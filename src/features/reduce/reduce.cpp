@@ -28,7 +28,7 @@ public:
           runtime_(runtime),
           progress_(progress),
           context_(context),
-          baseline_(request, test, codebase, context.limits),
+          baseline_(request, test, codebase, context),
           units_(find_named_files(request.files, codebase)),
           result_{.test = std::move(test), .heuristic = request.heuristic, .reducer = request.reducer} {
         if (!request.ranking.empty()) result_.ranking = read_ranking(request.ranking, codebase, context);
@@ -216,7 +216,7 @@ Reduction reduce_failure(const Request& request, Project project, const worker::
                          archive::Opener& opener, const Progress& progress, const Context& context) {
     progress.begin("read sources and tests");
     const process::TemporaryFolder compiled_tests;
-    const TestName test = prepare_test(request.test, project, compiled_tests, runtime, opener);
+    const TestName test = prepare_test(request.test, project, compiled_tests, runtime, opener, context);
     std::unique_ptr<ScratchCopy> copy;
     if (Path& folder = project.class_path.working_folder; runtime.confinement() == nullptr && !folder.empty())
         copy = move_to_a_copy(folder, project.root);

@@ -7,8 +7,8 @@
 
 #include <fmt/core.h>
 
-#include "fika/input/source/class_names.hpp"
 #include "fika/model/program/resolution.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::reduce {

@@ -1,6 +1,6 @@
 #include "staleness.hpp"
 
-#include "fika/input/source/class_names.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 
 namespace fika::reduce {
 namespace {

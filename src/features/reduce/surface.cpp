@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "fika/input/source/class_names.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 
 namespace fika::reduce {
 namespace {

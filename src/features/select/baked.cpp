@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "diff.hpp"
-#include "fika/input/source/class_names.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 #include "fika/support/base/text.hpp"
 #include "fika/support/vcs/contents.hpp"
 #include "words.hpp"
@@ -70,7 +70,10 @@ private:
         const std::vector<std::string> contents =
             read_versions(search_.repository, files, search_.context.limits.source_size);
         for (std::size_t file = 0; file < files.size(); ++file) {
-            std::string text = decode_text(contents[file], search_.encoding).utf8;
+            const Context& context = search_.context;
+            Text decoded = context.encodings.decode_source(contents[file], search_.repository.root() / files[file].path,
+                                                           context.diagnostics);
+            std::string& text = decoded.utf8;
             std::vector<const BakedName*> visible;
             for (std::size_t at = 0; at < names.size(); ++at) {
                 const auto is_named = [&](std::string_view door) { return has_word(text, door); };
@@ -78,11 +81,15 @@ private:
                     visible.push_back(&names[at]);
             }
             if (visible.empty()) continue;
-            if (files[file].path.ends_with(".java")) {
+            const std::string& path = files[file].path;
+            const bool is_java = path.ends_with(".java");
+            if (is_java && decoded.fault.empty()) {
                 mark_java(JavaFile(std::move(text)), visible);
                 continue;
             }
-            for (const program::Class* type : search_.classes.of(files[file].path, text)) {
+            // Misread bytes can hide a use from the parser, so all classes of such a file count as users.
+            for (const program::Class* type :
+                 is_java ? search_.classes.of(path, JavaFile(text)) : search_.classes.of(path, text)) {
                 for (const BakedName* baked : visible) mark_class(*type, *baked);
             }
         }

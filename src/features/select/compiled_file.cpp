@@ -2,8 +2,8 @@
 
 #include "diff.hpp"
 #include "fika/input/classfile/descriptor.hpp"
-#include "fika/input/source/class_names.hpp"
-#include "fika/input/source/declarations.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
+#include "fika/model/sourcemap/declarations.hpp"
 #include "words.hpp"
 
 namespace fika::select {

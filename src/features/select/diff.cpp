@@ -73,8 +73,7 @@ Diff::Diff(const vcs::Repository& repository, vcs::Range range, const Layout& la
             file = {file.change, Role::document};
     }
     std::erase_if(files_, [](const File& file) { return file.is_same || file.role == Role::ignored; });
-    if (options_.finds_issues && !files_.empty())
-        find_issues(files_, repository, scope_.range, options_.encoding, context);
+    if (options_.finds_issues && !files_.empty()) find_issues(files_, repository, scope_.range, context);
 }
 
 Diff::~Diff() = default;
@@ -108,8 +107,16 @@ void Diff::read_files() {
     }
     const std::vector<std::string> contents = read_versions(repository_, versions, context_.limits.source_size);
     context_.workers.for_each(wanted.size(), [&](std::size_t at) {
-        compare_texts(*wanted[at], decode_text(contents[2 * at], options_.encoding).utf8,
-                      decode_text(contents[2 * at + 1], options_.encoding).utf8);
+        File& file = *wanted[at];
+        const Path path = layout_.repository() / file.change.path();
+        Text before = context_.encodings.decode_source(contents[2 * at], path, context_.diagnostics);
+        Text after = context_.encodings.decode_source(contents[2 * at + 1], path, context_.diagnostics);
+        if (before.fault.empty() && after.fault.empty()) {
+            compare_texts(file, std::move(before.utf8), std::move(after.utf8));
+        } else {
+            // Different bytes that do not fit decode alike, so comparing the texts could miss the change.
+            file.role = Role::unknown;
+        }
     });
 }
 

@@ -26,7 +26,7 @@ struct Diff::File {
 
 /// Sets the issues of the files and of their edits.
 void find_issues(std::span<Diff::File> files, const vcs::Repository& repository, const vcs::Range& range,
-                 const std::string& encoding, const Context& context);
+                 const Context& context);
 
 /// The classes of a program by the file that they were compiled from, which is like `com/foo/Bar.java`.
 class ClassesBySource {
@@ -67,7 +67,6 @@ struct SourceSearch {
     const ClassesBySource& classes;
     const vcs::Repository& repository;
     const vcs::Range& range;
-    const std::string& encoding;
     const Context& context;
 };
 

@@ -2,7 +2,7 @@
 
 #include "annotations.hpp"
 #include "fika/input/classfile/descriptor.hpp"
-#include "fika/input/source/class_names.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 #include "words.hpp"
 
 namespace fika::select {

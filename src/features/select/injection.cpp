@@ -1,6 +1,6 @@
 #include "annotations.hpp"
 #include "expressions.hpp"
-#include "fika/input/source/class_names.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 #include "statements.hpp"
 #include "wiring.hpp"
 

@@ -30,7 +30,7 @@ std::vector<Touch> touches_of(std::string path, std::span<const vcs::Step> steps
 
 /// Unlike `git blame`, comparing declarations sees lines that were deleted, and is not misled by a reformatting.
 void find_issues(std::span<Diff::File> files, const vcs::Repository& repository, const vcs::Range& range,
-                 const std::string& encoding, const Context& context) {
+                 const Context& context) {
     const std::vector<vcs::Step> steps = issue_history(repository, range);
     struct Revisited {
         Diff::File* file;
@@ -54,6 +54,7 @@ void find_issues(std::span<Diff::File> files, const vcs::Repository& repository,
     context.workers.for_each(revisited.size(), [&](std::size_t at) {
         Diff::File& file = *revisited[at].file;
         const auto is_settled = [&](const Edit& edit) { return file.issues.contains(edit.newest().key()); };
+        const std::string& encoding = context.encodings.of(repository.root() / file.change.path());
         std::size_t version = revisited[at].first_version;
         for (const Touch& touch : revisited[at].touches) {
             if (std::ranges::all_of(file.edits, is_settled)) break;

@@ -64,12 +64,6 @@ bool is_document(std::string_view path) {
 
 }  // namespace
 
-bool lies_in(const Path& path, const Path& folder) {
-    const std::string_view text = path.native();
-    const std::string_view start = folder.native();
-    return text.starts_with(start) && (text.size() == start.size() || text[start.size()] == '/' || start == "/");
-}
-
 Layout::Layout(Path repository, Places places) : repository_(std::move(repository)), places_(std::move(places)) {
     for (auto* paths : {&places_.sources, &places_.main_classes, &places_.test_classes, &places_.own_files}) {
         for (Path& path : *paths) path = real_place(path);

@@ -1,7 +1,5 @@
 #include "fika/features/select/links.hpp"
 
-#include <fnmatch.h>
-
 #include <set>
 
 #include <fmt/core.h>
@@ -9,6 +7,7 @@
 
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/text.hpp"
+#include "fika/support/platform/glob.hpp"
 #include "words.hpp"
 
 namespace fika::select {
@@ -128,10 +127,7 @@ bool matches_path(std::span<const std::string> patterns, const std::string& path
     return std::ranges::any_of(patterns, [&](std::string pattern) {
         if (pattern.starts_with("./") || pattern.starts_with('/')) pattern.erase(0, pattern.find('/') + 1);
         if (pattern.ends_with('/')) pattern.pop_back();
-        // Elsewhere, `**/` can stand for no folder at all.
-        for (std::size_t at = 0; (at = pattern.find("**/", at)) != std::string::npos; ++at)
-            pattern.replace(at, 3, "*(*/)");
-        return ::fnmatch(pattern.c_str(), path.c_str(), FNM_LEADING_DIR | FNM_EXTMATCH) == 0;
+        return platform::matches_path_glob(std::move(pattern), path);
     });
 }
 

@@ -1,4 +1,4 @@
-#include "fika/input/source/class_names.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 #include "statements.hpp"
 #include "wiring.hpp"
 

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "annotations.hpp"
-#include "fika/input/source/class_names.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 #include "fika/support/base/error.hpp"
 #include "handlers.hpp"
 #include "statements.hpp"

@@ -212,7 +212,7 @@ private:
 Scope Diff::map_to(const program::Program& program) const {
     Scope scope = scope_;
     const ClassesBySource classes(program);
-    const SourceSearch search{program, classes, repository_, scope.range, options_.encoding, context_};
+    const SourceSearch search{program, classes, repository_, scope.range, context_};
     Mapper mapper(search, layout_, options_.has_tests, scope.changes);
     for (const File& file : files_) mapper.add(file);
     mapper.finish();

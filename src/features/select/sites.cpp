@@ -6,8 +6,8 @@
 
 #include "fika/evidence/reach/subset.hpp"
 #include "fika/input/classfile/descriptor.hpp"
-#include "fika/input/source/class_names.hpp"
 #include "fika/model/callgraph/reference.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::select {

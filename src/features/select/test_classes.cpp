@@ -1,6 +1,6 @@
 #include "annotations.hpp"
-#include "fika/input/source/class_names.hpp"
 #include "fika/model/program/resolution.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 #include "wiring.hpp"
 
 namespace fika::select {

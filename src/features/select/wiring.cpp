@@ -1,7 +1,7 @@
 #include "wiring.hpp"
 
 #include "annotations.hpp"
-#include "fika/input/source/class_names.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 
 namespace fika::select {
 

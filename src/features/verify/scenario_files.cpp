@@ -20,15 +20,15 @@ bool can_hold_a_test(std::string_view name) {
 
 }  // namespace
 
-std::vector<ScenarioFile> read_scenarios(std::span<const std::string> folders, const std::string& encoding,
-                                         const Context& context) {
+std::vector<ScenarioFile> read_scenarios(std::span<const std::string> folders, const Context& context) {
     std::vector<ScenarioFile> found;
     for (const Path folder : folders) {
         if (!is_folder(folder))
             throw_no_scenarios(folder, is_file(folder) ? "it is a file" : "there is no such folder");
         for (std::string& name : list_files_below(folder)) {
             if (!can_hold_a_test(name)) continue;
-            Text text = decode_text(read_file(folder / name, context.limits.source_size).view(), encoding);
+            const Buffer bytes = read_file(folder / name, context.limits.source_size);
+            Text text = context.encodings.decode_source(bytes.view(), folder / name, context.diagnostics);
             found.push_back({folder, {std::move(name), std::move(text.utf8)}});
         }
     }

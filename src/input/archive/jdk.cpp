@@ -1,10 +1,9 @@
 #include "fika/input/archive/jdk.hpp"
 
-#include <cstdlib>
-
 #include "fika/support/base/byte_reader.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/support/platform/environment.hpp"
 
 namespace fika::archive {
 namespace {
@@ -22,9 +21,9 @@ unsigned release_of(const JdkImage& image, const Limits& limits) {
 }  // namespace
 
 std::optional<Path> find_jdk_home() {
-    if (const char* home = std::getenv("JAVA_HOME"); home != nullptr && *home != '\0') return home;
-    const char* search_path = std::getenv("PATH");
-    for (const std::string_view folder : split(search_path != nullptr ? search_path : "", ':')) {
+    if (const auto home = platform::environment_variable("JAVA_HOME")) return *home;
+    const std::string search_path = platform::environment_variable("PATH").value_or("");
+    for (const std::string_view folder : split(search_path, ':')) {
         std::error_code missing;
         const Path java = canonical(Path(folder) / "java", missing);
         if (missing) continue;

@@ -1,7 +1,6 @@
 #include "paths.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "fika/support/base/ascii.hpp"
 #include "fika/support/base/strings.hpp"
@@ -46,12 +45,6 @@ void add_folder(std::vector<Path>& folders, const Path& folder) {
 std::filesystem::file_time_type modified(const Path& file) {
     std::error_code ignored;
     return last_write_time(file, ignored);
-}
-
-std::optional<std::string> environment_variable(const char* name) {
-    const char* value = std::getenv(name);
-    if (value == nullptr || *value == '\0') return std::nullopt;
-    return value;
 }
 
 std::string shell_word(const Path& path) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "fika/support/base/files.hpp"
+#include "fika/support/platform/environment.hpp"
 
 namespace fika::workspace {
 
@@ -28,8 +29,7 @@ void add_folder(std::vector<Path>& folders, const Path& folder);
 /// The earliest time if the file is missing.
 std::filesystem::file_time_type modified(const Path& file);
 
-/// Nothing if the variable is unset or empty.
-std::optional<std::string> environment_variable(const char* name);
+using platform::environment_variable;
 
 /// As one word of a shell command.
 std::string shell_word(const Path& path);

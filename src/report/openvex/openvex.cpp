@@ -7,6 +7,7 @@
 
 #include "fika/report/display/frames.hpp"
 #include "fika/report/display/names.hpp"
+#include "fika/support/base/hash.hpp"
 #include "fika/support/base/json_writer.hpp"
 #include "fika/support/base/strings.hpp"
 
@@ -30,13 +31,6 @@ std::string rfc_3339(std::chrono::sys_seconds time) {
     return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z", static_cast<int>(date.year()),
                        static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()), clock.hours().count(),
                        clock.minutes().count(), clock.seconds().count());
-}
-
-/// FNV-1a, which unlike std::hash is the same in every build.
-std::uint64_t fingerprint_of_document(std::string_view text) {
-    std::uint64_t hash = 0xCBF29CE484222325;
-    for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001B3;
-    return hash;
 }
 
 /// All that the patterns of one advisory matched.
@@ -145,7 +139,7 @@ std::string openvex(const Why& why, std::string_view tool, std::chrono::sys_seco
     JsonWriter json(text);
     json.begin_object();
     json.key("@context").string("https://openvex.dev/ns/v0.2.0");
-    json.key("@id").string(fmt::format("urn:fika-api-finder:vex:{:016x}", fingerprint_of_document(content)));
+    json.key("@id").string(fmt::format("urn:fika-api-finder:vex:{:016x}", stable_hash(content)));
     json.key("author").string("fika-api-finder");
     json.key("timestamp").string(rfc_3339(issued));
     json.key("version").number(1);

@@ -1,10 +1,16 @@
 #include "fika/support/base/text.hpp"
 
 #include <iconv.h>
+#include <utf8cpp/utf8.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <memory>
 
+#include <fmt/core.h>
+
+#include "fika/support/base/ascii.hpp"
 #include "fika/support/base/byte_reader.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
@@ -17,62 +23,55 @@ using namespace std::string_view_literals;
 constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
 constexpr std::string_view replacement_character = "\xEF\xBF\xBD";
 
-/// Bytes that the encoding does not define become U+FFFD.
-std::string convert_to_utf8(std::string_view bytes, const std::string& encoding, std::size_t unit = 1) {
+/// UTF-32LE comes first, since its mark starts with that of UTF-16LE.
+constexpr std::pair<std::string_view, const char*> byte_order_marks[] = {{"\xFF\xFE\0\0"sv, "UTF-32LE"},
+                                                                         {"\0\0\xFE\xFF"sv, "UTF-32BE"},
+                                                                         {"\xFF\xFE", "UTF-16LE"},
+                                                                         {"\xFE\xFF", "UTF-16BE"},
+                                                                         {utf8_mark, "UTF-8"}};
+
+bool means_utf8(const std::string& encoding) {
+    return encoding.empty() || lower_case(encoding) == "utf-8" || lower_case(encoding) == "utf8";
+}
+
+/// Null if iconv does not know the encoding.
+std::unique_ptr<void, int (*)(iconv_t)> open_converter(const std::string& encoding) {
     iconv_t opened = ::iconv_open("UTF-8", encoding.c_str());
-    if (reinterpret_cast<std::intptr_t>(opened) == -1) {
-        throw InputError("--encoding " + encoding, "this system does not know that encoding",
-                         "Use a name that `iconv --list` prints, such as ISO-8859-1 or Shift_JIS");
-    }
-    const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, ::iconv_close);
-    std::string text;
+    return {reinterpret_cast<std::intptr_t>(opened) == -1 ? nullptr : opened, ::iconv_close};
+}
+
+/// Appends to `text` until the end of `bytes`, or the first that does not fit. Returns the rest.
+std::string_view convert(iconv_t converter, std::string_view bytes, std::string& text) {
     char* in = const_cast<char*>(bytes.data());  // iconv only reads it.
     std::size_t in_left = bytes.size();
-    const auto convert = [&](char** from) {
+    const auto convert_chunk = [&](char** from) {
         std::array<char, 4096> chunk;
         char* out = chunk.data();
         std::size_t out_left = chunk.size();
-        const bool stuck = ::iconv(opened, from, &in_left, &out, &out_left) == SIZE_MAX && errno != E2BIG;
+        const bool stuck = ::iconv(converter, from, &in_left, &out, &out_left) == SIZE_MAX && errno != E2BIG;
         text.append(chunk.data(), out);
         return !stuck;
     };
-    while (in_left > 0) {
-        if (convert(&in)) continue;
-        text += replacement_character;
-        const std::size_t skipped = std::min(unit, in_left);
-        in += skipped;
-        in_left -= skipped;
-    }
-    convert(nullptr);  // Some converters hold a letter back, in case an accent follows.
-    return text;
+    while (in_left > 0 && convert_chunk(&in)) continue;
+    if (in_left == 0) convert_chunk(nullptr);  // Some converters hold a letter back, in case an accent follows.
+    return {in, in_left};
 }
 
-std::string with_bad_bytes_replaced(std::string_view bytes) {
+/// Returns the text, and where in it the first replacement character stands for bytes that do not fit.
+std::pair<std::string, std::size_t> to_utf8(std::string_view bytes, const std::string& encoding) {
+    if (means_utf8(encoding) && is_utf8(bytes)) return {std::string(bytes), std::string::npos};
+    // The iconv of glibc would let values past U+10FFFF through.
+    if (means_utf8(encoding)) return {utf8::replace_invalid(bytes), utf8::find_invalid(bytes)};
+    const auto converter = open_converter(encoding);
+    if (!converter) throw FormatError("this system does not know the encoding " + encoding);
     std::string text;
-    while (!bytes.empty()) {
-        const std::size_t length = utf8_sequence_length(bytes);
-        text += length > 0 ? bytes.substr(0, length) : replacement_character;
-        bytes.remove_prefix(std::max<std::size_t>(length, 1));
+    std::size_t first_misfit = std::string::npos;
+    while (!(bytes = convert(converter.get(), bytes, text)).empty()) {
+        first_misfit = std::min(first_misfit, text.size());
+        text += replacement_character;
+        bytes.remove_prefix(1);
     }
-    return text;
-}
-
-Text to_utf8(std::string_view bytes, const std::string& encoding) {
-    if (bytes.starts_with(utf8_mark)) return {with_bad_bytes_replaced(bytes.substr(utf8_mark.size()))};
-    if (bytes.starts_with("\xFF\xFE\0\0"sv)) return {convert_to_utf8(bytes.substr(4), "UTF-32LE", 4)};
-    if (bytes.starts_with("\0\0\xFE\xFF"sv)) return {convert_to_utf8(bytes.substr(4), "UTF-32BE", 4)};
-    if (bytes.starts_with("\xFF\xFE")) return {convert_to_utf8(bytes.substr(2), "UTF-16LE", 2)};
-    if (bytes.starts_with("\xFE\xFF")) return {convert_to_utf8(bytes.substr(2), "UTF-16BE", 2)};
-    // Without a mark, UTF-16 still shows in the zero half of its first two characters.
-    if (bytes.size() >= 4 && bytes.size() % 2 == 0) {
-        const auto halves = [&](std::size_t zero, std::size_t other) {
-            return bytes[zero] == 0 && bytes[zero + 2] == 0 && bytes[other] != 0 && bytes[other + 2] != 0;
-        };
-        if (halves(1, 0)) return {convert_to_utf8(bytes, "UTF-16LE", 2)};
-        if (halves(0, 1)) return {convert_to_utf8(bytes, "UTF-16BE", 2)};
-    }
-    if (is_utf8(bytes)) return {std::string(bytes)};
-    return {convert_to_utf8(bytes, encoding.empty() ? "WINDOWS-1252" : encoding), encoding.empty()};
+    return {std::move(text), first_misfit};
 }
 
 void normalise_line_ends(std::string& text) {
@@ -89,17 +88,10 @@ void normalise_line_ends(std::string& text) {
 }  // namespace
 
 std::size_t utf8_sequence_length(std::string_view text) {
-    const auto byte = [&](std::size_t at) { return at < text.size() ? static_cast<unsigned char>(text[at]) : 0U; };
-    const auto follows = [&](std::size_t at, unsigned low = 0x80, unsigned high = 0xBF) {
-        return byte(at) >= low && byte(at) <= high;
-    };
-    const unsigned lead = byte(0);
-    if (lead < 0x80) return text.empty() ? 0 : 1;
-    if (lead < 0xC2 || lead > 0xF4) return 0;
-    if (lead < 0xE0) return follows(1) ? 2 : 0;
-    // The second byte's range rules out overlong forms, surrogates, and values past U+10FFFF.
-    if (lead < 0xF0) return follows(1, lead == 0xE0 ? 0xA0 : 0x80, lead == 0xED ? 0x9F : 0xBF) && follows(2) ? 3 : 0;
-    return follows(1, lead == 0xF0 ? 0x90 : 0x80, lead == 0xF4 ? 0x8F : 0xBF) && follows(2) && follows(3) ? 4 : 0;
+    const std::string_view head = text.substr(0, 4);
+    auto end = head.begin();
+    if (utf8::find_invalid(head.begin(), head.end()) != end) utf8::unchecked::next(end);
+    return static_cast<std::size_t>(end - head.begin());
 }
 
 bool is_utf8(std::string_view text) {
@@ -114,32 +106,87 @@ bool is_utf8(std::string_view text) {
 }
 
 void append_utf8(std::string& out, char32_t code_point) {
-    const unsigned trailing = code_point < 0x80 ? 0 : code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;
-    constexpr std::array<unsigned, 4> leads{0x00, 0xC0, 0xE0, 0xF0};
-    out += static_cast<char>(leads[trailing] | code_point >> (6 * trailing));
-    for (unsigned left = trailing; left > 0; --left) {
-        out += static_cast<char>(0x80U | (code_point >> (6 * (left - 1)) & 0x3FU));
-    }
+    utf8::unchecked::append(code_point, std::back_inserter(out));
 }
 
 Text decode_text(std::string_view bytes, const std::string& encoding) {
-    Text text = to_utf8(bytes, encoding);
-    normalise_line_ends(text.utf8);
+    std::string name = encoding.empty() ? "UTF-8" : encoding;
+    for (const auto& [mark, marked_encoding] : byte_order_marks) {
+        if (!bytes.starts_with(mark)) continue;
+        name = marked_encoding;
+        bytes.remove_prefix(mark.size());
+        break;
+    }
+    auto [text, misfit] = to_utf8(bytes, name);
+    // No text has a zero, but UTF-16 that is read as something else has many.
+    misfit = std::min(misfit, text.find('\0'));
+    std::string fault;
+    if (misfit != std::string::npos) {
+        std::string before = text.substr(0, misfit);
+        normalise_line_ends(before);
+        fault = fmt::format("line {} is not {} text", std::ranges::count(before, '\n') + 1, name);
+    }
+    normalise_line_ends(text);
+    return {std::move(text), std::move(fault)};
+}
+
+Text decode_markup(std::string_view bytes) { return decode_text(bytes, declared_encoding(bytes)); }
+
+std::string declared_encoding(std::string_view markup) {
+    const std::string_view head = markup.substr(0, markup.starts_with("<?xml") ? markup.find('>') : 1024);
+    const std::size_t key = std::min(head.find("encoding="), head.find("charset="));
+    if (key == std::string_view::npos) return {};
+    std::string_view value = head.substr(head.find('=', key) + 1);
+    if (value.starts_with('"') || value.starts_with('\'')) value.remove_prefix(1);
+    const std::string name(value.substr(0, value.find_first_of("\"'; />")));
+    // A declaration that could be read byte by byte is not in UTF-16, whatever it says.
+    return !means_utf8(name) && !lower_case(name).starts_with("utf-16") && is_known_encoding(name) ? name : "";
+}
+
+bool is_known_encoding(const std::string& encoding) { return means_utf8(encoding) || open_converter(encoding); }
+
+void Encodings::add(const Path& folder, const std::string& encoding) {
+    std::error_code ignored;
+    of_folders.emplace_back(canonical(folder, ignored), is_known_encoding(encoding) ? encoding : "");
+}
+
+const std::string& Encodings::of(const Path& source_file) const {
+    const auto has_encoding = [](const auto& entry) { return !means_utf8(entry.second); };
+    if (!named.empty() || std::ranges::none_of(of_folders, has_encoding)) return named;
+    const std::string* encoding = &named;
+    std::error_code ignored;
+    const Path file = weakly_canonical(absolute(source_file, ignored), ignored);
+    std::size_t depth = 0;
+    for (const auto& [folder, its_encoding] : of_folders) {
+        if (folder.native().size() <= depth || !lies_in(file, folder)) continue;
+        depth = folder.native().size();
+        encoding = &its_encoding;
+    }
+    return *encoding;
+}
+
+Text Encodings::decode_source(std::string_view bytes, const Path& source_file, Diagnostics& diagnostics) const {
+    Text text = decode_text(bytes, of(source_file));
+    if (!text.fault.empty())
+        diagnostics.add("wrong-encoding", source_file, text.fault + ". Name its encoding with --encoding");
     return text;
 }
 
-void check_encoding(const std::string& encoding) { convert_to_utf8({}, encoding); }
-
-std::string read_text_file(const Path& path, const Limits& limits) {
-    std::string text = decode_text(read_file(path, limits.source_size).view()).utf8;
-    if (text.find('\0') != std::string::npos) throw InputError(path, "it is not a text file", "Check the path");
+std::string read_text_file(const Path& path, const Limits& limits, const std::optional<std::string>& encoding) {
+    Text text = decode_text(read_file(path, limits.source_size).view(), encoding.value_or(""));
+    if (!text.fault.empty()) {
+        throw InputError(path, text.fault,
+                         encoding ? "Check the path, and save the file as UTF-8 or name its encoding with --encoding"
+                                  : "Check the path, and save the file as UTF-8");
+    }
     // DOS tools end a file with Ctrl-Z.
-    if (text.ends_with('\x1A')) text.pop_back();
-    return text;
+    if (text.utf8.ends_with('\x1A')) text.utf8.pop_back();
+    return std::move(text.utf8);
 }
 
-std::vector<ListItem> read_list_file(const Path& path, const Limits& limits) {
-    const std::string text = read_text_file(path, limits);
+std::vector<ListItem> read_list_file(const Path& path, const Limits& limits,
+                                     const std::optional<std::string>& encoding) {
+    const std::string text = read_text_file(path, limits, encoding);
     std::vector<ListItem> items;
     std::size_t number = 0;
     for (std::string_view line : split(text, '\n')) {

@@ -1,27 +1,17 @@
 #include "fika/support/base/workers.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <exception>
 #include <mutex>
 #include <thread>
 
-#include "fika/support/base/heap.hpp"
+#include "fika/support/platform/environment.hpp"
+#include "fika/support/platform/heap.hpp"
 
 namespace fika {
-namespace {
 
-unsigned usable_processors() {
-    cpu_set_t allowed;
-    if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) return static_cast<unsigned>(CPU_COUNT(&allowed));
-    return std::max(1U, std::thread::hardware_concurrency());
-}
-
-}  // namespace
-
-Workers::Workers(unsigned threads) : threads_(threads > 0 ? threads : usable_processors()) {}
+Workers::Workers(unsigned threads) : threads_(threads > 0 ? threads : platform::usable_processors()) {}
 
 void Workers::for_each(std::size_t count, const std::function<void(std::size_t, unsigned)>& task) const {
     // Batches keep the shared counter cold when tasks are tiny, and are small enough to balance uneven ones.
@@ -32,7 +22,7 @@ void Workers::for_each(std::size_t count, const std::function<void(std::size_t, 
     std::exception_ptr failure;
 
     const auto work = [&](unsigned thread) {
-        prepare_heap();
+        platform::prepare_heap();
         for (std::size_t index = next.fetch_add(batch); index < count; index = next.fetch_add(batch)) {
             try {
                 for (const std::size_t end = std::min(count, index + batch); index < end; ++index) task(index, thread);

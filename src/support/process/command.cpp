@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "fika/support/base/strings.hpp"
+#include "fika/support/platform/environment.hpp"
 #include "fika/support/process/child.hpp"
 #include "fika/support/process/interrupt.hpp"
 
@@ -35,8 +36,8 @@ Captured run(const Command& command, std::string_view input, Clock::time_point d
 }
 
 std::optional<Path> find_program(std::string_view name) {
-    const char* path = std::getenv("PATH");  // NOLINT(concurrency-mt-unsafe): nothing sets any.
-    for (const std::string_view folder : split(path != nullptr ? path : "/usr/bin:/bin", ':')) {
+    const std::string path = platform::environment_variable("PATH").value_or("/usr/bin:/bin");
+    for (const std::string_view folder : split(path, ':')) {
         std::error_code error;
         const Path file = std::filesystem::absolute(Path(folder) / name, error);
         if (!folder.empty() && is_file(file) && ::access(file.c_str(), X_OK) == 0) return file;

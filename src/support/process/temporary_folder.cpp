@@ -7,6 +7,7 @@
 
 #include "descriptor.hpp"
 #include "fika/support/base/error.hpp"
+#include "fika/support/platform/environment.hpp"
 
 namespace fika::process {
 namespace {
@@ -18,10 +19,7 @@ namespace fs = std::filesystem;
                      "Set TMPDIR to a writable folder with free space");
 }
 
-Path system_temporary_folder() {
-    const char* named = std::getenv("TMPDIR");  // NOLINT(concurrency-mt-unsafe): nothing sets any.
-    return named != nullptr && *named != '\0' ? named : "/tmp";
-}
+Path system_temporary_folder() { return platform::environment_variable("TMPDIR").value_or("/tmp"); }
 
 /// The code that ran there may have taken our right to empty a folder.
 void unlock_folders(const Path& folder) {

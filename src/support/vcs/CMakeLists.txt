@@ -1,1 +1,1 @@
-fika_module(vcs USES process)
+fika_module(vcs USES base process)

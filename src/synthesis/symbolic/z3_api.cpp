@@ -1,10 +1,9 @@
 #include "z3_api.hpp"
 
-#include <dlfcn.h>
-
 #include <string>
 
 #include "fika/support/base/error.hpp"
+#include "fika/support/platform/shared_library.hpp"
 #include "fika/synthesis/symbolic/exploration.hpp"
 
 namespace fika::symbolic {
@@ -14,13 +13,13 @@ constexpr const char* z3_remedy = "Install Z3 4.8.7 or later. On Debian and Ubun
 
 template <typename Function>
 void bind_function(void* library, const char* name, Function& function) {
-    function = reinterpret_cast<Function>(::dlsym(library, name));
+    function = reinterpret_cast<Function>(platform::find_symbol(library, name));
     if (function == nullptr) throw InputError("libz3", std::string("it has no function ") + name, z3_remedy);
 }
 
 Z3Api load_z3() {
-    void* library = ::dlopen("libz3.so.4", RTLD_NOW | RTLD_LOCAL);
-    if (library == nullptr) library = ::dlopen("libz3.so", RTLD_NOW | RTLD_LOCAL);
+    void* library = platform::load_library("libz3.so.4");
+    if (library == nullptr) library = platform::load_library("libz3.so");
     if (library == nullptr) throw InputError("libz3", "the solver's library cannot be loaded", z3_remedy);
     Z3Api api{};
 #define FIKA_Z3_BIND(name) bind_function(library, "Z3_" #name, api.name);

@@ -49,7 +49,9 @@ Path compiled(const test::Files& sources, std::vector<std::string> command) {
     return test::cached_folder(key, build) / "classes";
 }
 
-Analysis::Analysis(const Path& classes, source::SourceInputs sources) : loaded({classes}, {library()}) {
+Analysis::Analysis(const Path& classes, source::SourceInputs sources, const std::string& encoding)
+    : loaded({classes}, {library()}) {
+    loaded.context.encodings.named = encoding;
     const program::Program& program = *loaded.program;
     const callgraph::CallGraph graph(program, loaded.context);
     sites = reach::find_sites(graph, {}, coverage::Coverage({}, program, loaded.context), loaded.context);

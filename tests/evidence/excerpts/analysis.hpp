@@ -20,7 +20,7 @@ Path compiled(const test::Files& sources, std::vector<std::string> command = jav
 
 /// Runs all stages up to records, with no coverage data, against the fixture's library.
 struct Analysis {
-    Analysis(const Path& classes, source::SourceInputs sources);
+    Analysis(const Path& classes, source::SourceInputs sources, const std::string& encoding = {});
 
     /// The one record from that entry point (`app/C.m`) to a library method of that name.
     [[nodiscard]] const Record& record(std::string_view entry_point, std::string_view target) const;

@@ -223,7 +223,7 @@ const std::string one_method =
 std::pair<std::string, std::vector<std::string>> with_sources(const test::Files& files,
                                                               const std::string& encoding = {}) {
     const test::TempFolder folder(files);
-    const Analysis analysis(compiled({{"a/b/One.java", one_method}}), {{folder.path()}, encoding});
+    const Analysis analysis(compiled({{"a/b/One.java", one_method}}), {{folder.path()}}, encoding);
     return {analysis.caller_text("a/b/One.run", "a"), analysis.diagnostic_codes()};
 }
 
@@ -250,7 +250,8 @@ TEST(Files, AreDecodedOneByOne) {
     EXPECT_THAT(with_sources({{"One.java", "\xEF\xBB\xBF" + edited("\n", "\r\n")}}), found);
     EXPECT_THAT(with_sources({{"One.java", edited("\n", "\r")}}), found);
     EXPECT_THAT(with_sources({{"One.java", edited("é", "\x82")}}, "IBM850"), found);
-    EXPECT_THAT(with_sources({{"One.java", edited("é", "\xE9")}}), Pair(one_marked, ElementsAre("guessed-encoding")));
+    EXPECT_THAT(with_sources({{"One.java", edited("é", "\xE9")}}),
+                Pair(HasSubstr("a(\"\uFFFD\");" + path_comment("Lib.a")), ElementsAre("wrong-encoding")));
 }
 
 TEST(Files, AreNotRejectedForSyntaxErrors) {

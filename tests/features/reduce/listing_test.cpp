@@ -15,6 +15,7 @@ struct Spelling {
     std::string whole;  ///< Of the lines a, é and c.
     std::string without_first;
     std::string without_last;
+    std::string encoding;
 };
 
 const std::vector<Spelling>& spellings() {
@@ -24,10 +25,10 @@ const std::vector<Spelling>& spellings() {
         {"CR", "a\r\xC3\xA9\rc\r", "\xC3\xA9\rc\r", "a\r\xC3\xA9\r"},
         {"mixed, no last end", "a\r\xC3\xA9\r\nc", "\xC3\xA9\r\nc", "a\r\xC3\xA9\r\n"},
         {"BOM", "\xEF\xBB\xBF\x61\n\xC3\xA9\nc", "\xEF\xBB\xBF\xC3\xA9\nc", "\xEF\xBB\xBF\x61\n\xC3\xA9\n"},
-        {"Latin-1", "a\n\xE9\nc\n", "\xE9\nc\n", "a\n\xE9\n"},
+        {"Latin-1", "a\n\xE9\nc\n", "\xE9\nc\n", "a\n\xE9\n", "ISO-8859-1"},
         {"UTF-16LE", "\xFF\xFE\x61\0\r\0\n\0\xE9\0\n\0c\0"s, "\xFF\xFE\xE9\0\n\0c\0"s,
          "\xFF\xFE\x61\0\r\0\n\0\xE9\0\n\0"s},
-        {"UTF-16BE, no BOM", "\0a\0\n\0\xE9\0\n\0c"s, "\0\xE9\0\n\0c"s, "\0a\0\n\0\xE9\0\n"s},
+        {"UTF-16BE, no BOM", "\0a\0\n\0\xE9\0\n\0c"s, "\0\xE9\0\n\0c"s, "\0a\0\n\0\xE9\0\n"s, "UTF-16BE"},
         {"UTF-32LE", "\xFF\xFE\0\0a\0\0\0\n\0\0\0\xE9\0\0\0\n\0\0\0c\0\0\0"s, "\xFF\xFE\0\0\xE9\0\0\0\n\0\0\0c\0\0\0"s,
          "\xFF\xFE\0\0a\0\0\0\n\0\0\0\xE9\0\0\0\n\0\0\0"s},
     };
@@ -37,7 +38,7 @@ const std::vector<Spelling>& spellings() {
 TEST(Listing, KeptLinesKeepTheirBytes) {
     for (const Spelling& spelling : spellings()) {
         SCOPED_TRACE(spelling.name);
-        const Listing file("A.java", "A.java", spelling.whole);
+        const Listing file("A.java", "A.java", spelling.whole, spelling.encoding);
         EXPECT_EQ(file.text(Kept{1, 2}), "a\n\xC3\xA9\n");
         EXPECT_EQ(file.bytes(file.all()), spelling.whole);
         EXPECT_EQ(file.bytes({2, 3}), spelling.without_first);

@@ -19,21 +19,55 @@ using testing::HasSubstr;
 TEST(Text, ReadsEveryUnicodeEncodingThatIconvWrites) {
     const std::string text = "class Größe { // 日本 😀\n}\n";
     const test::TempFolder folder({{"plain", text}, {"marked", "\uFEFF" + text}});
-    const auto decoded = [&](const char* file, const char* encoding) {
-        return decode_text(test::run({"iconv", "-f", "UTF-8", "-t", encoding, folder / file}));
+    const auto encoded = [&](const char* file, const char* encoding) {
+        return test::run({"iconv", "-f", "UTF-8", "-t", encoding, folder / file});
     };
     for (const char* encoding : {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"}) {
-        EXPECT_THAT(decoded("marked", encoding), FieldsAre(text, false)) << encoding;
+        EXPECT_THAT(decode_text(encoded("marked", encoding), "ISO-8859-1"), FieldsAre(text, "")) << encoding;
     }
     for (const char* encoding : {"UTF-8", "UTF-16LE", "UTF-16BE"}) {
-        EXPECT_THAT(decoded("plain", encoding), FieldsAre(text, false)) << encoding;
+        EXPECT_THAT(decode_text(encoded("plain", encoding), encoding), FieldsAre(text, "")) << encoding;
     }
 }
 
-TEST(Text, GuessesOnlyWhenNoEncodingIsGiven) {
-    EXPECT_THAT(decode_text("\x80 \xE9 \x81"), FieldsAre("€ é \uFFFD", true));
-    EXPECT_THAT(decode_text("\x93\xFA\x96\x7B", "Shift_JIS"), FieldsAre("日本", false));
-    EXPECT_THAT(test::error_of([] { check_encoding("no-such"); }), HasSubstr("--encoding no-such"));
+TEST(Text, NeverGuesses) {
+    EXPECT_THAT(decode_text("a\r\nb\r\xE9!"), FieldsAre("a\nb\n\uFFFD!", "line 3 is not UTF-8 text"));
+    EXPECT_EQ(decode_text("a\0b\0"s).fault, "line 1 is not UTF-8 text");
+    EXPECT_THAT(decode_text("\x80 \xE9 \x81", "Cp1252"), FieldsAre("€ é \uFFFD", "line 1 is not Cp1252 text"));
+    EXPECT_THAT(decode_text("é", "ISO-8859-1"), FieldsAre("Ã©", ""));
+    EXPECT_THAT(decode_text("\x93\xFA\x96\x7B", "Shift_JIS"), FieldsAre("日本", ""));
+    EXPECT_FALSE(is_known_encoding("no-such"));
+}
+
+TEST(Text, MarkupDeclaresItsOwnEncoding) {
+    EXPECT_THAT(decode_markup("<?xml version='1.0' encoding='ISO-8859-1'?><a>\xE9</a>").utf8, HasSubstr("<a>é</a>"));
+    EXPECT_THAT(decode_markup("<?xml version='1.0'?><a encoding='ISO-8859-1'>é</a>").utf8, HasSubstr(">é</a>"));
+}
+
+TEST(Encodings, TheFlagComesFirstAndThenTheInnermostModule) {
+    const test::TempFolder folder({{"A.java", ""}, {"inner/A.java", ""}, {"inner2/A.java", ""}, {"plain/A.java", ""}});
+    Encodings encodings;
+    encodings.add(folder / "inner", "Shift_JIS");
+    encodings.add(folder.path(), "ISO-8859-1");
+    encodings.add(folder / "plain", "${unresolved}");
+    EXPECT_EQ(encodings.of(folder / "inner/Deleted.java"), "Shift_JIS");
+    EXPECT_EQ(encodings.of(folder / "inner2/A.java"), "ISO-8859-1");
+
+    Diagnostics diagnostics;
+    encodings.decode_source("\xE9", folder / "plain/A.java", diagnostics);
+    EXPECT_THAT(diagnostics.sorted(),
+                ElementsAre(FieldsAre("wrong-encoding", (folder / "plain/A.java").native(), HasSubstr("--encoding"))));
+
+    encodings.named = "IBM850";
+    EXPECT_EQ(encodings.of(folder / "inner/A.java"), "IBM850");
+}
+
+TEST(ListFile, IsRefusedUntilItsEncodingIsNamed) {
+    const test::TempFolder folder(test::Files{{"list", "a\ncaf\xE9\n"}});
+    EXPECT_THAT(test::error_of([&] { read_list_file(folder / "list", {}, ""); }),
+                HasSubstr("list: line 2 is not UTF-8"));
+    EXPECT_THAT(read_list_file(folder / "list", {}, "windows-1252"),
+                ElementsAre(FieldsAre("a", 1), FieldsAre("café", 2)));
 }
 
 TEST(Text, KeepsALastLetterThatCouldHaveTakenAnAccent) { EXPECT_EQ(decode_text("\xE0", "CP1255").utf8, "\u05D0"); }
@@ -71,7 +105,8 @@ TEST(ListFile, ReadsListsAsPeopleSaveThem) {
     const test::TempFolder folder(
         {{"list", "\uFEFF# heading\r\n\r\n  a b.jar \t# why\r\n\uFEFFc#d\r\n\x1A"}, {"binary", "PK\3\4\0\0x"s}});
     EXPECT_THAT(read_list_file(folder / "list", {}), ElementsAre(FieldsAre("a b.jar", 3), FieldsAre("c#d", 4)));
-    EXPECT_THAT(test::error_of([&] { read_list_file(folder / "binary", {}); }), HasSubstr("binary: it is not a text"));
+    EXPECT_THAT(test::error_of([&] { read_list_file(folder / "binary", {}); }),
+                HasSubstr("binary: line 1 is not UTF-8 text"));
 }
 
 TEST(Strings, SplitsAndCounts) {

@@ -6,7 +6,7 @@
 
 #include "fika/evidence/reach/routes.hpp"
 #include "fika/evidence/reach/site.hpp"
-#include "fika/input/source/source_index.hpp"
+#include "fika/model/sourcemap/source_index.hpp"
 
 namespace fika::excerpts {
 

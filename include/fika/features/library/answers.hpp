@@ -20,7 +20,7 @@ struct Query {
 };
 
 /// Reads lines of the form `ID PATTERN`. Throws InputError.
-std::vector<Query> read_advisories(const Path& file, const Limits& limits);
+std::vector<Query> read_advisories(const Path& file, const Context& context);
 
 /// A method that some query matches.
 struct Result {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "fika/execution/worker/thrown.hpp"
+#include "fika/support/base/context.hpp"
 #include "fika/support/base/files.hpp"
 
 namespace fika::reduce {
@@ -21,6 +22,6 @@ struct TestName {
 std::vector<worker::Failure> find_printed_failures(std::string_view output, const TestName& test);
 
 /// The same for a message file, whose exception may lack frames. Throws InputError if it has none for the test.
-std::vector<worker::Failure> read_printed_failures(const Path& file, const TestName& test, const Limits& limits);
+std::vector<worker::Failure> read_printed_failures(const Path& file, const TestName& test, const Context& context);
 
 }  // namespace fika::reduce

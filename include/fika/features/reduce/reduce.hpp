@@ -35,7 +35,6 @@ struct Project {
     std::vector<Path> sources;
     std::vector<Path> test_classes;
     std::vector<Path> test_sources;
-    std::string encoding;
     Path root;  ///< The folder in a copy of which commands run.
     worker::ClassPath class_path;
 };

@@ -22,9 +22,6 @@ enum class Role : std::uint8_t {
     output,    ///< Of the build, or of this program.
 };
 
-/// A folder lies in itself. Both paths must be real.
-bool lies_in(const Path& path, const Path& folder);
-
 struct Places {
     std::span<const workspace::Build> builds;
     std::vector<Path> sources;  ///< Of the main code and of the tests.

@@ -61,7 +61,6 @@ struct Scope {
 };
 
 struct DiffOptions {
-    std::string encoding;
     bool finds_issues = true;
     bool has_tests = true;  ///< Whether the program will. If not, a source without classes may be a test.
 };

@@ -12,7 +12,6 @@ struct ScenarioFile {
 
 /// The Java files below the folders, by their relative paths. A file that two folders hold alike counts once.
 /// Throws InputError for a folder that is missing, and if there is no file at all.
-std::vector<ScenarioFile> read_scenarios(std::span<const std::string> folders, const std::string& encoding,
-                                         const Context& context);
+std::vector<ScenarioFile> read_scenarios(std::span<const std::string> folders, const Context& context);
 
 }  // namespace fika::verify

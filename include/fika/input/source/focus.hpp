@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <string_view>
 
-#include "fika/model/program/program.hpp"
 #include "fika/support/base/hash_map.hpp"
 
 namespace fika::source {
@@ -18,8 +17,10 @@ public:
     /// Every member of every member class, without the bodies of methods.
     static Focus on_declarations();
 
-    /// Also takes in the method's overloads, and what it takes to find its class.
-    void add(const program::Program& program, const program::Method& method, Detail detail);
+    /// Takes in all methods that the source calls `name`, which must outlive this.
+    void add(std::string_view name, Detail detail);
+    void add_initialisers() { initialisers_ = true; }
+    void add_everything() { everything_ = true; }
 
     /// Of the methods that the source calls `name`. A constructor has the name of its class.
     [[nodiscard]] Detail detail_of(std::string_view name) const;
@@ -28,8 +29,6 @@ public:
     [[nodiscard]] bool has_initialisers() const { return everything_ || initialisers_; }
 
 private:
-    void add_name(const program::Class& type, std::string_view name, Detail detail);
-
     HashMap<std::string_view, Detail> methods_;
     Detail least_ = Detail::none;
     bool initialisers_ = false;

@@ -6,7 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "fika/input/classfile/line_table.hpp"
 #include "fika/input/source/focus.hpp"
+#include "fika/support/base/id.hpp"
 
 namespace fika::source {
 

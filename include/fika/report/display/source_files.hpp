@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fika/input/source/source_index.hpp"
+#include "fika/model/sourcemap/source_index.hpp"
 
 namespace fika::report {
 

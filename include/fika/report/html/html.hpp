@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fika/input/source/source_index.hpp"
+#include "fika/model/sourcemap/source_index.hpp"
 #include "fika/report/display/summary.hpp"
 #include "fika/support/base/output_file.hpp"
 

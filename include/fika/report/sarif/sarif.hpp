@@ -2,7 +2,7 @@
 
 #include "fika/evidence/findings/checks.hpp"
 #include "fika/evidence/findings/findings.hpp"
-#include "fika/input/source/source_index.hpp"
+#include "fika/model/sourcemap/source_index.hpp"
 #include "fika/support/base/output_file.hpp"
 
 namespace fika::report {

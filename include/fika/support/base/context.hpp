@@ -2,6 +2,7 @@
 
 #include "fika/support/base/diagnostics.hpp"
 #include "fika/support/base/limits.hpp"
+#include "fika/support/base/text.hpp"
 #include "fika/support/base/workers.hpp"
 
 namespace fika {
@@ -11,6 +12,7 @@ struct Context {
     Limits limits;
     Workers workers;
     mutable Diagnostics diagnostics;
+    Encodings encodings;
 };
 
 }  // namespace fika

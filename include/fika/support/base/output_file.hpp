@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
+#include <optional>
 #include <string_view>
 
 #include "fika/support/base/files.hpp"
+#include "fika/support/platform/file.hpp"
 
 namespace fika {
 
@@ -14,9 +14,6 @@ class OutputFile {
 public:
     /// Creates the folder if it is missing. Every member throws InputError on failure.
     explicit OutputFile(Path path);
-    ~OutputFile();
-    OutputFile(const OutputFile&) = delete;
-    OutputFile& operator=(const OutputFile&) = delete;
 
     /// Unbuffered: pass large pieces.
     void write(std::string_view bytes);
@@ -25,15 +22,8 @@ public:
     [[nodiscard]] const Path& path() const { return path_; }
 
 private:
-    void reserve_space();
-    [[noreturn]] void fail(int error_number) const;
-
     Path path_;
-    std::string temporary_;
-    int descriptor_ = -1;
-    bool named_ = false;
-    std::int64_t size_ = 0;
-    std::int64_t reserved_ = 0;
+    std::optional<platform::AtomicFile> file_;
 };
 
 }  // namespace fika

@@ -1,4 +1,4 @@
-#include "fika/support/base/heap.hpp"
+#include "fika/support/platform/heap.hpp"
 
 #include <malloc.h>
 #include <sys/mman.h>
@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-namespace fika {
+namespace fika::platform {
 
 #if defined(__GLIBC__) && !defined(FIKA_SANITIZED)
 
@@ -41,4 +41,4 @@ void prepare_heap() {}
 
 #endif
 
-}  // namespace fika
+}  // namespace fika::platform

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "fika/input/source/outline.hpp"
+#include "fika/model/program/class.hpp"
 
 namespace fika::source {
 

@@ -3,8 +3,12 @@
 #include <vector>
 
 #include "fika/input/source/outline.hpp"
+#include "fika/model/program/program.hpp"
 
 namespace fika::source {
+
+/// Adds the method and its overloads to `focus`, with what it takes to find its class.
+void focus_on(Focus& focus, const program::Program& program, const program::Method& method, Detail detail);
 
 /// Where the source declares a method of the bytecode.
 struct Declaration {

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "fika/input/classfile/descriptor.hpp"
-#include "fika/input/source/class_names.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::source {

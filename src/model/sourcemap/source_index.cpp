@@ -1,11 +1,11 @@
-#include "fika/input/source/source_index.hpp"
+#include "fika/model/sourcemap/source_index.hpp"
 
 #include <algorithm>
 #include <tuple>
 
-#include "fika/input/source/class_names.hpp"
-#include "fika/input/source/declarations.hpp"
 #include "fika/input/source/java_text.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
+#include "fika/model/sourcemap/declarations.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
@@ -21,7 +21,7 @@ bool is_jvm_source(std::string_view name) {
 std::pair<std::size_t, std::size_t> fit_of(const program::Program& program, const program::Class& type,
                                            std::string_view text) {
     Focus focus;
-    for (const program::Method& method : type.methods()) focus.add(program, method, Detail::header);
+    for (const program::Method& method : type.methods()) focus_on(focus, program, method, Detail::header);
     const Outline outline = parse_outline(text, focus);
     Declarations declarations(program, outline);
     std::pair<std::size_t, std::size_t> fit{declarations.find(type) ? 1 : 0, 0};
@@ -42,6 +42,22 @@ std::size_t nearness(const std::string& first, const std::string& second) {
         std::distance(one.begin(), std::mismatch(one.begin(), one.end(), other.begin(), other.end()).first));
 }
 
+/// Whether the file lies in another module that has a class of the same name. Of nested modules, the innermost counts.
+bool belongs_to_namesake(const program::Program& program, const program::Class& type, const Path& location) {
+    const auto namesakes = program.namesakes(type.name());
+    if (namesakes.size() < 2) return false;
+    std::error_code ignored;
+    const Path file = weakly_canonical(location, ignored);
+    const auto depth = [&](const program::Class* other) {
+        const Path folder = weakly_canonical(program[other->module()].folder, ignored);
+        return !folder.empty() && lies_in(file, folder) ? folder.native().size() : 0;
+    };
+    const auto is_nearer = [&](const program::Class* other) {
+        return depth(other) > depth(&type) && other->file().bytes.view() != type.file().bytes.view();
+    };
+    return std::ranges::any_of(namesakes, is_nearer);
+}
+
 SourceFile choose_file(const program::Program& program, const program::Class& type, std::vector<SourceFile> files) {
     if (files.size() == 1) return std::move(files.front());
     const bool differ = std::ranges::any_of(files, [&](const SourceFile& file) { return file.text != files[0].text; });
@@ -58,7 +74,6 @@ SourceFile choose_file(const program::Program& program, const program::Class& ty
 
 SourceIndex::SourceIndex(SourceInputs inputs, archive::Opener& opener, const Context& context)
     : inputs_(std::move(inputs)), context_(context) {
-    if (!inputs_.encoding.empty()) check_encoding(inputs_.encoding);
     containers_ = context.workers.map(inputs_.paths.size(), [&](std::size_t at) {
         try {
             return opener.open(inputs_.paths[at]);
@@ -86,6 +101,8 @@ SourceIndex::SourceIndex(SourceInputs inputs, archive::Opener& opener, const Con
 std::optional<SourceFile> SourceIndex::find(const program::Program& program, const program::Class& type) const {
     const program::Class& outermost = outermost_class(program, type);
     std::vector<SourceFile> files = read_candidates(outermost);
+    std::erase_if(files,
+                  [&](const SourceFile& file) { return belongs_to_namesake(program, outermost, file.location); });
     if (!files.empty()) return choose_file(program, outermost, std::move(files));
     if (!inputs_.from_report) return {};
     const std::optional<std::string> text = inputs_.from_report(outermost);
@@ -119,18 +136,13 @@ std::vector<SourceFile> SourceIndex::read_candidates(const program::Class& type)
 std::optional<SourceFile> SourceIndex::read(const Listed& file, std::string_view package) const {
     std::string location = file.container->location_of(*file.entry);
     try {
-        Text text =
-            decode_text(file.container->read(*file.entry, context_.limits.source_size).view(), inputs_.encoding);
+        Text text = context_.encodings.decode_source(
+            file.container->read(*file.entry, context_.limits.source_size).view(), location, context_.diagnostics);
         const bool fits = file.entry->name.ends_with(".java")
                               ? declared_package(text.utf8) == package
                               : contains(text.utf8, replaced(package, '/', '.')) ||
                                     before_last(file.entry->name, '/').ends_with(package);
         if (!fits) return {};
-        if (text.guessed) {
-            context_.diagnostics.add(
-                "guessed-encoding", location,
-                "It is not UTF-8, so it was read as Windows-1252. If that is wrong, pass --encoding");
-        }
         return SourceFile{std::move(location), std::move(text.utf8)};
     } catch (const FormatError& error) {
         context_.diagnostics.add("unreadable-source", location, error.what());
@@ -144,8 +156,8 @@ SourceIndex::Listing SourceIndex::list_by_declared_type() const {
         for (const archive::Entry& entry : container->entries()) {
             if (!entry.name.ends_with(".java")) continue;
             try {
-                const Text text =
-                    decode_text(container->read(entry, context_.limits.source_size).view(), inputs_.encoding);
+                const Text text = decode_text(container->read(entry, context_.limits.source_size).view(),
+                                              context_.encodings.of(container->location_of(entry)));
                 std::string package = declared_package(text.utf8);
                 if (!package.empty()) package += '/';
                 for (const std::string_view name : top_level_types(text.utf8)) {

@@ -1,12 +1,12 @@
-#include "fika/input/source/declarations.hpp"
+#include "fika/model/sourcemap/declarations.hpp"
 
 #include <algorithm>
 #include <optional>
 #include <span>
 
-#include "fika/input/source/class_names.hpp"
+#include "fika/input/source/tokens.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 #include "fika/support/base/strings.hpp"
-#include "lexer.hpp"
 #include "parameters.hpp"
 
 namespace fika::source {
@@ -68,9 +68,9 @@ bool is_implicit(const program::Method& method, const Type& type, const Outline&
 /// How many of the names and strings in a class's constant pool are tokens of `text`.
 std::size_t shared_words(const classfile::ConstantPool& pool, std::string_view text) {
     HashSet<std::string_view> words;
-    Lexer lexer(text);
-    while (const Token token = lexer.next()) {
-        words.insert(token.kind == Token::Kind::literal ? token.text.substr(1, token.text.size() - 2) : token.text);
+    for (const std::string_view token : code_tokens(text)) {
+        const bool is_quoted = token.size() >= 2 && (token[0] == '"' || token[0] == '\'');
+        words.insert(is_quoted ? token.substr(1, token.size() - 2) : token);
     }
     std::size_t count = 0;
     for (std::uint16_t index = 1; index < pool.size(); ++index) {
@@ -95,7 +95,32 @@ void keep_best(std::vector<Item>& items, const Score& score_of) {
     items = std::move(best);
 }
 
+void add_name(Focus& focus, const program::Class& type, std::string_view name, Detail detail) {
+    if (name.starts_with('<') && detail == Detail::body) focus.add_initialisers();
+    focus.add(name == "<init>" ? simple_name(type.file(), type.name()) : name, detail);
+}
+
 }  // namespace
+
+void focus_on(Focus& focus, const program::Program& program, const program::Method& method, Detail detail) {
+    add_name(focus, *method.owner, method.name(), detail);
+
+    // A local or anonymous class is found only by parsing the code around it.
+    for (const program::Class* type = method.owner; type != nullptr; type = outer_class(program, *type)) {
+        if (!is_local(*type)) continue;
+        const classfile::MemberRef& around = type->file().enclosing_method;
+        const program::Class* outer = program.from(*type).find_in_project(around.owner);
+        const program::Method* holder =
+            outer != nullptr ? outer->find_method({around.name, around.descriptor}) : nullptr;
+        if (outer != nullptr && around.name.empty()) {
+            focus.add_initialisers();
+        } else if (holder != nullptr && !holder->access().is_synthetic()) {
+            add_name(focus, *outer, around.name, Detail::body);
+        } else {
+            focus.add_everything();
+        }
+    }
+}
 
 TypeId Declarations::find(const program::Class& type) {
     if (const TypeId* known = lookup(types_, &type)) return *known;
@@ -157,7 +182,7 @@ TypeId Declarations::choose_by_number(const program::Class& type, TypeId outer, 
     std::size_t earlier = 0;
     std::size_t twins = 0;
     for (const classfile::InnerClass& inner : outer_class(program_, type)->file().inner_classes) {
-        const program::Class* other = program_.find_in_project(inner.name);
+        const program::Class* other = program_.from(type).find_in_project(inner.name);
         if (other == nullptr || !is_local(*other) || other->file().enclosing_method != type.file().enclosing_method ||
             instantiated_name(*other) != instantiated_name(type)) {
             continue;

@@ -15,7 +15,6 @@ namespace fika::source {
 
 struct SourceInputs {
     std::vector<Path> paths;  ///< Source roots, project roots or sources jars.
-    std::string encoding;     ///< Of files that are not Unicode. May be empty.
     /// The text of a class's file from elsewhere, where `paths` lack it. Called from many threads. May be empty.
     std::function<std::optional<std::string>(const program::Class&)> from_report;
 };
@@ -29,7 +28,7 @@ struct SourceFile {
 /// Finds the file that a class was compiled from. Safe to use from many threads.
 class SourceIndex {
 public:
-    /// Lists files and reads none. Throws InputError for a bad path or encoding.
+    /// Lists files and reads none. Throws InputError for a bad path.
     SourceIndex(SourceInputs inputs, archive::Opener& opener, const Context& context);
 
     /// Whether there is no place at all to look.
@@ -39,6 +38,7 @@ public:
 
     /// The file that has the class's SourceFile as its name and declares its package, in whatever folder. It is read
     /// on each call, and parsed only if several such files differ: then the one whose members and lines fit is taken.
+    /// Where another module has a class of the same name, the files in that module's folder are never taken.
     [[nodiscard]] std::optional<SourceFile> find(const program::Program& program, const program::Class& type) const;
 
 private:

@@ -1,4 +1,4 @@
-#include "fika/input/source/class_names.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 
 #include "fika/model/program/nesting.hpp"
 #include "fika/support/base/strings.hpp"
@@ -24,7 +24,7 @@ bool is_local(const program::Class& type) {
 
 const program::Class* outer_class(const program::Program& program, const program::Class& type) {
     if (!contains(type.name(), "$")) return nullptr;
-    return program.find_in_project(program::enclosing_class(type.file(), type.name()));
+    return program.from(type).find_in_project(program::enclosing_class(type.file(), type.name()));
 }
 
 const program::Class& outermost_class(const program::Program& program, const program::Class& type) {

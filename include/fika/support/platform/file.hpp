@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// What std::filesystem lacks or does too slowly. Every failure is a std::filesystem::filesystem_error.
+namespace fika::platform {
+
+/// A file or pipe that is open for reading.
+class InputFile {
+public:
+    explicit InputFile(const std::filesystem::path& path);
+    ~InputFile();
+    InputFile(const InputFile&) = delete;
+    InputFile& operator=(const InputFile&) = delete;
+
+    /// Zero for a pipe, whose size is not known ahead.
+    [[nodiscard]] std::size_t size() const;
+    /// The mapping lasts as long as the pointer, even after the file is closed.
+    [[nodiscard]] std::shared_ptr<const char> map(std::size_t size) const;
+    /// Returns how many bytes it read, which is zero only at the end.
+    std::size_t read_some(char* out, std::size_t size) const;
+
+private:
+    const std::filesystem::path& path_;
+    int descriptor_;
+};
+
+/// A new file that takes the place of `path` in one step, on `commit`, and otherwise leaves no trace.
+class AtomicFile {
+public:
+    /// Creates the folder if it is missing.
+    explicit AtomicFile(std::filesystem::path path);
+    ~AtomicFile();
+    AtomicFile(const AtomicFile&) = delete;
+    AtomicFile& operator=(const AtomicFile&) = delete;
+
+    void write(std::string_view bytes);
+    void commit();
+
+private:
+    void reserve_space();
+
+    std::filesystem::path path_;
+    std::string temporary_;
+    int descriptor_ = -1;
+    bool named_ = false;
+    std::int64_t size_ = 0;
+    std::int64_t reserved_ = 0;
+};
+
+/// Every file below `folder`, relative to it and in no order. Links to folders are not followed.
+std::vector<std::string> files_below(const std::filesystem::path& folder);
+
+/// In seconds since 1970. Zero for a file that cannot be examined.
+std::int64_t modification_time(const std::filesystem::path& path);
+
+/// Makes a write past `ulimit -f` fail like one to a full disk, where it would otherwise kill the process.
+void report_oversized_writes();
+
+}  // namespace fika::platform

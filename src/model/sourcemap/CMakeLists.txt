@@ -1,0 +1,1 @@
+fika_module(sourcemap USES program source)

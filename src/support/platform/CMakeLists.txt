@@ -1,0 +1,1 @@
+fika_module(platform LIBRARIES ${CMAKE_DL_LIBS})
