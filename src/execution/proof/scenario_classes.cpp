@@ -1,12 +1,11 @@
 #include "scenario_classes.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/core.h>
 
-#include "fika/input/classfile/annotation.hpp"
 #include "fika/input/classfile/descriptor.hpp"
+#include "fika/model/frameworks/tests.hpp"
 #include "fika/model/program/resolution.hpp"
 #include "fika/support/base/strings.hpp"
 
@@ -16,17 +15,6 @@ namespace {
 using classfile::ClassFile;
 using classfile::MemberRef;
 using classfile::Tag;
-
-constexpr std::array<std::string_view, 8> test_annotations{
-    "Lorg/junit/Test;",
-    "Lorg/junit/experimental/theories/Theory;",
-    "Lorg/junit/jupiter/api/Test;",
-    "Lorg/junit/jupiter/api/RepeatedTest;",
-    "Lorg/junit/jupiter/api/TestFactory;",
-    "Lorg/junit/jupiter/api/TestTemplate;",
-    "Lorg/junit/jupiter/params/ParameterizedTest;",
-    "Lorg/testng/annotations/Test;",
-};
 
 /// An override with other types than the method that it overrides is called through a bridge, which has those.
 bool answers_to(const program::Method& method, const MemberRef& ref) {
@@ -82,54 +70,17 @@ void ScenarioClasses::add(ClassFile file) {
     files_.push_back(std::move(file));
 }
 
-/// JUnit 5 lets an annotation carry the mark for its users.
-bool ScenarioClasses::is_marked_as_test(const ClassFile& file, const classfile::Attributes& attributes,
-                                        int depth) const {
-    constexpr int deepest = 3;
-    return std::ranges::any_of(annotation_types(file.pool, attributes), [&](std::string_view type) {
-        if (std::ranges::find(test_annotations, type) != test_annotations.end()) return true;
-        const ClassFile* composed = depth < deepest ? find_anywhere(classfile::Type{type}.class_name()) : nullptr;
-        return composed != nullptr && is_marked_as_test(*composed, composed->attributes, depth + 1);
-    });
-}
-
-bool ScenarioClasses::is_test_method(const ClassFile& file, const classfile::MethodInfo& method) const {
-    if (method.access.is_synthetic() || method.is_constructor()) return false;
-    if (is_marked_as_test(file, method.attributes)) return true;
-    if (!method.access.is_public() || method.descriptor != "()V") return false;
-    // JUnit 3 goes by name, and `TestCase` may lie behind a base class. TestNG lets the class carry the mark.
-    const bool may_be_case = file.super_name == "junit/framework/TestCase" ||
-                             (file.super_name != "java/lang/Object" && !contains(file.name, "$"));
-    return (may_be_case && method.name.starts_with("test")) ||
-           (is_marked_as_test(file, file.attributes) && annotation_types(file.pool, method.attributes).empty());
-}
-
-/// The class and those of its supertypes that the scenario defines, nearest first.
-std::vector<const ClassFile*> ScenarioClasses::lineage_of(const ClassFile& file) const {
-    std::vector<const ClassFile*> lineage{&file};
-    const auto add_own = [&](std::string_view name) {
-        const ClassFile* own = find(name);
-        if (own != nullptr && std::ranges::count(lineage, own) == 0) lineage.push_back(own);
-    };
-    for (std::size_t at = 0; at < lineage.size(); ++at) {
-        add_own(lineage[at]->super_name);
-        std::ranges::for_each(lineage[at]->interfaces, add_own);
-    }
-    return lineage;
-}
-
 std::vector<worker::TestSelector> ScenarioClasses::tests() const {
     std::vector<std::pair<classfile::Line, worker::TestSelector>> found;
     for (const ClassFile& file : files_) {
-        if (file.access.is_abstract()) continue;
+        const frameworks::Tests tests = frameworks::find_tests(file, program_, [&](auto name) { return find(name); });
+        if (!tests.is_test_class || !tests.is_certain) continue;
         std::vector<std::string_view> seen;
-        for (const ClassFile* level : lineage_of(file)) {
-            for (const classfile::MethodInfo& method : level->methods) {
-                if (!is_test_method(*level, method) || std::ranges::find(seen, method.name) != seen.end()) continue;
-                seen.push_back(method.name);
-                found.emplace_back(classfile::LineTable(*level, method).line_at(0).value_or(0),
-                                   worker::TestSelector{replaced(file.name, '/', '.'), std::string(method.name)});
-            }
+        for (const auto& [owner, method] : tests.methods) {
+            if (find(owner->name) == nullptr || std::ranges::count(seen, method->name) > 0) continue;
+            seen.push_back(method->name);
+            found.emplace_back(classfile::LineTable(*owner, *method).line_at(0).value_or(0),
+                               worker::TestSelector{replaced(file.name, '/', '.'), std::string(method->name)});
         }
     }
     std::ranges::stable_sort(found, {}, [](const auto& test) { return test.first; });
@@ -179,9 +130,8 @@ std::vector<std::string_view> ScenarioClasses::types_of_hidden_fields() const {
 }
 
 bool ScenarioClasses::mocks_constructors() const {
-    return std::ranges::any_of(named_, [](const MemberRef& ref) {
-        return ref.name.starts_with("mockConstruction") || ref.name == "whenNew" || ref.name == "expectNew";
-    });
+    return std::ranges::any_of(
+        named_, [](const MemberRef& ref) { return means(ref.name, frameworks::Meaning::mocks_constructor); });
 }
 
 bool ScenarioClasses::fits(const std::vector<MemberRef>& refs, const program::Method& method) const {
@@ -200,12 +150,6 @@ bool ScenarioClasses::fits(const std::vector<MemberRef>& refs, const program::Me
 const ClassFile* ScenarioClasses::find(std::string_view name) const {
     const auto found = std::ranges::find(files_, name, &ClassFile::name);
     return found == files_.end() ? nullptr : &*found;
-}
-
-const ClassFile* ScenarioClasses::find_anywhere(std::string_view name) const {
-    if (const ClassFile* own = find(name)) return own;
-    const program::Class* type = name.starts_with("java/") ? nullptr : program_.find(name);
-    return type != nullptr ? &type->file() : nullptr;
 }
 
 }  // namespace fika::proof

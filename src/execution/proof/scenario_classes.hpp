@@ -37,11 +37,6 @@ private:
     void add(classfile::ClassFile file);
     [[nodiscard]] bool fits(const std::vector<classfile::MemberRef>& refs, const program::Method& method) const;
     [[nodiscard]] const classfile::ClassFile* find(std::string_view name) const;
-    [[nodiscard]] const classfile::ClassFile* find_anywhere(std::string_view name) const;
-    [[nodiscard]] std::vector<const classfile::ClassFile*> lineage_of(const classfile::ClassFile& file) const;
-    [[nodiscard]] bool is_test_method(const classfile::ClassFile& file, const classfile::MethodInfo& method) const;
-    [[nodiscard]] bool is_marked_as_test(const classfile::ClassFile& file, const classfile::Attributes& attributes,
-                                         int depth = 0) const;
 
     const program::Program& program_;
     std::vector<classfile::ClassFile> files_;

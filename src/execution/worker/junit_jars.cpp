@@ -4,34 +4,13 @@
 #include <charconv>
 
 #include "fika/input/workspace/local_stores.hpp"
+#include "fika/model/frameworks/apis.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::worker {
 namespace {
 
-/// A library, and a class by which to tell that the class path has it.
-struct TestLibrary {
-    std::string_view group;
-    std::string_view name;
-    std::string_view type;
-};
-
-constexpr TestLibrary jupiter_api{"org.junit.jupiter", "junit-jupiter-api", "org/junit/jupiter/api/Test"};
-constexpr TestLibrary jupiter_engine{"org.junit.jupiter", "junit-jupiter-engine",
-                                     "org/junit/jupiter/engine/JupiterTestEngine"};
-constexpr TestLibrary jupiter_params{"org.junit.jupiter", "junit-jupiter-params",
-                                     "org/junit/jupiter/params/ParameterizedTest"};
-constexpr TestLibrary platform_commons{"org.junit.platform", "junit-platform-commons",
-                                       "org/junit/platform/commons/annotation/Testable"};
-constexpr TestLibrary platform_engine{"org.junit.platform", "junit-platform-engine",
-                                      "org/junit/platform/engine/TestEngine"};
-constexpr TestLibrary platform_launcher{"org.junit.platform", "junit-platform-launcher",
-                                        "org/junit/platform/launcher/Launcher"};
-constexpr TestLibrary opentest4j{"org.opentest4j", "opentest4j", "org/opentest4j/AssertionFailedError"};
-constexpr TestLibrary apiguardian{"org.apiguardian", "apiguardian-api", "org/apiguardian/api/API"};
-constexpr TestLibrary junit4{"junit", "junit", "org/junit/Test"};
-constexpr TestLibrary hamcrest_core{"org.hamcrest", "hamcrest-core", "org/hamcrest/SelfDescribing"};
-constexpr TestLibrary hamcrest{"org.hamcrest", "hamcrest", hamcrest_core.type};
+using namespace frameworks::jars;
 
 using VersionNumbers = std::vector<unsigned>;
 
@@ -72,7 +51,7 @@ public:
 
     [[nodiscard]] std::vector<Path> vintage() const {
         std::vector<Path> jars;
-        const bool has_junit3 = !has(junit4) && has({.type = "junit/framework/Test"});
+        const bool has_junit3 = !has(junit4) && has(junit3);
         if (has_junit3 || !add(jars, junit4, {4})) return {};
         // From version 2 on, hamcrest-core is an empty jar.
         if (!add(jars, hamcrest_core, {1}) && !add(jars, hamcrest, {})) return {};

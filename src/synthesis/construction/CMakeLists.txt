@@ -1,1 +1,1 @@
-fika_module(construction USES callgraph dataflow sequence TEST_USES junit)
+fika_module(construction USES callgraph dataflow frameworks sequence TEST_USES junit)

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "fika/input/classfile/descriptor.hpp"
+#include "fika/model/frameworks/names.hpp"
 #include "fika/support/base/ascii.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
@@ -92,15 +93,6 @@ bool is_among(std::string_view word, std::string_view words) {
     return false;
 }
 
-bool is_test_library(std::string_view class_name) {
-    for (const std::string_view prefix :
-         {"org/junit", "junit/", "org/testng/", "org/mockito/", "org/easymock/", "org/jmock/", "org/powermock/",
-          "org/hamcrest/", "org/assertj/", "org/opentest4j/", "com/google/common/truth/", "org/awaitility/"}) {
-        if (class_name.starts_with(prefix)) return true;
-    }
-    return false;
-}
-
 std::optional<Visibility> visibility_of(const sequence::Types& types, const sequence::Sequence& sequence) {
     if (types.is_accessible(sequence, any_package)) return Visibility();
     std::vector<std::string_view> packages;
@@ -132,7 +124,7 @@ double Action::tolerance() const {
 
 std::optional<Visibility> Actions::visibility(const Class& owner, const Class& declarer,
                                               classfile::Access access) const {
-    if (is_test_library(owner.name()) && !owner.in_project()) return std::nullopt;
+    if (means(owner.name(), frameworks::Meaning::test_library) && !owner.in_project()) return std::nullopt;
     const auto is_visible_in = [&](std::string_view package) {
         return types_.is_accessible(descriptor_of(owner.name()), package) &&
                sequence::Types::is_accessible(declarer, access, package);

@@ -1,23 +1,8 @@
 #include "fika/synthesis/construction/examples.hpp"
 
-#include <algorithm>
-
-#include "fika/input/classfile/annotation.hpp"
-#include "fika/support/base/error.hpp"
-#include "fika/support/base/strings.hpp"
+#include "fika/model/frameworks/tests.hpp"
 
 namespace fika::construction {
-
-bool is_annotated(const classfile::ClassFile& file, const classfile::MethodInfo& method, std::string_view word) {
-    try {
-        return std::ranges::any_of(annotation_types(file.pool, method.attributes), [&](std::string_view type) {
-            const std::string_view name = before_last(after_last(type, '/'), ';');
-            return name.starts_with(word) || name.ends_with(word);
-        });
-    } catch (const FormatError&) {
-        return false;
-    }
-}
 
 std::vector<const classfile::ClassFile*> test_lineage(const TestCode& code, const classfile::ClassFile& test_class) {
     constexpr std::size_t deepest = 8;  // Class files can make a cycle.
@@ -34,13 +19,12 @@ const std::vector<Example>& Examples::in(const classfile::ClassFile& test_class)
     auto& examples = by_test_class_[&test_class];
     if (examples) return *examples;
     examples = std::make_unique<std::vector<Example>>();
-    for (const classfile::ClassFile* level : test_lineage(code_, test_class)) {
-        for (const classfile::MethodInfo& method : level->methods) {
-            const bool is_test = method.name.starts_with("test") || is_annotated(*level, method, "Test");
-            if (!is_test || method.access.is_static() || examples->size() >= most) continue;
-            Example example = read_example(types_, code_, test_class, *level, method);
-            if (!example.sequence.empty()) examples->push_back(std::move(example));
-        }
+    const frameworks::Tests tests =
+        frameworks::find_tests(test_class, types_.program(), [&](auto name) { return code_.find(name); });
+    for (const auto& [owner, method] : tests.methods) {
+        if (code_.find(owner->name) == nullptr || method->access.is_static() || examples->size() >= most) continue;
+        Example example = read_example(types_, code_, test_class, *owner, *method);
+        if (!example.sequence.empty()) examples->push_back(std::move(example));
     }
     return *examples;
 }

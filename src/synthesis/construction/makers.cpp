@@ -1,5 +1,6 @@
 #include "fika/synthesis/construction/makers.hpp"
 
+#include "fika/model/frameworks/names.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/construction/jdk_makers.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
@@ -56,7 +57,8 @@ void Makers::add(const Source& source, std::string_view result, bool is_direct) 
 }
 
 void Makers::add_class(const Class& type) {
-    if (!added_.insert(&type).second || (is_test_library(type.name()) && !type.in_project())) return;
+    if (!added_.insert(&type).second || (means(type.name(), frameworks::Meaning::test_library) && !type.in_project()))
+        return;
     const std::string own = sequence::descriptor_of(type.name());
     const bool in_jdk = type.origin() == Origin::platform;
     const auto is_hidden = [&](classfile::Access access) {

@@ -5,6 +5,7 @@
 #include "fika/input/classfile/descriptor.hpp"
 #include "fika/model/callgraph/reference.hpp"
 #include "fika/model/dataflow/body.hpp"
+#include "fika/model/frameworks/tests.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/construction/constants.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
@@ -59,9 +60,7 @@ public:
     Example read(const ClassFile& declarer, const MethodInfo& test) && {
         run_where([](const ClassFile&, const MethodInfo& method) { return method.is_class_initialiser(); });
         run_where([](const ClassFile&, const MethodInfo& method) { return method.is_constructor(); });
-        run_where([](const ClassFile& file, const MethodInfo& method) {
-            return method.name == "setUp" || is_annotated(file, method, "Before");
-        });
+        run_where(frameworks::is_set_up);
         run(declarer, test, {self_}, 0);
         return std::move(transcript_).finish();
     }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "fika/input/classfile/descriptor.hpp"
+#include "fika/model/frameworks/names.hpp"
 #include "fika/synthesis/construction/actions.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 
@@ -21,7 +22,7 @@ constexpr Variable longest_transcript = 90;
 /// Threads, reflection and the JVM's defaults are for tests that clean up after themselves.
 bool is_off_limits(const classfile::MemberRef& member) {
     const std::string_view owner = member.owner;
-    return is_test_library(owner) || owner.starts_with("java/lang/reflect/") ||
+    return means(owner, frameworks::Meaning::test_library) || owner.starts_with("java/lang/reflect/") ||
            owner.starts_with("java/lang/invoke/") ||
            is_among(owner, " java/lang/System java/lang/Runtime java/lang/Thread java/util/concurrent/Executors ") ||
            member.name.starts_with("assert") || (owner.starts_with("java") && member.name == "setDefault");

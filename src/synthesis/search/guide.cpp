@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fika/model/frameworks/names.hpp"
 #include "fika/model/program/resolution.hpp"
-#include "fika/synthesis/construction/log_levels.hpp"
 
 namespace fika::search {
 namespace {
@@ -100,7 +100,7 @@ void Guide::add_hints(const MethodDistances& method, const program::Program& pro
         if (!is_method_call(instruction.opcode)) continue;
         const classfile::MemberRef called = method.body.member(at);
         add_hint(hints_.called, called.name);
-        hints_.checks_log_level = hints_.checks_log_level || construction::is_check_of_log_level(called.name);
+        hints_.checks_log_level = hints_.checks_log_level || means(called.name, frameworks::Meaning::log_level_check);
         const program::Method* helper =
             program.find_in_project(called.owner) != nullptr ? resolve_method(program, called).member : nullptr;
         if (!is_small_helper(helper)) continue;

@@ -13,6 +13,8 @@ struct JUnitApi {
 inline constexpr JUnitApi junit4_api{"org/junit/Test", "org/junit/Assert"};
 inline constexpr JUnitApi junit5_api{"org/junit/jupiter/api/Test", "org/junit/jupiter/api/Assertions"};
 
+namespace jars {
+
 /// A jar's Maven coordinates, and a class by which to tell that the class path has it.
 struct TestLibrary {
     std::string_view group;
@@ -37,6 +39,8 @@ inline constexpr TestLibrary junit4{"junit", "junit", junit4_api.test};
 inline constexpr TestLibrary hamcrest_core{"org.hamcrest", "hamcrest-core", "org/hamcrest/SelfDescribing"};
 inline constexpr TestLibrary hamcrest{"org.hamcrest", "hamcrest", hamcrest_core.type};
 inline constexpr TestLibrary junit3{"junit", "junit", "junit/framework/Test"};
+
+}  // namespace jars
 
 /// The classes in `((logger) factory.getLogger(name)).setLevel(level.ALL)`. The factory returns a `declared`.
 struct LogApi {

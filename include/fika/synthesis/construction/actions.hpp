@@ -86,7 +86,4 @@ bool is_later_supertype(std::string_view type, std::string_view supertype);
 /// Whether `words`, which has a space around each, holds `word`.
 bool is_among(std::string_view word, std::string_view words);
 
-/// A class of JUnit, of a mocking library or the like, which a scenario has no business with.
-bool is_test_library(std::string_view class_name);
-
 }  // namespace fika::construction

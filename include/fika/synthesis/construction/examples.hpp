@@ -33,9 +33,6 @@ private:
     HashMap<const program::Class*, std::unique_ptr<std::vector<const Example*>>> by_class_;
 };
 
-/// Whether it has an annotation whose simple name starts or ends with `word`.
-bool is_annotated(const classfile::ClassFile& file, const classfile::MethodInfo& method, std::string_view word);
-
 /// The test class, then its superclasses among the tests.
 std::vector<const classfile::ClassFile*> test_lineage(const TestCode& code, const classfile::ClassFile& test_class);
 

@@ -5,8 +5,6 @@
 /// Many untested calls are to a logger, behind `if (log.isDebugEnabled())`.
 namespace fika::construction {
 
-bool is_check_of_log_level(std::string_view method_name);
-
 /// Starts the sequence by turning on all logging for the hinted code, in each framework that the class path has.
 void log_everything(sequence::Sequence& sequence, const Hints& hints, const sequence::Types& types);
 
