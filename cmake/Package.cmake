@@ -18,6 +18,9 @@ foreach(library libb64 libcli11 libdeflate libdtl libfccp libfmt libgumbo libpug
     file(REAL_PATH /usr/share/doc/${library}-dev/copyright notice)
     install(FILES ${notice} DESTINATION ${notices} RENAME ${library} OPTIONAL)
 endforeach()
+# ASM's jar has no copy of its licence.
+file(REAL_PATH /usr/share/doc/libasm-java/copyright notice)
+install(FILES ${notice} DESTINATION ${notices} RENAME asm OPTIONAL)
 FetchContent_GetProperties(tree_sitter_java SOURCE_DIR grammar)
 install(FILES ${grammar}/LICENSE DESTINATION ${notices} RENAME tree-sitter-java)
 

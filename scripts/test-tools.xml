@@ -89,6 +89,18 @@
                   <destFileName>testng.jar</destFileName>
                 </artifactItem>
                 <artifactItem>
+                  <groupId>net.jqwik</groupId>
+                  <artifactId>jqwik-api</artifactId>
+                  <version>1.9.3</version>
+                  <destFileName>jqwik-api.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>net.jqwik</groupId>
+                  <artifactId>jqwik-engine</artifactId>
+                  <version>1.9.3</version>
+                  <destFileName>jqwik-engine.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
                   <groupId>org.jcommander</groupId>
                   <artifactId>jcommander</artifactId>
                   <version>1.83</version>

@@ -29,10 +29,10 @@ bool is_at_site(const program::Program& program, const worker::StackFrame& frame
 
 }  // namespace
 
-std::optional<std::string> EntryRule::objection(const worker::Sighting& sighting, const worker::Site& site,
+std::optional<std::string> EntryRule::objection(const worker::SiteCall& call, const worker::Site& site,
                                                 const ScenarioClasses& scenario,
                                                 std::span<const program::MethodId> entered) const {
-    const std::vector<worker::StackFrame>& frames = sighting.frames;
+    const std::vector<worker::StackFrame>& frames = call.frames;
     if (frames.empty() || !is_at_site(program_, frames.front(), site)) return "something other than the site's code";
     const auto is_entry = [&](const Method* method) { return is_entry_point(program_, *method); };
     const auto ran = [&](const Method* method) { return std::ranges::binary_search(entered, method->id); };

@@ -13,7 +13,7 @@ public:
 
     /// Nothing if it did. Otherwise how it came in, for people. `entered` is sorted, and holds all the methods of
     /// the project that ran during the test.
-    [[nodiscard]] std::optional<std::string> objection(const worker::Sighting& sighting, const worker::Site& site,
+    [[nodiscard]] std::optional<std::string> objection(const worker::SiteCall& call, const worker::Site& site,
                                                        const ScenarioClasses& scenario,
                                                        std::span<const program::MethodId> entered) const;
 

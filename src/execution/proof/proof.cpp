@@ -99,22 +99,21 @@ struct Prover::State {
     bool run_round(unsigned round, worker::Worker& worker, Candidate& candidate, const ProofOptions& options) const {
         for (TestProof& test : candidate.proof.tests) {
             if (round > 0 && !proves_any(test)) continue;
-            worker::Testimony testimony;
-            const worker::TestRun run =
-                run_tests(worker, {{test.type, test.method}},
-                          {.classes = candidate.guarded, .deadline = options.deadline}, &testimony);
+            worker::SiteCallLog log;
+            const worker::TestRun run = run_tests(worker, {{test.type, test.method}},
+                                                  {.classes = candidate.guarded, .deadline = options.deadline}, &log);
             if (!run.complete) return false;
             TestProof seen{test.type, test.method};
             ScenarioClasses scenario(candidate.compiled, program);
-            scenario.adopt_helpers(testimony.insiders);
-            judge(seen, run, testimony.sightings, scenario);
+            scenario.adopt_helpers(log.insiders);
+            judge(seen, run, log.calls, scenario);
             if (round > 0) add_round(test, seen);
             if (round == 0) test = std::move(seen);
         }
         return true;
     }
 
-    void judge(TestProof& test, const worker::TestRun& run, const std::vector<worker::Sighting>& sightings,
+    void judge(TestProof& test, const worker::TestRun& run, const std::vector<worker::SiteCall>& calls,
                const ScenarioClasses& scenario) const {
         std::vector<program::MethodId> entered;
         for (const worker::TestResult& result : run.results) {
@@ -134,24 +133,24 @@ struct Prover::State {
             return result.status == worker::TestStatus::crashed;
         };
         if (test.status == worker::TestStatus::timed_out || std::ranges::any_of(run.results, has_exited)) return;
-        for (const worker::Sighting& sighting : sightings) test.sites.push_back(weigh(sighting, scenario, entered));
+        for (const worker::SiteCall& call : calls) test.sites.push_back(weigh(call, scenario, entered));
         keep_strongest(test.sites);
     }
 
-    [[nodiscard]] SiteEvidence weigh(const worker::Sighting& sighting, const ScenarioClasses& scenario,
+    [[nodiscard]] SiteEvidence weigh(const worker::SiteCall& call, const ScenarioClasses& scenario,
                                      std::span<const program::MethodId> entered) const {
-        const worker::Site& site = plan.sites.at(sighting.site);
+        const worker::Site& site = plan.sites.at(call.site);
         const auto found = [&](Evidence evidence, std::string detail = {}) {
-            return SiteEvidence{sighting.site, evidence, std::move(detail), sighting.receiver};
+            return SiteEvidence{call.site, evidence, std::move(detail), call.receiver};
         };
-        if (sighting.landing == worker::Sighting::Landing::not_linked) return found(Evidence::not_linked);
-        if (sighting.landing == worker::Sighting::Landing::null_receiver) return found(Evidence::null_receiver);
-        if (sighting.landing != worker::Sighting::Landing::target ||
+        if (call.landing == worker::SiteCall::Landing::not_linked) return found(Evidence::not_linked);
+        if (call.landing == worker::SiteCall::Landing::null_receiver) return found(Evidence::null_receiver);
+        if (call.landing != worker::SiteCall::Landing::target ||
             (site.target.name == "<init>" && scenario.mocks_constructors())) {
             const std::string owner = replaced(site.target.owner, '/', '.');
-            return found(Evidence::stand_in, sighting.receiver.empty() ? owner : sighting.receiver);
+            return found(Evidence::stand_in, call.receiver.empty() ? owner : call.receiver);
         }
-        const std::optional<std::string> objection = entry_rule.objection(sighting, site, scenario, entered);
+        const std::optional<std::string> objection = entry_rule.objection(call, site, scenario, entered);
         return objection ? found(Evidence::no_entry_point, *objection) : found(Evidence::proven);
     }
 

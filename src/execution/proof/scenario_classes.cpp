@@ -91,14 +91,16 @@ std::vector<worker::TestSelector> ScenarioClasses::tests() const {
 
 std::string ScenarioClasses::refusal() const {
     for (const ClassFile& file : files_) {
-        if (program_.provenance(file.name).origin != program::Origin::missing) {
+        // A scenario may already have been copied among the tests, and compiled there.
+        const program::Origin origin = program_.provenance(file.name).origin;
+        if (origin != program::Origin::missing && origin != program::Origin::test) {
             return fmt::format("it defines {}, which would take the place of the real class",
                                replaced(file.name, '/', '.'));
         }
         bool meddles = false;
         for_each_constant(file, [&](std::uint16_t index, Tag tag) {
             const std::string_view text = tag == Tag::utf8 ? file.pool.utf8(index) : "";
-            for (const std::string_view mark : {"fika/worker", "fika.worker", "fika$reference"})
+            for (const std::string_view mark : {"fika/runtime", "fika.runtime", "fika$reference"})
                 meddles = meddles || contains(text, mark);
         });
         if (meddles) return "it names the classes that watch it";

@@ -21,11 +21,6 @@ constexpr const char* network_namespace = "/proc/self/ns/net";
                      remedy + ". Or add --unconfined, which lets the code that runs use your files and the network");
 }
 
-bool lies_in(const Path& path, const Path& folder) {
-    return !folder.empty() &&
-           std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
-}
-
 /// Each mount slows the start, so none is made for what another already shows.
 std::vector<Path> outermost(std::vector<Path> paths) {
     std::ranges::sort(paths);

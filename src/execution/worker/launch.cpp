@@ -30,7 +30,7 @@ process::Command launch_command(const Environment& environment, const Path& scra
                  "-XX:MetaspaceSize=96m", "-XX:MaxMetaspaceSize=1g", "-XX:ReservedCodeCacheSize=128m",
                  "-XX:-CreateCoredumpOnCrash", "-XX:ErrorFile=" + (scratch / "crash.log").native(),
                  "-Djava.awt.headless=true", "-Dfile.encoding=UTF-8", "-Duser.home=" + home.native(),
-                 "-Djava.io.tmpdir=" + temporary.native(), "-cp", runtime.worker_classes(), "fika.worker.Main",
+                 "-Djava.io.tmpdir=" + temporary.native(), "-cp", runtime.worker_classes(), "fika.runtime.Main",
                  environment.file()},
         .folder = working_folder.empty() ? folder_in(scratch, "work") : working_folder,
         .environment = {{"HOME", home},

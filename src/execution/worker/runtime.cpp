@@ -8,7 +8,7 @@
 #include "fika/support/base/hash.hpp"
 #include "fika/support/base/strings.hpp"
 
-// embed.cmake defines these.
+// runtime/embed.cmake defines these.
 extern "C" const char fika_worker_jar[], fika_worker_jar_end[], fika_junit_jar[], fika_junit_jar_end[];
 
 namespace fika::worker {

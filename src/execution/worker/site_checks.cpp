@@ -1,7 +1,8 @@
+#include "site_checks.hpp"
+
 #include "fika/model/callgraph/compiler_made.hpp"
 #include "fika/model/callgraph/reflection.hpp"
 #include "fika/model/program/resolution.hpp"
-#include "site_probes.hpp"
 
 namespace fika::worker {
 namespace {
@@ -98,6 +99,7 @@ SiteCheck check_reference(const program::Program& program, const classfile::Clas
 
 SiteCheck check_for(const program::Program& program, const Site& site, program::CodeLocation at) {
     const program::Method& method = program[at.method];
+    if (!program.sees(*method.owner)) return unwatched("its class is not on the class path of these tests");
     const classfile::ClassFile& file = method.owner->file();
     const classfile::Instruction instruction = classfile::decode(method.code().bytecode, at.offset);
     const auto reference = callgraph::reference_of(file, instruction);
@@ -115,6 +117,16 @@ SiteCheck check_for(const program::Program& program, const Site& site, program::
         return unwatched("the compiler merged its lambda with an equal one");
     }
     return check_reference(program, file, *reference, site.target, 0);
+}
+
+Insertion::Kind insertion_for(const program::Method& method, classfile::Offset offset, const SiteCheck& check) {
+    using Kind = Insertion::Kind;
+    const classfile::Instruction instruction = classfile::decode(method.code().bytecode, offset);
+    const bool dispatched = check.kind == SiteCheck::Kind::virtual_call;
+    const bool reflective = is_method_call(instruction.opcode) &&
+                            callgraph::is_reflective(method.owner->file().pool.member(instruction.pool_index()));
+    if (reflective) return dispatched ? Kind::reflective_virtual_call : Kind::reflective_call;
+    return dispatched ? Kind::virtual_call : Kind::call;
 }
 
 }  // namespace fika::worker

@@ -28,16 +28,15 @@ std::vector<TestGroup> group_selectors(const std::vector<TestSelector>& selector
     return groups;
 }
 
-void read_testimony(Reader& in, Testimony& testimony) {
-    while (in.flag())
-        testimony.sightings.push_back({in.u32(), Sighting::Landing{in.u8()}, in.text(), in.list(StackFrame::read)});
-    while (in.flag()) testimony.insiders.push_back({in.text(), in.text()});
+void read_site_calls(Reader& in, SiteCallLog& log) {
+    while (in.flag()) log.calls.push_back({in.u32(), SiteCall::Landing{in.u8()}, in.text(), in.list(StackFrame::read)});
+    while (in.flag()) log.insiders.push_back({in.text(), in.text()});
 }
 
 class GroupRunner {
 public:
-    GroupRunner(const TestGroup& group, const TestRunOptions& options, TestRun& run, Testimony* testimony)
-        : group_(group), options_(options), run_(run), testimony_(testimony), first_result_(run.results.size()) {}
+    GroupRunner(const TestGroup& group, const TestRunOptions& options, TestRun& run, SiteCallLog* log)
+        : group_(group), options_(options), run_(run), log_(log), first_result_(run.results.size()) {}
 
     /// False if it was abandoned.
     bool run(Worker& worker, Fresh fresh) {
@@ -63,7 +62,7 @@ private:
         Writer out;
         out.u8(static_cast<std::uint8_t>(fresh)).classes(options_.classes);
         out.text(group_.first.type).text(group_.first.resource).u32(group_.first.line);
-        out.texts(group_.first.companions).texts(group_.methods).texts(started_).flag(testimony_ != nullptr);
+        out.texts(group_.first.companions).texts(group_.methods).texts(started_).flag(log_ != nullptr);
         return out;
     }
 
@@ -79,7 +78,7 @@ private:
         }
         result.status = TestStatus{in.u8()};
         result.trace = Trace::read(in);
-        if (testimony_ != nullptr) read_testimony(in, *testimony_);
+        if (log_ != nullptr) read_site_calls(in, *log_);
         result.failure = read_failure(in);
         result.problem = in.text();
         if (result.status == TestStatus::timed_out) result.problem = "it ran past its deadline";
@@ -119,7 +118,7 @@ private:
     const TestGroup& group_;
     const TestRunOptions& options_;
     TestRun& run_;
-    Testimony* testimony_;
+    SiteCallLog* log_;
     std::size_t first_result_;
     std::vector<std::string> started_;  ///< The worker's keys, by which the next JVM leaves these tests out.
     std::optional<TestResult> running_;
@@ -128,11 +127,11 @@ private:
 }  // namespace
 
 TestRun run_tests(Worker& worker, const std::vector<TestSelector>& selectors, const TestRunOptions& options,
-                  Testimony* testimony) {
+                  SiteCallLog* log) {
     TestRun run;
     Fresh fresh = options.fresh;
     for (const TestGroup& group : group_selectors(selectors)) {
-        run.complete = GroupRunner(group, options, run, testimony).run(worker, fresh);
+        run.complete = GroupRunner(group, options, run, log).run(worker, fresh);
         if (!run.complete) break;
         fresh = Fresh::nothing;
     }

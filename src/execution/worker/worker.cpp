@@ -1,7 +1,5 @@
 #include "fika/execution/worker/worker.hpp"
 
-#include <unistd.h>
-
 #include <fmt/core.h>
 
 #include "fika/execution/worker/thrown.hpp"
@@ -15,6 +13,8 @@ namespace {
 
 using process::Clock;
 
+constexpr int output_descriptor = 1;
+constexpr int error_descriptor = 2;
 constexpr int request_descriptor = 3;
 constexpr int reply_descriptor = 4;
 constexpr std::chrono::seconds start_time{120};
@@ -23,7 +23,7 @@ constexpr std::chrono::seconds watchdog_allowance{10};
 constexpr std::chrono::milliseconds longest_step = std::chrono::hours(24 * 365);
 constexpr std::size_t kept_noise = 2000;
 
-/// The worker's `Channel.Message`.
+/// What the worker's `Channel` sends.
 struct Message {
     enum class Kind : std::uint8_t { ready, part, done, retired, refused, timed_out, failed };
 
@@ -52,7 +52,7 @@ public:
         : java_home_(environment.runtime().settings().java_home),
           scratch_(environment.runtime().folder()),
           child_(launch_command(environment, scratch_.path()), request_descriptor,
-                 {STDOUT_FILENO, STDERR_FILENO, reply_descriptor}) {}
+                 {output_descriptor, error_descriptor, reply_descriptor}) {}
 
     [[nodiscard]] bool is_retired() const { return retired_; }
 
@@ -125,7 +125,7 @@ private:
 
     /// What the JVM itself prints explains a failed start. Later, the pipes only have to be kept empty.
     void keep_noise() {
-        for (const int descriptor : {STDOUT_FILENO, STDERR_FILENO}) {
+        for (const int descriptor : {output_descriptor, error_descriptor}) {
             std::string& received = child_.received(descriptor);
             if (noise_.size() < kept_noise) noise_ += received.substr(0, kept_noise);
             received.clear();

@@ -221,10 +221,10 @@ TEST(Proof, RefusesShadowingAndMeddling) {
         proofs().prove(Proofs::scenario("App.first(true);", "class App { static void first(boolean b) {} }"));
     EXPECT_EQ(shadowing.state, ScenarioProof::State::refused);
     EXPECT_THAT(shadowing.problem, HasSubstr("defines app.App"));
-    EXPECT_EQ(proofs().prove(Proofs::scenario(R"(Class.forName("fika.worker.Probes");)")).state,
+    EXPECT_EQ(proofs().prove(Proofs::scenario(R"(Class.forName("fika.runtime.probes.Probes");)")).state,
               ScenarioProof::State::refused);
     const std::string hidden_name = R"(
-        Class<?> probes = Class.forName("fika".concat(".worker.Probes"));
+        Class<?> probes = Class.forName("fika".concat(".runtime.probes.Probes"));
         probes.getMethod("site", Object.class, Class.class, int.class).invoke(null, new Lib(), App.class, 1);)";
     EXPECT_THAT(proofs().describe(proofs().prove(Proofs::scenario(hidden_name))), testing::EndsWith("no entry"));
 }

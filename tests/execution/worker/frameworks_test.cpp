@@ -127,6 +127,22 @@ TEST(Frameworks, TestNg) {
     EXPECT_THAT(suite.statuses({{"T", "b"}}), ElementsAre("a: passed", "b: passed"));
 }
 
+TEST(Frameworks, JqwikRunsAloneAndBesideJUnit4) {
+    Suite suite({"junit-console.jar", "jqwik-api.jar", "jqwik-engine.jar"}, R"(
+        import net.jqwik.api.*;
+        public class T {
+            @Property(tries = 5) boolean a(@ForAll int n) { return n == n; }
+            @Property(tries = 5) boolean b(@ForAll int n) { return false; }
+            @Example void c() {}
+            public static class Mixed {
+                @org.junit.Test public void d() {}
+                @Property(tries = 5) void e(@ForAll boolean any) {}
+            }
+        })");
+    EXPECT_THAT(suite.statuses({{"T"}}), UnorderedElementsAre("a: passed", "b: failed", "c: passed"));
+    EXPECT_THAT(suite.statuses({{"T", "b"}, {"T$Mixed"}}), ElementsAre("b: failed", "d: passed", "e: passed"));
+}
+
 TEST(Frameworks, AMissingLauncherIsAnErrorWithItsRemedy) {
     Bench bench;
     const Classes classes = bench.compile_test("@Test void t(String injected) {}");

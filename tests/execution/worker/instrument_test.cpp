@@ -176,6 +176,22 @@ TEST(Instrument, BranchesSayHowNearTheyCame) {
                                                       "line 6: 27 and 10 are 17 off", "line 6: 27 and 30 are 3 off"));
 }
 
+TEST(Instrument, LeavesOutTheNamesakeInAnotherModule) {
+    const Context context;
+    archive::Opener opener(context.limits);
+    const auto module_that_says = [&](const std::string& name) {
+        const std::string source = "public class Same { public static String name() { return \"" + name + "\"; } }";
+        const Path classes = test::compile({{"Same.java", source}}) / "classes";
+        return program::ModuleInputs{.name = name, .folder = classes, .classes = {{opener.open(classes), {}}}};
+    };
+    const program::Program whole({.modules = {module_that_says("a"), module_that_says("b")}}, context);
+    const program::ModuleId first(0U);
+    const Instrumented instrumented = instrument(shared_runtime(), whole.from(first), {.methods = true}, context);
+    EXPECT_EQ(instrumented.probes.size(), 2U);
+    Bench bench({.project = {whole[first].folder}}, instrumented);
+    EXPECT_EQ(bench.run("System.out.print(Same.name());").output, "a");
+}
+
 /// Has the JVM link each instrumented class, and returns what its verifier objects to.
 std::string objections_to(const Probed& probed, const Instrumented& instrumented) {
     std::string names;

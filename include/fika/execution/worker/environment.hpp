@@ -36,7 +36,7 @@ public:
     [[nodiscard]] const ClassPath& class_path() const { return class_path_; }
     [[nodiscard]] SideEffects side_effects() const { return side_effects_; }
     [[nodiscard]] Variation variation() const { return variation_; }
-    [[nodiscard]] Path file() const { return folder_.path() / "space"; }
+    [[nodiscard]] Path file() const { return folder_.path() / "environment"; }
 
 private:
     const Runtime& runtime_;
@@ -46,7 +46,7 @@ private:
     process::TemporaryFolder folder_;
 };
 
-/// Which static state a request starts without. The worker's `Space.loader` takes it.
+/// Which static state a request starts without.
 enum class Fresh : std::uint8_t {
     nothing,     ///< The loader of the last request, if there was one.
     project,     ///< New project and test classes. The dependencies stay loaded and warm, in a parent loader.

@@ -68,14 +68,15 @@ struct SiteCheck {
 };
 
 struct Instrumented {
-    Classes classes;  ///< Only those that changed.
+    Classes classes;  ///< Only those with probes or guards.
     IdVector<ProbeId, Probe> probes;
     std::vector<SiteCheck> sites;
     /// For each switch: the probe of its default, then pairs of a key and its probe.
     std::vector<std::vector<std::int32_t>> switch_keys;
 };
 
-/// A method that probes would make too large is left as it is, with a `not-instrumented` diagnostic.
+/// Rewrites the classes that the view sees, in a JVM of its own, so that no worker has to do it again. A method that
+/// probes would make too large keeps at most those of its sites, with a `not-instrumented` diagnostic.
 Instrumented instrument(const Runtime& runtime, const program::Program& program, const ProbePlan& plan,
                         const Context& context);
 

@@ -29,7 +29,7 @@ struct Thrown {
     [[nodiscard]] std::string describe() const;
 };
 
-/// An exception, then its causes. Empty if nothing was thrown. The worker's `Out.thrown` writes it.
+/// An exception, then its causes. Empty if nothing was thrown. The worker's `WireWriter` writes it.
 using Failure = std::vector<Thrown>;
 
 Failure read_failure(Reader& reader);

@@ -10,12 +10,11 @@
 
 namespace fika::worker {
 
-/// Writes what the worker's `In` reads. Numbers are big-endian. Text and bytes follow their length, and a list its
-/// count. Text is UTF-8, in which a lone surrogate takes three bytes, so every Java string survives.
+/// Writes what the worker's `WireReader` reads. Numbers are big-endian. Text and bytes follow their length, and a list
+/// its count. Text is UTF-8, in which a lone surrogate takes three bytes, so every Java string survives.
 class Writer {
 public:
     Writer& u8(std::uint8_t value) { return number(value, 1); }
-    Writer& u16(std::uint16_t value) { return number(value, 2); }
     Writer& u32(std::uint32_t value) { return number(value, 4); }
     Writer& u64(std::uint64_t value) { return number(value, 8); }
     Writer& flag(bool value) { return u8(value ? 1 : 0); }
@@ -36,7 +35,7 @@ private:
     std::string bytes_;
 };
 
-/// Reads what the worker's `Out` writes. Every read past the end throws FormatError.
+/// Reads what the worker's `WireWriter` writes. Every read past the end throws FormatError.
 class Reader : public BigEndianReader {
 public:
     explicit Reader(std::string_view part) : BigEndianReader(part) {}

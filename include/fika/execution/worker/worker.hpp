@@ -44,8 +44,8 @@ public:
     Worker(const Worker&) = delete;
     Worker& operator=(const Worker&) = delete;
 
-    /// `handler` names a class in src/jvm/worker that implements `Handler`, so a new kind of request needs no
-    /// registering. Throws InputError if the JVM does not start, or if the handler throws a `Refusal`.
+    /// `handler` names one of the requests that `Main` in runtime/ lists. Throws InputError if the JVM does not start,
+    /// or if the handler throws one.
     /// `on_part` sees each part as it arrives.
     Reply call(std::string_view handler, const Writer& request, const Deadline& deadline = {},
                const OnPart& on_part = {});
