@@ -69,6 +69,13 @@ def read_sites(output: Path) -> list[Site]:
     ]
 
 
+def read_entry_points(output: Path) -> set[tuple[str, str]]:
+    """Each site's id, with each of its entry points."""
+    return {
+        (site["id"], entry) for site in _elements(output / SITES_FILE, "callSites") for entry in site["entryPoints"]
+    }
+
+
 def read_records(output: Path) -> Iterator[dict[str, Any]]:
     return _elements(output / RECORDS_FILE, "fullMethodsPaths")
 

@@ -6,9 +6,9 @@ import re
 from pathlib import Path
 
 from ..environment import REPOSITORY, BenchError, log, run
-from ..product import add_product_argument
+from ..product import Product, add_product_argument
 from ..project import add_project_arguments, chosen_projects
-from . import baseline, compiler, floor, growth, jdeps, merged, threads, why
+from . import baseline, compiler, floor, growth, jdeps, merged, release, threads, why
 from .measure import Settings
 
 _PARTS = {
@@ -19,6 +19,7 @@ _PARTS = {
     "shapes": growth.report,
     "merged": merged.report,
     "why": why.report,
+    "release": release.report,
     "baseline": baseline.report,
 }
 
@@ -28,6 +29,7 @@ def main() -> int:
     add_project_arguments(parser)
     add_product_argument(parser)
     parser.add_argument("--part", choices=_PARTS, action="append", help="repeatable (default: all)")
+    parser.add_argument("--release", type=Path, metavar="EXECUTABLE", help="an earlier build to compare with")
     parser.add_argument("--floor", type=Path, default=REPOSITORY / "build/fika-bench-floor", metavar="EXECUTABLE")
     parser.add_argument("--repeats", type=int, default=5, help="runs of each quick command (default: 5)")
     parser.add_argument("--baseline-repeats", type=int, default=2, help="runs of each baseline (default: 2)")
@@ -44,6 +46,7 @@ def main() -> int:
     projects = chosen_projects(arguments)
     settings = Settings(
         product=arguments.product,
+        release=arguments.release and Product(arguments.release.resolve()),
         floor=arguments.floor.resolve(),
         repeats=arguments.repeats,
         baseline_repeats=arguments.baseline_repeats,

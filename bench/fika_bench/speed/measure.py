@@ -31,6 +31,7 @@ class RanOver(RunFailed):
 @dataclass(frozen=True)
 class Settings:
     product: Product
+    release: Product | None
     floor: Path
     repeats: int
     baseline_repeats: int
