@@ -38,6 +38,23 @@ if(FIKA_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
+# Parsing the headers that every module includes would take a fifth of an optimised build. The other builds do without,
+# so that they notice a missing #include.
+function(fika_precompile target headers)
+    if(CMAKE_BUILD_TYPE STREQUAL "Release")
+        target_precompile_headers(${target} REUSE_FROM ${headers})
+    endif()
+endfunction()
+
+function(fika_precompiled_headers name)
+    file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp CONTENT "")
+    add_library(${name} OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+    if(CMAKE_BUILD_TYPE STREQUAL "Release")
+        target_precompile_headers(${name} PRIVATE <algorithm> <chrono> <filesystem> <functional> <map> <memory> <mutex>
+                                  <optional> <set> <span> <thread> ${ARGN})
+    endif()
+endfunction()
+
 find_program(FIKA_CCACHE ccache)
 if(FIKA_CCACHE)
     set(CMAKE_C_COMPILER_LAUNCHER ${FIKA_CCACHE})
@@ -54,3 +71,4 @@ if(FIKA_MOLD AND CMAKE_BUILD_TYPE STREQUAL "Debug")
 endif()
 
 find_package(Threads REQUIRED)
+fika_precompiled_headers(fika_standard_headers)

@@ -10,13 +10,16 @@ function(fika_module name)
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)
     list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
     add_library(fika_${name} STATIC ${sources})
+    fika_precompile(fika_${name} fika_standard_headers)
     target_include_directories(fika_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
     target_link_libraries(fika_${name} PUBLIC ${arg_USES} PRIVATE fika_warnings ${arg_LIBRARIES})
 
     file(RELATIVE_PATH place ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
     file(GLOB tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${place}/*.cpp)
     if(FIKA_TESTS AND tests)
-        add_executable(${name}_test ${tests})
+        add_executable(${name}_test EXCLUDE_FROM_ALL ${tests})
+        add_dependencies(unit-tests ${name}_test)
+        fika_precompile(${name}_test fika_test_headers)
         # A module's tests may include its private headers.
         target_include_directories(${name}_test PRIVATE .)
         target_link_libraries(${name}_test PRIVATE fika_${name} fika_test_helpers fika_warnings

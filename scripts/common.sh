@@ -114,7 +114,7 @@ configure() { cmake --preset "$1" ${CI:+-DFIKA_WERROR=ON} >/dev/null; }
 # Configures preset $1, and builds the named targets or all.
 build() {
     local preset=$1 folder=build-$1
-    [[ $preset != release ]] || folder=build
+    [[ $preset != release && $preset != test ]] || folder=build
     say "Building in $folder/"
     configure "$preset"
     cmake --build "$folder" --parallel "$(jobs_wanted)" -- -k 0 "${@:2}"
@@ -126,4 +126,22 @@ run_unit_tests() { ctest --test-dir "$1" --parallel "$(jobs_wanted)" --output-on
 run_python_tests() {
     # The tests of one file share fixtures that cost a JVM each.
     FIKA_BINARY=$PWD/$1 pytest -q -rfEs --numprocesses "$(jobs_wanted)" --dist loadfile "${@:2}"
+}
+
+# Runs and times a command. A failure is kept for end_stages, so that one run shows every fault.
+failed_stages=()
+stage() {
+    say "Stage: $*"
+    local TIMEFORMAT="== Stage $*: %0R s, of CPU %0U s user and %0S s system" status
+    # Not `"$@" || ...`, which would switch off `set -e` inside it.
+    set +e
+    time (set -e; "$@")
+    status=$?
+    set -e
+    ((status == 0)) || failed_stages+=("$*")
+}
+
+end_stages() {
+    say "All stages: $SECONDS s"
+    ((${#failed_stages[@]} == 0)) || die "these stages failed: ${failed_stages[*]}"
 }

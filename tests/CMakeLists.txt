@@ -1,9 +1,16 @@
 # What all test programs share. Each module's own tests are declared by fika_module.
 
 find_package(GTest REQUIRED)
+add_custom_target(unit-tests)
+
+# Tests run the product's optimised code where there is some, but optimising them would cost more than it saves.
+fika_precompiled_headers(fika_test_headers <gmock/gmock.h>)
+target_compile_options(fika_test_headers PRIVATE $<$<CONFIG:Release>:-O0>)
 
 file(GLOB sources CONFIGURE_DEPENDS helpers/*.cpp)
-add_library(fika_test_helpers STATIC ${sources})
+add_library(fika_test_helpers STATIC EXCLUDE_FROM_ALL ${sources})
+fika_precompile(fika_test_helpers fika_test_headers)
+target_compile_options(fika_test_helpers PUBLIC $<$<CONFIG:Release>:-O0>)
 target_include_directories(fika_test_helpers PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(fika_test_helpers PUBLIC fika_program GTest::gmock GTest::gtest_main PRIVATE fika_warnings)
 target_compile_definitions(fika_test_helpers PRIVATE FIKA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
