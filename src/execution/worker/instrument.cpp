@@ -32,7 +32,7 @@ private:
     struct MethodPlan {
         std::vector<Probe> probes;
         std::vector<Insertion> insertions;
-        bool has_sites = false;  ///< Set once they are in.
+        std::string_view lacks_sites_because = "its class could not take probes";  ///< Empty once they are in.
     };
 
     void plan_sites() {
@@ -94,7 +94,8 @@ private:
         if (rewritten.bytes.empty()) return;
         for (const program::Method& method : type.methods()) {
             const auto loss = rewritten.losses.find(key_of(method));
-            methods_[method.id].has_sites = loss == rewritten.losses.end() || loss->second != Loss::all;
+            const bool lost_all = loss != rewritten.losses.end() && loss->second == Loss::all;
+            methods_[method.id].lacks_sites_because = lost_all ? "its method has no room for a probe" : "";
             if (loss != rewritten.losses.end())
                 report(fmt::format("{}.{}", type.name(), loss->first),
                        "probes would make it larger than the JVM allows");
@@ -108,11 +109,13 @@ private:
     }
 
     void give_up_lost_sites() {
-        const auto is_probed = [&](program::CodeLocation copy) { return methods_[copy.method].has_sites; };
+        const auto because = [&](program::CodeLocation copy) { return methods_[copy.method].lacks_sites_because; };
         for (std::size_t at = 0; at < plan_.sites.size(); ++at) {
+            const std::vector<program::CodeLocation>& copies = plan_.sites[at].locations;
             SiteCheck& check = result_.sites[at];
-            if (check.kind != SiteCheck::Kind::unwatched && std::ranges::none_of(plan_.sites[at].locations, is_probed))
-                check = {.unwatched_because = "its method has no room for a probe"};
+            if (check.kind != SiteCheck::Kind::unwatched &&
+                std::ranges::count(copies, std::string_view(), because) == 0)
+                check = {.unwatched_because = because(copies.front())};
         }
     }
 

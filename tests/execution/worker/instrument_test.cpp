@@ -176,6 +176,17 @@ TEST(Instrument, BranchesSayHowNearTheyCame) {
                                                       "line 6: 27 and 10 are 17 off", "line 6: 27 and 30 are 3 off"));
 }
 
+TEST(Instrument, ASiteInAFullMethodSaysThatItHasNoRoom) {
+    // Each statement takes three bytes, which leaves fewer than a probe needs.
+    const std::string body = repeated("n++;", 21'842) + "lib.Lib.twice(1);";
+    const Path classes = test::compile({{"Full.java", "class Full { static void run(int n) {" + body + "} }"}},
+                                       {"-cp", shapes_library()}) /
+                         "classes";
+    const Probed probed(classes, {shapes_library()});
+    EXPECT_THAT(probed.not_instrumented(), ElementsAre("Full.run(I)V"));
+    EXPECT_EQ(probed.instrumented.sites.at(0).unwatched_because, "its method has no room for a probe");
+}
+
 TEST(Instrument, LeavesOutTheNamesakeInAnotherModule) {
     const Context context;
     archive::Opener opener(context.limits);
