@@ -36,9 +36,8 @@ public:
                              "Use one of the two. To gate on the calls of a change, add --fail-under to --from");
         }
 
-        Session& session = session_.emplace(options_);
+        Session& session = session_.emplace(options_, Needs{.change = change_of(range_)});
         Gates gates(gate_options_, session);
-        narrow_to_range(session, range_);
         const findings::Findings& findings = session.findings();
         const findings::Outcome outcome = gates.check();
         const excerpts::Records* records = sites_only_ ? nullptr : &session.records();

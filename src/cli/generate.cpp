@@ -95,10 +95,9 @@ public:
                              "Add it to --strategy, or leave the blocks out");
         }
         const Shard shard = parse_shard(shard_);
-        options_.needs_no_coverage = differential_.is_chosen(range_);
-        Session& session = session_.emplace(options_);
+        Session& session = session_.emplace(
+            options_, Needs{.coverage = !differential_.is_chosen(range_), .change = change_of(range_)});
         options.plan = plan_.options(session.context());
-        narrow_to_range(session, range_);
         const findings::Findings& findings = session.findings();
         const TestInputs tests = find_tests(tests_, session.inputs());
         const JvmSetup jvm(session, jvm_, tests);

@@ -47,23 +47,6 @@ std::optional<archive::Jdk> open_some_jdk(const InputOptions& options, archive::
     return std::nullopt;
 }
 
-void warn_of_missing_classpath(const InputOptions& options, const Inputs& inputs, Diagnostics& diagnostics) {
-    if (!options.classpath.empty() || !options.package_map.empty() || options.needs_no_classpath) return;
-    constexpr std::string_view consequence = "calls are found, but their dependencies cannot be named";
-    for (const workspace::Build& build : inputs.builds) {
-        if (build.classpath_command.empty()) continue;
-        diagnostics.add("no-classpath", build.root,
-                        fmt::format("a module has no class path: {}. To supply one, run: {}", consequence,
-                                    build.classpath_command));
-    }
-    const bool all_in_one = !options.packages.empty() || !options.shaded.empty() || options.brings_library;
-    if (inputs.builds.empty() && inputs.program.modules.front().class_path.empty() && !all_in_one) {
-        diagnostics.add(
-            "no-classpath", options.inputs.front(),
-            fmt::format("there is no class path: {}. Add --classpath, or name the folder of the build", consequence));
-    }
-}
-
 /// Opens each jar once, however many modules use it.
 class ClassPathOpener {
 public:
@@ -130,13 +113,29 @@ Inputs open_inputs(const InputOptions& options, archive::Opener& opener, const C
         inputs.program.modules.push_back(std::move(loose));
     }
     inputs.program.jdk = open_some_jdk(options, opener, context.diagnostics);
-    warn_of_missing_classpath(options, inputs, context.diagnostics);
     return inputs;
 }
 
+void warn_of_missing_classpath(const InputOptions& options, const Inputs& inputs, ClassPathNeed need,
+                               Diagnostics& diagnostics) {
+    if (!options.classpath.empty() || !options.package_map.empty() || need == ClassPathNeed::none) return;
+    constexpr std::string_view consequence = "calls are found, but their dependencies cannot be named";
+    for (const workspace::Build& build : inputs.builds) {
+        if (build.classpath_command.empty()) continue;
+        diagnostics.add("no-classpath", build.root,
+                        fmt::format("a module has no class path: {}. To supply one, run: {}", consequence,
+                                    build.classpath_command));
+    }
+    const bool all_in_one = !options.packages.empty() || !options.shaded.empty() || need == ClassPathNeed::of_builds;
+    if (inputs.builds.empty() && inputs.program.modules.front().class_path.empty() && !all_in_one) {
+        diagnostics.add(
+            "no-classpath", options.inputs.front(),
+            fmt::format("there is no class path: {}. Add --classpath, or name the folder of the build", consequence));
+    }
+}
+
 reach::ThirdPartyRules read_third_party_rules(const InputOptions& options, const Limits& limits) {
-    reach::ThirdPartyRules rules{.ignored = package_set(options.ignore, "--ignore"),
-                                 .only_mapped = options.only_mapped_packages};
+    reach::ThirdPartyRules rules{.ignored = package_set(options.ignore, "--ignore")};
     if (!options.package_map.empty()) rules.package_map = workspace::PackageMap::read(options.package_map, limits);
     Flag::List files = options.ignore_files;
     if (const char* usual = "ignored_packages.txt"; is_file(usual)) files.emplace_back(usual);
@@ -144,7 +143,6 @@ reach::ThirdPartyRules read_third_party_rules(const InputOptions& options, const
         for (const ListItem& item : read_list_file(file, limits, options.encoding))
             add_package(rules.ignored, item.text, fmt::format("{}:{}", file, item.line));
     }
-    if (options.ignores_nothing) rules.ignored = {};
     return rules;
 }
 

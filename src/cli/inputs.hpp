@@ -3,6 +3,7 @@
 #include "fika/evidence/reach/third_party.hpp"
 #include "fika/input/workspace/build.hpp"
 #include "fika/model/program/program.hpp"
+#include "needs.hpp"
 #include "options.hpp"
 
 namespace fika::cli {
@@ -16,6 +17,9 @@ struct Inputs {
 };
 
 Inputs open_inputs(const InputOptions& options, archive::Opener& opener, const Context& context);
+
+void warn_of_missing_classpath(const InputOptions& options, const Inputs& inputs, ClassPathNeed need,
+                               Diagnostics& diagnostics);
 
 reach::ThirdPartyRules read_third_party_rules(const InputOptions& options, const Limits& limits);
 

@@ -28,17 +28,6 @@ struct InputOptions {
     bool verbose = false;
     bool timings = false;
 
-    /// Set by `process`, not by a flag.
-    bool only_mapped_packages = false;
-    /// Set by `why` and `upgrade`.
-    bool ignores_nothing = false;
-    /// Set by `upgrade`, which needs no class path beyond the jars that it compares.
-    bool brings_library = false;
-    /// Set for differential tests, which take no account of what is covered.
-    bool needs_no_coverage = false;
-    /// Set by `select` and `reduce`, which name no dependencies.
-    bool needs_no_classpath = false;
-
     /// The operands and the flags that say what the project is.
     std::vector<Flag> project_flags();
     /// The flags that make sense however a command names its inputs.

@@ -30,10 +30,9 @@ public:
     }
 
     ExitStatus run() override {
-        options_.only_mapped_packages = true;
         options_.ignore.insert(options_.ignore.end(), {"org.testng", "org.junit", "org.hamcrest", "org.mockito",
                                                        "org.apache.maven", "org.codehaus", "org.slf4j"});
-        Session& session = session_.emplace(options_);
+        Session& session = session_.emplace(options_, Needs{.third_party = ThirdParty::mapped});
         const findings::Findings& findings = session.findings();
         const excerpts::Records& records = session.records();
 

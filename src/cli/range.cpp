@@ -72,14 +72,16 @@ const select::Scope& ChangeReader::scope() {
     return scope;
 }
 
-void narrow_to_range(Session& session, const RangeOptions& range) {
-    if (!range.is_given()) return;
-    ChangeReader reader(session, range, {}, {}, {}, {.finds_issues = false, .has_tests = false});
-    const reach::Routes& routes = session.routes();
-    const select::Scope& scope = reader.scope();
-    const std::string end = scope.range.ends_in_work_tree() ? "the work tree" : scope.range.to.substr(0, 10);
-    session.keep_sites(affected_sites(session.program(), scope, session.sites(), routes),
-                       fmt::format("from {} to {}", scope.range.from.substr(0, 10), end));
+std::function<AffectedSites(Session&)> change_of(const RangeOptions& range) {
+    if (!range.is_given()) return {};
+    return [&range](Session& session) {
+        ChangeReader reader(session, range, {}, {}, {}, {.finds_issues = false, .has_tests = false});
+        const reach::Routes& routes = session.routes();
+        const select::Scope& scope = reader.scope();
+        const std::string end = scope.range.ends_in_work_tree() ? "the work tree" : scope.range.to.substr(0, 10);
+        return AffectedSites{affected_sites(session.program(), scope, session.all_sites(), routes),
+                             fmt::format("from {} to {}", scope.range.from.substr(0, 10), end)};
+    };
 }
 
 }  // namespace fika::cli

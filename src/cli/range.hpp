@@ -42,7 +42,7 @@ private:
     std::future<void> reading_;  ///< Last, so that it is waited for before the rest is destroyed.
 };
 
-/// If a range is given, leaves the session only the sites that its change adds or affects.
-void narrow_to_range(Session& session, const RangeOptions& range);
+/// For `Needs::change`. Empty if no range is given.
+std::function<AffectedSites(Session&)> change_of(const RangeOptions& range);
 
 }  // namespace fika::cli

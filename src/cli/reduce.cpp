@@ -76,8 +76,7 @@ public:
     }
 
     ExitStatus run() override {
-        options_.needs_no_classpath = true;
-        Session& session = session_.emplace(options_);
+        Session& session = session_.emplace(options_, Needs{.class_path = ClassPathNeed::none});
         complete_request(session.context().workers);
         const Path output = options_.output_dir;
         require_place_for_result(output / "reduced");

@@ -36,8 +36,7 @@ worker::ClassPath second_version(Session& session, const InputOptions& options, 
     std::vector<Path> brought;
     bool replaces_any = false;
     for (const std::string& path : paths) {
-        const Inputs inputs =
-            open_inputs({.inputs = {path}, .jdk = options.jdk, .brings_library = true}, session.opener(), context);
+        const Inputs inputs = open_inputs({.inputs = {path}, .jdk = options.jdk}, session.opener(), context);
         const program::Program newer(inputs.program, context);
         const Superseded superseded(newer, program);
         replaces_any = replaces_any || superseded.goes_first || !superseded.artifacts.empty();

@@ -11,13 +11,6 @@
 namespace fika::cli {
 namespace {
 
-void add_tests_to_program(Session& session, const TestInputs& tests) {
-    program::ProgramInputs inputs = session.inputs().program;
-    inputs.analyses_tests = true;
-    for (const Path& path : tests.classes) inputs.add_tests({session.opener().open(path), {}});
-    session.replace_program_inputs(std::move(inputs));
-}
-
 class Select final : public Command {
 public:
     Usage usage() override {
@@ -42,12 +35,13 @@ public:
             throw InputError("--filter", "it prints nothing but the filter, and runs nothing",
                              run_ ? "Leave out --filter or --run" : "Leave out --filter or --format");
         }
-        options_.needs_no_classpath = !run_;
-        Session& session = session_.emplace(options_);
+        Session& session =
+            session_.emplace(options_, Needs{.class_path = run_ ? ClassPathNeed::always : ClassPathNeed::none,
+                                             .analyses_tests = true,
+                                             .test_classes = tests_.classes});
         const TestInputs tests = find_tests(tests_, session.inputs());
         ChangeReader change(session, range_, tests, select::Links::read(links_, session.context().limits),
                             {links_.begin(), links_.end()}, {.finds_issues = filter_.empty()});
-        add_tests_to_program(session, tests);
         const callgraph::CallGraph& calls = session.graph();
         const select::Scope& scope = change.scope();
 

@@ -48,8 +48,9 @@ void add_encodings(const workspace::Build& build, Encodings& encodings) {
 
 }  // namespace
 
-Session::Session(const InputOptions& options)
+Session::Session(const InputOptions& options, Needs needs)
     : options_(options),
+      needs_(std::move(needs)),
       log_(verbosity_of(options)),
       stages_(!options.quiet && platform::is_terminal(stderr)),
       context_{limits_from(options), Workers(std::min(options.jobs, most_threads)), {}, {options.encoding}},
@@ -65,6 +66,7 @@ const Inputs& Session::inputs() {
     stages_.begin("open inputs");
     const Inputs& inputs = inputs_.emplace(open_inputs(options_, opener_, context_));
     for (const workspace::Build& build : inputs.builds) add_encodings(build, context_.encodings);
+    warn_of_missing_classpath(options_, inputs, needs_.class_path, context_.diagnostics);
     stages_.end(counted(inputs.program.modules.size(), "module"));
     if (!options_.verbose) return inputs;
 
@@ -81,14 +83,21 @@ const Inputs& Session::inputs() {
 }
 
 const reach::ThirdPartyRules& Session::rules() {
-    return rules_ ? *rules_ : rules_.emplace(read_third_party_rules(options_, context_.limits));
+    if (rules_) return *rules_;
+    reach::ThirdPartyRules& rules = rules_.emplace(read_third_party_rules(options_, context_.limits));
+    rules.only_mapped = needs_.third_party == ThirdParty::mapped;
+    if (needs_.third_party == ThirdParty::all) rules.ignored = {};
+    return rules;
 }
 
 const program::Program& Session::program() {
     if (program_) return *program_;
-    const Inputs& opened = inputs();
+    program::ProgramInputs opened = inputs().program;
+    opened.analyses_tests = needs_.analyses_tests;
+    for (const std::string& path : needs_.test_classes) opened.add_tests({opener_.open(path), {}});
+    if (needs_.program) opened = needs_.program(*this, std::move(opened));
     stages_.begin("load classes");
-    const program::Program& program = program_.emplace(opened.program, context_);
+    const program::Program& program = program_.emplace(opened, context_);
     stages_.end(counted(program.classes().size(), "class", "classes") + ", " +
                 counted(program.method_count(), "method"));
     return program;
@@ -107,7 +116,7 @@ const callgraph::CallGraph& Session::graph() {
 const coverage::Coverage& Session::coverage() {
     if (coverage_) return *coverage_;
     const program::Program& loaded = program();
-    if (inputs().coverage.empty() && !options_.needs_no_coverage) {
+    if (inputs().coverage.empty() && needs_.coverage) {
         context_.diagnostics.add("no-coverage", options_.inputs.front(),
                                  "there is no coverage data, so every verdict is unknown. Run the tests with JaCoCo, "
                                  "and add --jacoco if its data is elsewhere");
@@ -118,24 +127,24 @@ const coverage::Coverage& Session::coverage() {
     return coverage;
 }
 
-const reach::Sites& Session::sites() {
-    if (sites_) return *sites_;
+const reach::Sites& Session::all_sites() {
+    if (all_sites_) return *all_sites_;
     const reach::ThirdPartyRules& third_party = rules();
     const coverage::Coverage& measured = coverage();
     const callgraph::CallGraph& calls = graph();
     stages_.begin("find and judge sites");
-    const reach::Sites& sites = sites_.emplace(find_sites(calls, third_party, measured, context_));
+    const reach::Sites& sites = all_sites_.emplace(find_sites(calls, third_party, measured, context_));
     stages_.end(counted(sites.size(), "site"));
     return sites;
 }
 
-void Session::keep_sites(const std::vector<bool>& is_kept, std::string change) {
-    routes();
-    reach::Sites kept;
-    for (std::size_t at = 0; at < is_kept.size(); ++at)
-        (is_kept[at] ? kept : other_sites_).add((*sites_)[reach::SiteId(at)]);
-    *sites_ = std::move(kept);
-    change_ = std::move(change);
+const Session::Change& Session::change() {
+    if (change_) return *change_;
+    const AffectedSites found = needs_.change(*this);
+    Change& change = change_.emplace(Change{found.range});
+    for (std::size_t at = 0; at < found.is_affected.size(); ++at)
+        (found.is_affected[at] ? change.affected : change.others).add(all_sites()[reach::SiteId(at)]);
+    return change;
 }
 
 const reach::Attribution& Session::attribution() {
@@ -149,7 +158,7 @@ const reach::Attribution& Session::attribution() {
 
 const reach::Routes& Session::routes() {
     if (routes_) return *routes_;
-    const reach::Sites& found = sites();
+    const reach::Sites& found = all_sites();
     stages_.begin("find paths");
     const std::vector<program::MethodId> callers = callers_of(found);
     const reach::Routes& routes = routes_.emplace(graph(), callers, context_);
@@ -177,11 +186,12 @@ const source::SourceIndex& Session::sources() {
 const excerpts::Records& Session::records() {
     if (records_) return *records_;
     const source::SourceIndex& index = sources();
+    const reach::Sites& found = sites();
     const reach::Routes& paths = routes();
     stages_.begin("extract source");
     const excerpts::Records& records = records_.emplace(
-        has_all_sites() ? excerpts::build_records(program(), sites(), paths, index, context_)
-                        : excerpts::build_some_records(program(), sites(), other_sites_, paths, index, context_));
+        has_all_sites() ? excerpts::build_records(program(), found, paths, index, context_)
+                        : excerpts::build_some_records(program(), found, change().others, paths, index, context_));
     stages_.end(counted(records.size(), "path"));
     return records;
 }
@@ -201,8 +211,8 @@ std::vector<report::Note> Session::describe_inputs() {
         {"Project", project}, {"Class path", libraries == 0 ? "none" : counted(libraries, "library", "libraries")}};
 
     if (!has_all_sites())
-        notes.push_back(
-            {"Change", fmt::format("{}, which leaves out {}", change_, counted(other_sites_.size(), "call"))});
+        notes.push_back({"Change", fmt::format("{}, which leaves out {}", change().range,
+                                               counted(change().others.size(), "call"))});
 
     std::vector<std::string> measured;
     for (const coverage::Coverage::Input& input : coverage().inputs()) measured.push_back(shown_path(input.path));

@@ -10,6 +10,7 @@
 #include "fika/report/text/summary.hpp"
 #include "fika/support/base/output_file.hpp"
 #include "inputs.hpp"
+#include "needs.hpp"
 #include "stages.hpp"
 
 namespace fika::cli {
@@ -17,7 +18,7 @@ namespace fika::cli {
 /// One run over one project. Each stage runs when its result is first asked for; no stage sees this cache.
 class Session {
 public:
-    explicit Session(const InputOptions& options);
+    explicit Session(const InputOptions& options, Needs needs = {});
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
 
@@ -27,17 +28,14 @@ public:
     archive::Opener& opener() { return opener_; }
 
     const Inputs& inputs();
-    /// Call it after `inputs` and before `program`.
-    void replace_program_inputs(program::ProgramInputs inputs) { inputs_->program = std::move(inputs); }
     const reach::ThirdPartyRules& rules();
     const program::Program& program();
     const callgraph::CallGraph& graph();
     const coverage::Coverage& coverage();
-    const reach::Sites& sites();
-    /// Leaves only some sites to all later stages. Call it before `attribution`. `change` describes them in the
-    /// summary.
-    void keep_sites(const std::vector<bool>& is_kept, std::string change);
-    [[nodiscard]] bool has_all_sites() const { return change_.empty(); }
+    const reach::Sites& all_sites();
+    /// Those that the command is about.
+    const reach::Sites& sites() { return has_all_sites() ? all_sites() : change().affected; }
+    [[nodiscard]] bool has_all_sites() const { return !needs_.change; }
     const reach::Attribution& attribution();
     const reach::Routes& routes();
     const findings::Findings& findings();
@@ -57,7 +55,16 @@ public:
     void finish(std::string_view summary);
 
 private:
+    struct Change {
+        std::string range;
+        reach::Sites affected;
+        reach::Sites others;
+    };
+
+    const Change& change();
+
     const InputOptions& options_;
+    const Needs needs_;
     Log log_;
     Stages stages_;
     Context context_;
@@ -68,9 +75,8 @@ private:
     std::optional<program::Program> program_;
     std::optional<callgraph::CallGraph> graph_;
     std::optional<coverage::Coverage> coverage_;
-    std::optional<reach::Sites> sites_;
-    reach::Sites other_sites_;
-    std::string change_;
+    std::optional<reach::Sites> all_sites_;
+    std::optional<Change> change_;
     std::optional<reach::Attribution> attribution_;
     std::optional<reach::Routes> routes_;
     std::optional<findings::Findings> findings_;

@@ -22,9 +22,10 @@ public:
     }
 
     ExitStatus run() override {
-        options_.brings_library = true;
-        options_.ignores_nothing = true;
-        Session& session = session_.emplace(options_);
+        Session& session =
+            session_.emplace(options_, Needs{.third_party = ThirdParty::all,
+                                             .class_path = ClassPathNeed::of_builds,
+                                             .program = std::bind_front(&Upgrade::with_old_version, this)});
         const library::Versions versions = load_versions(session);
         const reach::Sites& sites = session.sites();
 
@@ -46,16 +47,18 @@ public:
     }
 
 private:
-    /// The session gets the program with the old version.
-    library::Versions load_versions(Session& session) {
+    program::ProgramInputs with_old_version(Session& session, const program::ProgramInputs& inputs) {
         const archive::ClassRoot old_jar{session.opener().open(old_jar_), {}};
         const archive::ClassRoot new_jar{session.opener().open(new_jar_), {}};
-        const program::ProgramInputs& inputs = session.inputs().program;
         session.stages().begin("place versions");
-        auto [before, after] = library::place_versions(inputs, old_jar, new_jar, session.context());
+        auto& [before, after] = placed_.emplace(library::place_versions(inputs, old_jar, new_jar, session.context()));
         session.stages().end(before.name + ", " + after.name);
-        session.replace_program_inputs(std::move(before.inputs));
+        return std::move(before.inputs);
+    }
+
+    library::Versions load_versions(Session& session) {
         const program::Program& program = session.program();
+        auto& [before, after] = *placed_;
 
         session.stages().begin("load with new version");
         after_.emplace(std::move(after.inputs), session.context());
@@ -68,6 +71,7 @@ private:
     std::string new_jar_;
     std::string fail_on_;
     std::optional<Session> session_;
+    std::optional<library::Placements> placed_;
     std::optional<program::Program> after_;
     std::optional<library::Reach> reach_;
 };

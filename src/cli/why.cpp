@@ -48,8 +48,7 @@ public:
 
     ExitStatus run() override {
         // A path through an ignored package is still a path.
-        options_.ignores_nothing = true;
-        Session& session = session_.emplace(options_);
+        Session& session = session_.emplace(options_, Needs{.third_party = ThirdParty::all});
         const Context& context = session.context();
         const std::vector<library::Query> queries = read_queries(context);
         const findings::Findings& findings = session.findings();
