@@ -2,8 +2,8 @@
 
 #include "fika/report/json/call_sites.hpp"
 #include "fika/report/json/full_methods.hpp"
-#include "fika/report/text/gates.hpp"
 #include "fika/support/base/strings.hpp"
+#include "gates.hpp"
 #include "range.hpp"
 #include "reports.hpp"
 
@@ -27,9 +27,11 @@ public:
     ExitStatus run() override {
         const Path sites_path = Path(options_.output_dir) / "call_sites.json";
         const Path records_path = Path(options_.output_dir) / "third_party_apis_full_methods.json";
-        check_distinct_files(
-            {sites_path, records_path, reports_.html, reports_.sarif, reports_.markdown, gate_options_.baseline});
-        for (const std::string& path : {reports_.html, reports_.sarif, reports_.markdown}) check_replaceable(path);
+        std::vector<Path> outputs{sites_path, records_path};
+        outputs.insert(outputs.end(), reports_.paths().begin(), reports_.paths().end());
+        outputs.emplace_back(gate_options_.baseline);
+        check_distinct_files(outputs);
+        for (const std::string& path : reports_.paths()) check_replaceable(path);
         if (gate_options_.update_baseline) check_replaceable(gate_options_.baseline);
         if (range_.is_given() && !gate_options_.baseline.empty()) {
             throw InputError("--baseline", "it is about all calls, and --from leaves some out",
@@ -37,11 +39,13 @@ public:
         }
 
         Session& session = session_.emplace(options_, Needs{.change = change_of(range_)});
-        Gates gates(gate_options_, session);
+        const findings::Gates gates = gate_options_.read(session.context().limits);
         const findings::Findings& findings = session.findings();
-        const findings::Outcome outcome = gates.check();
+        gate_options_.require_coverage(session);
+        const findings::Overview overview(findings, session.rules(), session.context(), gates,
+                                          !session.has_all_sites());
         const excerpts::Records* records = sites_only_ ? nullptr : &session.records();
-        // A stage of its own, which cannot begin inside the next.
+        // Listing them is a stage of its own, and stages do not nest.
         if (reports_.need_sources()) session.sources();
 
         session.stages().begin("write files");
@@ -50,14 +54,14 @@ public:
             report::write_full_methods(session.create(records_path, counted(records->size(), "path") + " with source"),
                                        findings.program, findings.sites, *records, session.context().workers);
         }
-        write_reports(reports_, session, gates, outcome, options_.inputs.front());
-        gates.update_baseline();
+        reports_.write(session, overview);
+        gate_options_.write_baseline(session, overview);
         report::write_call_sites(call_sites, findings, session.context());
         session.stages().end(counted(session.files().size(), "file"));
 
-        session.finish(session.summary(outcome));
-        std::fputs(report::failed_gates_text(outcome, findings, style_for(stderr)).c_str(), stderr);
-        return outcome.passed() ? ExitStatus::done : ExitStatus::gate_failed;
+        session.finish(summary_of(session, overview));
+        std::fputs(report::failed_gates_text(overview, style_for(stderr)).c_str(), stderr);
+        return overview.gates().passed() ? ExitStatus::done : ExitStatus::gate_failed;
     }
 
 private:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fika/evidence/findings/checks.hpp"
+#include "fika/evidence/findings/overview.hpp"
 #include "session.hpp"
 
 namespace fika::cli {
@@ -11,29 +11,12 @@ struct GateOptions {
     bool update_baseline = false;
 
     std::vector<Flag> flags();
-};
-
-/// The gates of one run of `analyze`.
-class Gates {
-public:
-    /// Reads the options and the baseline, so that a mistake in them ends the run before any analysis.
-    Gates(const GateOptions& options, Session& session);
-
-    /// Throws InputError if there is a gate but no coverage data for it to judge by.
-    findings::Outcome check();
+    /// Call it first, so that a mistake in the flags or the baseline ends the run before any analysis.
+    [[nodiscard]] findings::Gates read(const Limits& limits) const;
+    /// Throws InputError if there is a gate but no coverage data for it to go by.
+    void require_coverage(Session& session) const;
     /// Adds the new baseline to the session's files, if the user asked for one.
-    void update_baseline();
-
-    const findings::Fingerprints& fingerprints();
-
-private:
-    void require_coverage();
-
-    const GateOptions& options_;
-    Session& session_;
-    std::optional<findings::Percent> required_;
-    std::optional<findings::Baseline> baseline_;
-    std::optional<findings::Fingerprints> fingerprints_;
+    void write_baseline(Session& session, const findings::Overview& overview) const;
 };
 
 }  // namespace fika::cli

@@ -2,7 +2,7 @@
 #include "fika/report/json/full_methods.hpp"
 #include "fika/report/json/skipped_paths.hpp"
 #include "fika/support/base/strings.hpp"
-#include "session.hpp"
+#include "reports.hpp"
 
 namespace fika::cli {
 namespace {
@@ -53,7 +53,7 @@ public:
         }
         session.stages().end(counted(session.files().size(), "file"));
 
-        session.finish(session.summary());
+        session.finish(summary_of(session, {findings, session.rules(), session.context()}));
         return ExitStatus::done;
     }
 

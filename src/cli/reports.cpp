@@ -2,13 +2,34 @@
 
 #include <set>
 
-#include "fika/evidence/findings/unused.hpp"
+#include <fmt/core.h>
+
 #include "fika/report/html/html.hpp"
+#include "fika/report/json/summary.hpp"
 #include "fika/report/markdown/markdown.hpp"
 #include "fika/report/sarif/sarif.hpp"
+#include "fika/support/base/strings.hpp"
 
 namespace fika::cli {
 namespace {
+
+struct ReportFormat {
+    std::string_view flag;
+    std::string_view contents;  ///< For the list of written files.
+    std::string_view help;
+    void (*write)(OutputFile&, const report::Analysis&);
+    bool needs_sources = false;
+};
+
+/// A row is all that a new format needs here. Each report lists the warnings so far, so those that add some are first.
+constexpr ReportFormat report_formats[] = {
+    {"--sarif", "the untested calls, for code scanning", "Also write the untested calls as SARIF, for code scanning",
+     report::write_sarif, true},
+    {"--html", "the report to open in a browser", "Also write a report to browse, which works offline",
+     report::write_html, true},
+    {"--markdown", "a summary for a pull request", "Also write a summary for a pull request or a job's page",
+     report::write_markdown},
+};
 
 Path real_path(const Path& path) {
     std::error_code error;
@@ -16,47 +37,94 @@ Path real_path(const Path& path) {
     return error ? path : real;
 }
 
-std::vector<Path> project_roots(const Inputs& inputs) {
+/// Builds give absolute paths, which are shorter from the working folder if they lie below it.
+std::string shown_path(const Path& path) {
+    std::error_code error;
+    const Path relative = path.lexically_relative(std::filesystem::current_path(error));
+    return relative.empty() || *relative.begin() == ".." ? path.lexically_normal() : relative;
+}
+
+std::string first_and_others(const std::vector<std::string>& names) {
+    if (names.empty()) return "none";
+    return names.size() == 1 ? names[0] : fmt::format("{} and {} more", names[0], names.size() - 1);
+}
+
+std::vector<report::Note> describe_inputs(Session& session) {
+    const program::Program& program = session.program();
+    const Inputs& inputs = session.inputs();
+    const Flag::List& operands = session.options().inputs;
+    std::string project = counted(program.classes().size(), "class", "classes");
+    if (inputs.builds.size() == 1 && operands.size() == 1) {
+        const workspace::Build& build = inputs.builds.front();
+        project += " in " + counted(build.modules.size(),
+                                    build.tool == workspace::BuildTool::maven ? "Maven module" : "Gradle project");
+    } else {
+        project += " in " + first_and_others(operands);
+    }
+    const std::size_t libraries =
+        std::ranges::count_if(program.class_path(), [&](program::ArtifactId id) { return !program[id].module; });
+    std::vector<report::Note> notes{
+        {"Project", project}, {"Class path", libraries == 0 ? "none" : counted(libraries, "library", "libraries")}};
+
+    if (!session.has_all_sites())
+        notes.push_back({"Change", fmt::format("{}, which leaves out {}", session.change().range,
+                                               counted(session.change().others.size(), "call"))});
+
+    std::vector<std::string> measured;
+    for (const Path& path : session.coverage().inputs()) measured.push_back(shown_path(path));
+    notes.push_back({"Coverage", first_and_others(measured)});
+    if (const source::SourceIndex* sources = session.sources_if_listed()) {
+        std::vector<std::string> places;
+        for (const Path& path : inputs.sources) places.push_back(shown_path(path));
+        notes.push_back(
+            {"Sources", places.empty() && !sources->empty() ? "the pages of the report" : first_and_others(places)});
+    }
+    return notes;
+}
+
+report::Analysis analysis_of(Session& session, const findings::Overview& overview) {
     std::vector<Path> roots;
-    for (const workspace::Build& build : inputs.builds) roots.push_back(build.root);
+    for (const workspace::Build& build : session.inputs().builds) roots.push_back(build.root);
     roots.emplace_back(".");
-    return roots;
+    return {overview,
+            session.context(),
+            session.sources_if_listed(),
+            std::move(roots),
+            real_path(session.options().inputs.front()).filename(),
+            FIKA_VERSION,
+            describe_inputs(session),
+            session.files()};
 }
 
 }  // namespace
 
+ReportOptions::ReportOptions() : paths_(std::size(report_formats)) {}
+
 std::vector<Flag> ReportOptions::flags() {
-    return {
-        {"--html", "FILE", &html, "Also write a report to browse, which works offline"},
-        {"--sarif", "FILE", &sarif, "Also write the untested calls as SARIF, for code scanning"},
-        {"--markdown", "FILE", &markdown, "Also write a summary for a pull request or a job's page"},
-    };
+    std::vector<Flag> flags;
+    for (const ReportFormat& format : report_formats)
+        flags.push_back({format.flag, "FILE", &paths_[flags.size()], format.help});
+    return flags;
 }
 
-void write_reports(const ReportOptions& options, Session& session, Gates& gates, const findings::Outcome& outcome,
-                   const Path& first_input) {
-    const findings::Findings& findings = session.findings();
-    const Context& context = session.context();
-    // Each report lists the warnings so far, so those that can add some come first.
-    if (!options.sarif.empty()) {
-        report::write_sarif(
-            session.create(options.sarif, "the untested calls, for code scanning"),
-            {findings, gates.fingerprints(), outcome, session.sources(), project_roots(session.inputs()), FIKA_VERSION},
-            context);
+bool ReportOptions::need_sources() const {
+    for (std::size_t at = 0; at < paths_.size(); ++at) {
+        if (!paths_[at].empty() && report_formats[at].needs_sources) return true;
     }
-    if (!options.html.empty()) {
-        // A dependency that a change does not use may be in use all the same.
-        auto unused = unused_dependencies(findings, session.rules(), context.limits);
-        if (!session.has_all_sites()) unused.clear();
-        report::write_html(session.create(options.html, "the report to open in a browser"),
-                           {findings, outcome, session.sources(), project_roots(session.inputs()),
-                            real_path(first_input).filename(), session.describe_inputs(), std::move(unused)},
-                           context);
+    return false;
+}
+
+void ReportOptions::write(Session& session, const findings::Overview& overview) const {
+    for (std::size_t at = 0; at < paths_.size(); ++at) {
+        const ReportFormat& format = report_formats[at];
+        if (paths_[at].empty()) continue;
+        format.write(session.create(paths_[at], std::string(format.contents)), analysis_of(session, overview));
     }
-    if (!options.markdown.empty()) {
-        session.create(options.markdown, "a summary for a pull request")
-            .write(report::markdown_summary(findings, outcome, context.diagnostics.sorted()));
-    }
+}
+
+std::string summary_of(Session& session, const findings::Overview& overview) {
+    const report::Analysis analysis = analysis_of(session, overview);
+    return session.options().wants_json() ? summary_json(analysis) : summary_text(analysis, style_for(stdout));
 }
 
 void check_distinct_files(const std::vector<Path>& paths) {

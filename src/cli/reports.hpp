@@ -1,22 +1,27 @@
 #pragma once
 
-#include "gates.hpp"
+#include "session.hpp"
 
 namespace fika::cli {
 
 /// The reports that `analyze` writes only on request.
-struct ReportOptions {
-    std::string html;
-    std::string sarif;
-    std::string markdown;
+class ReportOptions {
+public:
+    ReportOptions();
 
     std::vector<Flag> flags();
-    [[nodiscard]] bool need_sources() const { return !html.empty() || !sarif.empty(); }
+    /// One for each format, and empty for those that the user did not ask for.
+    [[nodiscard]] const std::vector<std::string>& paths() const { return paths_; }
+    [[nodiscard]] bool need_sources() const;
+    /// Adds them to the session's files.
+    void write(Session& session, const findings::Overview& overview) const;
+
+private:
+    std::vector<std::string> paths_;
 };
 
-/// Adds them to the session's files. `first_input` names the project.
-void write_reports(const ReportOptions& options, Session& session, Gates& gates, const findings::Outcome& outcome,
-                   const Path& first_input);
+/// Of the sites and the files created so far, in the format that the user chose.
+std::string summary_of(Session& session, const findings::Overview& overview);
 
 /// Throws InputError if two of these are one file. Empty paths are passed over.
 void check_distinct_files(const std::vector<Path>& paths);

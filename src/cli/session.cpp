@@ -3,11 +3,8 @@
 #include <algorithm>
 #include <cstdio>
 
-#include <fmt/core.h>
-
 #include "fika/evidence/excerpts/some_records.hpp"
 #include "fika/evidence/reach/find_sites.hpp"
-#include "fika/report/json/summary.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/platform/environment.hpp"
 
@@ -24,18 +21,6 @@ Limits limits_from(const InputOptions& options) {
 
 Verbosity verbosity_of(const InputOptions& options) {
     return options.quiet ? Verbosity::quiet : options.verbose ? Verbosity::verbose : Verbosity::normal;
-}
-
-/// Builds give absolute paths, which are shorter from the working folder if they lie below it.
-std::string shown_path(const Path& path) {
-    std::error_code error;
-    const Path relative = path.lexically_relative(std::filesystem::current_path(error));
-    return relative.empty() || *relative.begin() == ".." ? path.lexically_normal() : relative;
-}
-
-std::string first_and_others(const std::vector<std::string>& names) {
-    if (names.empty()) return "none";
-    return names.size() == 1 ? names[0] : fmt::format("{} and {} more", names[0], names.size() - 1);
 }
 
 void add_encodings(const workspace::Build& build, Encodings& encodings) {
@@ -72,9 +57,12 @@ const Inputs& Session::inputs() {
 
     stages_.hide_progress();
     for (const program::ModuleInputs& module : inputs.program.modules) {
+        if (!module.name.empty()) log_.detail("module: " + module.name);
         for (const archive::ClassRoot& root : module.classes) log_.detail("project: " + root.location());
-        for (const program::ClassPathEntry& entry : module.class_path)
-            log_.detail("dependency: " + entry.root.location());
+        for (const auto& [root, scope] : module.class_path) {
+            const std::string suffix = module.name.empty() ? "" : " (" + std::string(name_of(scope)) + ')';
+            log_.detail("dependency: " + root.location() + suffix);
+        }
     }
     if (inputs.program.jdk) log_.detail("JDK: " + inputs.program.jdk->home.native());
     for (const Path& path : inputs.coverage) log_.detail("coverage: " + path.native());
@@ -175,7 +163,7 @@ const source::SourceIndex& Session::sources() {
     if (sources_) return *sources_;
     source::SourceInputs places{.paths = inputs().sources};
     const coverage::Coverage& measured = coverage();
-    if (std::ranges::count(measured.inputs(), coverage::Format::html, &coverage::Coverage::Input::format) > 0)
+    if (measured.has_source_text())
         places.from_report = [&measured](const program::Class& type) { return measured.source_text(type); };
     stages_.begin("list sources");
     const source::SourceIndex& sources = sources_.emplace(std::move(places), opener_, context_);
@@ -194,42 +182,6 @@ const excerpts::Records& Session::records() {
                         : excerpts::build_some_records(program(), found, change().others, paths, index, context_));
     stages_.end(counted(records.size(), "path"));
     return records;
-}
-
-std::vector<report::Note> Session::describe_inputs() {
-    std::string project = counted(program().classes().size(), "class", "classes");
-    if (inputs().builds.size() == 1 && options_.inputs.size() == 1) {
-        const workspace::Build& build = inputs().builds.front();
-        project += " in " + counted(build.modules.size(),
-                                    build.tool == workspace::BuildTool::maven ? "Maven module" : "Gradle project");
-    } else {
-        project += " in " + first_and_others(options_.inputs);
-    }
-    const std::size_t libraries =
-        std::ranges::count_if(program().class_path(), [&](program::ArtifactId id) { return !program()[id].module; });
-    std::vector<report::Note> notes{
-        {"Project", project}, {"Class path", libraries == 0 ? "none" : counted(libraries, "library", "libraries")}};
-
-    if (!has_all_sites())
-        notes.push_back({"Change", fmt::format("{}, which leaves out {}", change().range,
-                                               counted(change().others.size(), "call"))});
-
-    std::vector<std::string> measured;
-    for (const coverage::Coverage::Input& input : coverage().inputs()) measured.push_back(shown_path(input.path));
-    notes.push_back({"Coverage", first_and_others(measured)});
-    if (sources_) {
-        std::vector<std::string> places;
-        for (const Path& path : inputs().sources) places.push_back(shown_path(path));
-        notes.push_back(
-            {"Sources", places.empty() && !sources_->empty() ? "the pages of the report" : first_and_others(places)});
-    }
-    return notes;
-}
-
-std::string Session::summary(const findings::Outcome& gates) {
-    const report::Summary summary{findings(), describe_inputs(), file_notes_, gates, !has_all_sites()};
-    return options_.wants_json() ? summary_json(summary, context_.diagnostics.sorted())
-                                 : summary_text(summary, style_for(stdout));
 }
 
 OutputFile& Session::create(const Path& path, std::string contents) {

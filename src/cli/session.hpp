@@ -18,6 +18,12 @@ namespace fika::cli {
 /// One run over one project. Each stage runs when its result is first asked for; no stage sees this cache.
 class Session {
 public:
+    struct Change {
+        std::string range;
+        reach::Sites affected;
+        reach::Sites others;
+    };
+
     explicit Session(const InputOptions& options, Needs needs = {});
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
@@ -36,15 +42,15 @@ public:
     /// Those that the command is about.
     const reach::Sites& sites() { return has_all_sites() ? all_sites() : change().affected; }
     [[nodiscard]] bool has_all_sites() const { return !needs_.change; }
+    /// Only where there is a change.
+    const Change& change();
     const reach::Attribution& attribution();
     const reach::Routes& routes();
     const findings::Findings& findings();
     const source::SourceIndex& sources();
+    /// Null if no stage or report has needed them.
+    [[nodiscard]] const source::SourceIndex* sources_if_listed() const { return sources_ ? &*sources_ : nullptr; }
     const excerpts::Records& records();
-
-    /// Of the sites and the files created so far, in the format that the user chose.
-    std::string summary(const findings::Outcome& gates = {});
-    std::vector<report::Note> describe_inputs();
 
     /// A file that `finish` will put in place. `contents` describes it in the summary.
     OutputFile& create(const Path& path, std::string contents);
@@ -55,14 +61,6 @@ public:
     void finish(std::string_view summary);
 
 private:
-    struct Change {
-        std::string range;
-        reach::Sites affected;
-        reach::Sites others;
-    };
-
-    const Change& change();
-
     const InputOptions& options_;
     const Needs needs_;
     Log log_;

@@ -23,14 +23,6 @@ std::string_view root_element(std::string_view head) {
     return tag ? tag->name : "";
 }
 
-std::optional<Format> format_of(const Buffer& contents) {
-    if (contents.view().starts_with("\x01\xC0\xC0")) return Format::exec;
-    const std::string head = head_of(contents);
-    if (root_element(head) == "report" || contains(head, "-//JACOCO//DTD")) return Format::xml;
-    if (root_element(head) == "html" && contains(head, "el_report")) return Format::html;
-    return std::nullopt;
-}
-
 [[noreturn]] void refuse_coverage_file(const Path& path, const Buffer& contents) {
     const std::string head = head_of(contents);
     const std::string_view root = root_element(head);
@@ -47,29 +39,30 @@ std::optional<Format> format_of(const Buffer& contents) {
 
 FoundFile open_coverage_file(const Path& path) {
     Buffer contents = map_file(path);
-    const std::optional<Format> format = format_of(contents);
-    if (!format) refuse_coverage_file(path, contents);
-    return {path, *format, std::move(contents)};
+    for (const Format* format : formats) {
+        if (format->recognises(contents)) return {path, format, std::move(contents)};
+    }
+    refuse_coverage_file(path, contents);
 }
 
-bool holds(const Path& file, Format format) {
+bool holds(const Path& file, bool (*recognises)(const Buffer&)) {
     try {
-        return is_file(file) && format_of(map_file(file)) == format;
+        return is_file(file) && recognises(map_file(file));
     } catch (const InputError&) {
         return false;
     }
 }
 
-/// A file with one of JaCoCo's own names is taken whatever it holds, so that damage is reported and not passed over.
 bool is_coverage_file(const Path& file) {
     const std::string name = file.filename();
-    if (name.ends_with(".exec")) return is_file(file) && (name.starts_with("jacoco") || holds(file, Format::exec));
-    if (name == "jacoco.xml" || name == "jacocoTestReport.xml") return is_file(file);
-    return name.ends_with(".xml") && holds(file, Format::xml);
+    return std::ranges::any_of(formats, [&](const Format* format) {
+        if (!name.ends_with(format->extension)) return false;
+        return format->has_usual_name(name) ? is_file(file) : holds(file, format->recognises);
+    });
 }
 
 bool is_html_report(const Path& folder) {
-    return holds(folder / "index.html", Format::html) ||
+    return holds(folder / "index.html", is_html_index) ||
            (is_file(folder / "index.html") && is_folder(folder / "jacoco-resources"));
 }
 
@@ -91,13 +84,23 @@ void search_for_coverage(const Path& folder, int depth, std::vector<FoundFile>& 
 void add_xml_beside(const Path& folder, std::vector<FoundFile>& found) {
     if ((folder / "").lexically_normal().parent_path().filename() != "html") return;
     for (const Path& path : list_folder((folder / "..").lexically_normal())) {
-        if (path.native().ends_with("Report.xml") && holds(path, Format::xml)) {
-            found.push_back({path.lexically_normal(), Format::xml, map_file(path), true});
+        if (path.native().ends_with("Report.xml") && holds(path, is_xml_report)) {
+            found.push_back({path.lexically_normal(), &jacoco_report, map_file(path), true});
         }
     }
 }
 
 }  // namespace
+
+bool is_xml_report(const Buffer& contents) {
+    const std::string head = head_of(contents);
+    return root_element(head) == "report" || contains(head, "-//JACOCO//DTD");
+}
+
+bool is_html_index(const Buffer& contents) {
+    const std::string head = head_of(contents);
+    return root_element(head) == "html" && contains(head, "el_report") && !is_xml_report(contents);
+}
 
 std::vector<FoundFile> find_coverage_files(const std::vector<Path>& paths) {
     std::vector<FoundFile> found;
@@ -111,7 +114,9 @@ std::vector<FoundFile> find_coverage_files(const std::vector<Path>& paths) {
         if (found.size() == before) throw InputError(path, "it holds no JaCoCo report or .exec file", name_jacoco_data);
         if (found.size() == before + 1 && is_html_report(path)) add_xml_beside(path, found);
     }
-    std::ranges::stable_sort(found, {}, [](const FoundFile& file) { return std::pair(file.format, file.beside); });
+    std::ranges::stable_sort(found, {}, [](const FoundFile& file) {
+        return std::pair(std::ranges::find(formats, file.format), file.beside);
+    });
 
     std::set<Path> seen;
     std::vector<FoundFile> distinct;

@@ -1,21 +1,15 @@
 #pragma once
 
-#include <vector>
-
-#include "fika/evidence/coverage/coverage.hpp"
+#include "format.hpp"
 
 namespace fika::coverage {
 
-struct FoundFile {
-    Path path;
-    Format format;
-    Buffer contents;  ///< Mapped, so that only what is touched is read.
-    /// The user named a folder of HTML and this XML lies next to it, so it counts only if it is the same report.
-    bool beside = false;
-};
-
-/// The coverage data that the paths lead to, told by content, each file once and the most exact formats first.
+/// The coverage data that the paths lead to, told by content, each file once and in the order of `formats`.
 /// Throws InputError for a path that leads to none.
 std::vector<FoundFile> find_coverage_files(const std::vector<Path>& paths);
+
+/// Whether it is the first page of JaCoCo's HTML report, or its XML report.
+bool is_html_index(const Buffer& contents);
+bool is_xml_report(const Buffer& contents);
 
 }  // namespace fika::coverage

@@ -12,10 +12,8 @@ namespace fika::coverage {
 class HtmlReport final : public Report {
 public:
     /// Throws InputError.
-    HtmlReport(Path index, const program::Program& program, const Context& context);
+    HtmlReport(const Path& index, const program::Program& program, const Context& context);
 
-    [[nodiscard]] const Path& path() const override { return index_; }
-    [[nodiscard]] const ReportSummary& summary() const override { return summary_; }
     [[nodiscard]] std::vector<Measurement> measure(const SourceUnit& unit) const override;
 
     /// Throws InputError for a damaged page.
@@ -32,22 +30,23 @@ private:
 
     struct Package {
         Path index;
+        std::string group;
         /// Links by label and page name, since either alone can fit several classes.
         Lazy<std::multimap<std::pair<std::string, std::string>, std::string>> classes;
         Lazy<std::map<std::string, SourceFile>> sources;
     };
 
-    void add_packages(const Path& path, const HtmlPage& page, std::size_t depth, HashSet<std::string>& visited);
+    void add_packages(const Path& path, const HtmlPage& page, const std::string& group, std::size_t depth,
+                      HashSet<std::string>& visited);
     void read_sessions(const HtmlPage& index);
 
+    [[nodiscard]] bool lists(const program::Class& type) const override;
     [[nodiscard]] std::span<const Package* const> packages_of(const program::Class& type) const;
     [[nodiscard]] std::optional<Path> class_page(const Package& package, const program::Class& type) const;
     [[nodiscard]] const SourcePage* source_page(const Package& package, const program::Class& type) const;
 
-    Path index_;
     const Limits& limits_;
     ReportFolder folder_;
-    ReportSummary summary_;
     SessionsPage sessions_;
     std::deque<Package> packages_;
     HashMap<std::string, std::vector<const Package*>> by_label_;

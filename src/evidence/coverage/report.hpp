@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "fika/evidence/coverage/exec_format.hpp"
-#include "fika/model/program/class.hpp"
+#include "fika/model/program/program.hpp"
 #include "fika/support/base/files.hpp"
 #include "fika/support/base/strings.hpp"
 
@@ -51,11 +51,12 @@ struct MeasuredLine {
 
 /// What one module of a report says about one source file.
 struct Measurement {
+    std::string group;  ///< The innermost, in a report that has groups.
     std::vector<MeasuredClass> classes;
     std::vector<MeasuredLine> lines;  ///< None without debug information, or without a page for the source.
 };
 
-/// The project's classes that were compiled from one file, whose lines they share.
+/// The project's classes that were compiled from one file of one module, whose lines they share.
 using SourceUnit = std::vector<const program::Class*>;
 
 /// What `Class::source_path` gives for a file that a report lists in `package`.
@@ -71,16 +72,41 @@ struct ReportSummary {
     bool holds_project = false;
 };
 
+/// Whose data a part of a report is, where several modules have a class of one name.
+enum class Ownership : std::uint8_t {
+    own,
+    other,
+    pooled,  ///< It describes the class, but counts the runs of an identical one too.
+    unknown,
+};
+
 /// An XML or HTML report.
 class Report {
 public:
+    Report(Path path, const program::Program& program) : program_(program), path_(std::move(path)) {}
     virtual ~Report() = default;
 
-    [[nodiscard]] virtual const Path& path() const = 0;
-    [[nodiscard]] virtual const ReportSummary& summary() const = 0;
+    [[nodiscard]] const Path& path() const { return path_; }
+    [[nodiscard]] const ReportSummary& summary() const { return summary_; }
 
     /// One for each module of the report that has any of these classes. Throws InputError for a damaged page.
     [[nodiscard]] virtual std::vector<Measurement> measure(const SourceUnit& unit) const = 0;
+
+    /// Of what the report says in `group` about a class with the name of `type`.
+    [[nodiscard]] Ownership ownership(const program::Class& type, std::string_view group) const;
+
+protected:
+    [[nodiscard]] virtual bool lists(const program::Class& type) const = 0;
+
+    const program::Program& program_;
+    ReportSummary summary_;
+
+private:
+    /// The module that it lies in, unless it also lists the classes of others. Else none.
+    [[nodiscard]] program::ModuleId only_module() const;
+
+    Path path_;
+    Lazy<program::ModuleId> only_module_;
 };
 
 }  // namespace fika::coverage

@@ -7,9 +7,9 @@
 namespace fika::coverage {
 
 SourceUnits::SourceUnits(const program::Program& program) {
-    HashMap<std::string, UnitId> by_path;
+    IdVector<program::ModuleId, HashMap<std::string, UnitId>> by_path(program.module_count());
     for (const program::Class* type : program.classes()) {
-        UnitId& unit = by_path[type->source_path()];
+        UnitId& unit = by_path[type->module()][type->source_path()];
         if (!unit) unit = units_.add({});
         units_[unit].push_back(type);
         unit_of_.add(unit);
@@ -25,12 +25,11 @@ ReportJudge::Modules ReportJudge::join(const SourceUnit& unit) const {
     for (const Measurement& measurement : report_.measure(unit)) {
         Module& module = modules.emplace_back();
         for (const MeasuredClass& measured : measurement.classes) {
-            module.classes.push_back(measured.type->id());
+            module.classes[measured.type->id()] = report_.ownership(*measured.type, measurement.group);
             if (pages_ != nullptr && pages_->has_other_version_of(*measured.type)) {
                 module.other_versions.push_back(measured.type->id());
             }
         }
-        std::ranges::sort(module.classes);
         std::ranges::sort(module.other_versions);
         try {
             module.file = std::make_unique<MeasuredFile>(measurement);
@@ -50,13 +49,16 @@ Finding ReportJudge::judge(const program::Class& type, std::span<const program::
     std::optional<Finding> finding;
     std::string_view mismatch;
     for (const Module& module : *modules) {
-        if (!std::ranges::binary_search(module.classes, type.id())) continue;
+        const auto listed = module.classes.find(type.id());
+        if (listed == module.classes.end() || listed->second == Ownership::other) continue;
+        if (listed->second == Ownership::unknown) return findings::ambiguous_class;
         if (!module.file || std::ranges::binary_search(module.other_versions, type.id())) {
             mismatch = module.file ? std::string_view("its checksum differs") : module.mismatch;
             continue;
         }
         // One class gets one result throughout a report. So these are look-alikes, and either could be ours.
         const Finding found = module.file->judge(copies);
+        if (listed->second == Ownership::pooled && found.rank == Rank::ran) return findings::ambiguous_class;
         if (finding && finding->judgement.verdict != found.judgement.verdict) return findings::ambiguous_class;
         finding = found;
     }

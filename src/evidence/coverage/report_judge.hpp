@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "fika/support/base/error.hpp"
@@ -36,7 +37,7 @@ public:
 private:
     /// What one module of the report holds for a source file.
     struct Module {
-        std::vector<program::ClassId> classes;  ///< Sorted.
+        std::map<program::ClassId, Ownership> classes;
         std::vector<program::ClassId> other_versions;
         std::unique_ptr<MeasuredFile> file;  ///< Null if it does not fit the bytecode.
         std::string mismatch;

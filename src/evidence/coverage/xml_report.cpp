@@ -16,7 +16,7 @@ namespace {
 /// A document cut at its packages, which are then parsed in parallel and never all held as trees.
 struct XmlPieces {
     std::vector<std::string_view> packages;
-    std::string frame;  ///< All the rest: the report, its sessions, groups and totals.
+    std::string frame;  ///< All the rest: the report, its sessions, groups and totals, with `<cut/>` for a package.
 };
 
 XmlPieces cut_at_packages(std::string_view text, const Path& path, const Limit& depth_limit) {
@@ -29,7 +29,7 @@ XmlPieces cut_at_packages(std::string_view text, const Path& path, const Limit& 
         if (tag->kind != Tag::Kind::end) depth_limit.check(depth + 1, path.native());
         if (tag->kind == Tag::Kind::start) {
             if (++depth == 1 || package_depth != 0 || tag->name != "package") continue;
-            pieces.frame.append(cut, tag->text.data());
+            pieces.frame.append(cut, tag->text.data()).append("<cut/>");
             cut = tag->text.data();
             package_depth = depth;
         } else if (tag->kind == Tag::Kind::end && depth > 0 && depth-- == package_depth) {
@@ -87,25 +87,34 @@ std::vector<Measurement> read_xml_package(std::string_view text, const program::
     parse_xml(document, text);
     const pugi::xml_node package = document.child("package");
 
-    std::map<std::string, Measurement> by_source;
+    std::map<std::string, std::map<program::ModuleId, Measurement>> by_source;
     for (const pugi::xml_node& node : package.children("class")) {
-        const program::Class* type = program.find_in_project(node.attribute("name").value());
-        if (type != nullptr) by_source[type->source_path()].classes.push_back(read_xml_class(node, *type));
+        for (const program::Class* type : program.namesakes(node.attribute("name").value()))
+            by_source[type->source_path()][type->module()].classes.push_back(read_xml_class(node, *type));
     }
     const std::string_view folder = package.attribute("name").value();
     for (const pugi::xml_node& node : package.children("sourcefile")) {
         const auto found = by_source.find(source_path_in(folder, node.attribute("name").value()));
-        if (found != by_source.end()) found->second.lines = read_xml_lines(node);
+        if (found == by_source.end()) continue;
+        for (auto& [module, measurement] : found->second) measurement.lines = read_xml_lines(node);
     }
     std::vector<Measurement> measurements;
-    measurements.reserve(by_source.size());
-    for (auto& [source, measurement] : by_source) measurements.push_back(std::move(measurement));
+    for (auto& [source, by_module] : by_source) {
+        for (auto& [module, measurement] : by_module) measurements.push_back(std::move(measurement));
+    }
     return measurements;
 }
 
-ReportSummary read_xml_summary(std::string_view frame) {
-    pugi::xml_document document;
-    parse_xml(document, frame);
+/// The group of each package, in their order.
+void list_groups(const pugi::xml_node& parent, std::vector<std::string>& groups) {
+    for (const pugi::xml_node& node : parent.children()) {
+        if (std::string_view(node.name()) == "cut")
+            groups.emplace_back(std::string_view(parent.name()) == "group" ? parent.attribute("name").value() : "");
+        list_groups(node, groups);
+    }
+}
+
+ReportSummary read_xml_summary(const pugi::xml_document& document) {
     const pugi::xml_node report = document.child("report");
     if (report.empty()) throw FormatError("it has no <report> element");
     if (!report.next_sibling("report").empty()) throw FormatError("it is several reports joined");
@@ -120,29 +129,38 @@ ReportSummary read_xml_summary(std::string_view frame) {
 
 class XmlReport final : public Report {
 public:
-    XmlReport(Path path, std::string_view text, const program::Program& program, const Context& context)
-        : path_(std::move(path)) {
-        const XmlPieces pieces = cut_at_packages(text, path_, context.limits.xml_depth);
-        summary_ = read_xml_summary(pieces.frame);
+    XmlReport(const Path& path, std::string_view text, const program::Program& program, const Context& context)
+        : Report(path, program), by_source_(program.module_count()) {
+        const XmlPieces pieces = cut_at_packages(text, path, context.limits.xml_depth);
+        pugi::xml_document frame;
+        parse_xml(frame, pieces.frame);
+        summary_ = read_xml_summary(frame);
+        std::vector<std::string> groups;
+        list_groups(frame, groups);
+        if (groups.size() != pieces.packages.size()) throw FormatError("it has elements that JaCoCo does not write");
         const auto read = [&](std::size_t index) { return read_xml_package(pieces.packages[index], program); };
-        for (std::vector<Measurement>& package : context.workers.map(pieces.packages.size(), read)) {
-            for (Measurement& one : package) by_source_[one.classes[0].type->source_path()].push_back(std::move(one));
+        auto packages = context.workers.map(pieces.packages.size(), read);
+        for (std::size_t at = 0; at < packages.size(); ++at) {
+            for (Measurement& one : packages[at]) {
+                const program::Class& type = *one.classes[0].type;
+                one.group = groups[at];
+                by_source_[type.module()][type.source_path()].push_back(std::move(one));
+                summary_.holds_project = true;
+            }
         }
-        summary_.holds_project = !by_source_.empty();
     }
 
-    [[nodiscard]] const Path& path() const override { return path_; }
-    [[nodiscard]] const ReportSummary& summary() const override { return summary_; }
-
     [[nodiscard]] std::vector<Measurement> measure(const SourceUnit& unit) const override {
-        const std::vector<Measurement>* found = lookup(by_source_, unit.front()->source_path());
+        const std::vector<Measurement>* found = lookup(by_source_[unit.front()->module()], unit.front()->source_path());
         return found != nullptr ? *found : std::vector<Measurement>();
     }
 
 private:
-    Path path_;
-    ReportSummary summary_;
-    HashMap<std::string, std::vector<Measurement>> by_source_;
+    [[nodiscard]] bool lists(const program::Class& type) const override {
+        return by_source_[type.module()].contains(type.source_path());
+    }
+
+    IdVector<program::ModuleId, HashMap<std::string, std::vector<Measurement>>> by_source_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "fika/support/base/error.hpp"
+#include "fika/support/base/json_writer.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
 
@@ -74,7 +75,9 @@ Baseline Baseline::read(const Path& file, const Limits& limits) {
         if (caller == nullptr || target == nullptr || count == nullptr || *count == 0) {
             throw_damaged(file, fmt::format(R"(entry {} needs a "caller", a "target" and a "count" from 1)", number));
         }
-        const Fingerprint fingerprint{caller->get<std::string>(), target->get<std::string>()};
+        const Json* module = field(entry, "module", Json::value_t::string);
+        const Fingerprint fingerprint{caller->get<std::string>(), target->get<std::string>(),
+                                      module != nullptr ? module->get<std::string>() : ""};
         if (!baseline.counts.emplace(fingerprint, count->get<std::size_t>()).second) {
             throw_damaged(file, fmt::format("entry {} repeats an earlier one for {}", number, fingerprint.caller));
         }
@@ -82,13 +85,26 @@ Baseline Baseline::read(const Path& file, const Limits& limits) {
     return baseline;
 }
 
+Fingerprint Baseline::entry_for(const Fingerprint& site, const std::string& module) const {
+    Fingerprint entry{site.caller, site.target, module};
+    if (!counts.contains(entry)) entry.module.clear();
+    return counts.contains(entry) ? entry : site;
+}
+
 std::string Baseline::text() const {
-    std::string lines;
+    std::string text;
+    JsonWriter json(text);
+    json.begin_object().key("schemaVersion").number(format_version);
+    json.key("accepted").begin_array();
     for (const auto& [fingerprint, count] : counts) {
-        lines += fmt::format(R"({}    {{"caller": {}, "target": {}, "count": {}}})", lines.empty() ? "\n" : ",\n",
-                             Json(fingerprint.caller).dump(), Json(fingerprint.target).dump(), count);
+        json.begin_object(JsonWriter::Layout::one_line);
+        json.key("caller").string(fingerprint.caller).key("target").string(fingerprint.target);
+        if (!fingerprint.module.empty()) json.key("module").string(fingerprint.module);
+        json.key("count").number(count).end_object();
     }
-    return fmt::format("{{\n  \"schemaVersion\": {},\n  \"accepted\": [{}\n  ]\n}}\n", format_version, lines);
+    json.note_items();  // Even an empty list ends on a line of its own.
+    json.end_array().end_object();
+    return text;
 }
 
 }  // namespace fika::findings

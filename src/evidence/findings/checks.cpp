@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "fika/support/base/error.hpp"
+
 namespace fika::findings {
 
 std::optional<Percent> Percent::parse(std::string_view text) {
@@ -31,10 +33,12 @@ ShareCheck check_share(Percent required, const reach::Tally& total) {
     return {required, needed - std::min(needed, total.covered)};
 }
 
-BaselineCheck check_baseline(const Baseline& baseline, const reach::Sites& sites, const Fingerprints& fingerprints) {
+BaselineCheck check_baseline(const Baseline& baseline, const Findings& findings, const Fingerprints& fingerprints) {
     std::map<Fingerprint, Excess> untested;
-    for (std::size_t at = 0; at < sites.size(); ++at) {
-        if (const reach::SiteId id(at); !sites[id].is_covered()) untested[fingerprints[id]].sites.push_back(id);
+    for (std::size_t at = 0; at < findings.sites.size(); ++at) {
+        const reach::SiteId id(at);
+        if (findings.sites[id].is_covered()) continue;
+        untested[baseline.entry_for(fingerprints[id], findings.module(id).name)].sites.push_back(id);
     }
     BaselineCheck check;
     for (const auto& [fingerprint, count] : baseline.counts) {
@@ -51,14 +55,21 @@ BaselineCheck check_baseline(const Baseline& baseline, const reach::Sites& sites
     return check;
 }
 
-IdVector<reach::SiteId, Novelty> Outcome::novelty(std::size_t site_count) const {
-    IdVector<reach::SiteId, Novelty> result(site_count, Novelty::none);
-    if (!baseline) return result;
-    for (const Excess& excess : baseline->excesses) {
-        for (const reach::SiteId id : excess.sites)
-            result[id] = excess.accepted == 0 ? Novelty::certain : Novelty::possible;
+/// Without data every call is untested: a baseline would accept them all, and never fail for lost tests again.
+void require_coverage(const std::string& flag, bool has_data, const reach::Tally& total,
+                      const Diagnostics& diagnostics) {
+    const std::string remedy = "Run the tests with JaCoCo on these classes, and add --jacoco if its data is elsewhere";
+    if (!has_data) throw InputError(flag, "there is no coverage data to judge by", remedy);
+    if (total.covered > 0) return;
+    for (const auto& diagnostic : diagnostics.sorted()) {
+        const std::string& code = diagnostic.code;
+        if (code == "foreign-coverage" || code == "empty-coverage" || code == "stale-coverage") {
+            throw InputError(flag,
+                             fmt::format("the coverage data proves no call, and cannot be trusted ({}: {})",
+                                         diagnostic.location, diagnostic.message),
+                             remedy);
+        }
     }
-    return result;
 }
 
 }  // namespace fika::findings

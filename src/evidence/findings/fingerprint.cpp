@@ -6,6 +6,7 @@
 
 #include "fika/input/classfile/descriptor.hpp"
 #include "fika/model/sourcemap/class_names.hpp"
+#include "fika/model/program/module_of.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
 
@@ -15,7 +16,7 @@ namespace {
 /// Names classes and methods by what the source says, leaving out what a compiler adds.
 class StableNames {
 public:
-    explicit StableNames(const callgraph::CallGraph& graph) : graph_(graph), program_(graph.program()) {}
+    StableNames(const callgraph::CallGraph& graph, const program::Program& view) : graph_(graph), program_(view) {}
 
     /// Constructors count as one: they share field initialisers, and compilers give them hidden parameters.
     [[nodiscard]] std::string caller(const program::Method& method) const {
@@ -103,12 +104,14 @@ std::string as_unicode(std::string text) {
 }  // namespace
 
 Fingerprints fingerprint_sites(const callgraph::CallGraph& graph, const reach::Sites& sites, const Workers& workers) {
-    const StableNames names(graph);
     Fingerprints fingerprints(sites.size());
     workers.for_each(sites.size(), [&](std::size_t at) {
         const reach::Site& site = sites[reach::SiteId(at)];
-        fingerprints[reach::SiteId(at)] = {as_unicode(names.caller(graph.program()[site.caller()])),
-                                           as_unicode(names.target(site))};
+        const program::Program& program = graph.program();
+        const program::Method& caller = program[site.caller()];
+        const StableNames names(graph, program.from(*caller.owner));
+        fingerprints[reach::SiteId(at)] = {as_unicode(names.caller(caller)), as_unicode(names.target(site)),
+                                           std::string(qualifier_of(program, *caller.owner))};
     });
     return fingerprints;
 }
@@ -117,7 +120,8 @@ IdVector<reach::SiteId, std::string> digests(const Fingerprints& fingerprints) {
     IdVector<reach::SiteId, std::string> result;
     HashMap<std::uint64_t, unsigned> seen;
     for (const Fingerprint& fingerprint : fingerprints) {
-        const std::uint64_t hash = stable_hash(fingerprint.caller + '\n' + fingerprint.target);
+        const std::string module = fingerprint.module.empty() ? "" : '\n' + fingerprint.module;
+        const std::uint64_t hash = stable_hash(fingerprint.caller + '\n' + fingerprint.target + module);
         result.add(fmt::format("{:016x}:{}", hash, ++seen[hash]));
     }
     return result;

@@ -1,7 +1,9 @@
 #include "fika/evidence/reach/dependencies.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include <fmt/core.h>
 
@@ -16,17 +18,22 @@ class ClassPathProblems {
 public:
     explicit ClassPathProblems(const program::Program& program) : program_(program) {}
 
-    void note(std::string_view name, const program::Provenance& provenance) {
+    void note(const program::Program& view, std::string_view name, const program::Provenance& provenance) {
         if (provenance.shadowed) clashes_[{provenance.artifact, provenance.shadowed}].insert(name);
-        if (provenance.origin == program::Origin::missing) missing_[before_last(name, '/')].insert(name);
+        if (provenance.origin != program::Origin::missing) return;
+        // With no class path at all, everything is missing, and the user is told so once.
+        if (std::ranges::all_of(view.class_path(), [&](program::ArtifactId id) { return view[id].holds_project; }))
+            return;
+        missing_[before_last(name, '/')].insert(name);
     }
 
     void note_missing_supertypes(const ThirdPartyRules& rules) {
-        const auto note_missing = [&](std::string_view name) {
-            if (rules.is_third_party(program_, name)) note(name, program_.provenance(name));
-        };
         for (const program::Class* type : program_.classes()) {
-            const program::Lineage& lineage = program_.lineage(*type);
+            const program::Program& view = program_.from(*type);
+            const auto note_missing = [&](std::string_view name) {
+                if (rules.is_third_party(view, name)) note(view, name, view.provenance(name));
+            };
+            const program::Lineage& lineage = view.lineage(*type);
             note_missing(lineage.missing_superclass);
             for (const std::string_view name : lineage.missing_interfaces) note_missing(name);
         }
@@ -38,8 +45,6 @@ public:
                             fmt::format("{} comes first on the class path, and also has {}",
                                         program_[jars.first].root.location(), summarised(names)));
         }
-        // With no class path at all, everything is missing, and the user is told so once.
-        if (program_[program::ArtifactId(program_.artifact_count() - 1)].holds_project) return;
         for (const auto& [package, names] : missing_) {
             diagnostics.add(
                 "missing-class", package.empty() ? "the unnamed package" : replaced(package, '/', '.'),
@@ -81,24 +86,33 @@ Attribution attribute_sites(const program::Program& program, const Sites& sites,
     workspace::DependencyNamer namer(rules.package_map, context.limits);
     ClassPathProblems problems(program);
     std::map<std::optional<std::string>, DependencyId> by_name;
-    const auto dependency_of = [&](std::string_view class_name) {
-        const program::Provenance provenance = program.provenance(class_name);
-        problems.note(class_name, provenance);
+    std::map<std::tuple<program::ModuleId, program::ArtifactId, DependencyId>, UsageId> usages;
+    const auto usage_of = [&](const program::Class& caller, std::string_view class_name) {
+        const program::Program& view = program.from(caller);
+        const program::Provenance provenance = view.provenance(class_name);
+        problems.note(view, class_name, provenance);
         const program::Artifact* artifact = provenance.artifact ? &program[provenance.artifact] : nullptr;
         const auto name = artifact != nullptr ? namer.name(class_name, &artifact->root, artifact->holds_project)
                                               : namer.name(class_name, nullptr, false);
-        DependencyId& id = by_name[name];
-        if (!id) id = result.dependencies.add({name, {}});
+        DependencyId& dependency = by_name[name];
+        if (!dependency) dependency = result.dependencies.add({name, {}});
+        UsageId& id = usages[{caller.module(), provenance.artifact, dependency}];
+        const auto scope = program[caller.module()].scope_of(provenance.artifact).value_or(workspace::Scope::unknown);
+        if (!id) id = result.usages.add({caller.module(), provenance.artifact, dependency, scope, {}});
         return id;
     };
 
-    HashMap<std::string_view, DependencyId> by_class;
+    IdVector<program::ModuleId, HashMap<std::string_view, UsageId>> by_class(program.module_count());
     for (const Site& site : sites) {
-        DependencyId& id = by_class[site.target.owner];
-        if (!id) id = dependency_of(site.target.owner);
+        const program::Class& caller = *program[site.caller()].owner;
+        UsageId& id = by_class[caller.module()][site.target.owner];
+        if (!id) id = usage_of(caller, site.target.owner);
         result.of_site.add(id);
-        result.dependencies[id].sites.add(site.coverage.verdict);
-        result.total.add(site.coverage.verdict);
+        result.usages[id].sites.add(site.coverage.verdict);
+    }
+    for (const Usage& usage : result.usages) {
+        result.dependencies[usage.dependency].sites += usage.sites;
+        result.total += usage.sites;
     }
     problems.note_missing_supertypes(rules);
     problems.report(context.diagnostics);

@@ -26,16 +26,18 @@ GateVerdict verdict_of(const findings::BaselineCheck& check) {
     return {check.passed(), text};
 }
 
-std::vector<GateVerdict> gate_verdicts(const findings::Outcome& outcome, const reach::Tally& total) {
+std::vector<GateVerdict> gate_verdicts(const findings::Overview& overview) {
+    const findings::Outcome& outcome = overview.gates();
     std::vector<GateVerdict> verdicts;
-    if (outcome.share) verdicts.push_back(verdict_of(*outcome.share, total));
+    if (outcome.share) verdicts.push_back(verdict_of(*outcome.share, overview.total()));
     if (outcome.baseline) verdicts.push_back(verdict_of(*outcome.baseline));
     return verdicts;
 }
 
-std::string doubt_about(const findings::Excess& excess) {
-    if (excess.accepted == 0) return {};
-    return fmt::format("{} of these {} {} new", excess.added(), excess.sites.size(),
+std::string doubt_about(const findings::Overview& overview, reach::SiteId site) {
+    if (overview.novelty(site) != findings::Novelty::possible) return {};
+    const findings::Excess& excess = *overview.excess(site);
+    return fmt::format("; {} of these {} {} new", excess.added(), excess.sites.size(),
                        excess.added() == 1 ? "is" : "are");
 }
 

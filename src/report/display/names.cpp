@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "fika/input/classfile/descriptor.hpp"
+#include "fika/model/program/module_of.hpp"
 #include "fika/model/program/nesting.hpp"
 #include "fika/support/base/ascii.hpp"
 #include "fika/support/base/json_writer.hpp"
@@ -55,8 +56,10 @@ std::string target_signature(const program::Program& program, const reach::Site&
 
 std::string location_id(const program::Program& program, program::CodeLocation location) {
     const classfile::MemberRef method = program[location.method].ref();
-    std::string id(method.owner);
-    return id.append(".")
+    std::string id(qualifier_of(program, *program[location.method].owner));
+    if (!id.empty()) id += ':';
+    return id.append(method.owner)
+        .append(".")
         .append(method.name)
         .append(method.descriptor)
         .append("@")
@@ -92,6 +95,19 @@ std::string_view word_for(reach::SiteKind kind) {
 std::string_view word_for(coverage::Verdict verdict) {
     constexpr std::array<std::string_view, 3> words{"covered", "uncovered", "unknown"};
     return words.at(static_cast<std::size_t>(verdict));
+}
+
+std::string_view verb_for(callgraph::EdgeKind kind) {
+    switch (kind) {
+        case callgraph::EdgeKind::direct: break;
+        case callgraph::EdgeKind::dispatch: return "may dispatch to";
+        case callgraph::EdgeKind::reference: return "takes a reference to";
+        case callgraph::EdgeKind::callback: return "creates an object with the callback";
+        case callgraph::EdgeKind::static_field: return "uses a static field, which may run";
+        case callgraph::EdgeKind::initialisation: return "initialises its class with";
+        case callgraph::EdgeKind::reflective: return "calls by reflection";
+    }
+    return "calls";
 }
 
 JsonSignatures::~JsonSignatures() {

@@ -1,5 +1,7 @@
 #include "fika/report/display/source_files.hpp"
 
+#include "fika/model/program/module_of.hpp"
+
 namespace fika::report {
 
 FileId SourceFiles::add(program::MethodId method) {
@@ -10,6 +12,11 @@ FileId SourceFiles::add(program::MethodId method) {
     FileId& file = by_path_[std::to_string(type.artifact().index()) + ':' + type.source_path()];
     if (!file) file = classes_.add(&type);
     return known = file;
+}
+
+std::string SourceFiles::qualified_path(FileId file) const {
+    const std::string module(qualifier_of(program_, *classes_[file]));
+    return (module.empty() ? "" : module + ':') + package_path(file);
 }
 
 std::optional<std::string> repository_path(const source::SourceFile& file, const std::vector<Path>& roots) {

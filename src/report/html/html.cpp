@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "fika/evidence/findings/paths.hpp"
 #include "fika/report/display/gates.hpp"
 #include "fika/report/display/names.hpp"
 #include "fika/report/display/source_files.hpp"
-#include "fika/report/display/trails.hpp"
 #include "fika/report/json/call_sites.hpp"
 #include "fika/support/base/strings.hpp"
 #include "packed_text.hpp"
@@ -16,34 +16,26 @@
 namespace fika::report {
 namespace {
 
-constexpr TrailLimits page_trails{.paths = 5, .stops = 40};
+constexpr findings::PathLimits page_paths{.paths = 5, .stops = 40};
 
-/// A JSON array with no spaces, since sites are most of the page.
-class CompactList {
-public:
-    template <typename... Items>
-    CompactList& add(const Items&... items) {
-        (add_one(items), ...);
-        return *this;
+/// A JSON array with no spaces, since sites are most of the page. It is filled alongside others.
+struct PageTable {
+    PageTable() { json.begin_array(JsonWriter::Layout::compact); }
+    const std::string& finish() {
+        json.end_array();
+        return text;
     }
-    [[nodiscard]] std::string json() const { return '[' + items_ + ']'; }
-    [[nodiscard]] std::size_t size() const { return size_; }
 
-private:
-    void add_one(std::size_t number) { add_one(std::to_string(number)); }
-    void add_one(const CompactList& list) { add_one(list.json()); }
-    void add_one(const std::string& json) { items_.append(size_++ > 0 ? "," : "").append(json); }
-
-    std::string items_;
-    std::size_t size_ = 0;
+    std::string text;
+    JsonWriter json{text};
 };
 
 /// The tables that page/model.js reads. Texts are indexes into `texts`, and line 0 is no line.
 class PageTables {
 public:
-    PageTables(const HtmlInputs& inputs, const Context& context)
-        : inputs_(inputs),
-          findings_(inputs.findings),
+    explicit PageTables(const Analysis& analysis)
+        : analysis_(analysis),
+          findings_(analysis.overview.findings()),
           program_(findings_.program),
           method_texts_(program_.method_count()),
           files_(program_) {
@@ -52,20 +44,20 @@ public:
             if (!site.is_covered()) files_.add(site.caller());
         }
         add_sites();
-        add_files(context);
+        add_files(analysis.context);
     }
 
-    void write(JsonWriter& json) const {
-        json.key("texts").raw(texts_.json());
-        json.key("sites").raw(sites_.json());
-        json.key("routes").raw(routes_.json());
-        json.key("files").raw(sources_.json());
+    void write(JsonWriter& json) {
+        json.key("texts").raw(texts_.finish());
+        json.key("sites").raw(sites_.finish());
+        json.key("routes").raw(routes_.finish());
+        json.key("files").raw(sources_.finish());
     }
 
 private:
     std::size_t text(std::string_view value) {
-        const auto [known, added] = text_ids_.try_emplace(std::string(value), texts_.size());
-        if (added) texts_.add(json_string(value));
+        const auto [known, added] = text_ids_.try_emplace(std::string(value), text_ids_.size());
+        if (added) texts_.json.string(value);
         return known->second;
     }
 
@@ -76,7 +68,6 @@ private:
     }
 
     void add_sites() {
-        const auto novelty = inputs_.gates.novelty(findings_.sites.size());
         const reach::Site* previous = nullptr;
         for (std::size_t at = 0; at < findings_.sites.size(); ++at) {
             const reach::SiteId id(at);
@@ -88,41 +79,48 @@ private:
 
             const std::string full_id = site_id(program_, site);
             const std::optional<std::string>& dependency = findings_.attribution[id].name;
-            CompactList row;
-            row.add(text(before_last(full_id, '@')));
-            row.add(text(after_last(full_id, '@')));
-            row.add(text(target_signature(program_, site)));
-            row.add(text(dependency ? *dependency : unnamed_dependency));
-            row.add(text(site.caller()), files_.add(site.caller()).index(), site.line.value_or(0));
+            JsonWriter& row = sites_.json.begin_array();
+            row.number(text(before_last(full_id, '@'))).number(text(after_last(full_id, '@')));
+            row.number(text(target_signature(program_, site)));
+            row.number(text(dependency ? *dependency : unnamed_dependency));
+            row.number(text(site.caller())).number(files_.add(site.caller()).index()).number(site.line.value_or(0));
             for (const std::string_view word :
                  {word_for(site.kind), word_for(site.coverage.verdict), site.coverage.reason})
-                row.add(text(word));
-            sites_.add(row.add(static_cast<std::size_t>(novelty[id]), routes_.size() - 1));
+                row.number(text(word));
+            row.number(static_cast<std::size_t>(analysis_.overview.novelty(id))).number(route_count_ - 1);
+            if (analysis_.overview.has_modules()) {
+                row.number(text(module_name(findings_.module(id))));
+                row.number(text(name_of(findings_.attribution.usage(id).scope)));
+            }
+            row.end_array();
         }
     }
 
-    /// The sites of one method share it, so the page takes the line of a trail's last stop from the site.
+    /// The sites of one method share it, so the page takes the line of a path's last stop from the site.
     void add_route(const reach::Site& site) {
-        CompactList trails;
-        for (const Trail& trail : trails_to(findings_, site, page_trails)) {
-            CompactList stops;
-            for (const Trail::Stop& stop : trail.stops) {
-                CompactList row;
-                row.add(text(stop.method), files_.add(stop.method).index(), stop.line.value_or(0));
-                stops.add(row.add(text(verb_for(stop.kind)), stop.skipped_after));
+        ++route_count_;
+        JsonWriter& json = routes_.json.begin_array();
+        json.number(findings_.entry_points(site).size()).number(findings_.paths_truncated(site) ? 1 : 0).begin_array();
+        for (const findings::ShownPath& path : paths_to(findings_, site, page_paths)) {
+            json.begin_array();
+            for (const findings::ShownPath::Stop& stop : path.stops) {
+                json.begin_array().number(text(stop.method)).number(files_.add(stop.method).index());
+                json.number(stop.line.value_or(0))
+                    .number(text(verb_for(stop.kind)))
+                    .number(stop.skipped_after)
+                    .end_array();
             }
-            trails.add(stops);
+            json.end_array();
         }
-        const std::size_t truncated = findings_.paths_truncated(site) ? 1 : 0;
-        routes_.add(CompactList().add(findings_.entry_points(site).size(), truncated, trails));
+        json.end_array().end_array();
     }
 
     /// Each is a path and its packed text: null if it was not found, and false if it does not fit.
     void add_files(const Context& context) {
         const auto found = context.workers.map(files_.size(), [&](std::size_t at) {
-            const auto file = files_.read(FileId(at), inputs_.sources);
-            const auto path = file ? repository_path(*file, inputs_.roots) : std::nullopt;
-            return std::pair(path.value_or(files_.package_path(FileId(at))), file ? packed_text(file->text) : "");
+            const auto file = files_.read(FileId(at), *analysis_.sources);
+            const auto path = file ? repository_path(*file, analysis_.roots) : std::nullopt;
+            return std::pair(path.value_or(files_.qualified_path(FileId(at))), file ? packed_text(file->text) : "");
         });
         const Limit& limit = context.limits.report_source;
         std::size_t bytes = 0;
@@ -131,9 +129,8 @@ private:
             const bool fits = !limit.exceeded_by(bytes + packed.size());
             bytes += fits ? packed.size() : 0;
             left_out += fits ? 0 : 1;
-            sources_.add(CompactList().add(json_string(path), packed.empty() ? "null"
-                                                              : fits         ? '"' + packed + '"'
-                                                                             : "false"));
+            JsonWriter& row = sources_.json.begin_array().string(path);
+            (fits || packed.empty() ? row.string_or_null(packed) : row.boolean(false)).end_array();
         }
         if (left_out > 0) {
             context.diagnostics.add("report-source", "--html",
@@ -142,16 +139,17 @@ private:
         }
     }
 
-    const HtmlInputs& inputs_;
+    const Analysis& analysis_;
     const findings::Findings& findings_;
     const program::Program& program_;
     HashMap<std::string, std::size_t> text_ids_;
     IdVector<program::MethodId, std::optional<std::size_t>> method_texts_;
     SourceFiles files_;
-    CompactList texts_;
-    CompactList sites_;
-    CompactList routes_;
-    CompactList sources_;
+    PageTable texts_;
+    PageTable sites_;
+    PageTable routes_;
+    PageTable sources_;
+    std::size_t route_count_ = 0;
 };
 
 /// In JSON a `<` stands only in strings. Without any, no text can end the script element or begin a comment.
@@ -167,22 +165,22 @@ std::string inert_in_script(std::string_view json) {
 
 }  // namespace
 
-void write_html(OutputFile& file, const HtmlInputs& inputs, const Context& context) {
+void write_html(OutputFile& file, const Analysis& analysis) {
     std::string data;
     JsonWriter json(data);
     json.begin_object();
-    json.key("title").string(inputs.title);
+    json.key("title").string(analysis.title);
     json.key("inputs").begin_array();
-    for (const Note& note : inputs.inputs) json.begin_array().string(note.subject).string(note.text).end_array();
+    for (const Note& note : analysis.inputs) json.begin_array().string(note.subject).string(note.text).end_array();
     json.end_array();
     json.key("gates").begin_array();
-    for (const GateVerdict& verdict : gate_verdicts(inputs.gates, inputs.findings.attribution.total))
+    for (const GateVerdict& verdict : gate_verdicts(analysis.overview))
         json.begin_object().key("passed").boolean(verdict.passed).key("text").string(verdict.text).end_object();
     json.end_array();
-    json.key("unused").strings(inputs.unused_dependencies);
-    json.key("blindSpots").number(inputs.findings.graph.unresolved_reflection().size());
-    PageTables(inputs, context).write(json);
-    write_diagnostics(json, context.diagnostics.sorted());
+    json.key("unused").strings(analysis.overview.unused_dependencies());
+    json.key("blindSpots").number(analysis.overview.blind_spots());
+    PageTables(analysis).write(json);
+    write_diagnostics(json, analysis.context.diagnostics.sorted());
     json.end_object();
 
     file.write(page::before_data);

@@ -19,6 +19,7 @@ public:
         json.key("target").string(target_signature(program_, site));
         json.key("kind").string(word_for(site.kind));
         json.key("dependency").optional(findings_.attribution[id].name);
+        json.key("scope").string(name_of(findings_.attribution.usage(id).scope));
         json.key("coverage").string(word_for(site.coverage.verdict));
         json.key("reason").string(site.coverage.reason);
         json.key("entryPoints").begin_array();
@@ -40,6 +41,7 @@ public:
 
 private:
     void write_place(JsonWriter& json, program::MethodId caller, std::optional<classfile::Line> line) const {
+        json.key("module").string_or_null(program_[program_[caller].owner->module()].name);
         json.key("caller").raw(signatures_[caller]);
         json.key("file").string(program_[caller].owner->source_path());
         json.key("line").optional(line);

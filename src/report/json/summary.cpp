@@ -6,20 +6,23 @@
 namespace fika::report {
 namespace {
 
-void write_culprits(JsonWriter& json, const findings::Findings& findings, std::span<const reach::SiteId> ids) {
+void write_failing_sites(JsonWriter& json, const findings::Findings& findings, std::span<const reach::SiteId> ids) {
     const program::Program& program = findings.program;
     json.key("callSites").begin_array();
     for (const reach::SiteId id : ids) {
         const reach::Site& site = findings.sites[id];
         json.begin_object();
         write_site_keys(json, program, site);
+        json.key("module").string_or_null(findings.module(id).name);
         json.key("coverage").string(word_for(site.coverage.verdict));
         json.end_object();
     }
     json.end_array();
 }
 
-void write_gates(JsonWriter& json, const findings::Outcome& outcome, const findings::Findings& findings) {
+void write_gates(JsonWriter& json, const findings::Overview& overview) {
+    const findings::Outcome& outcome = overview.gates();
+    const findings::Findings& findings = overview.findings();
     if (!outcome.share && !outcome.baseline) return;
     json.key("gates").begin_object();
     json.key("passed").boolean(outcome.passed());
@@ -28,7 +31,7 @@ void write_gates(JsonWriter& json, const findings::Outcome& outcome, const findi
         json.key("passed").boolean(check->passed());
         json.key("percent").raw(check->required.text());
         json.key("shortfall").number(check->shortfall);
-        write_culprits(json, findings, check->passed() ? std::vector<reach::SiteId>() : ranked_untested(findings));
+        write_failing_sites(json, findings, check->passed() ? std::vector<reach::SiteId>() : overview.untested().shown);
         json.end_object();
     }
     if (const auto& check = outcome.baseline) {
@@ -40,7 +43,7 @@ void write_gates(JsonWriter& json, const findings::Outcome& outcome, const findi
         json.key("failures").begin_array();
         for (const findings::Excess& excess : check->excesses) {
             json.begin_object().key("new").number(excess.added());
-            write_culprits(json, findings, excess.sites);
+            write_failing_sites(json, findings, excess.sites);
             json.end_object();
         }
         json.end_array().end_object();
@@ -48,29 +51,54 @@ void write_gates(JsonWriter& json, const findings::Outcome& outcome, const findi
     json.end_object();
 }
 
+void write_modules(JsonWriter& json, const findings::Overview& overview) {
+    const program::Program& program = overview.findings().program;
+    const auto class_paths = overview.class_paths();
+    json.key("modules").begin_array();
+    for (std::size_t at = 0; at < program.module_count(); ++at) {
+        const program::ModuleId id(at);
+        json.begin_object().key("name").string_or_null(program[id].name);
+        json.key("folder").string_or_null(program[id].folder.native());
+        write_tally(json, overview.tally(id));
+        json.key("dependencies").begin_array();
+        for (const auto& [dependency, name, sites] : class_paths[id]) {
+            const program::Artifact& artifact = program[dependency.artifact];
+            json.begin_object(JsonWriter::Layout::one_line).key("name").string_or_null(name);
+            json.key("path").string(artifact.root.location());
+            json.key("scope").string(name_of(dependency.scope));
+            json.key("isModule").boolean(static_cast<bool>(artifact.module));
+            write_tally(json, sites);
+            json.end_object();
+        }
+        json.end_array().end_object();
+    }
+    json.end_array();
+}
+
 }  // namespace
 
-std::string summary_json(const Summary& summary, std::span<const Diagnostic> diagnostics) {
-    const reach::Attribution& attribution = summary.findings.attribution;
+std::string summary_json(const Analysis& analysis) {
+    const findings::Overview& overview = analysis.overview;
     std::string text;
     JsonWriter json(text);
     json.begin_object();
     json.key("schemaVersion").number(1);
     json.key("summary").begin_object();
-    write_tally(json, attribution.total);
+    write_tally(json, overview.total());
     json.end_object();
     json.key("dependencies").begin_array();
-    for (const reach::DependencyId id : ranked_dependencies(attribution)) {
-        json.begin_object().key("dependency").optional(attribution.dependencies[id].name);
-        write_tally(json, attribution.dependencies[id].sites);
+    for (const auto& [name, sites] : overview.dependencies().shown) {
+        json.begin_object().key("dependency").optional(name);
+        write_tally(json, sites);
         json.end_object();
     }
     json.end_array();
-    write_gates(json, summary.gates, summary.findings);
+    write_modules(json, overview);
+    write_gates(json, overview);
     json.key("files").begin_array();
-    for (const Note& file : summary.files) json.string(file.subject);
+    for (const Note& file : analysis.files) json.string(file.subject);
     json.end_array();
-    write_diagnostics(json, diagnostics);
+    write_diagnostics(json, analysis.context.diagnostics.sorted());
     json.end_object();
     return text;
 }

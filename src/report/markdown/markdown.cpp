@@ -6,7 +6,6 @@
 
 #include "fika/report/display/gates.hpp"
 #include "fika/report/display/names.hpp"
-#include "fika/report/display/summary.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::report {
@@ -34,6 +33,8 @@ std::string code(std::string_view raw) {
 /// Takes rows until it has enough of them, or of their bytes, and says how many it left out.
 class BoundedTable {
 public:
+    static constexpr std::size_t most_rows = 25;
+
     BoundedTable(std::string_view head, std::size_t total) : text_(head), left_out_(total) {}
 
     [[nodiscard]] bool has_room() const { return rows_ < most_rows && text_.size() < most_bytes; }
@@ -50,7 +51,6 @@ public:
     }
 
 private:
-    static constexpr std::size_t most_rows = 25;
     static constexpr std::size_t most_bytes = 10'000;
 
     std::string text_;
@@ -58,44 +58,32 @@ private:
     std::size_t rows_ = 0;
 };
 
-constexpr std::string_view site_columns = "| Place | Calls | Reached from | Verdict |\n|---|---|---|---|\n";
-
-std::vector<std::string> site_cells(const findings::Findings& findings, reach::SiteId id, const std::string& note) {
+std::string sites_table(const findings::Overview& overview, const findings::Shortlist<reach::SiteId>& sites) {
+    const findings::Findings& findings = overview.findings();
     const program::Program& program = findings.program;
-    const reach::Site& site = findings.sites[id];
-    const std::vector<reach::Step> path = findings.shortest_path(site);
-    return {code(file_and_line(program, site)), code(short_signature(target_signature(program, site))),
+    BoundedTable table(overview.has_modules()
+                           ? "| Module | Place | Calls | Reached from | Verdict |\n|---|---|---|---|---|\n"
+                           : "| Place | Calls | Reached from | Verdict |\n|---|---|---|---|\n",
+                       sites.shown.size() + sites.left_out);
+    for (const reach::SiteId id : sites.shown) {
+        const reach::Site& site = findings.sites[id];
+        const std::vector<reach::Step> path = findings.shortest_path(site);
+        std::vector<std::string> cells{
+            code(file_and_line(program, site)), code(short_signature(target_signature(program, site))),
             path.empty() ? "no public method" : code(short_signature(signature(program, program[path[0].method]))),
-            std::string(word_for(site.coverage.verdict)) + (note.empty() ? "" : "; " + note)};
-}
-
-std::string new_sites_table(const findings::Findings& findings, const findings::BaselineCheck& check) {
-    std::size_t total = 0;
-    for (const findings::Excess& excess : check.excesses) total += excess.sites.size();
-    BoundedTable table(site_columns, total);
-    for (const findings::Excess& excess : check.excesses) {
-        for (const reach::SiteId id : excess.sites) {
-            if (table.has_room()) table.add(site_cells(findings, id, doubt_about(excess)));
-        }
+            std::string(word_for(site.coverage.verdict)) + doubt_about(overview, id)};
+        if (overview.has_modules()) cells.insert(cells.begin(), code(module_name(findings.module(id))));
+        if (table.has_room()) table.add(cells);
     }
     return table.text();
 }
 
-std::string untested_table(const findings::Findings& findings) {
-    BoundedTable table(site_columns, findings.attribution.total.untested());
-    for (const reach::SiteId id : ranked_untested(findings)) {
-        if (table.has_room()) table.add(site_cells(findings, id, {}));
-    }
-    return table.text();
-}
-
-std::string dependencies_table(const reach::Attribution& attribution) {
-    BoundedTable table("| Dependency | Calls | Covered | Uncovered | Unknown |\n|---|--:|--:|--:|--:|\n",
-                       attribution.dependencies.size());
-    for (const reach::DependencyId id : ranked_dependencies(attribution)) {
+std::string groups_table(const std::string& subject, const findings::Ranking& ranking, std::string_view unnamed) {
+    BoundedTable table("| " + subject + " | Calls | Covered | Uncovered | Unknown |\n|---|--:|--:|--:|--:|\n",
+                       ranking.shown.size());
+    for (const auto& [name, sites] : ranking.shown) {
         if (!table.has_room()) break;
-        const auto& [name, sites] = attribution.dependencies[id];
-        table.add({name ? code(*name) : std::string(unnamed_dependency), with_commas(sites.total()),
+        table.add({name ? code(*name) : std::string(unnamed), with_commas(sites.total()),
                    fmt::format("{} ({})", with_commas(sites.covered), percentage(sites.covered, sites.total())),
                    with_commas(sites.uncovered), with_commas(sites.unknown)});
     }
@@ -116,23 +104,30 @@ std::string folded(const std::string& summary, const std::string& body) {
 
 }  // namespace
 
-std::string markdown_summary(const findings::Findings& findings, const findings::Outcome& gates,
-                             std::span<const Diagnostic> diagnostics) {
-    const reach::Tally& total = findings.attribution.total;
+void write_markdown(OutputFile& file, const Analysis& analysis) {
+    const findings::Overview& overview = analysis.overview;
+    const reach::Tally& total = overview.total();
     std::string text = "## Calls into dependencies\n\n";
     text += total.total() == 0
                 ? "There are none.\n"
                 : fmt::format("**{} covered:** {} of {}, with {} uncovered and {} unknown.\n",
                               percentage(total.covered, total.total()), with_commas(total.covered),
                               counted(total.total(), "call"), with_commas(total.uncovered), with_commas(total.unknown));
-    for (const GateVerdict& verdict : gate_verdicts(gates, total))
+    for (const GateVerdict& verdict : gate_verdicts(overview))
         text += fmt::format("\n{} {}.\n", verdict.passed ? "✅ **Gate passed:**" : "❌ **Gate failed:**", verdict.text);
-    if (gates.baseline && !gates.baseline->passed())
-        text += "\n### New untested calls\n\n" + new_sites_table(findings, *gates.baseline);
-    if (total.total() > 0) text += "\n### By dependency\n\n" + dependencies_table(findings.attribution);
-    if (total.untested() > 0) text += folded(counted(total.untested(), "untested call"), untested_table(findings));
+    if (const auto added = overview.new_sites(BoundedTable::most_rows); !added.shown.empty())
+        text += "\n### New untested calls\n\n" + sites_table(overview, added);
+    if (total.total() > 0) {
+        if (overview.has_modules())
+            text += "\n### By module\n\n" + groups_table("Module", overview.modules(), unnamed_module);
+        text += "\n### By dependency\n\n" + groups_table("Dependency", overview.dependencies(), unnamed_dependency);
+    }
+    if (total.untested() > 0)
+        text += folded(counted(total.untested(), "untested call"),
+                       sites_table(overview, overview.untested(BoundedTable::most_rows)));
+    const std::vector<Diagnostic> diagnostics = analysis.context.diagnostics.sorted();
     if (!diagnostics.empty()) text += folded(counted(diagnostics.size(), "warning"), warnings_table(diagnostics));
-    return text;
+    file.write(text);
 }
 
 }  // namespace fika::report

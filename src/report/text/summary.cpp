@@ -1,18 +1,17 @@
 #include "fika/report/text/summary.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include <fmt/core.h>
 
+#include "fika/report/display/gates.hpp"
 #include "fika/report/display/names.hpp"
-#include "fika/report/text/gates.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::report {
 namespace {
 
-constexpr std::size_t shown_dependencies = 10;
+constexpr std::size_t shown_groups = 10;
 constexpr std::size_t shown_sites = 8;
 
 std::string notes_table(std::span<const Note> notes, std::string_view indent) {
@@ -33,26 +32,24 @@ std::string totals_line(const reach::Tally& total, bool is_of_a_change, const St
                        style.yellow(with_commas(total.unknown) + " unknown"));
 }
 
-std::string dependency_table(const reach::Attribution& attribution, const Style& style) {
-    std::vector<std::vector<std::string>> rows{{"Dependency", "Calls", "Covered", "Uncovered", "Unknown"}};
+std::string ranking_table(const char* subject, const findings::Ranking& ranking, std::string_view unnamed,
+                          const Style& style) {
+    std::vector<std::vector<std::string>> rows{{subject, "Calls", "Covered", "Uncovered", "Unknown"}};
     for (std::string& heading : rows[0]) heading = style.faint(heading);
     const auto add_row = [&](std::string name, const reach::Tally& sites) {
         rows.push_back({std::move(name), with_commas(sites.total()), with_commas(sites.covered),
                         with_commas(sites.uncovered), with_commas(sites.unknown)});
     };
-    const std::vector<reach::DependencyId> ranked = ranked_dependencies(attribution);
-    const std::size_t shown = ranked.size() > shown_dependencies + 1 ? shown_dependencies : ranked.size();
-    reach::Tally rest;
-    for (std::size_t rank = 0; rank < ranked.size(); ++rank) {
-        const reach::Dependency& dependency = attribution.dependencies[ranked[rank]];
-        if (rank < shown) {
-            add_row(printable(dependency.name ? *dependency.name : unnamed_dependency), dependency.sites);
-        } else {
-            rest += dependency.sites;
-        }
-    }
-    if (shown < ranked.size()) add_row(fmt::format("{} others", ranked.size() - shown), rest);
+    for (const auto& [name, sites] : ranking.shown) add_row(printable(name ? *name : unnamed), sites);
+    if (ranking.left_out > 0) add_row(fmt::format("{} others", ranking.left_out), ranking.rest);
     return format_table(rows, "<>>>>", "  ");
+}
+
+/// `core: com/foo/Bar.java:12`, with the module only if there are several.
+std::string place_of_site(const findings::Overview& overview, reach::SiteId id) {
+    const findings::Findings& findings = overview.findings();
+    const std::string place = file_and_line(findings.program, findings.sites[id]);
+    return overview.has_modules() ? fmt::format("{}: {}", module_name(findings.module(id)), place) : place;
 }
 
 std::string without_parameters(const std::string& signature) {
@@ -68,9 +65,10 @@ void merge_repeats(std::vector<std::vector<std::string>>& rows) {
     }
 }
 
-std::string untested_list(const findings::Findings& findings, const Style& style) {
+std::string untested_list(const findings::Overview& overview, const Style& style) {
+    const findings::Findings& findings = overview.findings();
     const program::Program& program = findings.program;
-    const std::vector<reach::SiteId> sites = ranked_untested(findings, shown_sites);
+    const auto [sites, left_out] = overview.untested(shown_sites);
     std::vector<std::vector<std::string>> rows;
     for (const reach::SiteId id : sites) {
         const reach::Site* site = &findings.sites[id];
@@ -78,30 +76,66 @@ std::string untested_list(const findings::Findings& findings, const Style& style
         std::string note = path.empty() ? "no public method leads here"
                                         : "from " + without_parameters(signature(program, program[path[0].method]));
         if (site->coverage.verdict == coverage::Verdict::unknown) note += " (unknown)";
-        rows.push_back({printable(file_and_line(program, *site)), without_parameters(target_signature(program, *site)),
+        rows.push_back({printable(place_of_site(overview, id)), without_parameters(target_signature(program, *site)),
                         style.faint(note)});
     }
     merge_repeats(rows);
-    const std::size_t untested = findings.attribution.total.untested();
-    const std::string heading =
-        untested > sites.size() ? fmt::format("The first {} of {} untested calls", sites.size(), with_commas(untested))
-                                : "Untested calls";
+    const std::string heading = left_out > 0 ? fmt::format("The first {} of {} untested calls", sites.size(),
+                                                           with_commas(sites.size() + left_out))
+                                             : "Untested calls";
     return style.bold(heading) + '\n' + format_table(rows, "<<<", "  ");
+}
+
+/// The sites that made a gate fail.
+std::string failing_sites(const findings::Overview& overview, const findings::Shortlist<reach::SiteId>& sites) {
+    const program::Program& program = overview.findings().program;
+    std::string text;
+    for (const reach::SiteId id : sites.shown) {
+        const reach::Site& site = overview.findings().sites[id];
+        text += printable(fmt::format(
+                    "  {}: {} in {} is {} ({}){}", place_of_site(overview, id), target_signature(program, site),
+                    short_signature(signature(program, program[site.caller()])), word_for(site.coverage.verdict),
+                    site.coverage.reason, doubt_about(overview, id))) +
+                '\n';
+    }
+    if (sites.left_out > 0)
+        text += fmt::format("  and {} more, which --format json lists\n", with_commas(sites.left_out));
+    return text;
 }
 
 }  // namespace
 
-std::string summary_text(const Summary& summary, const Style& style) {
-    const findings::Findings& findings = summary.findings;
-    const reach::Tally& total = findings.attribution.total;
-    std::string text = notes_table(summary.inputs, "") + '\n' + totals_line(total, summary.is_of_a_change, style);
-    if (total.total() > 0) text += dependency_table(findings.attribution, style);
-    if (total.untested() > 0) text += '\n' + untested_list(findings, style);
-    if (const std::size_t blind_spots = findings.graph.unresolved_reflection().size(); blind_spots > 0) {
-        text +=
-            fmt::format("\n{} could not be followed, and may hide more.\n", counted(blind_spots, "reflective call"));
+std::string summary_text(const Analysis& analysis, const Style& style) {
+    const findings::Overview& overview = analysis.overview;
+    const reach::Tally& total = overview.total();
+    std::string text = notes_table(analysis.inputs, "") + '\n' + totals_line(total, overview.is_of_a_change(), style);
+    if (total.total() > 0) {
+        if (overview.has_modules())
+            text += ranking_table("Module", overview.modules(shown_groups), unnamed_module, style) + '\n';
+        text += ranking_table("Dependency", overview.dependencies(shown_groups), unnamed_dependency, style);
     }
-    return text + '\n' + written_files(summary.files, style) + passed_gates_text(summary.gates, total, style);
+    if (total.untested() > 0) text += '\n' + untested_list(overview, style);
+    if (overview.blind_spots() > 0) {
+        text += fmt::format("\n{} could not be followed, and may hide more.\n",
+                            counted(overview.blind_spots(), "reflective call"));
+    }
+    std::string passed;
+    for (const GateVerdict& verdict : gate_verdicts(overview)) {
+        if (verdict.passed) passed += style.green("Gate passed: ") + verdict.text + '\n';
+    }
+    return text + '\n' + written_files(analysis.files, style) + (passed.empty() ? "" : '\n' + passed);
+}
+
+std::string failed_gates_text(const findings::Overview& overview, const Style& style) {
+    const auto heading = [&](const GateVerdict& verdict) { return style.red("Gate failed: ") + verdict.text + '\n'; };
+    std::string text;
+    if (const auto& share = overview.gates().share; share && !share->passed())
+        text += heading(verdict_of(*share, overview.total())) + failing_sites(overview, overview.untested(10));
+    if (const auto& baseline = overview.gates().baseline; baseline && !baseline->passed()) {
+        text += heading(verdict_of(*baseline)) + failing_sites(overview, overview.new_sites(100)) +
+                "Write a test that runs each, or accept them with --update-baseline\n";
+    }
+    return text;
 }
 
 std::string written_files(std::span<const Note> files, const Style& style) {

@@ -74,8 +74,12 @@ JsonWriter& JsonWriter::raw(std::string_view json) {
     return *this;
 }
 
-JsonWriter& JsonWriter::open(char bracket) {
+JsonWriter& JsonWriter::open(char bracket, Layout layout) {
     start_item();
+    if (layout_ == Layout::indented) {
+        layout_ = layout;
+        line_depth_ = depth_;
+    }
     out_ += bracket;
     ++depth_;
     has_items_ = false;
@@ -84,15 +88,22 @@ JsonWriter& JsonWriter::open(char bracket) {
 
 JsonWriter& JsonWriter::close(char bracket) {
     --depth_;
-    if (std::exchange(has_items_, true)) new_line(false);
+    const bool is_indented = layout_ == Layout::indented;
+    if (std::exchange(has_items_, true) && is_indented) new_line(false);
     out_ += bracket;
-    if (depth_ == 0) out_ += '\n';
+    if (depth_ == 0 && is_indented) out_ += '\n';
+    if (depth_ == line_depth_) layout_ = Layout::indented;
     return *this;
 }
 
 void JsonWriter::start_item() {
-    if (std::exchange(after_key_, false)) return;
-    if (depth_ > 0) new_line(std::exchange(has_items_, true));
+    if (std::exchange(after_key_, false) || depth_ == 0) return;
+    const bool after_item = std::exchange(has_items_, true);
+    if (layout_ == Layout::indented) {
+        new_line(after_item);
+    } else if (after_item) {
+        out_ += layout_ == Layout::compact ? "," : ", ";
+    }
 }
 
 void JsonWriter::new_line(bool after_comma) {

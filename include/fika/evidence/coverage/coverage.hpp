@@ -13,23 +13,15 @@
 
 namespace fika::coverage {
 
-/// From the most exact to the least.
-enum class Format : std::uint8_t { exec, xml, html };
+class Reader;
 
 /// What JaCoCo recorded about a program. Every const member is safe to call from many threads, and reads only what
 /// it needs: one class's probes, or one source file's lines.
 class Coverage {
 public:
-    struct Input {
-        Path path;
-        Format format;
-    };
-
     /// A path is an `.exec` file, an XML report, an HTML report's `index.html`, or a folder that holds reports.
     /// With no paths every judgement is unknown. Throws InputError.
     Coverage(const std::vector<Path>& paths, const program::Program& program, const Context& context);
-    Coverage(Coverage&&) noexcept;
-    Coverage& operator=(Coverage&&) noexcept;
     ~Coverage();
 
     /// Did any of these copies of one instruction run? They must be in one source file.
@@ -38,13 +30,14 @@ public:
 
     /// The text of the class's source file, in UTF-8, if an HTML report has a page for it.
     [[nodiscard]] std::optional<std::string> source_text(const program::Class& type) const;
+    [[nodiscard]] bool has_source_text() const;
 
-    /// The data that the paths led to.
-    [[nodiscard]] std::span<const Input> inputs() const;
+    /// The files with data that the paths led to.
+    [[nodiscard]] std::span<const Path> inputs() const { return inputs_; }
 
 private:
-    struct Data;
-    std::unique_ptr<Data> data_;
+    std::vector<std::unique_ptr<Reader>> readers_;
+    std::vector<Path> inputs_;
 };
 
 }  // namespace fika::coverage

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "fika/evidence/findings/baseline.hpp"
-#include "fika/evidence/reach/dependencies.hpp"
+#include "fika/evidence/findings/findings.hpp"
 
 /// The gates. In both, a site is untested unless it is `covered`.
 namespace fika::findings {
@@ -45,18 +45,24 @@ struct BaselineCheck {
     [[nodiscard]] bool passed() const { return added == 0; }
 };
 
-BaselineCheck check_baseline(const Baseline& baseline, const reach::Sites& sites, const Fingerprints& fingerprints);
+BaselineCheck check_baseline(const Baseline& baseline, const Findings& findings, const Fingerprints& fingerprints);
 
-enum class Novelty : std::uint8_t { none, possible, certain };
+/// The gates that the user asked for.
+struct Gates {
+    std::optional<Percent> required;
+    std::optional<Baseline> baseline;
+};
 
-/// Of the gates that the user asked for.
+/// How they went.
 struct Outcome {
     std::optional<ShareCheck> share;
     std::optional<BaselineCheck> baseline;
 
     [[nodiscard]] bool passed() const { return (!share || share->passed()) && (!baseline || baseline->passed()); }
-    /// Whether each site is a new untested one.
-    [[nodiscard]] IdVector<reach::SiteId, Novelty> novelty(std::size_t site_count) const;
 };
+
+/// Throws InputError, in the name of `flag`, unless there is coverage data that a gate can go by.
+void require_coverage(const std::string& flag, bool has_data, const reach::Tally& total,
+                      const Diagnostics& diagnostics);
 
 }  // namespace fika::findings

@@ -14,6 +14,10 @@ struct Findings {
     const reach::Attribution& attribution;
     const reach::Routes& routes;
 
+    [[nodiscard]] const program::Module& module(reach::SiteId id) const {
+        return program[attribution.usage(id).module];
+    }
+
     /// Of all the site's callers. Those of one caller come shortest path first.
     [[nodiscard]] std::vector<program::MethodId> entry_points(const reach::Site& site) const;
     [[nodiscard]] bool has_path(const reach::Site& site) const;

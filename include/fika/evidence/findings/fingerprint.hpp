@@ -13,6 +13,7 @@ namespace fika::findings {
 struct Fingerprint {
     std::string caller;  ///< `a.B.run(int)`, `a.B.<init>`, or in an anonymous class `a.B.run(int).{Runnable}.run()`.
     std::string target;  ///< `c.D.send(java.lang.String)`.
+    std::string module;  ///< Empty unless another module has a class of the caller's name.
 
     auto operator<=>(const Fingerprint&) const = default;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fika/evidence/findings/checks.hpp"
+#include "fika/evidence/findings/overview.hpp"
 
 namespace fika::report {
 
@@ -10,10 +10,10 @@ struct GateVerdict {
     std::string text;
 };
 
-std::vector<GateVerdict> gate_verdicts(const findings::Outcome& outcome, const reach::Tally& total);
+std::vector<GateVerdict> gate_verdicts(const findings::Overview& overview);
 
-/// `1 of these 2 is new`, or nothing if all are.
-std::string doubt_about(const findings::Excess& excess);
+/// `; 1 of these 2 is new`, or nothing unless the site is possibly new.
+std::string doubt_about(const findings::Overview& overview, reach::SiteId site);
 
 GateVerdict verdict_of(const findings::ShareCheck& check, const reach::Tally& total);
 GateVerdict verdict_of(const findings::BaselineCheck& check);

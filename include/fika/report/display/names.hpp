@@ -4,6 +4,7 @@
 #include <string>
 
 #include "fika/evidence/reach/site.hpp"
+#include "fika/model/callgraph/edge_kind.hpp"
 #include "fika/model/program/program.hpp"
 
 namespace fika::report {
@@ -14,7 +15,7 @@ std::string signature(const program::Program& program, const classfile::MemberRe
 std::string signature(const program::Program& program, const program::Method& method);
 std::string target_signature(const program::Program& program, const reach::Site& site);
 
-/// `pkg/Outer$Inner.method(I)V@12`.
+/// `pkg/Outer$Inner.method(I)V@12`, after `MODULE:` if two modules have a class of that name.
 std::string location_id(const program::Program& program, program::CodeLocation location);
 std::string site_id(const program::Program& program, const reach::Site& site);
 
@@ -23,6 +24,9 @@ std::string short_signature(std::string_view signature);
 
 std::string_view word_for(reach::SiteKind kind);
 std::string_view word_for(coverage::Verdict verdict);
+
+/// What a method does to get to the next: `calls`.
+std::string_view verb_for(callgraph::EdgeKind kind);
 
 /// The signatures of project methods as JSON strings, each made when it is first needed. Safe for many threads.
 class JsonSignatures {
@@ -44,6 +48,11 @@ std::string percent_encoded(std::string_view text, std::string_view kept = {});
 
 /// What stands for the name of a dependency that has none.
 inline constexpr std::string_view unnamed_dependency = "(dependency not known)";
+/// And for the jars and folders that were named beside a build.
+inline constexpr std::string_view unnamed_module = "(no module)";
+inline std::string_view module_name(const program::Module& module) {
+    return module.name.empty() ? unnamed_module : module.name;
+}
 
 /// `com/foo/Bar.java:12`.
 std::string file_and_line(const program::Program& program, const reach::Site& site);

@@ -19,6 +19,8 @@ public:
     [[nodiscard]] std::size_t size() const { return classes_.size(); }
     /// `com/foo/Bar.java`.
     [[nodiscard]] std::string package_path(FileId file) const { return classes_[file]->source_path(); }
+    /// The same, after `MODULE:` if two modules have the class.
+    [[nodiscard]] std::string qualified_path(FileId file) const;
     [[nodiscard]] std::optional<source::SourceFile> read(FileId file, const source::SourceIndex& index) const {
         return index.find(program_, *classes_[file]);
     }

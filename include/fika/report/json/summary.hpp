@@ -1,9 +1,9 @@
 #pragma once
 
-#include "fika/report/display/summary.hpp"
+#include "fika/report/display/analysis.hpp"
 
 namespace fika::report {
 
-std::string summary_json(const Summary& summary, std::span<const Diagnostic> diagnostics);
+std::string summary_json(const Analysis& analysis);
 
 }  // namespace fika::report

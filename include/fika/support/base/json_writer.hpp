@@ -15,14 +15,17 @@ std::string json_string(std::string_view text);
 /// Reports run to gigabytes, so no document is ever built in memory.
 class JsonWriter {
 public:
+    /// How an array or object, and all within it, is laid out: `[1, 2]` is `one_line`, and `[1,2]` is `compact`.
+    enum class Layout : std::uint8_t { indented, one_line, compact };
+
     /// To continue a document, as a thread that renders some items of a long array does, give the depth of the
     /// items and whether others come before them.
     explicit JsonWriter(std::string& out, unsigned depth = 0, bool after_items = false)
         : out_(out), depth_(depth), has_items_(after_items) {}
 
-    JsonWriter& begin_object() { return open('{'); }
+    JsonWriter& begin_object(Layout layout = Layout::indented) { return open('{', layout); }
     JsonWriter& end_object() { return close('}'); }
-    JsonWriter& begin_array() { return open('['); }
+    JsonWriter& begin_array(Layout layout = Layout::indented) { return open('[', layout); }
     JsonWriter& end_array() { return close(']'); }
 
     /// `name` needs no escaping.
@@ -40,6 +43,7 @@ public:
         return *this;
     }
 
+    JsonWriter& string_or_null(std::string_view text) { return text.empty() ? null() : string(text); }
     JsonWriter& optional(const std::optional<std::string>& text) { return text ? string(*text) : null(); }
     JsonWriter& optional(std::optional<std::uint32_t> value) { return value ? number(*value) : null(); }
 
@@ -56,7 +60,7 @@ public:
     void note_items() { has_items_ = true; }
 
 private:
-    JsonWriter& open(char bracket);
+    JsonWriter& open(char bracket, Layout layout);
     JsonWriter& close(char bracket);
     void start_item();
     void new_line(bool after_comma);
@@ -65,6 +69,8 @@ private:
     unsigned depth_;
     bool has_items_;
     bool after_key_ = false;
+    Layout layout_ = Layout::indented;
+    unsigned line_depth_ = 0;  ///< Where a layout without line breaks began.
 };
 
 }  // namespace fika

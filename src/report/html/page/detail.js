@@ -17,7 +17,7 @@ const REASONS = new Map(Object.entries({
   'deduced-missed': 'The report\u2019s counts for this line rule out a recorded run of this call.',
   'not-counted': 'The report\u2019s counts leave this code out. JaCoCo\u2019s .exec file has it.',
   'probes-unknown': 'JaCoCo\u2019s probes do not tell whether this call ran.',
-  'ambiguous-class': 'The coverage report has several classes that may be this one.',
+  'ambiguous-class': 'The coverage data may be about another class of the same name.',
   'unreadable-report': 'The coverage report\u2019s entry for this class could not be read.',
   'stale-coverage': 'The class differs from the one that was measured. Run the tests again.',
   'reference-created': 'The method reference was created, which does not prove that it was invoked.',
@@ -161,6 +161,7 @@ const siteDetail = (site) => [
   facts([
     ['Target', h('code', site.target)],
     ['Dependency', h('code', site.dependency)],
+    ...(site.module ? [['Scope', site.scope], ['Module', h('code', site.module)]] : []),
     ['Place', h('code', place(site.file.path, site.line))],
     ['Evidence', [REASONS.get(site.reason) ?? `${VERDICTS[site.verdict].meaning}.`, ' ', h('code.faint', site.reason)]],
   ]),

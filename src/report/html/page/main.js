@@ -25,6 +25,7 @@ function describeRow(node, level) {
 
 /** What people know a file or a dependency by, and the rest of its name. */
 function splitName(name) {
+  if (view.by === 'module') return [name];
   if (view.by === 'file') return [baseName(name), name.slice(0, -baseName(name).length)];
   const [group, artifact, ...version] = name.split(':');
   return version.length ? [artifact, `${version.join(':')} \u00b7 ${group}`] : [name];
@@ -82,7 +83,7 @@ function readAddress() {
     query: address.get('q') ?? '',
     hidden: (address.get('hide') ?? '').split(',').filter((word) => Object.hasOwn(VERDICTS, word)),
     only: SUBSETS.has(address.get('only')) ? address.get('only') : 'all',
-    by: address.get('by') === 'file' ? 'file' : 'dependency',
+    by: Object.hasOwn(GROUPINGS, address.get('by')) ? address.get('by') : 'dependency',
   });
   if (isLost) {
     byId('detail').prepend(h('p.notice.unknown', 'The link may be from another build: there is no site ', h('code', id)));
@@ -118,6 +119,7 @@ function setUpFilters() {
   for (const [value, [label, holds]] of SUBSETS) {
     if (value === 'all' || sites.some(holds)) byId('only').append(h('option', { value }, label));
   }
+  if (GROUPINGS.module) byId('by').append(h('option', { value: 'module' }, 'By module'));
   byId('search').addEventListener('input', ({ target }) => update({ query: target.value }));
   byId('only').addEventListener('change', ({ target }) => update({ only: target.value }));
   byId('by').addEventListener('change', ({ target }) => update({ by: target.value }));

@@ -7,11 +7,14 @@ const data = JSON.parse(byId('data').textContent);
 const files = data.files.map(([path, packed]) => ({ path, packed }));
 
 class Site {
-  constructor([idMethod, idOffset, target, dependency, caller, file, line, kind, verdict, reason, novelty, route]) {
+  constructor([idMethod, idOffset, target, dependency, caller, file, line, kind, verdict, reason, novelty, route, module, scope]) {
     const { texts } = data;
     this.id = `${texts[idMethod]}@${texts[idOffset]}`;
     this.target = texts[target];
     this.dependency = texts[dependency];
+    // Only a build of several modules has these two.
+    this.module = texts[module];
+    this.scope = texts[scope];
     this.caller = texts[caller];
     this.file = files[file];
     this.line = line;
@@ -37,13 +40,13 @@ class Site {
   }
 
   holds(word) {
-    this.words ??= [this.target, this.caller, place(this.file.path, this.line), this.dependency, this.reason]
+    this.words ??= [this.target, this.caller, place(this.file.path, this.line), this.dependency, this.reason, this.module]
       .join('\n').toLowerCase();
     return this.words.includes(word);
   }
 }
 
-/** A dependency, file or method. Its tally is of all its sites, and `shown` has the children that the filter lets by. */
+/** A dependency, file, module or method. Its tally is of all its sites, and `shown` has the children that the filter lets by. */
 class Group {
   constructor(name, parent) {
     this.name = name;
@@ -75,6 +78,7 @@ const sites = data.sites.map((row) => new Site(row));
 const GROUPINGS = {
   dependency: [(site) => site.dependency, (site) => site.target],
   file: [(site) => site.file.path, (site) => site.caller],
+  ...(sites[0]?.module && { module: [(site) => site.module, (site) => site.target] }),
 };
 
 function groupSites(grouping) {

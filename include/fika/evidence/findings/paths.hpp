@@ -2,10 +2,10 @@
 
 #include "fika/evidence/findings/findings.hpp"
 
-namespace fika::report {
+namespace fika::findings {
 
 /// A path as a report shows it.
-struct Trail {
+struct ShownPath {
     struct Stop {
         program::MethodId method;
         std::optional<classfile::Line> line;
@@ -16,15 +16,12 @@ struct Trail {
     std::vector<Stop> stops;  ///< From the entry point to the site's method, which is at the site's line.
 };
 
-struct TrailLimits {
+struct PathLimits {
     std::size_t paths;
     std::size_t stops;  ///< Over all paths. The shortest is always kept, and is cut to fit.
 };
 
 /// The shortest paths to a site, each from another entry point.
-std::vector<Trail> trails_to(const findings::Findings& findings, const reach::Site& site, TrailLimits limits);
+std::vector<ShownPath> paths_to(const Findings& findings, const reach::Site& site, PathLimits limits);
 
-/// What a method does to get to the next: `calls`.
-std::string_view verb_for(callgraph::EdgeKind kind);
-
-}  // namespace fika::report
+}  // namespace fika::findings

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "fika/evidence/findings/checks.hpp"
+
+namespace fika::findings {
+
+/// The sites of one dependency or module.
+struct Group {
+    std::optional<std::string> name;
+    reach::Tally sites;
+};
+
+/// The first items of a list, and how many follow them.
+template <typename Item>
+struct Shortlist {
+    std::vector<Item> shown;
+    std::size_t left_out = 0;
+};
+
+/// Most untested calls first, then by name.
+struct Ranking : Shortlist<Group> {
+    reach::Tally rest;  ///< The sites of the groups that are left out.
+};
+
+/// `possible`: the baseline accepts some of the calls that look like this one, and nothing tells which.
+enum class Novelty : std::uint8_t { none, possible, certain };
+
+/// An element of a module's class path.
+struct ClassPathItem {
+    program::Dependency dependency;
+    std::string name;  ///< Of a library as sites name it, or of another module.
+    reach::Tally sites;
+};
+
+/// What the outputs of `analyze` show: all ordering, grouping and cutting off is here, and a format only prints it.
+/// Lists are made when asked for, so an output pays only for what it shows.
+class Overview {
+public:
+    static constexpr std::size_t all = SIZE_MAX;
+
+    /// `is_of_a_change` says that the findings lack the sites which a change does not affect.
+    Overview(const Findings& findings, const reach::ThirdPartyRules& rules, const Context& context,
+             const Gates& gates = {}, bool is_of_a_change = false);
+
+    [[nodiscard]] const Findings& findings() const { return findings_; }
+    [[nodiscard]] const reach::Tally& total() const { return findings_.attribution.total; }
+    [[nodiscard]] const Outcome& gates() const { return gates_; }
+    [[nodiscard]] bool is_of_a_change() const { return is_of_a_change_; }
+    [[nodiscard]] std::size_t blind_spots() const { return findings_.graph.unresolved_reflection().size(); }
+    [[nodiscard]] const Fingerprints& fingerprints() const;
+
+    /// Outputs for people name modules only if there are several.
+    [[nodiscard]] bool has_modules() const { return findings_.program.module_count() > 1; }
+    [[nodiscard]] reach::Tally tally(program::ModuleId module) const;
+    /// For each module, in the order of look-up.
+    [[nodiscard]] IdVector<program::ModuleId, std::vector<ClassPathItem>> class_paths() const;
+
+    /// Those that have sites. One more than `most` is kept where a row for the rest would stand for it alone.
+    [[nodiscard]] Ranking dependencies(std::size_t most = all) const;
+    [[nodiscard]] Ranking modules(std::size_t most = all) const;
+    /// The libraries that no site calls into, sorted, without any that may be there for the tests.
+    [[nodiscard]] std::vector<std::string> unused_dependencies() const;
+
+    /// Certainly untested calls before doubtful ones, and those that a test can reach before the rest.
+    [[nodiscard]] Shortlist<reach::SiteId> untested(std::size_t most = all) const;
+    /// The same, but with the new ones before all others.
+    [[nodiscard]] Shortlist<reach::SiteId> untested_new_first(std::size_t most) const;
+    /// The untested calls that the baseline does not accept.
+    [[nodiscard]] Shortlist<reach::SiteId> new_sites(std::size_t most) const;
+    /// The group of new calls that the site is in. Null if it is not new.
+    [[nodiscard]] const Excess* excess(reach::SiteId site) const;
+    [[nodiscard]] Novelty novelty(reach::SiteId site) const;
+
+private:
+    const Findings& findings_;
+    const reach::ThirdPartyRules& rules_;
+    const Context& context_;
+    bool is_of_a_change_;
+    Lazy<Fingerprints> fingerprints_;
+    Outcome gates_;
+    HashMap<std::uint32_t, const Excess*> excess_of_site_;
+};
+
+}  // namespace fika::findings

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <set>
+
+#include "fika/evidence/coverage/exec_format.hpp"
+#include "fika/model/program/program.hpp"
+#include "finding.hpp"
+
+namespace fika::coverage {
+
+struct Format;
+
+struct FoundFile {
+    Path path;
+    const Format* format;
+    Buffer contents;  ///< Mapped, so that only what is touched is read.
+    /// The user named a folder of HTML and this XML lies next to it, so it counts only if it is the same report.
+    bool beside = false;
+};
+
+/// What the formats share while they read, one after another.
+struct Reading {
+    const program::Program& program;
+    const Context& context;
+    std::vector<Path> inputs;    ///< A format adds the files that it uses.
+    std::set<Session> sessions;  ///< The runs that are known in full, to which a report adds nothing.
+};
+
+/// The data of all files of one format. Every member must be safe to call from many threads.
+class Reader {
+public:
+    virtual ~Reader() = default;
+
+    /// The copies are of one instruction, and there is at least one.
+    [[nodiscard]] virtual Finding judge(std::span<const program::CodeLocation> copies) const = 0;
+
+    [[nodiscard]] virtual bool has_source_text() const { return false; }
+    [[nodiscard]] virtual std::optional<std::string> source_text(const program::Class&) const { return std::nullopt; }
+};
+
+struct Format {
+    std::string_view extension;  ///< In a folder, only files that end with it are looked at.
+    /// Such a file is taken whatever it holds, so that damage is reported and not passed over.
+    bool (*has_usual_name)(std::string_view file_name);
+    bool (*recognises)(const Buffer& contents);
+    std::unique_ptr<Reader> (*read)(std::span<const FoundFile> files, Reading& reading);  ///< Throws InputError.
+};
+
+template <typename Kind>
+std::unique_ptr<Reader> make_reader(std::span<const FoundFile> files, Reading& reading) {
+    return std::make_unique<Kind>(files, reading);
+}
+
+/// A new format is a file that defines its `Format`, and an entry here. The most exact comes first.
+extern const Format jacoco_exec, jacoco_report;
+inline constexpr std::array formats{&jacoco_exec, &jacoco_report};
+
+}  // namespace fika::coverage

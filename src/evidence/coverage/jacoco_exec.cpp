@@ -1,0 +1,188 @@
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "class_run.hpp"
+#include "fika/model/program/module_of.hpp"
+#include "fika/support/base/error.hpp"
+#include "format.hpp"
+
+namespace fika::coverage {
+namespace {
+
+/// Only inlined subroutines give a class more probes than bytes.
+constexpr std::size_t most_probes_per_byte = 16;
+
+/// Reads rather than maps, since every page touched would count as this process's memory. A pipe was read already.
+void stream_exec(const Path& path, const Buffer& contents, const ExecVisitor& visitor) {
+    if (!is_file(path)) return read_exec(contents.view(), visitor);
+    const auto fail = [&] { throw InputError(path, system_message(errno), "Check that the file can be read"); };
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
+    if (!file) fail();
+    const auto source = [&](std::span<char> into) {
+        const std::size_t count = std::fread(into.data(), 1, into.size(), file.get());
+        if (std::ferror(file.get()) != 0) fail();
+        return count;
+    };
+    read_exec(source, visitor);
+}
+
+/// A file that is appended to over several builds holds several versions of a class.
+struct ClassVersion {
+    std::uint64_t id;
+    std::uint32_t probe_count;
+
+    auto operator<=>(const ClassVersion&) const = default;
+};
+
+/// A bit for each probe.
+using FiredProbes = std::map<ClassVersion, std::vector<std::uint8_t>>;
+
+std::span<std::uint8_t> probes_of(FiredProbes& fired, const ClassVersion& version) {
+    return fired.try_emplace(version, (version.probe_count + 7) / 8).first->second;
+}
+
+/// What one or more files recorded about a class.
+struct Recorded {
+    void add(const Path& file, const ClassVersion& version, std::span<const std::uint8_t> probes) {
+        if (first_file == nullptr) first_file = &file;
+        const std::span<std::uint8_t> merged = probes_of(fired, version);
+        std::ranges::transform(merged, probes, merged.begin(), std::bit_or<std::uint8_t>());
+    }
+
+    FiredProbes fired;
+    const Path* first_file = nullptr;
+    Lazy<std::optional<ClassRun>> run;
+};
+
+/// The probes of the project's classes, merged over all `.exec` files and their sessions.
+class ExecReader final : public Reader {
+public:
+    ExecReader(std::span<const FoundFile> files, Reading& reading)
+        : program_(reading.program), context_(reading.context), classes_(program_.classes().size()) {
+        for (const FoundFile& file : files) {
+            read(*files_.insert(file.path).first, file.contents, reading.sessions);
+            reading.inputs.push_back(file.path);
+        }
+    }
+
+    [[nodiscard]] Finding judge(std::span<const program::CodeLocation> copies) const override {
+        Finding finding = findings::class_not_in_report;
+        if (!holds_project_) return finding;
+        for (const program::CodeLocation& copy : copies) {
+            const program::ClassId type = program_[copy.method].owner->id();
+            finding = stronger(finding, judge_by(classes_[type], copy));
+            if (const auto doubtful = doubtful_.find(type); doubtful != doubtful_.end()) {
+                const Finding found = judge_by(doubtful->second, copy);
+                finding = stronger(finding, found.rank == Rank::ran ? findings::ambiguous_class : found);
+            }
+        }
+        return finding;
+    }
+
+private:
+    void read(const Path& file, const Buffer& contents, std::set<Session>& sessions) {
+        // The file is of one module's tests if it lies in that module, and holds nothing that they cannot load.
+        program::ModuleId owner = module_holding(program_, file);
+        bool holds_project = false;
+        std::map<std::string_view, FiredProbes> of_shared_names;
+        const auto on_class = [&](const ClassRecord& record) -> std::span<std::uint8_t> {
+            const std::span<const program::Class* const> types = program_.namesakes(record.name);
+            if (types.empty()) return {};
+            holds_project = true;
+            if (owner && program_.from_tests_of(owner).provenance(record.name).origin == program::Origin::missing)
+                owner = {};
+            const auto fits = [&](const program::Class* type) {
+                return record.probe_count <= most_probes_per_byte * type->file().bytes.size();
+            };
+            Recorded& recorded = classes_[types[0]->id()];
+            if (types.size() == 1 && recorded.first_file == nullptr) recorded.first_file = &file;
+            if (std::ranges::none_of(types, fits)) return {};
+            return probes_of(types.size() == 1 ? recorded.fired : of_shared_names[types[0]->name()],
+                             {record.id, record.probe_count});
+        };
+        try {
+            stream_exec(file, contents, {[&](Session session) { sessions.insert(std::move(session)); }, on_class});
+        } catch (const FormatError& error) {
+            throw InputError(file, error.what(),
+                             "Delete it and run the tests again, to their end, with JaCoCo 0.7.5 or later");
+        }
+        for (const auto& [name, fired] : of_shared_names) share_out(file, owner, name, fired);
+        holds_project_ |= holds_project;
+        if (!holds_project) {
+            context_.diagnostics.add("foreign-coverage", file,
+                                     "It holds no class of the project. Check that it comes from this project's tests, "
+                                     "and that the agent's `includes` cover the project");
+        }
+    }
+
+    /// Gives the records of a name that several modules have to the class that the tests loaded. Where that is not
+    /// known the checksum decides, and classes that it cannot tell apart only may have run.
+    void share_out(const Path& file, program::ModuleId owner, std::string_view name, const FiredProbes& fired) {
+        const program::Class* loaded = owner ? program_.from_tests_of(owner).find_in_project(name) : nullptr;
+        if (loaded != nullptr && loaded->module() != owner && !program_[owner].knows_class_path) loaded = nullptr;
+        const std::span<const program::Class* const> types = program_.namesakes(name);
+        for (const auto& [version, probes] : fired) {
+            std::vector<const program::Class*> matches;
+            for (const program::Class* type : types) {
+                if (class_id(type->file().bytes.view()) == version.id) matches.push_back(type);
+            }
+            if (loaded != nullptr) classes_[loaded->id()].add(file, version, probes);
+            if (std::ranges::count(matches, loaded) > 0) continue;
+            const bool is_certain = loaded == nullptr && matches.size() == 1;
+            for (const program::Class* type : matches)
+                (is_certain ? classes_[type->id()] : doubtful_[type->id()]).add(file, version, probes);
+            if (loaded != nullptr || !matches.empty()) continue;
+            for (const program::Class* type : types) classes_[type->id()].add(file, version, probes);  // All are stale.
+        }
+    }
+
+    [[nodiscard]] Finding judge_by(const Recorded& recorded, const program::CodeLocation& location) const {
+        if (recorded.first_file == nullptr) return findings::class_not_loaded;
+        const program::Method& method = program_[location.method];
+        const std::optional<ClassRun>& run = recorded.run.get([&] { return replay(recorded, *method.owner); });
+        if (!run) return findings::stale;
+
+        const auto position = static_cast<std::size_t>(method.info - method.owner->file().methods.data());
+        const Verdict verdict = (*run)[position][location.offset];
+        if (verdict == Verdict::unknown) return findings::probes_unknown;
+        return verdict == Verdict::covered ? findings::probe_hit : findings::probe_missed;
+    }
+
+    [[nodiscard]] std::optional<ClassRun> replay(const Recorded& recorded, const program::Class& type) const {
+        const std::uint64_t id = class_id(type.file().bytes.view());
+        std::string_view cause = "its checksum differs";
+        for (const auto& [version, fired] : recorded.fired) {
+            if (version.id != id) continue;
+            if (std::optional<ClassRun> run = replay_probes(type.file(), version.probe_count, fired)) return run;
+            cause = "its number of probes differs";
+        }
+        context_.diagnostics.add(
+            "stale-coverage", std::string(type.name()),
+            fmt::format("{} is stale: it measured another version of this class ({}). Run the tests "
+                        "again on the classes that are analysed",
+                        recorded.first_file->native(), cause));
+        return std::nullopt;
+    }
+
+    const program::Program& program_;
+    const Context& context_;
+    std::set<Path> files_;
+    IdVector<program::ClassId, Recorded> classes_;
+    std::map<program::ClassId, Recorded> doubtful_;  ///< Runs of either this class or a namesake.
+    bool holds_project_ = false;
+};
+
+}  // namespace
+
+const Format jacoco_exec{
+    .extension = ".exec",
+    .has_usual_name = [](std::string_view name) { return name.starts_with("jacoco"); },
+    .recognises = [](const Buffer& contents) { return contents.view().starts_with("\x01\xC0\xC0"); },
+    .read = make_reader<ExecReader>,
+};
+
+}  // namespace fika::coverage
