@@ -90,14 +90,15 @@ private:
 
     void extract(FileId id, const source::SourceIndex& sources, const Context& context) {
         FileJob& job = jobs_[id];
+        const program::Program& view = program_.from(*job.type);
         source::Focus focus;
         bool is_needed = !job.excerpts.empty();
-        for (ClassSetup* setup : job.setups) is_needed |= setup->choose(program_, focus);
+        for (ClassSetup* setup : job.setups) is_needed |= setup->choose(view, focus);
         if (!is_needed) return;
         for (const ExcerptId excerpt : job.excerpts)
-            source::focus_on(focus, program_, program_[leads_[excerpt].method], source::Detail::body);
+            source::focus_on(focus, view, program_[leads_[excerpt].method], source::Detail::body);
 
-        ParsedFile file(program_, *job.type, focus, sources, context);
+        ParsedFile file(view, *job.type, focus, sources, context);
         std::ranges::stable_sort(job.excerpts, {}, [&](ExcerptId excerpt) { return leads_[excerpt].method; });
         for (auto next = job.excerpts.begin(); next != job.excerpts.end();) {
             const program::MethodId method = leads_[*next].method;

@@ -15,8 +15,7 @@ struct Conversion {
     bool is_receiver = false;
 };
 
-/// Those that one pass over the checked code can tell. Arrays, and values whose class depends on the path, are left
-/// out.
+/// Of checked code. Arrays, and values whose class depends on the path, are left out.
 std::vector<Conversion> find_conversions(const program::Method& method);
 
 }  // namespace fika::library

@@ -83,14 +83,4 @@ std::string Listing::bytes(const Kept& kept) const {
     return joined;
 }
 
-std::vector<bool> Listing::kept_bytes(const Kept& kept) const {
-    std::vector<bool> mask(bytes_.size());
-    const auto keep = [&](std::size_t start, std::size_t end) {
-        for (std::size_t at = start; at < end; ++at) mask[at] = true;
-    };
-    keep(0, byte_starts_[0]);
-    for (const Line line : kept) keep(byte_starts_[line - 1], byte_starts_[line]);
-    return mask;
-}
-
 }  // namespace fika::reduce

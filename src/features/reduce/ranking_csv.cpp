@@ -1,3 +1,5 @@
+#include <libfccp/csv.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -17,32 +19,33 @@ using Cells = std::vector<std::string>;
 
 constexpr std::string_view row_remedy = "Write rows like com/foo/Bar.java,12,0.87 or com.foo.Bar#12,0.87";
 
-/// GZoltar does not quote the commas between a method's parameters.
-Cells split_row(std::string_view row, char separator) {
-    Cells cells(1);
-    bool quoted = false;
-    bool in_parameters = false;
-    for (const char c : row) {
-        if (c == '(' || c == ')') in_parameters = c == '(' && contains(cells.back(), "#");
-        if (c == '"') {
-            quoted = !quoted;
-        } else if (c == separator && !quoted && !in_parameters) {
-            cells.emplace_back();
+template <char separator>
+Cells split_row(std::string row) try {
+    using Quoting = io::double_quote_escape<separator, '"'>;
+    Cells cells;
+    for (char *rest = row.data(), *begin = nullptr, *end = nullptr; rest != nullptr;) {
+        io::detail::chop_next_column<Quoting>(rest, begin, end);
+        io::trim_chars<' ', '\t'>::trim(begin, end);
+        Quoting::unescape(begin, end);
+        // GZoltar does not quote the commas between a method's parameters.
+        const std::string_view last = cells.empty() ? std::string_view() : after_last(cells.back(), ')');
+        if (contains(last, "#") && contains(last, "(")) {
+            (cells.back() += separator) += begin;
         } else {
-            cells.back() += c;
+            cells.emplace_back(trim(begin));
         }
     }
-    for (std::string& cell : cells) cell = std::string(trim(cell));
     return cells;
+} catch (const io::error::escaped_string_not_closed&) {
+    return {};
 }
 
 /// A comma may be a decimal mark, so any other separator goes first.
-Cells split_row(std::string_view row) {
-    for (const char separator : {';', '\t', '|'}) {
-        Cells cells = split_row(row, separator);
+Cells split_row(const std::string& row) {
+    for (const Cells& cells : {split_row<';'>(row), split_row<'\t'>(row), split_row<'|'>(row), split_row<','>(row)}) {
         if (std::ranges::count_if(cells, [](const std::string& cell) { return !cell.empty(); }) > 1) return cells;
     }
-    return split_row(row, ',');
+    return {std::string(trim(row))};
 }
 
 std::optional<double> parse_number(std::string_view cell) {
@@ -137,7 +140,7 @@ Ranking read_ranking(const Path& file, const FileFinder& find_file, const Contex
     for (const std::string_view row : split(text, '\n')) {
         const std::string location = fmt::format("{}:{}", file.native(), ++number);
         if (row.find_first_not_of(" \t,;|\"") == std::string_view::npos || trim(row).starts_with('#')) continue;
-        const Cells cells = split_row(row);
+        const Cells cells = split_row(std::string(row));
         if (const std::optional<Columns> named = columns_in_header(cells)) {
             header = named;
             continue;

@@ -1,1 +1,1 @@
-fika_module(callgraph USES program)
+fika_module(callgraph USES dataflow program)

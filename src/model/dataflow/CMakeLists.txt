@@ -1,1 +1,1 @@
-fika_module(dataflow USES classfile)
+fika_module(dataflow USES classfile frameworks)

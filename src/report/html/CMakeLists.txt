@@ -1,4 +1,4 @@
-fika_module(html USES display json LIBRARIES third_party::deflate)
+fika_module(html USES display json LIBRARIES third_party::b64 third_party::deflate)
 
 include(page/embed.cmake)
 embed_page(${CMAKE_CURRENT_BINARY_DIR}/page.hpp HTML page/page.html STYLE page/page.css

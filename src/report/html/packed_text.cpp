@@ -1,11 +1,12 @@
 #include "packed_text.hpp"
 
-#include <algorithm>
-#include <cstdint>
 #include <memory>
 #include <new>
 
 #include <libdeflate.h>
+extern "C" {
+#include <b64/cencode.h>
+}
 
 namespace fika::report {
 namespace {
@@ -21,17 +22,12 @@ std::string compressed(std::string_view text) {
 }
 
 std::string base64(std::string_view bytes) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    text.reserve((bytes.size() + 2) / 3 * 4);
-    for (std::size_t at = 0; at < bytes.size(); at += 3) {
-        const std::size_t count = std::min<std::size_t>(bytes.size() - at, 3);
-        std::uint32_t bits = 0;
-        for (std::size_t byte = 0; byte < 3; ++byte)
-            bits = bits << 8U | (byte < count ? static_cast<unsigned char>(bytes[at + byte]) : 0U);
-        for (std::size_t digit = 0; digit < 4; ++digit)
-            text += digit <= count ? digits[bits >> (18 - 6 * digit) & 63U] : '=';
-    }
+    std::string text(2 * bytes.size() + 8, '\0');
+    base64_encodestate state;
+    base64_init_encodestate(&state);
+    const int size = base64_encode_block(bytes.data(), static_cast<int>(bytes.size()), text.data(), &state);
+    text.resize(static_cast<std::size_t>(size + base64_encode_blockend(text.data() + size, &state)));
+    std::erase(text, '\n');
     return text;
 }
 

@@ -1,1 +1,1 @@
-fika_module(text USES display)
+fika_module(text USES display LIBRARIES third_party::dtl)

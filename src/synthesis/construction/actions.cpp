@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "fika/input/classfile/descriptor.hpp"
+#include "fika/model/dataflow/mutators.hpp"
 #include "fika/model/frameworks/names.hpp"
 #include "fika/support/base/ascii.hpp"
 #include "fika/support/base/error.hpp"
@@ -70,10 +71,9 @@ bool looks_like_setter(const Action& action) {
     const std::string_view name = action.member.name;
     if (is_among(name, " init initialize initialise open start configure load setup ")) return true;
     if (action.erased_parameters.empty()) return false;
-    for (const std::string_view verb : {"set", "add", "with", "put", "register", "append", "enable", "use"}) {
-        if (name.starts_with(verb)) return true;
-    }
-    return contains(action.member.owner, "Builder");
+    const classfile::MemberRef method{action.member.owner, name, action.member.descriptor};
+    return dataflow::mutation_by(method) == dataflow::Mutation::fills || name.starts_with("with") ||
+           name.starts_with("use") || contains(method.owner, "Builder");
 }
 
 }  // namespace

@@ -2,25 +2,12 @@
 
 #include <algorithm>
 
+#include "fika/model/dataflow/mutators.hpp"
 #include "fika/model/program/resolution.hpp"
 
 namespace fika::construction {
 
-namespace {
-
 using classfile::Opcode;
-
-/// Whether a call seems to change a collection, a future, an atomic or the like.
-bool changes_holder(const classfile::MemberRef& call) {
-    const auto starts = [&](std::initializer_list<std::string_view> verbs) {
-        return std::ranges::any_of(verbs, [&](std::string_view verb) { return call.name.starts_with(verb); });
-    };
-    if (starts({"add", "put"}) || is_among(call.name, " set push offer computeIfAbsent ")) return true;
-    return call.owner.starts_with("java/util/concurrent/") &&
-           starts({"complete", "cancel", "compareAndSet", "getAnd", "increment", "decrement", "countDown", "shutdown"});
-}
-
-}  // namespace
 
 Setters::Setters(const callgraph::CallGraph& graph, Actions& actions) : graph_(graph), actions_(actions) {
     for (const program::Class* type : graph.program().classes()) {
@@ -47,7 +34,7 @@ void Setters::scan(const program::Method& method) {
             note(member);
         } else if (is_field_access(opcode)) {
             if (member.descriptor.starts_with("Ljava/util/")) container = member;
-        } else if (container && changes_holder(member)) {
+        } else if (container && dataflow::mutation_by(member) == dataflow::Mutation::fills) {
             note(*container);
         }
     }

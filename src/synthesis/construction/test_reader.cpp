@@ -5,6 +5,7 @@
 #include "fika/input/classfile/descriptor.hpp"
 #include "fika/model/callgraph/reference.hpp"
 #include "fika/model/dataflow/body.hpp"
+#include "fika/model/dataflow/interpreter.hpp"
 #include "fika/model/frameworks/tests.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/construction/constants.hpp"
@@ -25,19 +26,6 @@ using Symbols = std::vector<Symbol>;
 constexpr unsigned deepest_helper = 5;
 constexpr unsigned most_instructions = 4000;
 
-/// One symbol for each slot, as the JVM counts them.
-struct Operands {
-    Symbols slots;
-
-    void push(Symbol symbol, unsigned width = 1) { slots.insert(slots.end(), width, symbol); }
-    Symbols pop_slots(unsigned count) {
-        if (slots.size() < count) slots.insert(slots.begin(), count - slots.size(), Transcript::unknown);
-        Symbols top(slots.end() - count, slots.end());
-        slots.resize(slots.size() - count);
-        return top;
-    }
-};
-
 /// One for each of the receiver and the parameters.
 Symbols one_each(const Symbols& slots, std::string_view descriptor) {
     Symbols symbols(slots.begin(), slots.end() - classfile::parameter_slots(descriptor));
@@ -48,7 +36,8 @@ Symbols one_each(const Symbols& slots, std::string_view descriptor) {
     return symbols;
 }
 
-/// Runs a test's bytecode on symbols. It takes each loop once, and at a branch the first way that does not throw.
+/// Runs a test's bytecode on symbols. It wants one sequence of calls rather than a fixpoint, so it takes each loop
+/// once, and at a branch the first way that does not throw.
 class TestReader {
 public:
     TestReader(const sequence::Types& types, const TestCode& code, const ClassFile& test_class)
@@ -74,51 +63,50 @@ private:
         }
     }
 
-    Symbol run(const ClassFile& file, const MethodInfo& method, Symbols locals, unsigned depth) {
+    struct SymbolDomain {
+        using Value = Symbol;
+
+        TestReader& reader;
+        const ClassFile& file;
+        unsigned depth;
+
+        Symbol evaluate(const Instruction& instruction, std::span<const Symbol> inputs,
+                        dataflow::Frame<Symbol>& /*frame*/) const {
+            return reader.evaluate(file, instruction, {inputs.begin(), inputs.end()}, depth);
+        }
+    };
+    static_assert(Transcript::unknown == Symbol());
+
+    Symbol run(const ClassFile& file, const MethodInfo& method, Symbols locals, unsigned depth) try {
         const dataflow::Body body(file, method);
         // What a framework passes in is unknown, but one and the same throughout.
         while (locals.size() < method.code.max_locals + 2U) locals.push_back(transcript_.blank());
         std::vector<bool> seen(body.size());
-        std::vector<std::pair<dataflow::Index, Operands>> other_ways;
-        Operands stack;
+        std::vector<std::pair<dataflow::Index, Symbols>> other_ways;
+        dataflow::Frame<Symbol> frame{std::move(locals)};
+        SymbolDomain domain{*this, file, depth};
         for (dataflow::Index at = 0; ++steps_ < most_instructions && !transcript_.is_full();) {
             if (at >= body.size() || seen[at] || body.is(at, Opcode::athrow)) {
                 if (other_ways.empty()) break;
-                std::tie(at, stack) = std::move(other_ways.back());
+                std::tie(at, frame.stack) = std::move(other_ways.back());
                 other_ways.pop_back();
                 continue;
             }
             seen[at] = true;
             const Instruction& instruction = body[at++];
-            if (is_return(instruction.opcode)) return stack.pop_slots(1)[0];
-            step(file, instruction, stack, locals, depth);
+            if (is_return(instruction.opcode)) return frame.stack.empty() ? Transcript::unknown : frame.stack.back();
+            dataflow::execute(file.pool, instruction, frame, domain);
             if (!is_jump(instruction.opcode) && !is_switch(instruction.opcode)) continue;
             const dataflow::Index target = body.index_of(instruction.target());
             if (falls_through(instruction.opcode)) {
-                other_ways.emplace_back(target, stack);
+                other_ways.emplace_back(target, frame.stack);
             } else {
                 at = target;
             }
         }
         return Transcript::unknown;
-    }
-
-    void step(const ClassFile& file, const Instruction& instruction, Operands& stack, Symbols& locals, unsigned depth) {
-        const Opcode opcode = instruction.opcode;
-        if (opcode == Opcode::checkcast) return;
-        const classfile::StackEffect effect = stack_effect(file.pool, instruction);
-        const Symbols inputs = stack.pop_slots(effect.pops);
-        const auto slot = static_cast<std::size_t>(instruction.operand);
-        if (is_store(opcode) && slot < locals.size()) locals[slot] = inputs[0];
-        if (is_between(opcode, Opcode::iastore, Opcode::sastore)) transcript_.store(inputs[0], inputs[1], inputs[2]);
-        if (is_between(opcode, Opcode::dup, Opcode::dup2_x2)) {
-            stack.slots.insert(stack.slots.end(), inputs.end() - (effect.pushes - effect.pops), inputs.end());
-            stack.slots.insert(stack.slots.end(), inputs.begin(), inputs.end());
-        } else if (is_load(opcode) && slot < locals.size()) {
-            stack.push(locals[slot], effect.pushes);
-        } else {
-            stack.push(evaluate(file, instruction, inputs, depth), effect.pushes);
-        }
+    } catch (const FormatError&) {
+        return Transcript::unknown;
     }
 
     Symbol evaluate(const ClassFile& file, const Instruction& instruction, const Symbols& inputs, unsigned depth) {
@@ -130,7 +118,10 @@ private:
         const Opcode opcode = instruction.opcode;
         if (is_field_access(opcode)) return access_field(opcode, file.pool.member(instruction.pool_index()), inputs);
         if (is_method_call(opcode)) return call(opcode, file.pool.member(instruction.pool_index()), inputs, depth);
+        if (is_between(opcode, Opcode::iastore, Opcode::sastore)) transcript_.store(inputs[0], inputs[1], inputs[2]);
         switch (opcode) {
+            case Opcode::checkcast:
+            case Opcode::iinc: return inputs[0];
             case Opcode::invokedynamic: return call_dynamic(file, instruction, inputs, depth);
             case Opcode::new_: return transcript_.blank();
             case Opcode::anewarray:

@@ -1,5 +1,7 @@
 // The calls by which a test can change a field of an object.
 
+#include "fika/model/dataflow/mutators.hpp"
+
 #include <algorithm>
 
 #include <fmt/core.h>
@@ -30,9 +32,7 @@ bool only_assigns(const Routine& routine, const Field& field) {
 
 bool changes_container(const Step& step) {
     if (is_between(step.opcode, Opcode::iastore, Opcode::sastore)) return true;
-    constexpr std::string_view verbs[] = {"add", "put", "push", "offer", "append", "set", "incr", "compute", "merge"};
-    return is_method_call(step.opcode) &&
-           std::ranges::any_of(verbs, [&](std::string_view verb) { return step.member.name.starts_with(verb); });
+    return is_method_call(step.opcode) && dataflow::mutation_by(step.member) == dataflow::Mutation::fills;
 }
 
 /// By its own code, or by calls within the object's class.

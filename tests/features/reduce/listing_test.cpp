@@ -54,6 +54,7 @@ void expect_diff_to_apply(const std::string& bytes, const Kept& kept) {
     const test::TempFolder folder(test::Files{{"my src/A.java", bytes}});
     Reduction reduction{.files = {Listing("A.java", folder / "my src/A.java", bytes)}, .kept = {kept}};
     test::write_files(folder.path(), {{"diff", report::reduction_diff(reduction, folder.path())}});
+    test::run({"git", "apply", "--check", "diff"}, folder.path());
     test::run({"patch", "-p1", "--binary", "--fuzz=0", "-i", "diff"}, folder.path());
     EXPECT_EQ(test::contents_of(folder / "my src/A.java"), reduction.files[0].bytes(kept));
 }
@@ -70,6 +71,16 @@ TEST(Diff, PatchTurnsTheOriginalIntoTheResult) {
         if (line != 2 && line != 9 && line != 20 && line != 40) most.push_back(line);
     }
     expect_diff_to_apply(numbers, most);
+    // Lines that repeat, and each distance at which two hunks merge or part.
+    std::string repeats;
+    for (Line line = 1; line <= 30; ++line) repeats += line % 3 == 0 ? "}\n" : std::to_string(line % 7) + '\n';
+    for (Line step = 2; step <= 10; ++step) {
+        Kept kept;
+        for (Line line = 1; line <= 30; ++line) {
+            if (line % step != 1) kept.push_back(line);
+        }
+        expect_diff_to_apply(repeats, kept);
+    }
 }
 
 }  // namespace

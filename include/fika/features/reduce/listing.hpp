@@ -33,8 +33,6 @@ public:
     [[nodiscard]] std::string_view bytes() const { return bytes_; }
     /// The byte order mark, if there is one, and the lines as they are in the file, with their own ends.
     [[nodiscard]] std::string bytes(const Kept& kept) const;
-    /// For each of the file's bytes, whether `bytes(kept)` has it.
-    [[nodiscard]] std::vector<bool> kept_bytes(const Kept& kept) const;
 
 private:
     std::string path_;

@@ -1,11 +1,11 @@
-#include "mutators.hpp"
+#include "fika/model/dataflow/mutators.hpp"
 
 #include <algorithm>
 #include <initializer_list>
 
 #include "fika/model/frameworks/names.hpp"
 
-namespace fika::excerpts {
+namespace fika::dataflow {
 namespace {
 
 /// `add` begins `addAll`, but not `address`.
@@ -23,17 +23,29 @@ bool is_immutable(std::string_view type) {
     return type == "java/lang/String" || type.starts_with("java/math/") || type.starts_with("java/time/");
 }
 
+Mutation mutation_in_name(const classfile::MemberRef& method) {
+    const std::string_view name = method.name;
+    if (name == "compute" ||
+        begins_with_any(name,
+                        {"accumulate", "add", "append", "compareAndSet", "computeIf", "decrement", "enable", "getAnd",
+                         "increment", "insert", "lazySet", "merge", "offer", "push", "put", "register", "set"}) ||
+        (method.owner.starts_with("java/util/concurrent/") &&
+         begins_with_any(name, {"cancel", "complete", "countDown", "shutdown"}))) {
+        return Mutation::fills;
+    }
+    const bool changes = begins_with_any(name, {"clear", "delete", "disable", "poll", "pop", "remove", "replace",
+                                                "reset", "retain", "sort", "unregister", "update"});
+    return changes ? Mutation::other : Mutation::none;
+}
+
 }  // namespace
 
-bool is_mutator(const classfile::MemberRef& method) {
-    if (is_immutable(method.owner) || means(method.owner, frameworks::Meaning::probable_logger)) return false;
-    return method.name == "compute" ||
-           begins_with_any(
-               method.name,
-               {"accumulate", "add",    "append", "clear",      "compareAndSet", "computeIf", "decrement", "delete",
-                "disable",    "enable", "getAnd", "increment",  "insert",        "lazySet",   "merge",     "offer",
-                "poll",       "pop",    "push",   "put",        "register",      "remove",    "replace",   "reset",
-                "retain",     "set",    "sort",   "unregister", "update"});
+Mutation mutation_by(const classfile::MemberRef& method) {
+    const Mutation mutation = mutation_in_name(method);
+    const bool keeps_its_state =
+        mutation != Mutation::none &&
+        (is_immutable(method.owner) || means(method.owner, frameworks::Meaning::probable_logger));
+    return keeps_its_state ? Mutation::none : mutation;
 }
 
 bool is_view(const classfile::MemberRef& method) {
@@ -51,4 +63,4 @@ std::optional<std::size_t> mutated_argument(const classfile::MemberRef& method) 
     return {};
 }
 
-}  // namespace fika::excerpts
+}  // namespace fika::dataflow
