@@ -95,7 +95,10 @@ const callgraph::CallGraph& Session::graph() {
     if (graph_) return *graph_;
     const program::Program& loaded = program();
     stages_.begin("build call graph");
-    const callgraph::CallGraph& graph = graph_.emplace(loaded, context_);
+    // A test that is wrongly left out costs more than a needless one, so the graph of the tests keeps every edge.
+    const callgraph::Precision precision =
+        needs_.analyses_tests ? callgraph::Precision::cha : callgraph::Precision::rta;
+    const callgraph::CallGraph& graph = graph_.emplace(loaded, context_, precision);
     stages_.end(counted(graph.edge_count(), "edge") + ", " +
                 counted(loaded.classes_loaded_on_demand(), "library class", "library classes"));
     return graph;

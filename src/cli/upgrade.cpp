@@ -26,15 +26,15 @@ public:
             session_.emplace(options_, Needs{.third_party = ThirdParty::all,
                                              .class_path = ClassPathNeed::of_builds,
                                              .program = std::bind_front(&Upgrade::with_old_version, this)});
-        const library::Versions versions = load_versions(session);
+        const upgrade::Versions versions = load_versions(session);
         const reach::Sites& sites = session.sites();
 
         session.stages().begin("follow dependencies");
-        const library::Reach& reach = reach_.emplace(session.graph(), sites, session.context());
-        session.stages().end(counted(reach.methods().size(), "method") + " reached");
+        reaches_ = reach_libraries(session.graph(), sites, session.context(), nullptr, versions.before.library);
+        session.stages().end(counted(reaches_.size(), "class path"));
 
         session.stages().begin("compare versions");
-        const library::Upgrade upgrade = assess_upgrade(versions, session.graph(), sites, reach, session.context());
+        const upgrade::Upgrade upgrade = assess_upgrade(versions, sites, reaches_, session.context());
         session.stages().end(counted(upgrade.breaks.size(), "break") + ", " +
                              counted(upgrade.changes.size(), "change"));
 
@@ -51,19 +51,19 @@ private:
         const archive::ClassRoot old_jar{session.opener().open(old_jar_), {}};
         const archive::ClassRoot new_jar{session.opener().open(new_jar_), {}};
         session.stages().begin("place versions");
-        auto& [before, after] = placed_.emplace(library::place_versions(inputs, old_jar, new_jar, session.context()));
+        auto& [before, after] = placed_.emplace(upgrade::place_versions(inputs, old_jar, new_jar, session.context()));
         session.stages().end(before.name + ", " + after.name);
         return std::move(before.inputs);
     }
 
-    library::Versions load_versions(Session& session) {
+    upgrade::Versions load_versions(Session& session) {
         const program::Program& program = session.program();
         auto& [before, after] = *placed_;
 
         session.stages().begin("load with new version");
         after_.emplace(std::move(after.inputs), session.context());
         session.stages().end(counted(after_->classes().size(), "class", "classes"));
-        return {{program, before.library, before.name}, {*after_, after.library, after.name}};
+        return {before.in(program), after.in(*after_)};
     }
 
     InputOptions options_;
@@ -71,9 +71,9 @@ private:
     std::string new_jar_;
     std::string fail_on_;
     std::optional<Session> session_;
-    std::optional<library::Placements> placed_;
+    std::optional<upgrade::Placements> placed_;
     std::optional<program::Program> after_;
-    std::optional<library::Reach> reach_;
+    std::vector<reach::LibraryReach> reaches_;
 };
 
 }  // namespace

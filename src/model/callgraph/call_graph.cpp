@@ -5,6 +5,7 @@
 
 #include "class_uses.hpp"
 #include "dispatch.hpp"
+#include "fika/model/callgraph/exact_receivers.hpp"
 
 namespace fika::callgraph {
 namespace {
@@ -32,11 +33,17 @@ struct Link {
 };
 
 /// Works out where the uses of one class lead.
-class Linker {
+class EdgeFinder {
 public:
-    Linker(const program::Program& program, std::span<const ClassUses> classes, const Dispatch& dispatch,
-           const Class& type)
-        : program_(program), classes_(classes), dispatch_(dispatch), type_(type), own_(classes[type.id().index()]) {}
+    /// Without `exact`, every virtual call leads to its whole group.
+    EdgeFinder(const program::Program& program, std::span<const ClassUses> classes, const Dispatch& dispatch,
+               ExactReceivers* exact, const Class& type)
+        : program_(program),
+          classes_(classes),
+          dispatch_(dispatch),
+          exact_(exact),
+          type_(type),
+          own_(classes[type.id().index()]) {}
 
     std::vector<Link> run(std::vector<Use>& outward) {
         outward_ = &outward;
@@ -76,7 +83,7 @@ private:
         const GroupId group = use.operation == Operation::virtual_call ? use.symbol->targets : GroupId();
         const auto targets = group ? dispatch_.members(group) : std::span<const MethodId>();
         const bool only_callee = !group || (callee != nullptr && targets.size() == 1 && targets[0] == callee->id);
-        if (!only_callee) link(use, EdgeKind::dispatch, group);
+        if (!only_callee && !targets.empty()) follow_virtual_call(use, depth);
         if (callee == nullptr) return;
 
         // With no `new` instruction, the constructor's call stands for it.
@@ -92,6 +99,15 @@ private:
         } else if (theirs.role(callee->id) == Role::ordinary && only_callee) {
             link(use, EdgeKind::direct, callee);
         }
+    }
+
+    void follow_virtual_call(const Use& use, unsigned depth) {
+        const classfile::MemberRef& named = use.symbol->named;
+        const Class* receiver =
+            exact_ != nullptr && depth == 0 ? exact_->at(program_, use.at, {named.name, named.descriptor}) : nullptr;
+        if (receiver == nullptr || use.means != Means::instruction)
+            return link(use, EdgeKind::dispatch, use.symbol->targets);
+        link(use, EdgeKind::direct, dispatch_.target(*receiver, *use.symbol));
     }
 
     void link_class_initialiser() {
@@ -125,6 +141,7 @@ private:
     const program::Program& program_;
     std::span<const ClassUses> classes_;
     const Dispatch& dispatch_;
+    ExactReceivers* exact_;
     const Class& type_;
     const ClassUses& own_;
     std::vector<Link> links_;
@@ -146,17 +163,22 @@ Adjacency<End, Edge> edges_by_end(std::size_t ends, const std::vector<std::vecto
 
 }  // namespace
 
-CallGraph::CallGraph(const program::Program& program, const Context& context)
-    : program_(program), outward_uses_(program.classes().size()) {
+CallGraph::CallGraph(const program::Program& program, const Context& context, Precision precision)
+    : program_(program),
+      subtypes_(program::Subtypes::of_project(program, context.workers)),
+      outward_uses_(program.classes().size()) {
     const auto types = program.classes();
-    const Subtypes subtypes(program, context.workers);
     const Services services(program, context);
     classes_ = context.workers.map(types.size(), [&](std::size_t at) {
-        return ClassUses(program.from(*types[at]), *types[at], subtypes, services);
+        return ClassUses(program.from(*types[at]), *types[at], subtypes_, services);
     });
-    const Dispatch dispatch(program, subtypes, classes_, context.workers);
-    const auto links = context.workers.map(types.size(), [&](std::size_t at) {
-        return Linker(program, classes_, dispatch, *types[at]).run(outward_uses_[at]);
+    const Dispatch dispatch(program, subtypes_, classes_, precision, context.workers);
+    std::vector<ExactReceivers> exact(context.workers.threads());
+    std::vector<std::vector<Link>> links(types.size());
+    context.workers.for_each(types.size(), [&](std::size_t at, unsigned thread) {
+        ExactReceivers* receivers = precision == Precision::rta ? &exact[thread] : nullptr;
+        links[at] =
+            EdgeFinder(program.from(*types[at]), classes_, dispatch, receivers, *types[at]).run(outward_uses_[at]);
     });
 
     group_count_ = dispatch.size();

@@ -10,6 +10,7 @@
 namespace fika::callgraph {
 
 using program::MethodId;
+using program::Subtypes;
 
 /// Turns instructions into uses, resolving each constant of the pool at most once.
 class ClassUses::Scanner {
@@ -29,13 +30,22 @@ public:
 
     [[nodiscard]] bool saw_reflection() const { return saw_reflection_; }
 
+    /// Reflection and service loaders can find a class of another module, one that uses this one.
     void add(const ReflectiveUse& use) {
+        for (const program::Class* other : program_.namesakes(use.owner)) {
+            if (program_.find(use.owner) == nullptr && subtypes_.can_meet(type_.artifact(), *other))
+                return Scanner(result_, program_.from(*other), type_, subtypes_).add_from_own_view(use);
+        }
+        add_from_own_view(use);
+    }
+
+private:
+    void add_from_own_view(const ReflectiveUse& use) {
         if (const Symbol* symbol = resolve({use.owner, use.name, use.descriptor}, use.operation)) {
             result_.uses_.push_back({{use.method->id, use.offset}, use.operation, use.means, symbol});
         }
     }
 
-private:
     const Symbol* symbol_of(const Reference& reference) {
         std::optional<const Symbol*>& known = resolved_[reference.pool_index];
         if (known) return *known;

@@ -5,8 +5,8 @@
 
 #include "fika/model/callgraph/reflection.hpp"
 #include "fika/model/callgraph/use.hpp"
+#include "fika/model/program/subtypes.hpp"
 #include "fika/support/base/adjacency.hpp"
-#include "subtypes.hpp"
 
 namespace fika::callgraph {
 
@@ -16,7 +16,7 @@ enum class Role : std::uint8_t { ordinary, lambda_body, forwarder, scaffolding }
 class ClassUses {
 public:
     ClassUses() = default;
-    ClassUses(const program::Program& program, const program::Class& type, const Subtypes& subtypes,
+    ClassUses(const program::Program& program, const program::Class& type, const program::Subtypes& subtypes,
               const Services& services);
 
     /// In the order of method ids.

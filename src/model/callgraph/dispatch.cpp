@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "fika/model/callgraph/callbacks.hpp"
+#include "fika/model/program/nesting.hpp"
 #include "fika/model/program/resolution.hpp"
 #include "fika/support/base/strings.hpp"
 
@@ -11,106 +13,108 @@ namespace {
 using program::Class;
 using program::Method;
 
-bool has_missing_supertype(const program::Lineage& lineage) {
-    return !lineage.missing_superclass.empty() || !lineage.missing_interfaces.empty();
-}
+/// A name can resolve to another method in each module.
+using CallKey = std::pair<classfile::MemberRef, const Method*>;
 
-/// A supertype that is missing could declare anything that is visible from outside.
-bool may_override_missing(const program::Lineage& lineage, const Method& method) {
-    if (lineage.missing_superclass == "java/lang/Object" && program::is_method_of_object(method.selector()))
-        return true;
-    const bool hidden_class = !lineage.missing_superclass.empty() && lineage.missing_superclass != "java/lang/Object";
-    return method.access().is_public() ? hidden_class || !lineage.missing_interfaces.empty()
-                                       : hidden_class && method.access().is_protected();
-}
-
-struct RefHash {
-    std::size_t operator()(const classfile::MemberRef& ref) const {
-        return hash_text(ref.owner, program::Selector{ref.name, ref.descriptor}.hash());
+struct CallKeyHash {
+    std::size_t operator()(const CallKey& key) const {
+        return hash_text(key.first.owner, program::Selector{key.first.name, key.first.descriptor}.hash());
     }
 };
 
 }  // namespace
 
-Dispatch::Dispatch(const program::Program& program, const Subtypes& subtypes, std::span<ClassUses> classes,
-                   const Workers& workers)
-    : program_(program), subtypes_(subtypes), classes_(classes) {
-    HashMap<classfile::MemberRef, GroupId, RefHash> groups(classes.size() * 4);
-    std::vector<const Symbol*> distinct;
-    for (ClassUses& type : classes) {
-        for (Symbol* symbol : type.dispatched()) {
-            const auto [group, added] = groups.try_emplace(symbol->named, classes.size() + distinct.size());
-            if (added) distinct.push_back(symbol);
-            symbol->targets = group->second;
-        }
-    }
-    members_ = workers.map(classes.size() + distinct.size(), [&](std::size_t at) {
-        auto members =
-            at < classes.size() ? find_callbacks(*program.classes()[at]) : find_targets(*distinct[at - classes.size()]);
-        sort_unique(members);
-        return members;
+Dispatch::Dispatch(const program::Program& program, const program::Subtypes& subtypes, std::span<ClassUses> classes,
+                   Precision precision, const Workers& workers)
+    : program_(program),
+      subtypes_(subtypes),
+      classes_(classes),
+      is_receiver_(classes.size()),
+      members_(classes.size()) {
+    const std::vector<Call> calls = assign_groups();
+    workers.for_each(classes.size(), [&](std::size_t at) {
+        is_receiver_[at] = precision == Precision::cha || can_have_objects(*program.classes()[at]) ? 1 : 0;
+        find_callbacks(*program.classes()[at]);
     });
+    workers.for_each(calls.size(), [&](std::size_t at) { find_targets(calls[at]); });
 }
 
-std::vector<program::MethodId> Dispatch::find_targets(const Symbol& called) const {
-    std::vector<program::MethodId> members;
-    // Abstract classes count as receivers, since a test can extend them.
-    for (const Class* receiver : subtypes_.below(called.named.owner)) {
-        add_selected(*receiver,
-                     select_method(program_, *receiver, {called.named.name, called.named.descriptor}, called.method),
-                     members);
-    }
-    return members;
-}
-
-std::vector<program::MethodId> Dispatch::find_callbacks(const Class& type) const {
-    std::vector<program::MethodId> members;
-    if (type.access().is_abstract()) return members;
-    const program::Lineage& lineage = program_.lineage(type);
-    std::vector<const Class*> own;
-    std::vector<const Class*> outside;
-    for (const auto* supertypes : {&lineage.classes, &lineage.interfaces}) {
-        for (const Class* supertype : *supertypes) (supertype->in_project() ? own : outside).push_back(supertype);
-    }
-    const auto add_override = [&](const Method* method) {
-        if (method == nullptr || !method->is_virtual() || method->access().is_package_private()) return;
-        add_selected(type, select_method(program_, type, method->selector(), method), members);
-    };
-    // Asked from above, because most classes have only the few methods of Object there.
-    for (const Class* library_class : outside) {
-        for (const Method& above : library_class->methods()) {
-            if (!above.is_virtual() || above.access().is_final()) continue;
-            for (const Class* below : own) add_override(below->find_method(above.selector(), above.selector_hash));
+std::vector<Dispatch::Call> Dispatch::assign_groups() {
+    HashMap<CallKey, std::size_t, CallKeyHash> indexes(classes_.size() * 4);
+    std::vector<Call> calls;
+    for (const Class* type : program_.classes()) {
+        for (Symbol* symbol : classes_[type->id().index()].dispatched()) {
+            const auto [index, added] = indexes.try_emplace({symbol->named, symbol->method}, calls.size());
+            auto& groups = (added ? calls.emplace_back(Call{symbol, {}}) : calls[index->second]).groups;
+            auto own = std::ranges::find(groups, type->artifact(), [](const auto& group) { return group.first; });
+            if (own == groups.end()) {
+                own = groups.emplace(own, type->artifact(), GroupId(members_.size()));
+                members_.emplace_back();
+            }
+            symbol->targets = own->second;
         }
     }
-    if (!has_missing_supertype(lineage)) return members;
-    for (const Class* below : own) {
-        for (const Method& method : below->methods()) {
-            if (may_override_missing(lineage, method)) add_override(&method);
-        }
-    }
-    return members;
+    return calls;
 }
 
-void Dispatch::add_selected(const Class& receiver, const Method* selected,
-                            std::vector<program::MethodId>& members) const {
+/// A test, a framework or reflection can instantiate any concrete class, and can extend or mock an abstract one. So
+/// only the types that the JVM or the compiler closes to them are ruled out. Their subclasses count for themselves.
+bool Dispatch::can_have_objects(const Class& type) const {
+    const classfile::ClassFile& file = type.file();
+    if (type.access().is_enum() && file.super_name == "java/lang/Enum") {
+        return std::ranges::any_of(classes_[type.id().index()].uses(), [&](const Use& use) {
+            return use.operation == Operation::instantiate && use.symbol->project_declarer == &type;
+        });
+    }
+    if (!type.access().is_abstract()) return true;
+    if (file.attributes.find(file.pool, "PermittedSubclasses")) return false;
+    // Even a private interface has objects of no known class: its lambdas and proxies.
+    return type.access().is_interface() || is_nameable(program_, type);
+}
+
+void Dispatch::find_targets(const Call& call) {
+    for (const Class* receiver : subtypes_.below(call.symbol->named.owner)) {
+        const Method* method = is_receiver_[receiver->id().index()] != 0 ? target(*receiver, *call.symbol) : nullptr;
+        if (method == nullptr) continue;
+        for (const auto& [user, group] : call.groups) {
+            if (subtypes_.can_meet(user, *receiver)) members_[group.index()].push_back(method->id);
+        }
+    }
+    for (const auto& [user, group] : call.groups) sort_unique(members_[group.index()]);
+}
+
+/// Making an object is no way for a test to run its serialisation hooks, so paths leave them out.
+void Dispatch::find_callbacks(const Class& type) {
+    if (type.access().is_abstract()) return;
+    std::vector<program::MethodId>& members = members_[callbacks_of(type).index()];
+    for (const Method* callback :
+         callgraph::callbacks_of(program_.from(type), type, Side::project, {.found_by_name = false})) {
+        if (const Method* method = behind_bridges(type, callback)) members.push_back(method->id);
+    }
+    sort_unique(members);
+}
+
+const Method* Dispatch::target(const Class& receiver, const Symbol& called) const {
+    const program::Selector selector{called.named.name, called.named.descriptor};
+    return behind_bridges(receiver, select_method(program_.from(receiver), receiver, selector, called.method));
+}
+
+const Method* Dispatch::behind_bridges(const Class& receiver, const Method* selected) const {
     for (unsigned depth = 0; selected != nullptr && selected->owner->in_project() && depth < deepest_forwarding;
          ++depth) {
         const ClassUses& owner = classes_[selected->owner->id().index()];
-        if (owner.role(selected->id) != Role::forwarder) {
-            if (!selected->code().bytecode.empty()) members.push_back(selected->id);
-            return;
-        }
+        if (owner.role(selected->id) != Role::forwarder) return selected->code().bytecode.empty() ? nullptr : selected;
         // A bridge calls on the same receiver. Any other call in it boxes an argument.
         const auto uses = owner.uses_in(selected->id);
         const auto passed = std::ranges::find_if(uses, [](const Use& use) {
             return use.symbol->method != nullptr && use.symbol->method->owner->in_project();
         });
-        if (passed == uses.end()) return;
+        if (passed == uses.end()) break;
         selected = passed->symbol->method;
         if (passed->operation == Operation::virtual_call)
-            selected = select_method(program_, receiver, selected->selector(), selected);
+            selected = select_method(program_.from(receiver), receiver, selected->selector(), selected);
     }
+    return nullptr;
 }
 
 }  // namespace fika::callgraph

@@ -175,7 +175,8 @@ private:
         const bool takes_layer = call.api.descriptor.starts_with("(Ljava/lang/ModuleLayer;");
         const std::string service = class_named_by(takes_layer ? call.operands.back() : call.operands.front());
         if (service.empty()) return false;
-        for (std::string& provider : services_.providers(service))
+        for (std::string& provider : services_.providers(
+                 service, call.method->owner->in_project() ? call.method->owner->artifact() : program::ArtifactId()))
             add_constructor(call, std::move(provider), Means::look_up);
         return true;
     }

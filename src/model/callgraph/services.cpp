@@ -10,23 +10,35 @@ namespace fika::callgraph {
 Services::Files Services::list_files() const {
     constexpr std::string_view folder = "META-INF/services/";
     Files files;
-    for (std::size_t index = 0; index < program_.artifact_count(); ++index) {
-        const archive::ClassRoot& root = program_[program::ArtifactId(index)].root;
+    for (const program::ArtifactId artifact : program_.class_path()) {
+        const archive::ClassRoot& root = program_[artifact].root;
         for (const archive::Entry& entry : root.container->entries()) {
             // Spring Boot leaves META-INF at the top of the jar, outside BOOT-INF/classes.
             const std::string_view name =
                 entry.name.substr(entry.name.starts_with(root.prefix) ? root.prefix.size() : 0);
-            if (name.starts_with(folder)) files[name.substr(folder.size())].push_back({root.container.get(), &entry});
+            if (name.starts_with(folder)) files[name.substr(folder.size())].push_back({artifact, &entry});
         }
     }
     return files;
 }
 
-std::vector<std::string> Services::providers(std::string_view service) const {
+/// A module's loader also finds the providers of the modules that use it.
+bool Services::is_visible(program::ArtifactId holder, program::ArtifactId user) const {
+    const auto has_both = [&](const program::Program& view) { return view.sees(holder) && view.sees(user); };
+    for (std::size_t at = 0; user && at < program_.module_count(); ++at) {
+        const program::ModuleId module(at);
+        if (has_both(program_.from(module)) || has_both(program_.from_tests_of(module))) return true;
+    }
+    return !user;
+}
+
+std::vector<std::string> Services::providers(std::string_view service, program::ArtifactId user) const {
     const std::vector<File>* files = lookup(files_.get([&] { return list_files(); }), replaced(service, '/', '.'));
     std::vector<std::string> providers;
     if (files == nullptr) return providers;
-    for (const auto& [container, entry] : *files) {
+    for (const auto& [artifact, entry] : *files) {
+        if (!is_visible(artifact, user)) continue;
+        const archive::SharedContainer& container = program_[artifact].root.container;
         try {
             const Text text = decode_text(container->read(*entry, context_.limits.source_size).view());
             for (const std::string_view line : split(text.utf8, '\n')) {

@@ -99,15 +99,14 @@ std::string_view word_for(coverage::Verdict verdict) {
 
 std::string_view verb_for(callgraph::EdgeKind kind) {
     switch (kind) {
-        case callgraph::EdgeKind::direct: break;
         case callgraph::EdgeKind::dispatch: return "may dispatch to";
         case callgraph::EdgeKind::reference: return "takes a reference to";
         case callgraph::EdgeKind::callback: return "creates an object with the callback";
         case callgraph::EdgeKind::static_field: return "uses a static field, which may run";
         case callgraph::EdgeKind::initialisation: return "initialises its class with";
         case callgraph::EdgeKind::reflective: return "calls by reflection";
+        default: return "calls";
     }
-    return "calls";
 }
 
 JsonSignatures::~JsonSignatures() {

@@ -8,10 +8,10 @@
 namespace fika::report {
 namespace {
 
-using library::Break;
-using library::BrokenUse;
-using library::Change;
-using library::Upgrade;
+using upgrade::Break;
+using upgrade::BrokenUse;
+using upgrade::Change;
+using upgrade::Upgrade;
 
 class UpgradeJson {
 public:
@@ -29,6 +29,7 @@ public:
         json_.key("subject").string(name_in(versions_, one.subject));
         if (!one.supertype.empty()) json_.key("supertype").string(name_in(versions_, {one.supertype}));
         json_.key("certain").boolean(one.certain);
+        json_.key("modules").strings(module_names(program_, one.modules));
         json_.key("uses").begin_array();
         for (const BrokenUse& use : one.uses) write(use);
         json_.end_array().end_object();
@@ -41,6 +42,7 @@ public:
         json_.key("break");
         change.breaks ? json_.string(word_for_break(*change.breaks)) : json_.null();
         json_.key("tested").boolean(change.tested);
+        json_.key("modules").strings(module_names(program_, change.modules));
         json_.key("callSiteCount").number(change.all_sites);
         json_.key("callSites").begin_array();
         for (std::size_t at = 0; at < change.sites.size(); ++at)
@@ -77,7 +79,7 @@ private:
         json_.end_object();
     }
 
-    const library::Versions& versions_;
+    const upgrade::Versions& versions_;
     const program::Program& program_;
     const callgraph::CallGraph& graph_;
     const reach::Sites& sites_;
@@ -96,6 +98,7 @@ std::string upgrade_json(const Upgrade& upgrade, const callgraph::CallGraph& gra
     json.key("schemaVersion").number(1);
     json.key("old").string(upgrade.versions.before.name);
     json.key("new").string(upgrade.versions.after.name);
+    json.key("modules").strings(module_names(graph.program(), upgrade.modules));
     json.key("summary").begin_object();
     json.key("reachedMethods").number(upgrade.reached_methods);
     json.key("breaks").number(upgrade.breaks.size());

@@ -9,9 +9,10 @@
 namespace fika::report {
 namespace {
 
-std::string_view word_for_link(library::Link link) {
-    constexpr std::array<std::string_view, 10> words{"call",    "reflection", "initialisation", "dispatch",  "function",
-                                                     "look-up", "callback",   "guess",          "handed-in", "missing"};
+std::string_view word_for_link(callgraph::EdgeKind link) {
+    constexpr std::array<std::string_view, 11> words{"call",     "reflection", "initialisation", "initialisation",
+                                                     "dispatch", "function",   "look-up",        "callback",
+                                                     "guess",    "handed-in",  "missing"};
     return words.at(static_cast<std::size_t>(link));
 }
 
@@ -23,13 +24,14 @@ void write_frame(JsonWriter& json, const Frame& frame) {
     json.key("dependency").optional(frame.dependency);
 }
 
-void write_query(JsonWriter& json, const Why& why, const library::Answer& answer) {
-    const library::Query& query = answer.query;
+void write_query(JsonWriter& json, const Why& why, const why::Answer& answer) {
+    const why::Query& query = answer.query;
     json.begin_object();
-    json.key(query.kind == library::Query::Kind::method ? "pattern" : "dependency").string(query.text);
+    json.key(query.kind == why::Query::Kind::method ? "pattern" : "dependency").string(query.text);
     if (!query.advisory.empty()) json.key("advisory").string(query.advisory);
     json.key("evidence").string(word_for(answer.evidence));
     json.key("onClassPath").boolean(!answer.is_absent);
+    json.key("testOnly").boolean(answer.is_test_only);
     json.key("results").begin_array();
     for (const std::size_t index : answer.results) json.number(index);
     json.end_array();
@@ -39,11 +41,13 @@ void write_query(JsonWriter& json, const Why& why, const library::Answer& answer
     json.end_object();
 }
 
-void write_result(JsonWriter& json, const Why& why, const library::Result& result) {
+void write_result(JsonWriter& json, const Why& why, const why::Result& result) {
     const program::Program& program = why.findings.program;
     json.begin_object();
     json.key("method").string(unchecked_signature(program, result.method, result.witness));
-    json.key("dependency").optional(why.suppliers.of(result.method.owner));
+    json.key("dependency").optional(why.suppliers.of(result.method.owner, result.artifact()));
+    json.key("scope").string(name_of(result.scope));
+    json.key("modules").strings(module_names(program, result.modules));
     json.key("evidence").string(word_for(result.evidence));
     if (result.trace.site) json.key("callSite").string(site_id(program, why.findings.sites[result.trace.site]));
     json.key("path").begin_array();
@@ -65,16 +69,16 @@ std::string why_json(const Why& why, std::span<const Diagnostic> diagnostics) {
     json.begin_object();
     json.key("schemaVersion").number(1);
     json.key("queries").begin_array();
-    for (const library::Answer& answer : why.answers.answers) write_query(json, why, answer);
+    for (const why::Answer& answer : why.answers.answers) write_query(json, why, answer);
     json.end_array();
     json.key("results").begin_array();
-    for (const library::Result& result : why.answers.results) write_result(json, why, result);
+    for (const why::Result& result : why.answers.results) write_result(json, why, result);
     json.end_array();
     json.key("blindSpots").begin_array();
-    for (const BlindSpot& spot : list_blind_spots(why)) {
-        json.begin_object().key("kind").string(spot.kind);
-        if (!spot.target.empty()) json.key("target").string(spot.target);
-        if (spot.frame) write_frame(json, *spot.frame);
+    for (const callgraph::BlindSpot& spot : why.answers.blind_spots) {
+        json.begin_object().key("kind").string(word_for(spot.kind));
+        if (const std::string target = target_of(why, spot); !target.empty()) json.key("target").string(target);
+        if (spot.method != nullptr) write_frame(json, frame_of(why, *spot.method, spot.offset));
         json.end_object();
     }
     json.end_array();

@@ -1,7 +1,6 @@
 #include "fika/report/openvex/openvex.hpp"
 
-#include <algorithm>
-#include <map>
+#include <array>
 
 #include <fmt/core.h>
 
@@ -14,7 +13,7 @@
 namespace fika::report {
 namespace {
 
-using library::Evidence;
+using findings::VexReason;
 
 /// `name` is Maven coordinates, or the name of a file.
 std::string package_url(std::string_view name) {
@@ -33,107 +32,77 @@ std::string rfc_3339(std::chrono::sys_seconds time) {
                        clock.minutes().count(), clock.seconds().count());
 }
 
-/// All that the patterns of one advisory matched.
-struct Advisory {
-    const library::Result* strongest = nullptr;
-    std::vector<std::string> components;
-    std::string namesake;
-};
-
-class StatementWriter {
-public:
-    explicit StatementWriter(const Why& why) : why_(why), product_(package_url(why.suppliers.of_project())) {
-        const std::vector<BlindSpot> spots = list_blind_spots(why);
-        for (const std::span<const BlindSpot> group : by_kind(spots)) {
-            blind_spots_.append(blind_spots_.empty() ? "" : "; ");
-            blind_spots_ += count_blind_spots(group.front().kind, group.size());
-        }
-        // Whoever misses a class, it may be of the library in question, or of one that needs that library.
-        class_path_is_partial_ = std::ranges::any_of(
-            spots, [](const BlindSpot& spot) { return spot.kind == "no-class-path" || spot.kind == "missing-class"; });
+void write_product(JsonWriter& json, const Why& why, const why::Statement& statement) {
+    std::vector<std::string> urls;
+    for (const why::Result* result : statement.components) {
+        if (const auto& name = why.suppliers.of(result->method.owner, result->artifact()))
+            urls.push_back(package_url(*name));
     }
-
-    void write_all(JsonWriter& json) const {
-        json.begin_array();
-        for (const auto& [id, advisory] : gather()) {
-            json.begin_object();
-            json.key("vulnerability").begin_object().key("name").string(id).end_object();
-            write_product(json, advisory);
-            write_status(json, advisory);
-            json.end_object();
-        }
+    sort_unique(urls);
+    json.key("products").begin_array().begin_object().key("@id").string(package_url(why.suppliers.of_project()));
+    if (!urls.empty()) {
+        json.key("subcomponents").begin_array();
+        for (const std::string& url : urls) json.begin_object().key("@id").string(url).end_object();
         json.end_array();
     }
+    json.end_object().end_array();
+}
 
-private:
-    [[nodiscard]] std::map<std::string, Advisory> gather() const {
-        std::map<std::string, Advisory> advisories;
-        for (const library::Answer& answer : why_.answers.answers) {
-            if (answer.query.advisory.empty()) continue;
-            Advisory& advisory = advisories[answer.query.advisory];
-            if (advisory.namesake.empty()) advisory.namesake = answer.namesake;
-            for (const std::size_t index : answer.results) {
-                const library::Result& result = why_.answers.results[index];
-                if (advisory.strongest == nullptr || result.evidence > advisory.strongest->evidence)
-                    advisory.strongest = &result;
-                if (const auto name = why_.suppliers.of(result.method.owner))
-                    advisory.components.push_back(package_url(*name));
-            }
-            sort_unique(advisory.components);
-        }
-        return advisories;
-    }
+void write_trace(JsonWriter& json, const Why& why, const why::Statement& statement) {
+    const std::vector<Frame> frames = frames_of(why, *statement.decisive);
+    std::string path;
+    for (const Frame& frame : frames) path.append(path.empty() ? "" : " -> ").append(frame.method);
+    if (statement.verdict.reason == VexReason::provided)
+        path += ". The library does not ship, so check the version that is provided where the product runs.";
+    json.key("status_notes").string(fmt::format("{}: {}", word_for(statement.decisive->evidence), path));
+    if (statement.verdict.status != findings::VexStatus::affected) return;
+    json.key("action_statement")
+        .string(fmt::format("Upgrade {}, or remove the calls that lead to {}.",
+                            frames.back().dependency.value_or("the dependency"), frames.back().method));
+}
 
-    void write_product(JsonWriter& json, const Advisory& advisory) const {
-        json.key("products").begin_array().begin_object().key("@id").string(product_);
-        if (!advisory.components.empty()) {
-            json.key("subcomponents").begin_array();
-            for (const std::string& url : advisory.components) json.begin_object().key("@id").string(url).end_object();
-            json.end_array();
-        }
-        json.end_object().end_array();
-    }
-
-    void write_status(JsonWriter& json, const Advisory& advisory) const {
-        const library::Result* result = advisory.strongest;
-        if (result != nullptr && result->evidence != Evidence::no_path) {
-            const std::vector<Frame> frames = frames_of(why_, *result);
-            std::string path;
-            for (const Frame& frame : frames) path.append(path.empty() ? "" : " -> ").append(frame.method);
-            // Its class may be supplied where the product runs, or may not.
-            json.key("status").string(result->is_missing ? "under_investigation" : "affected");
-            json.key("status_notes").string(fmt::format("{}: {}", word_for(result->evidence), path));
-            if (result->is_missing) return;
-            json.key("action_statement")
-                .string(fmt::format("Upgrade {}, or remove the calls that lead to {}.",
-                                    frames.back().dependency.value_or("the dependency"), frames.back().method));
-        } else if (!advisory.namesake.empty()) {
-            json.key("status").string("under_investigation");
+void write_reason(JsonWriter& json, const Why& why, const why::Statement& statement) {
+    std::string blind_spots;
+    switch (statement.verdict.reason) {
+        case VexReason::reached:
+        case VexReason::provided: write_trace(json, why, statement); break;
+        case VexReason::namesake:
             json.key("status_notes")
-                .string(fmt::format("no-path, but it may mean {}, in another package.", advisory.namesake));
-        } else if (result == nullptr ? class_path_is_partial_ : !blind_spots_.empty()) {
-            json.key("status").string("under_investigation");
-            json.key("status_notes").string(fmt::format("no-path, but blind spots could hide one: {}.", blind_spots_));
-        } else {
-            json.key("status").string("not_affected");
-            json.key("justification")
-                .string(result == nullptr ? "component_not_present" : "vulnerable_code_not_in_execute_path");
-        }
+                .string(fmt::format("no-path, but it may mean {}, in another package.", statement.namesake));
+            break;
+        case VexReason::blind_spots:
+            for (const auto group : blind_spots_by_kind(why))
+                blind_spots.append(blind_spots.empty() ? "" : "; ").append(count_blind_spots(group));
+            json.key("status_notes").string(fmt::format("no-path, but blind spots could hide one: {}.", blind_spots));
+            break;
+        case VexReason::not_in_execute_path:
+            json.key("justification").string("vulnerable_code_not_in_execute_path");
+            break;
+        case VexReason::not_present: json.key("justification").string("component_not_present"); break;
     }
+}
 
-    const Why& why_;
-    std::string product_;
-    std::string blind_spots_;
-    bool class_path_is_partial_ = false;
-};
+void write_statements(JsonWriter& json, const Why& why, std::span<const why::Statement> statements) {
+    constexpr std::array<std::string_view, 3> statuses{"affected", "under_investigation", "not_affected"};
+    json.begin_array();
+    for (const why::Statement& statement : statements) {
+        json.begin_object();
+        json.key("vulnerability").begin_object().key("name").string(statement.advisory).end_object();
+        write_product(json, why, statement);
+        json.key("status").string(statuses.at(static_cast<std::size_t>(statement.verdict.status)));
+        write_reason(json, why, statement);
+        json.end_object();
+    }
+    json.end_array();
+}
 
 }  // namespace
 
-std::string openvex(const Why& why, std::string_view tool, std::chrono::sys_seconds issued) {
-    const StatementWriter statements(why);
+std::string openvex(const Why& why, std::span<const why::Statement> statements, std::string_view tool,
+                    std::chrono::sys_seconds issued) {
     std::string content = rfc_3339(issued);
     JsonWriter content_json(content);
-    statements.write_all(content_json);
+    write_statements(content_json, why, statements);
 
     std::string text;
     JsonWriter json(text);
@@ -144,7 +113,7 @@ std::string openvex(const Why& why, std::string_view tool, std::chrono::sys_seco
     json.key("timestamp").string(rfc_3339(issued));
     json.key("version").number(1);
     json.key("tooling").string(tool);
-    statements.write_all(json.key("statements"));
+    write_statements(json.key("statements"), why, statements);
     json.end_object();
     return text;
 }

@@ -11,10 +11,10 @@
 namespace fika::report {
 namespace {
 
-using library::Break;
-using library::BrokenUse;
-using library::Change;
-using library::Upgrade;
+using upgrade::Break;
+using upgrade::BrokenUse;
+using upgrade::Change;
+using upgrade::Upgrade;
 
 class UpgradeText {
 public:
@@ -31,7 +31,9 @@ public:
         for (const Change& change : upgrade_.changes) {
             if (!change.breaks) (change.tested ? tested : untested).push_back(&change);
         }
-        const std::string title = printable(upgrade_.versions.before.name + " -> " + upgrade_.versions.after.name);
+        const std::string modules = in_modules(program_, upgrade_.modules);
+        const std::string title = printable(upgrade_.versions.before.name + " -> " + upgrade_.versions.after.name +
+                                            (modules.empty() ? "" : ", in " + modules));
         const std::string_view other = breaks.empty() ? "change" : "other change";
         return style_.bold(title) + '\n' + totals() +
                section(style_.red(counted(breaks.size(), "break") + " at link time"), breaks, 10) +
@@ -48,7 +50,7 @@ private:
 
     [[nodiscard]] std::string totals() const {
         const auto removed =
-            static_cast<std::size_t>(std::ranges::count(upgrade_.changes, library::ChangeKind::removed, &Change::kind));
+            static_cast<std::size_t>(std::ranges::count(upgrade_.changes, upgrade::ChangeKind::removed, &Change::kind));
         const std::string_view verdict = upgrade_.breaks.empty() ? " Nothing fails to link." : "";
         if (upgrade_.reached_methods == 0) return fmt::format("The project reaches no method of it.{}\n", verdict);
         return fmt::format("The project reaches {} of it: {} removed, {} changed.{}\n",

@@ -12,20 +12,20 @@
 namespace fika::report {
 namespace {
 
-using library::Evidence;
+using reach::Evidence;
 
 constexpr std::size_t shown_traces = 3;
 constexpr std::size_t shown_blind_spots = 3;
 
-std::string_view caveat_of(library::Link link) {
+std::string_view caveat_of(callgraph::EdgeKind link) {
     switch (link) {
-        case library::Link::dispatch: return "virtual call";
-        case library::Link::function: return "if the function is invoked";
-        case library::Link::look_up: return "found by reflection";
-        case library::Link::callback: return "may be called back";
-        case library::Link::guess: return "guessed from reflection";
-        case library::Link::handed_in: return "if callers pass one in";
-        case library::Link::missing: return "not on the class path";
+        case callgraph::EdgeKind::dispatch: return "virtual call";
+        case callgraph::EdgeKind::reference: return "if the function is invoked";
+        case callgraph::EdgeKind::look_up: return "found by reflection";
+        case callgraph::EdgeKind::callback: return "may be called back";
+        case callgraph::EdgeKind::guess: return "guessed from reflection";
+        case callgraph::EdgeKind::handed_in: return "if callers pass one in";
+        case callgraph::EdgeKind::missing: return "not on the class path";
         default: return {};
     }
 }
@@ -42,26 +42,25 @@ public:
     WhyText(const Why& why, const Style& style, bool in_full) : why_(why), style_(style), in_full_(in_full) {}
 
     std::string write() {
-        for (const library::Answer& answer : why_.answers.answers) write_answer(answer);
-        const auto lacks_path = [](const library::Answer& answer) { return answer.evidence == Evidence::no_path; };
+        for (const why::Answer& answer : why_.answers.answers) write_answer(answer);
+        const auto lacks_path = [](const why::Answer& answer) { return answer.evidence == Evidence::no_path; };
         if (in_full_ || std::ranges::any_of(why_.answers.answers, lacks_path)) write_blind_spots();
         return std::move(text_);
     }
 
 private:
-    void write_answer(const library::Answer& answer) {
-        const library::Query& query = answer.query;
+    void write_answer(const why::Answer& answer) {
+        const why::Query& query = answer.query;
         const std::string title = query.advisory.empty() ? query.text : query.advisory + ' ' + query.text;
         text_ += fmt::format("{}{}: {}\n", text_.empty() ? "" : "\n", style_.bold(printable(title)),
                              painted(answer.evidence));
         if (!answer.namesake.empty())
             text_ += fmt::format("  It may mean {}, in another package.\n", printable(answer.namesake));
-        if (answer.is_absent) {
-            if (answer.namesake.empty()) text_ += "  Its library is not on the class path.\n";
-            return;
-        }
+        if (answer.is_absent && answer.namesake.empty()) text_ += "  Its library is not on the class path.\n";
+        if (answer.is_test_only) text_ += "  Only tests have its library, so it does not ship.\n";
+        if (answer.is_absent || answer.is_test_only) return;
         const auto reached = static_cast<std::size_t>(std::ranges::count_if(
-            answer.results, [&](std::size_t at) { return why_.answers.results[at].evidence != Evidence::no_path; }));
+            answer.results, [&](std::size_t at) { return why_.answers.results[at].is_reached(); }));
         text_ += "  " + scope_of(answer, reached) + '\n';
 
         const std::size_t shown = in_full_ ? reached : std::min(reached, shown_traces);
@@ -69,9 +68,9 @@ private:
         if (shown < reached) text_ += fmt::format("\n  --verbose shows {}.\n", counted(reached - shown, "more trace"));
     }
 
-    [[nodiscard]] std::string scope_of(const library::Answer& answer, std::size_t reached) const {
+    [[nodiscard]] std::string scope_of(const why::Answer& answer, std::size_t reached) const {
         const std::size_t matched = answer.results.size();
-        const bool by_pattern = answer.query.kind == library::Query::Kind::method;
+        const bool by_pattern = answer.query.kind == why::Query::Kind::method;
         const std::string methods =
             !by_pattern    ? (reached == 0 ? "any" : with_commas(reached)) + " of its methods"
             : matched == 1 ? "the one method that matches"
@@ -85,13 +84,16 @@ private:
                            answer.sites.size() == 1 ? "leads" : "lead", methods);
     }
 
-    void write_trace(const library::Result& result) {
+    void write_trace(const why::Result& result) {
         constexpr std::array<std::string_view, 4> meanings{
             "", "no test is known to run a call that leads here",
             "a test ran the call into the dependency; the rest is static", "a test ran this very method"};
         const std::vector<Frame> frames = frames_of(why_, result);
         text_ += fmt::format("\n  {}\n  {}: {}\n", printable(frames.back().method), painted(result.evidence),
                              meanings.at(static_cast<std::size_t>(result.evidence)));
+        if (const std::string modules = in_modules(why_.findings.program, result.modules); !modules.empty())
+            text_ += fmt::format("  On the class path of {}.\n", printable(modules));
+        if (!may_ship(result.scope)) text_ += "  Its library is provided where the product runs, and does not ship.\n";
         std::vector<std::vector<std::string>> rows;
         for (const Frame& frame : frames) {
             const std::string_view doubt = frame.link ? caveat_of(*frame.link) : "";
@@ -107,21 +109,21 @@ private:
     }
 
     void write_blind_spots() {
-        const std::vector<BlindSpot> spots = list_blind_spots(why_);
-        if (spots.empty()) {
+        if (why_.answers.blind_spots.empty()) {
             text_ += "\nThere is no blind spot that could hide a path.\n";
             return;
         }
         text_ += '\n' + style_.bold("Blind spots that could hide a path") + '\n';
-        for (const std::span<const BlindSpot> group : by_kind(spots)) {
+        for (const std::span<const callgraph::BlindSpot> group : blind_spots_by_kind(why_)) {
             const std::size_t shown = in_full_ ? group.size() : std::min(group.size(), shown_blind_spots);
-            text_ += fmt::format("  {}{}\n", count_blind_spots(group.front().kind, group.size()),
-                                 shown < group.size() ? ", among them" : "");
+            text_ += fmt::format("  {}{}\n", count_blind_spots(group), shown < group.size() ? ", among them" : "");
             std::vector<std::vector<std::string>> rows;
-            for (const BlindSpot& spot : group.first(shown)) {
-                if (!spot.frame) continue;
-                rows.push_back({printable(spot.target.empty() ? short_signature(spot.frame->method) : spot.target),
-                                printable(after_last(spot.frame->place(), '/')), artifact_of(*spot.frame)});
+            for (const callgraph::BlindSpot& spot : group.first(shown)) {
+                if (spot.method == nullptr) continue;
+                const Frame frame = frame_of(why_, *spot.method, spot.offset);
+                const std::string target = target_of(why_, spot);
+                rows.push_back({printable(target.empty() ? short_signature(frame.method) : target),
+                                printable(after_last(frame.place(), '/')), artifact_of(frame)});
             }
             text_ += format_table(rows, "<<<", "    ");
         }

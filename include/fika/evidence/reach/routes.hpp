@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "fika/model/callgraph/edge_kind.hpp"
+#include "fika/model/callgraph/edge.hpp"
 #include "fika/model/program/class.hpp"
 #include "fika/support/base/context.hpp"
 

@@ -3,32 +3,28 @@
 #include <span>
 #include <vector>
 
-#include "fika/model/callgraph/edge_kind.hpp"
+#include "fika/model/callgraph/edge.hpp"
 #include "fika/model/callgraph/reflection.hpp"
 #include "fika/model/callgraph/use.hpp"
-#include "fika/model/program/program.hpp"
+#include "fika/model/program/subtypes.hpp"
 #include "fika/support/base/adjacency.hpp"
 
 namespace fika::callgraph {
 
 class ClassUses;
 
-struct Edge {
-    program::MethodId caller;
-    program::CodeLocation at;  ///< In the caller, or in the body of one of its lambdas.
-    EdgeKind kind = EdgeKind::direct;
-};
-
-/// How the methods of a project lead to each other, by class hierarchy analysis. It shows methods as the source has
-/// them: a lambda's calls are those of the method that holds it, and calls pass through bridges and accessors.
+/// How the methods of a project lead to each other. It shows methods as the source has them: a lambda's calls are
+/// those of the method that holds it, and calls pass through bridges and accessors. Names resolve from the module that
+/// holds the code.
 class CallGraph {
 public:
-    CallGraph(const program::Program& program, const Context& context);
+    CallGraph(const program::Program& program, const Context& context, Precision precision = Precision::rta);
     ~CallGraph();
     CallGraph(const CallGraph&) = delete;
     CallGraph& operator=(const CallGraph&) = delete;
 
     [[nodiscard]] const program::Program& program() const { return program_; }
+    [[nodiscard]] const program::Subtypes& subtypes() const { return subtypes_; }
 
     /// Sorted by caller, one edge for each. A method is also called by the callers of its groups.
     [[nodiscard]] std::span<const Edge> callers(program::MethodId method) const { return method_callers_[method]; }
@@ -52,6 +48,7 @@ public:
 
 private:
     const program::Program& program_;
+    program::Subtypes subtypes_;
     std::vector<ClassUses> classes_;
     std::vector<std::vector<Use>> outward_uses_;
     Adjacency<program::MethodId, Edge> method_callers_;

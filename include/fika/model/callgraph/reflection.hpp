@@ -36,17 +36,19 @@ class Services {
 public:
     Services(const program::Program& program, const Context& context) : program_(program), context_(context) {}
 
-    /// Class names, in class-path order. Safe to call from many threads.
-    [[nodiscard]] std::vector<std::string> providers(std::string_view service) const;
+    /// The class names that the code in `user` can load, on any class path that has it. Without a `user`, those on the
+    /// class path of the program. Safe to call from many threads.
+    [[nodiscard]] std::vector<std::string> providers(std::string_view service, program::ArtifactId user = {}) const;
 
 private:
     struct File {
-        const archive::Container* container;
+        program::ArtifactId artifact;
         const archive::Entry* entry;
     };
     using Files = HashMap<std::string_view, std::vector<File>>;
 
     [[nodiscard]] Files list_files() const;
+    [[nodiscard]] bool is_visible(program::ArtifactId holder, program::ArtifactId user) const;
 
     const program::Program& program_;
     const Context& context_;

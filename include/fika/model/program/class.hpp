@@ -129,6 +129,8 @@ private:
     LazyByKey<Lineage> lineage_;
 };
 
+inline bool is_dependency(const Class* type) { return type != nullptr && type->origin() == Origin::dependency; }
+
 inline classfile::MemberRef Method::ref() const { return {owner->name(), info->name, info->descriptor}; }
 inline classfile::LineTable Method::line_table() const { return {owner->file(), *info}; }
 

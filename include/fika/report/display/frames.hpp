@@ -11,7 +11,7 @@ struct Frame {
     std::optional<classfile::Line> line;
     bool in_project = false;
     std::optional<std::string> dependency;
-    std::optional<library::Link> link;  ///< From the frame before.
+    std::optional<callgraph::EdgeKind> link;  ///< From the frame before.
 
     [[nodiscard]] std::string place() const;
 };
@@ -20,26 +20,27 @@ struct Frame {
 Frame frame_of(const Why& why, const program::Method& method, std::optional<classfile::Offset> offset = {});
 
 /// From an entry point of the project, where there is one, to the result's method. None if there is no path.
-std::vector<Frame> frames_of(const Why& why, const library::Result& result);
+std::vector<Frame> frames_of(const Why& why, const why::Result& result);
 
 /// Unlike `signature`, it copes with a damaged descriptor, since library methods are checked only when reached.
 std::string unchecked_signature(const program::Program& program, const classfile::MemberRef& method,
                                 const program::Class* witness);
 
-/// One reason why a path could be hidden.
-struct BlindSpot {
-    std::string_view kind;
-    std::optional<Frame> frame;
-    std::string target;  ///< What cannot be followed.
-};
+std::string_view word_for(callgraph::BlindSpot::Kind kind);
 
-/// Grouped by kind, the project's own first.
-std::vector<BlindSpot> list_blind_spots(const Why& why);
+/// What cannot be followed. Empty if that is the spot's own method.
+std::string target_of(const Why& why, const callgraph::BlindSpot& spot);
 
-/// `3 reflective calls`.
-std::string count_blind_spots(std::string_view kind, std::size_t count);
+/// The runs of blind spots that have one kind.
+std::vector<std::span<const callgraph::BlindSpot>> blind_spots_by_kind(const Why& why);
 
-/// The groups of `spots` that have one kind.
-std::vector<std::span<const BlindSpot>> by_kind(std::span<const BlindSpot> spots);
+/// `3 reflective calls with computed names`.
+std::string count_blind_spots(std::span<const callgraph::BlindSpot> of_one_kind);
+
+/// Jars that are named without a build make up a module that has no name, and is left out.
+std::vector<std::string_view> module_names(const program::Program& program, std::span<const program::ModuleId> modules);
+
+/// `module a` or `modules a, b`. Empty if the program has only one.
+std::string in_modules(const program::Program& program, std::span<const program::ModuleId> modules);
 
 }  // namespace fika::report

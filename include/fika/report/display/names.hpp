@@ -4,7 +4,7 @@
 #include <string>
 
 #include "fika/evidence/reach/site.hpp"
-#include "fika/model/callgraph/edge_kind.hpp"
+#include "fika/model/callgraph/edge.hpp"
 #include "fika/model/program/program.hpp"
 
 namespace fika::report {

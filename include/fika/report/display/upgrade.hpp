@@ -6,15 +6,16 @@
 
 #include <fmt/core.h>
 
-#include "fika/features/library/upgrade.hpp"
+#include "fika/features/upgrade/upgrade.hpp"
 #include "fika/model/program/nesting.hpp"
+#include "fika/report/display/frames.hpp"
 #include "fika/report/display/names.hpp"
 #include "fika/report/display/notes.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::report {
 
-inline std::string_view word_for_break(library::BreakKind kind) {
+inline std::string_view word_for_break(upgrade::BreakKind kind) {
     constexpr std::array<std::string_view, 15> words{"class-removed",
                                                      "method-removed",
                                                      "field-removed",
@@ -33,12 +34,12 @@ inline std::string_view word_for_break(library::BreakKind kind) {
     return words.at(static_cast<std::size_t>(kind));
 }
 
-inline std::string_view word_for_change(library::ChangeKind kind) {
-    return kind == library::ChangeKind::removed ? "removed" : "changed";
+inline std::string_view word_for_change(upgrade::ChangeKind kind) {
+    return kind == upgrade::ChangeKind::removed ? "removed" : "changed";
 }
 
 /// A class, field or method, by the version that has it.
-inline std::string name_in(const library::Versions& versions, const classfile::MemberRef& subject) {
+inline std::string name_in(const upgrade::Versions& versions, const classfile::MemberRef& subject) {
     const bool is_old = versions.before.program.find(subject.owner) != nullptr;
     const program::Program& program = is_old ? versions.before.program : versions.after.program;
     if (subject.descriptor.starts_with('(')) return signature(program, subject, program.find(subject.owner));
@@ -46,17 +47,16 @@ inline std::string name_in(const library::Versions& versions, const classfile::M
     return subject.name.empty() ? type : fmt::format("{}.{}", type, subject.name);
 }
 
-inline std::optional<classfile::Line> line_of(const library::BrokenUse& use) {
+inline std::optional<classfile::Line> line_of(const upgrade::BrokenUse& use) {
     return use.offset ? use.method->line_table().line_at(*use.offset) : std::nullopt;
 }
 
-inline const program::Program& program_of(const library::Versions& versions, const library::BrokenUse& use) {
-    const bool is_old = versions.before.program.find(use.type->name()) == use.type;
-    return is_old ? versions.before.program : versions.after.program;
+inline const program::Program& program_of(const upgrade::Versions& versions, const upgrade::BrokenUse& use) {
+    return use.is_in_new_version ? versions.after.program : versions.before.program;
 }
 
 /// The jar of a dependency, or nothing for the project.
-inline std::optional<std::string> jar_of(const program::Program& program, const library::BrokenUse& use) {
+inline std::optional<std::string> jar_of(const program::Program& program, const upgrade::BrokenUse& use) {
     if (use.type->in_project()) return std::nullopt;
     return std::string(after_last(program[use.type->artifact()].root.location(), '/'));
 }

@@ -5,7 +5,7 @@
 
 namespace fika::report {
 
-std::string upgrade_json(const library::Upgrade& upgrade, const callgraph::CallGraph& graph, const reach::Sites& sites,
+std::string upgrade_json(const upgrade::Upgrade& upgrade, const callgraph::CallGraph& graph, const reach::Sites& sites,
                          std::span<const Diagnostic> diagnostics);
 
 }  // namespace fika::report

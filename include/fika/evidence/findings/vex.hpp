@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+
+#include "fika/model/callgraph/blind_spot.hpp"
+
+namespace fika::findings {
+
+/// Where the code that an advisory names is, from the least to the most certain to be in the product.
+enum class Presence : std::uint8_t {
+    absent,    ///< No class path has it, or only that of the tests.
+    missing,   ///< Reached code calls it, but its class is not on the class path.
+    provided,  ///< It does not ship, but some version of it is supplied where the product runs.
+    may_ship,
+};
+
+struct AdvisoryEvidence {
+    Presence presence = Presence::absent;
+    bool is_reached = false;
+    bool has_namesake = false;  ///< A class in another package may be what the advisory is really about.
+};
+
+enum class VexStatus : std::uint8_t { affected, under_investigation, not_affected };
+enum class VexReason : std::uint8_t { reached, provided, namesake, blind_spots, not_in_execute_path, not_present };
+
+struct VexVerdict {
+    VexStatus status;
+    VexReason reason;
+};
+
+/// Only what may ship is `affected`, and nothing is `not_affected` if a blind spot could change that.
+VexVerdict judge_advisory(const AdvisoryEvidence& evidence, std::span<const callgraph::BlindSpot> blind_spots);
+
+}  // namespace fika::findings

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "fika/evidence/reach/class_paths.hpp"
+#include "fika/evidence/reach/routes.hpp"
+#include "fika/evidence/reach/trace.hpp"
+#include "fika/model/callgraph/dependency_graph.hpp"
+
+namespace fika::reach {
+
+/// A call site as one class path resolves it, which need not be that of the site's own module.
+struct ResolvedSite {
+    SiteId id;
+    const Site* site = nullptr;
+    bool is_covered = false;  ///< Never if its own module has another jar for the target, which may be what ran.
+    callgraph::Root root;
+    const program::Class* exact_receiver = nullptr;  ///< Where that is what tells `root.entered`.
+    std::vector<callgraph::BlindSpot> unresolved;
+};
+
+/// What the project reaches in the dependencies of one class path, by following calls from its sites through their
+/// code. Every member is safe to call from many threads.
+class LibraryReach {
+public:
+    /// `graph` and `sites` must outlive it. With `routes`, traces prefer the sites that are nearest to an entry point.
+    LibraryReach(ClassPath class_path, const callgraph::CallGraph& graph, const Sites& sites, const Context& context,
+                 const Routes* routes);
+
+    [[nodiscard]] const ClassPath& class_path() const;
+    /// Those in the classes of the class path, in order.
+    [[nodiscard]] std::span<const ResolvedSite> sites() const;
+
+    /// The reached methods of dependencies, by class name and selector. They include lambda bodies, bridges, and
+    /// the abstract methods that reached calls resolve to. Their code is checked, but for the unreadable blind spots.
+    [[nodiscard]] std::span<const program::Method* const> methods() const;
+
+    /// Takes constant time. A covered site leads to `method` if this is `site_executed` or stronger.
+    [[nodiscard]] Evidence evidence(const program::Method& method) const;
+    [[nodiscard]] bool reaches(const program::Method& method) const { return evidence(method) != Evidence::no_path; }
+
+    /// All sites that lead to any of `methods`, in order. Cheap enough to ask for each of thousands of methods.
+    [[nodiscard]] std::vector<SiteId> sites_leading_to(std::span<const program::Method* const> methods) const;
+
+    /// The trace that bears out `evidence(method)`, with the least doubt, then the fewest steps.
+    /// It has no site if there is no path.
+    [[nodiscard]] Trace shortest_trace(const program::Method& method) const;
+
+    /// The places that could hide a path, in order of class, method and offset.
+    [[nodiscard]] std::span<const callgraph::BlindSpot> blind_spots() const;
+
+private:
+    struct State;
+    std::shared_ptr<const State> state_;
+};
+
+/// One for each distinct class path of the build, or with `library` for each that has it.
+std::vector<LibraryReach> reach_libraries(const callgraph::CallGraph& graph, const Sites& sites, const Context& context,
+                                          const Routes* routes, program::ArtifactId library = {});
+
+}  // namespace fika::reach

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "fika/evidence/reach/library_reach.hpp"
+#include "fika/features/why/suppliers.hpp"
+
+namespace fika::why {
+
+/// One thing that `why` is asked about.
+struct Query {
+    enum class Kind : std::uint8_t { method, dependency };
+
+    Kind kind = Kind::method;
+    std::string text;
+    std::string advisory;  ///< Empty unless it comes from a file of advisories.
+    std::string location;  ///< For errors: the flag, or the file and line.
+};
+
+/// A method that some query matches, in one jar.
+struct Result {
+    classfile::MemberRef method;
+    /// Its class, or one that mentions it if its class is missing.
+    const program::Class* witness = nullptr;
+    bool is_missing = false;                              ///< Then the trace stops at the call of it.
+    reach::Evidence evidence = reach::Evidence::no_path;  ///< The strongest on any class path.
+    reach::Trace trace;
+    /// Those on whose class path a site leads to it. If there is none, those that have its jar.
+    std::vector<program::ModuleId> modules;
+    workspace::Scope scope =
+        workspace::Scope::unknown;  ///< Of its jar, in that of `modules` which is surest to ship it.
+
+    [[nodiscard]] program::ArtifactId artifact() const {
+        return is_missing ? program::ArtifactId() : witness->artifact();
+    }
+    [[nodiscard]] bool is_reached() const { return evidence != reach::Evidence::no_path; }
+};
+
+struct Answer {
+    Query query;
+    /// Indexes of results, strongest evidence first, then shortest trace. Of a dependency, only those reached.
+    std::vector<std::size_t> results;
+    std::vector<reach::SiteId> sites;  ///< All that lead to any of them.
+    reach::Evidence evidence = reach::Evidence::no_path;
+    bool is_absent = false;     ///< It is about a library that is on no class path.
+    bool is_test_only = false;  ///< It is about a library that only tests have.
+    /// For an advisory with no path: a method of that name in another package, which it may really be about.
+    std::string namesake;
+};
+
+struct Answers {
+    std::vector<Answer> answers;  ///< In the order of the queries.
+    std::vector<Result> results;  ///< By class name, selector and jar.
+    /// Of all class paths. They are grouped by kind, the project's own first, and name a missing class once.
+    std::vector<callgraph::BlindSpot> blind_spots;
+};
+
+/// Answers for each class path, and merges the answers. Throws InputError, which suggests near names, for a query that
+/// matches nothing. An advisory about a package that is on no class path is only a diagnostic, so that one file of
+/// advisories can serve many projects.
+Answers answer(std::span<const Query> queries, const program::Program& program,
+               std::span<const reach::LibraryReach> reaches, Suppliers& suppliers, const Context& context);
+
+}  // namespace fika::why

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "fika/model/program/class.hpp"
+
+namespace fika::callgraph {
+
+/// A place in the project or in reached code past which calls cannot be followed.
+struct BlindSpot {
+    enum class Kind : std::uint8_t {
+        no_class_path,
+        no_jdk,          ///< Without it, what the JDK calls back is unknown.
+        jdk_entry,       ///< The JDK or the JVM may run the target, a method of a dependency that no site leads to.
+        jdk_service,     ///< The project makes the JDK load the target's class, as `DriverManager` does a driver.
+        missing_class,   ///< The target does not resolve, because a class is not on the class path.
+        missing_member,  ///< The target does not resolve, although all classes are there.
+        native,
+        reflection,  ///< The target is a reflective call with computed names, or deserialisation.
+        unreadable,
+    };
+
+    Kind kind;
+    const program::Method* method = nullptr;  ///< Null for the first two kinds, which have no place.
+    classfile::Offset offset = 0;
+    classfile::MemberRef target;  ///< Only the owner, where it is a class.
+    std::string_view missing_class;
+};
+
+}  // namespace fika::callgraph

@@ -1,1 +1,0 @@
-fika_module(library USES reach)

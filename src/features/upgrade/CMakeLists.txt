@@ -1,0 +1,1 @@
+fika_module(upgrade USES reach)

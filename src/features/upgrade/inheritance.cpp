@@ -1,0 +1,75 @@
+#include "inheritance.hpp"
+
+#include <algorithm>
+
+#include "fika/model/program/resolution.hpp"
+#include "fika/model/program/subtypes.hpp"
+
+namespace fika::upgrade {
+namespace {
+
+bool is_overridden_in_interface(const program::Program& program, const program::Lineage& lineage,
+                                const program::Method& method) {
+    return std::ranges::any_of(lineage.interfaces, [&](const program::Class* other) {
+        return other != method.owner && other->find_method(method.selector()) != nullptr &&
+               program.lineage(*other).includes(*method.owner);
+    });
+}
+
+void check_selection_of(const program::Program& program, const program::Class& type, const program::Method& declared,
+                        LinkFaults& faults) {
+    const bool of_interface = declared.owner->access().is_interface();
+    if (!declared.is_virtual() || (!of_interface && !declared.access().is_abstract())) return;
+    if (of_interface && program::is_method_of_object(declared.selector()) && declared.name() != "clone") return;
+
+    const program::Lineage& lineage = program.lineage(type);
+    const bool certain = lineage.missing_interfaces.empty() &&
+                         (lineage.missing_superclass.empty() || lineage.missing_superclass == "java/lang/Object");
+    const program::Method* selected = select_method(program, type, declared.selector(), &declared);
+    if (selected == nullptr || selected->access().is_abstract()) {
+        faults.push_back(
+            {BreakKind::unimplemented_method, (selected != nullptr ? *selected : declared).ref(), {}, certain});
+    } else if (of_interface && !selected->access().is_public()) {
+        faults.push_back({BreakKind::unimplemented_method, declared.ref()});
+    } else if (selected != &declared && selected->owner->access().is_interface() && selected->owner != &type &&
+               !declared.access().is_abstract() && !is_overridden_in_interface(program, lineage, declared)) {
+        for (const program::Method* rival : {selected, &declared}) {
+            faults.push_back({BreakKind::conflicting_defaults, rival->ref(), {}, certain});
+        }
+    }
+}
+
+}  // namespace
+
+void check_overrides(const program::Program& program, const program::Class& type, LinkFaults& faults) {
+    for (const program::Class* superclass : std::span(program.lineage(type).classes).subspan(1)) {
+        for (const program::Method& inherited : superclass->methods()) {
+            if (!inherited.access().is_final() || !inherited.is_virtual()) continue;
+            if (inherited.access().is_package_private() && superclass->package() != type.package()) continue;
+            const program::Method* own = type.find_method(inherited.selector());
+            if (own != nullptr && own->is_virtual()) faults.push_back({BreakKind::now_final, inherited.ref()});
+        }
+    }
+}
+
+void check_selection(const program::Program& program, const program::Class& type,
+                     std::span<const program::Selector> implemented, LinkFaults& faults) {
+    for_each_supertype(program, type, [&](const program::Class& supertype) {
+        for (const program::Method& declared : supertype.methods()) {
+            if (std::ranges::find(implemented, declared.selector()) == implemented.end())
+                check_selection_of(program, type, declared, faults);
+        }
+    });
+}
+
+bool is_sealed_against(const program::Class& supertype, std::string_view name) {
+    const classfile::ClassFile& file = supertype.file();
+    const auto permitted = file.attributes.find(file.pool, "PermittedSubclasses");
+    if (!permitted) return false;
+    for (BigEndianReader reader(*permitted, 2); !reader.at_end();) {
+        if (file.pool.class_name(reader.u16()) == name) return false;
+    }
+    return true;
+}
+
+}  // namespace fika::upgrade

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "fika/evidence/reach/library_reach.hpp"
+#include "fika/features/upgrade/versions.hpp"
+
+namespace fika::upgrade {
+
+/// How reached code uses a class of the library, beyond the methods that the class declares.
+struct ClassUsage {
+    struct StaticCall {
+        const program::Method* inherited;
+        const program::Method* caller;  ///< Null for a site.
+    };
+
+    const program::Class* type = nullptr;
+    std::vector<StaticCall> static_calls;  ///< Those that name the class, of a method that it inherits.
+    bool is_initialised = false;
+    std::vector<const program::Method*> initialised_by;
+};
+
+/// The library's classes that have a reached method, that reached code names, or that the project inherits from.
+/// Sorted by name.
+std::vector<ClassUsage> find_usage(const Version& before, const reach::LibraryReach& reach, const Workers& workers);
+
+}  // namespace fika::upgrade

@@ -1,0 +1,297 @@
+#include "fika/features/upgrade/versions.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "fika/input/workspace/coordinates.hpp"
+#include "fika/support/base/ascii.hpp"
+#include "fika/support/base/error.hpp"
+#include "fika/support/base/strings.hpp"
+
+namespace fika::upgrade {
+namespace {
+
+using archive::ClassEntry;
+using archive::ClassRoot;
+
+/// A jar, with what it takes to tell whether another is a version of it.
+struct ListedJar {
+    const ClassRoot* root = nullptr;
+    std::vector<ClassEntry> classes;
+    std::string name;
+
+    /// `group:artifact`, or nothing for a jar that is only known by its file.
+    [[nodiscard]] std::string_view artifact() const {
+        const std::size_t second = name.find(':', name.find(':') + 1);
+        return std::string_view(name).substr(0, second == std::string::npos ? 0 : second);
+    }
+
+    /// `1.2` of `group:lib:1.2` or `lib-1.2.jar`, or nothing.
+    [[nodiscard]] std::string version() const {
+        if (!artifact().empty()) return std::string(after_last(name, ':'));
+        const std::string_view file = before_last(after_last(name, '/'), '.');
+        for (std::size_t at = 1; at < file.size(); ++at) {
+            if (file[at - 1] == '-' && is_digit(file[at])) return std::string(file.substr(at));
+        }
+        return {};
+    }
+};
+
+class ClassIndex {
+public:
+    explicit ClassIndex(const ListedJar& jar) {
+        for (const ClassEntry& listed : jar.classes) entries_.emplace(listed.name, listed.entry);
+    }
+
+    [[nodiscard]] std::size_t size() const { return entries_.size(); }
+    [[nodiscard]] const archive::Entry* find(std::string_view name) const {
+        const auto* entry = lookup(entries_, name);
+        return entry != nullptr ? *entry : nullptr;
+    }
+    [[nodiscard]] std::size_t shared_with(const ListedJar& jar) const {
+        return static_cast<std::size_t>(
+            std::ranges::count_if(jar.classes, [&](const ClassEntry& listed) { return find(listed.name) != nullptr; }));
+    }
+
+private:
+    HashMap<std::string_view, const archive::Entry*> entries_;
+};
+
+/// A fat jar without the library that was packed into it.
+class ThinnedJar final : public archive::Container {
+public:
+    ThinnedJar(archive::SharedContainer whole, const HashSet<const archive::Entry*>& hidden)
+        : Container(whole->location(), whole->depth()), whole_(std::move(whole)) {
+        for (const archive::Entry& entry : whole_->entries()) {
+            if (!hidden.contains(&entry)) entries_.push_back(entry);
+        }
+    }
+
+    [[nodiscard]] std::string location_of(const archive::Entry& entry) const override {
+        return whole_->location_of(entry);
+    }
+    [[nodiscard]] Buffer read(const archive::Entry& entry, const Limit& limit) const override {
+        return whole_->read(entry, limit);
+    }
+
+private:
+    archive::SharedContainer whole_;
+};
+
+/// Which version of the library a jar is, in the order in which an upgrade looks for modules that have it.
+enum class Held : std::uint8_t { old_version, new_version, another_version, none };
+
+/// The two jars that the user named.
+class JarPair {
+public:
+    JarPair(const ListedJar& old_jar, const ListedJar& new_jar)
+        : old_(old_jar), new_(new_jar), in_old_(old_jar), in_new_(new_jar) {}
+
+    void check(const Context& context) const {
+        for (const ListedJar* jar : {&old_, &new_}) {
+            if (!jar->classes.empty()) continue;
+            throw InputError(jar->root->location(), "it holds no classes",
+                             "Name the library's jar, not that of its sources or documentation");
+        }
+        if (!are_related()) {
+            throw InputError(new_.root->location(), "it has no class in common with " + old_.root->location(),
+                             "Give two versions of one library to --old and --new");
+        }
+        const std::string from = old_.version();
+        const std::string to = new_.version();
+        if (are_identical(old_, new_, in_new_, context.limits)) {
+            context.diagnostics.add("same-version", new_.root->location(),
+                                    "its classes are those of " + old_.root->location() +
+                                        ", byte for byte. Check what --old and --new name");
+        } else if (!to.empty() && is_later(from, to)) {
+            context.diagnostics.add(
+                "downgrade", new_.root->location(),
+                fmt::format("{} comes before {}. Unless this is a downgrade, swap --old and --new", to, from));
+        }
+    }
+
+    /// Sharing a few classes is not enough: libraries are split, and small ones are copied into large ones.
+    [[nodiscard]] Held version_in(const ListedJar& jar, const Limits& limits) const {
+        const auto resembles = [&](const ListedJar& known, const ClassIndex& index) {
+            const std::size_t shared = index.shared_with(jar);
+            return shared * 2 > std::max(jar.classes.size(), index.size()) || (shared > 0 && same_artifact(jar, known));
+        };
+        const auto is = [&](const ListedJar& known, const ClassIndex& index) {
+            return (same_artifact(jar, known) && jar.name == known.name) || are_identical(jar, known, index, limits);
+        };
+        if (!resembles(old_, in_old_) && !resembles(new_, in_new_)) return Held::none;
+        return is(old_, in_old_) ? Held::old_version : is(new_, in_new_) ? Held::new_version : Held::another_version;
+    }
+
+    [[nodiscard]] bool is_packed_into(const ListedJar& jar) const {
+        return in_old_.shared_with(jar) * 2 > in_old_.size() || in_new_.shared_with(jar) * 2 > in_new_.size();
+    }
+
+    [[nodiscard]] ClassRoot removed_from(const ListedJar& jar) const {
+        HashSet<const archive::Entry*> hidden;
+        for (const ClassEntry& listed : jar.classes) {
+            if (in_old_.find(listed.name) != nullptr || in_new_.find(listed.name) != nullptr)
+                hidden.insert(listed.entry);
+        }
+        if (hidden.size() == jar.classes.size()) {
+            throw InputError(jar.root->location(), "it is a version of the library itself",
+                             "Name the project that uses the library as the input");
+        }
+        return {std::make_shared<ThinnedJar>(jar.root->container, hidden), jar.root->prefix};
+    }
+
+    void warn_if_hidden_by(const ListedJar& jar, Diagnostics& diagnostics) const {
+        const std::size_t shared = in_old_.shared_with(jar);
+        if (shared == 0) return;
+        diagnostics.add("library-shadowed", jar.root->location(),
+                        fmt::format("it comes first on the class path and also has {} of the library, which the "
+                                    "upgrade therefore leaves as they are",
+                                    counted(shared, "class", "classes")));
+    }
+
+private:
+    static bool same_artifact(const ListedJar& one, const ListedJar& other) {
+        return !one.artifact().empty() && one.artifact() == other.artifact();
+    }
+
+    /// By the leading numbers alone, since `2.0-rc1` comes before `2.0` and `2.0-1` after it.
+    static bool is_later(const std::string& one, const std::string& other) {
+        const auto numbers = [](const std::string& version) {
+            std::string text = version.substr(0, version.find_first_not_of("0123456789."));
+            while (text.ends_with('.') || text.ends_with(".0")) text.pop_back();
+            return text;
+        };
+        return ::strverscmp(numbers(one).c_str(), numbers(other).c_str()) > 0;
+    }
+
+    /// A major version may move every class to a new package.
+    [[nodiscard]] bool are_related() const {
+        if (in_old_.shared_with(new_) > 0 || same_artifact(old_, new_)) return true;
+        HashSet<std::string_view> simple_names;
+        for (const ClassEntry& listed : new_.classes) simple_names.insert(after_last(listed.name, '/'));
+        const auto moved = std::ranges::count_if(old_.classes, [&](const ClassEntry& listed) {
+            return simple_names.contains(after_last(listed.name, '/'));
+        });
+        return static_cast<std::size_t>(moved) * 2 > old_.classes.size();
+    }
+
+    static bool are_identical(const ListedJar& jar, const ListedJar& known, const ClassIndex& in_known,
+                              const Limits& limits) try {
+        return jar.classes.size() == known.classes.size() &&
+               std::ranges::all_of(jar.classes, [&](const ClassEntry& listed) {
+                   const archive::Entry* other = in_known.find(listed.name);
+                   return other != nullptr && jar.root->container->read(*listed.entry, limits.class_size).view() ==
+                                                  known.root->container->read(*other, limits.class_size).view();
+               });
+    } catch (const FormatError&) {
+        return false;  // The entry is reported if it is ever loaded.
+    }
+
+    const ListedJar& old_;
+    const ListedJar& new_;
+    ClassIndex in_old_;
+    ClassIndex in_new_;
+};
+
+/// Lists each jar and folder once, however many modules have it.
+std::map<std::string, ListedJar> list_jars(const program::ProgramInputs& inputs, std::vector<const ClassRoot*> roots,
+                                           const Context& context) {
+    for (const program::ModuleInputs& module : inputs.modules) {
+        for (const ClassRoot& root : module.classes) roots.push_back(&root);
+        for (const program::ClassPathEntry& entry : module.class_path) roots.push_back(&entry.root);
+    }
+    const workspace::PackageMap no_map;
+    workspace::DependencyNamer namer(no_map, context.limits);
+    std::map<std::string, ListedJar> jars;
+    std::vector<ListedJar*> distinct;
+    for (const ClassRoot* root : roots) {
+        const auto [jar, added] = jars.try_emplace(root->location());
+        if (added) distinct.push_back(&(jar->second = {root, {}, namer.name(*root)}));
+    }
+    context.workers.for_each(distinct.size(), [&](std::size_t at) {
+        distinct[at]->classes = list_classes(*distinct[at]->root, inputs.jdk ? inputs.jdk->release : 0, context.limits);
+    });
+    return jars;
+}
+
+/// Makes the inputs before and after the upgrade, module by module.
+class Placer {
+public:
+    Placer(const program::ProgramInputs& inputs, const ClassRoot& old_jar, const ClassRoot& new_jar,
+           const Context& context)
+        : inputs_(inputs),
+          diagnostics_(context.diagnostics),
+          jars_(list_jars(inputs, {&old_jar, &new_jar}, context)),
+          pair_(listed(old_jar), listed(new_jar)) {
+        pair_.check(context);
+        for (const program::ModuleInputs& module : inputs.modules) {
+            for (const program::ClassPathEntry& entry : module.class_path) {
+                const auto [held, added] = held_.try_emplace(entry.root.location());
+                if (added) held->second = pair_.version_in(listed(entry.root), context.limits);
+                wanted_ = std::min(wanted_, held->second);
+            }
+        }
+    }
+
+    [[nodiscard]] Placement with(const ClassRoot& version) const {
+        Placement placement{inputs_, version.location(), listed(version).name};
+        for (program::ModuleInputs& module : placement.inputs.modules) place(version, module);
+        return placement;
+    }
+
+private:
+    [[nodiscard]] const ListedJar& listed(const ClassRoot& root) const { return jars_.at(root.location()); }
+    [[nodiscard]] Held held_in(const program::ClassPathEntry& entry) const { return held_.at(entry.root.location()); }
+
+    void place(const ClassRoot& version, program::ModuleInputs& module) const {
+        bool was_packed = false;
+        for (ClassRoot& root : module.classes) {
+            if (!pair_.is_packed_into(listed(root))) continue;
+            root = pair_.removed_from(listed(root));
+            was_packed = true;
+        }
+        std::vector<program::ClassPathEntry>& path = module.class_path;
+        const auto is_version = [&](const program::ClassPathEntry& entry) { return held_in(entry) != Held::none; };
+        const auto first = std::ranges::find_if(path, is_version);
+        if (first == path.end()) {
+            if (was_packed || wanted_ == Held::none || !module.knows_class_path) path.insert(path.begin(), {version});
+        } else if (std::ranges::any_of(path, [&](const auto& entry) { return held_in(entry) == wanted_; })) {
+            for (auto earlier = path.begin(); earlier != first; ++earlier)
+                if (earlier->scope != workspace::Scope::test)
+                    pair_.warn_if_hidden_by(listed(earlier->root), diagnostics_);
+            first->root = version;
+            path.erase(std::remove_if(first + 1, path.end(), is_version), path.end());
+        } else {
+            diagnostics_.add("other-version", module.folder,
+                             fmt::format("this module has {}, so the upgrade does not concern it. To assess it, give "
+                                         "that jar to --old",
+                                         listed(first->root).name));
+        }
+    }
+
+    const program::ProgramInputs& inputs_;
+    Diagnostics& diagnostics_;
+    std::map<std::string, ListedJar> jars_;
+    JarPair pair_;
+    std::map<std::string, Held> held_;
+    Held wanted_ = Held::none;
+};
+
+}  // namespace
+
+Version Placement::in(const program::Program& loaded) const {
+    program::ArtifactId library(0);
+    while (loaded[library].root.location() != location) library = program::ArtifactId(library.index() + 1);
+    return {loaded, library, name};
+}
+
+Placements place_versions(const program::ProgramInputs& inputs, const ClassRoot& old_jar, const ClassRoot& new_jar,
+                          const Context& context) {
+    const Placer placer(inputs, old_jar, new_jar, context);
+    return {placer.with(old_jar), placer.with(new_jar)};
+}
+
+}  // namespace fika::upgrade

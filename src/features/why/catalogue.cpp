@@ -1,0 +1,176 @@
+#include "catalogue.hpp"
+
+#include <numeric>
+
+#include <fmt/core.h>
+
+#include "fika/model/program/resolution.hpp"
+#include "fika/model/program/subtypes.hpp"
+#include "fika/support/base/ascii.hpp"
+#include "fika/support/base/strings.hpp"
+
+namespace fika::why {
+namespace {
+
+using program::Class;
+using program::Method;
+
+constexpr std::size_t suggested_names = 5;
+constexpr std::size_t searched_classes = 20;
+
+/// The same class in nearly the same package. A digit tells libraries apart: `collections4` is not `collections`.
+bool is_misspelling(std::string_view written, std::string_view name) {
+    if (after_last(written, '.') != after_last(name, '.') || edit_distance(written, name) > 2) return false;
+    const auto without_digits = [](std::string_view text) {
+        std::string letters(text);
+        std::erase_if(letters, is_digit);
+        return letters;
+    };
+    return without_digits(written) != without_digits(name);
+}
+
+std::string suggestion_for(const Catalogue::Entry& entry, const Method& method, bool with_parameters) {
+    std::string text = fmt::format("{}.{}", entry.comparable, method.name());
+    if (!with_parameters) return text;
+    std::string list;
+    for (const std::string& parameter : comparable_parameters(method.descriptor()))
+        list.append(list.empty() ? "" : ", ").append(parameter);
+    return fmt::format("{}({})", text, list);
+}
+
+std::vector<const Method*> find_in(const program::Program& view, const Catalogue::Entry& entry,
+                                   const Pattern& pattern) {
+    std::vector<const Method*> methods;
+    const Class* type = view.find(entry.name);
+    if (type == nullptr) return methods;
+    const auto matches = [&](const Method& method) {
+        return pattern.matches(entry.comparable, method.name(), method.descriptor()) && !repeats_signature(method);
+    };
+    for (const Method& method : type->methods()) {
+        if (matches(method)) methods.push_back(&method);
+    }
+    if (pattern.class_part().empty() || pattern.method_part() == "*") return methods;
+    for_each_supertype(view, *type, [&](const Class& supertype) {
+        if (&supertype == type) return;
+        for (const Method& method : supertype.methods()) {
+            if (method.name().starts_with('<') || method.access().is_private() || !matches(method)) continue;
+            if (resolve_method(view, {type->name(), method.name(), method.descriptor()}).member == &method)
+                methods.push_back(&method);
+        }
+    });
+    return methods;
+}
+
+}  // namespace
+
+Catalogue::Catalogue(std::vector<const program::Program*> views, const Workers& workers)
+    : views_(std::move(views)), workers_(workers) {
+    HashSet<std::string_view> listed;
+    for (const program::Program* view : views_) {
+        for (const std::string_view name : view->dependency_class_names()) {
+            if (listed.insert(name).second) entries_.push_back({name, {}, view});
+        }
+    }
+    dependency_count_ = entries_.size();
+    for (const Class* type : views_.front()->classes()) {
+        if (listed.insert(type->name()).second) entries_.push_back({type->name()});
+    }
+    workers.for_each(entries_.size(),
+                     [&](std::size_t at) { entries_[at].comparable = comparable_name(entries_[at].name); });
+}
+
+std::vector<Catalogue::Match> Catalogue::find(const Pattern& pattern) const {
+    std::vector<const Entry*> candidates;
+    for (const Entry& entry : entries_) {
+        if (pattern.admits(entry.comparable)) candidates.push_back(&entry);
+    }
+    std::vector<Match> matches;
+    for (std::size_t view = 0; view < views_.size(); ++view) {
+        const auto in_class = [&](std::size_t at) { return find_in(*views_[view], *candidates[at], pattern); };
+        for (const std::vector<const Method*>& found : workers_.map(candidates.size(), in_class)) {
+            for (const Method* method : found) matches.push_back({method, view});
+        }
+    }
+    return matches;
+}
+
+std::vector<Catalogue::Match> Catalogue::namesakes(const Pattern& pattern) const {
+    std::optional<Pattern> anywhere = pattern.in_any_package();
+    if (!anywhere) anywhere = pattern.for_whole_class().in_any_package();
+    if (!anywhere) return {};
+    std::vector<Match> matches = find(*anywhere);
+    std::erase_if(matches, [](const Match& one) { return one.method->owner->origin() == program::Origin::platform; });
+    return matches;
+}
+
+std::vector<std::string> Catalogue::near_names(const Pattern& pattern) const {
+    // The simple names weigh most: a package is often wrong or left out where the rest is right.
+    constexpr std::size_t weight = 100;
+    const bool bare = pattern.class_part().empty();
+    const std::string_view wanted = bare ? pattern.method_part() : pattern.class_part();
+    auto classes = workers_.map(dependency_count_, [&](std::size_t at) {
+        const std::string_view name = entries_[at].comparable;
+        const std::size_t simple = edit_distance(after_last(wanted, '.'), after_last(name, '.'));
+        return std::pair(!bare && pattern.admits(name) ? 0 : weight * simple + 1, at);
+    });
+    std::ranges::sort(classes);
+    classes.resize(std::min(classes.size(), searched_classes));
+
+    std::vector<std::pair<std::size_t, std::string>> scored;
+    for (const auto& [distance, at] : classes) {
+        const Entry& entry = entries_[at];
+        const Class* type = entry.view->find(entry.name);
+        const std::size_t score = distance + edit_distance(wanted, entry.comparable);
+        if (bare) scored.emplace_back(score, entry.comparable);
+        if (bare || type == nullptr) continue;
+        for (const Method& method : type->methods()) {
+            if (method.access().is_synthetic()) continue;
+            scored.emplace_back(score + weight * edit_distance(pattern.method_part(), method.name()),
+                                suggestion_for(entry, method, pattern.has_parameters()));
+        }
+    }
+    return nearest(std::move(scored));
+}
+
+bool Catalogue::lacks_package_of(const Pattern& pattern) const {
+    const std::string package = pattern.package();
+    if (package.empty() || views_.front()->jdk_has_package(replaced(package, '.', '/'))) return false;
+    const std::string prefix = package + '.';
+    return std::ranges::none_of(entries_, [&](const Entry& entry) {
+        return entry.comparable.starts_with(prefix) || is_misspelling(pattern.class_part(), entry.comparable);
+    });
+}
+
+bool repeats_signature(const Method& method) {
+    if (!method.access().is_bridge()) return false;
+    const std::string_view parameters = method.descriptor().substr(0, method.descriptor().find(')') + 1);
+    return std::ranges::any_of(method.owner->methods(), [&](const Method& other) {
+        return !other.access().is_bridge() && other.name() == method.name() &&
+               other.descriptor().starts_with(parameters);
+    });
+}
+
+std::size_t edit_distance(std::string_view one, std::string_view other) {
+    std::vector<std::size_t> row(other.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : one) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t at = 1; at < row.size(); ++at) {
+            const std::size_t replacing = diagonal + (to_lower(letter) == to_lower(other[at - 1]) ? 0 : 1);
+            diagonal = row[at];
+            row[at] = std::min({replacing, row[at] + 1, row[at - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+std::vector<std::string> nearest(std::vector<std::pair<std::size_t, std::string>> scored) {
+    sort_unique(scored);
+    std::vector<std::string> names;
+    for (auto& [score, name] : scored) {
+        if (names.size() < suggested_names && score <= 2 * scored.front().first + 2) names.push_back(std::move(name));
+    }
+    return names;
+}
+
+}  // namespace fika::why

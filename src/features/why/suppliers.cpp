@@ -1,0 +1,16 @@
+#include "fika/features/why/suppliers.hpp"
+
+namespace fika::why {
+
+const std::optional<std::string>& Suppliers::of(std::string_view class_name, program::ArtifactId artifact) {
+    const auto [known, added] = known_.try_emplace({artifact, class_name});
+    if (added) {
+        known->second = artifact ? namer_.name(class_name, &program_[artifact].root, program_[artifact].holds_project)
+                                 : namer_.name(class_name, nullptr, false);
+    }
+    return known->second;
+}
+
+std::string Suppliers::of_project() { return namer_.name(program_[program_.classes().front()->artifact()].root); }
+
+}  // namespace fika::why

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "fika/model/callgraph/rapid_type_analysis.hpp"
+
+namespace fika::callgraph {
+
+/// The open-world assumption: the project's callers can hand in objects that reached code does not create. One of a
+/// given type can be of any class below it, and the same goes for whatever reached code reads from its fields.
+class OpenWorld {
+public:
+    OpenWorld(const program::Program& view, DependencyGraph& graph, RapidTypeAnalysis& rta)
+        : program_(view), graph_(graph), rta_(rta) {}
+
+    void admit(const program::Class& type);
+    /// If objects of `type` are handed in, `from` passes one on, so that its callbacks may run.
+    void pass_on(const DependencyEdge& from, const program::Class& type);
+
+    void note(NodeId node, const MethodSummary& summary);
+    /// Admits what the noted reads can find in the fields of admitted objects.
+    void follow_fields();
+
+private:
+    const program::Program& program_;
+    DependencyGraph& graph_;
+    RapidTypeAnalysis& rta_;
+
+    HashMap<const program::Class*, NodeId> admitted_;  ///< To a group of the callbacks, once there is a way to it.
+    HashSet<const program::Class*> field_owners_;      ///< The admitted classes, and their superclasses.
+    std::vector<std::pair<NodeId, FieldRead>> reads_;
+};
+
+/// The dependency types whose objects the callers of `type`, a class of the project, can give it: as arguments, as
+/// the results of methods that they implement, or by setting or injecting a field.
+std::vector<const program::Class*> handed_in_types(const program::Program& program, const program::Class& type);
+
+}  // namespace fika::callgraph

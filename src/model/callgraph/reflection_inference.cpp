@@ -1,0 +1,111 @@
+#include "reflection_inference.hpp"
+
+namespace fika::callgraph {
+namespace {
+
+using program::Class;
+using program::Method;
+
+bool returns_object(const Method& method) { return method.descriptor().ends_with(")Ljava/lang/Object;"); }
+
+}  // namespace
+
+void ReflectionInference::note(const UnresolvedReflection& call) {
+    has_unresolved_reflection_ = true;
+    if (call.api.name == "newInstance") new_factories_.push_back(call.method);
+    if (call.api.name.starts_with("invoke")) invokers_.insert(call.method);
+}
+
+void ReflectionInference::note(NodeId node, const Method& method, const MethodSummary& summary) {
+    for (const Mention& mention : summary.mentions) hints_.push_back({node, &method, mention});
+    if (invokers_.contains(&method)) {
+        for (const auto& [offset, text] : summary.words) words_.push_back({{node, offset, EdgeKind::guess}, text});
+    }
+    if (!returns_object(method)) return;
+    for (const Action& action : summary.actions) {
+        if (action.method == nullptr || !returns_object(*action.method)) continue;
+        wrappers_[action.method].push_back(&method);
+        if (factories_.contains(action.method)) new_factories_.push_back(&method);
+    }
+}
+
+void ReflectionInference::apply() {
+    if (!has_unresolved_reflection_) return;
+    find_factories();
+    std::erase_if(hints_, [&](const Hint& hint) { return apply(hint); });
+    for (const Word& word : words_) graph_.connect(word.from, group_that_invokes(word.text));
+    words_.clear();
+}
+
+void ReflectionInference::find_factories() {
+    while (!new_factories_.empty()) {
+        const Method* factory = new_factories_.back();
+        new_factories_.pop_back();
+        const auto* wrappers = factories_.insert(factory).second ? lookup(wrappers_, factory) : nullptr;
+        if (wrappers != nullptr) new_factories_.insert(new_factories_.end(), wrappers->begin(), wrappers->end());
+    }
+}
+
+/// False if the hint says nothing yet, but may once more code is reached.
+bool ReflectionInference::apply(const Hint& hint) {
+    const Mention& mention = hint.mention;
+    const DependencyEdge from{hint.node, mention.offset, EdgeKind::guess};
+    if (mention.kind == Mention::Kind::cast) {
+        if (!factories_.contains(mention.of_call != nullptr ? mention.of_call : hint.method)) return false;
+        graph_.connect(from, group_that_creates_any(*mention.type));
+    } else if (mention.type != hint.method->owner) {  // A class names itself for its logger or its assertions.
+        graph_.connect(from, group_that_creates(*mention.type));
+        for (const std::string& name : services_.providers(mention.type->name())) {
+            const Class* provider = program_.find(name);
+            if (is_dependency(provider)) graph_.connect(from, group_that_creates(*provider));
+        }
+    }
+    return true;
+}
+
+void ReflectionInference::add_namesakes(const Class& type) {
+    for (const Class* owner : program_.lineage(type).classes) {
+        if (!is_dependency(owner) || !classes_with_namesakes_.insert(owner).second) return;
+        for (const Method& method : owner->methods()) {
+            if (method.access().is_abstract() || method.name().starts_with('<')) continue;
+            Namesakes& namesakes = namesakes_[method.name()];
+            namesakes.methods.push_back(&method);
+            if (namesakes.group) rta_.call({namesakes.group}, method);
+        }
+    }
+}
+
+NodeId ReflectionInference::group_that_invokes(std::string_view name) {
+    Namesakes& namesakes = namesakes_[name];
+    if (namesakes.group) return namesakes.group;
+    namesakes.group = graph_.add_group();
+    for (const Method* method : namesakes.methods) rta_.call({namesakes.group}, *method);
+    return namesakes.group;
+}
+
+NodeId ReflectionInference::group_that_creates(const Class& type) {
+    NodeId& group = class_groups_[&type];
+    if (group) return group;
+    group = graph_.add_group();
+    rta_.initialise({group}, type);
+    if (type.access().is_abstract()) return group;
+    rta_.create({group}, type);
+    add_namesakes(type);
+    for (const Method& method : type.methods()) {
+        if (method.info->is_constructor()) rta_.call({group}, method);
+    }
+    return group;
+}
+
+NodeId ReflectionInference::group_that_creates_any(const Class& type) {
+    NodeId& group = subtype_groups_[&type];
+    if (group) return group;
+    group = graph_.add_group();
+    for (const Class* subtype : rta_.concrete_subtypes(type)) {
+        // Nobody configures a class that they cannot name.
+        if (subtype->access().is_public()) graph_.connect({group}, group_that_creates(*subtype));
+    }
+    return group;
+}
+
+}  // namespace fika::callgraph

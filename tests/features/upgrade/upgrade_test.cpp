@@ -1,0 +1,58 @@
+#include "fika/features/upgrade/upgrade.hpp"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "fika/evidence/reach/find_sites.hpp"
+#include "helpers/sample_build.hpp"
+
+namespace fika::upgrade {
+namespace {
+
+using testing::ElementsAre;
+
+std::vector<std::string> assess(test::SampleBuild& build, const std::string& old_jar, const std::string& new_jar) {
+    const Context& context = build.context;
+    const Placements placed = place_versions(build.inputs, build.root(old_jar), build.root(new_jar), context);
+    const program::Program before(placed.before.inputs, context);
+    const program::Program after(placed.after.inputs, context);
+    const Versions versions{placed.before.in(before), placed.after.in(after)};
+    const callgraph::CallGraph graph(before, context);
+    const reach::Sites sites = reach::find_sites(graph, {}, coverage::Coverage({}, before, context), context);
+    const auto reaches = reach_libraries(graph, sites, context, nullptr, versions.before.library);
+    const Upgrade upgrade = assess_upgrade(versions, sites, reaches, context);
+
+    std::vector<std::string> lines{test::names_of(before, upgrade.modules)};
+    for (const Break& one : upgrade.breaks)
+        lines.push_back(fmt::format("{} breaks {} use in {}", one.subject.name, one.uses.size(),
+                                    test::names_of(before, one.modules)));
+    for (const Change& one : upgrade.changes)
+        lines.push_back(fmt::format("{} changes {} site in {}", one.method.name, one.all_sites,
+                                    test::names_of(before, one.modules)));
+    return lines;
+}
+
+TEST(UpgradeInModules, ConcernsTheModulesThatHaveTheOldVersion) {
+    test::SampleBuild build;
+    EXPECT_THAT(assess(build, "text-1", "text-2"),
+                ElementsAre("core war left", "gone breaks 1 use in core war", "gone changes 1 site in core war",
+                            "quote changes 1 site in core war"));
+    EXPECT_THAT(build.context.diagnostics.sorted(),
+                testing::Contains(testing::AllOf(testing::Field(&Diagnostic::code, "other-version"),
+                                                 testing::Field(&Diagnostic::location, "app"))));
+}
+
+TEST(UpgradeInModules, AModulesCodeCountsWhereItIsUsed) {
+    test::SampleBuild build;
+    EXPECT_THAT(assess(build, "text-2", "text-1"), ElementsAre("app right", "quote changes 1 site in app"));
+}
+
+TEST(UpgradeInModules, WhatTwoClassPathsFindIsListedOnce) {
+    test::SampleBuild build;
+    build.inputs.modules[2].class_path[1].root = build.root("text-1");
+    EXPECT_THAT(assess(build, "text-1", "text-2"),
+                testing::IsSupersetOf({"gone breaks 1 use in core war app", "quote changes 1 site in core war app"}));
+}
+
+}  // namespace
+}  // namespace fika::upgrade

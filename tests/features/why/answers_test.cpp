@@ -1,0 +1,79 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "fika/evidence/reach/find_sites.hpp"
+#include "fika/features/why/advisories.hpp"
+#include "helpers/sample_build.hpp"
+
+namespace fika::why {
+namespace {
+
+using testing::ElementsAre;
+
+class WhyInModules : public testing::Test {
+protected:
+    Answers ask(const std::string& text, Query::Kind kind = Query::Kind::method) {
+        const Query query{kind, text, "CVE-1", "the test"};
+        return answer({&query, 1}, program_, reaches_, suppliers_, build_.context);
+    }
+
+    std::string jar_of(const Result& result) const {
+        return Path(program_[result.artifact()].root.location()).filename();
+    }
+
+    std::vector<std::string> results_for(const std::string& pattern) {
+        std::vector<std::string> lines;
+        for (const Result& result : ask(pattern).results) {
+            lines.push_back(fmt::format("{} {} {}: {}", jar_of(result), name_of(result.scope),
+                                        result.is_reached() ? "reached" : "unreached",
+                                        test::names_of(program_, result.modules)));
+        }
+        return lines;
+    }
+
+    test::SampleBuild build_;
+    program::Program program_{build_.inputs, build_.context};
+    callgraph::CallGraph graph_{program_, build_.context};
+    reach::ThirdPartyRules rules_;
+    reach::Sites sites_ = find_sites(graph_, rules_, coverage::Coverage({}, program_, build_.context), build_.context);
+    std::vector<reach::LibraryReach> reaches_ = reach_libraries(graph_, sites_, build_.context, nullptr);
+    Suppliers suppliers_{program_, rules_.package_map, build_.context.limits};
+};
+
+TEST_F(WhyInModules, EachVersionHasItsOwnResult) {
+    EXPECT_THAT(results_for("Text.quote"),
+                ElementsAre("text-1 compile reached: core war", "text-2 compile reached: app"));
+    EXPECT_THAT(results_for("Text.trim"),
+                ElementsAre("text-1 compile unreached: core war left", "text-2 compile reached: app"));
+}
+
+TEST_F(WhyInModules, OnlyTheVersionThatIsReachedIsAffected) {
+    const Answers answers = ask("text.Text.trim");
+    const Statement statement = statements_of(answers).at(0);
+    EXPECT_EQ(statement.verdict.status, findings::VexStatus::affected);
+    ASSERT_EQ(statement.components.size(), 1);
+    EXPECT_EQ(jar_of(*statement.components[0]), "text-2");
+}
+
+TEST_F(WhyInModules, ATestOnlyLibraryIsNotPresent) {
+    EXPECT_THAT(results_for("check.Check.that"), ElementsAre("check test unreached: core"));
+    EXPECT_TRUE(ask("check", Query::Kind::dependency).answers.at(0).is_test_only);
+    const Statement statement = statements_of(ask("check.Check.that")).at(0);
+    EXPECT_EQ(statement.verdict.reason, findings::VexReason::not_present);
+    EXPECT_TRUE(statement.components.empty());
+}
+
+TEST_F(WhyInModules, AProvidedLibraryIsNeitherAffectedNorSafe) {
+    EXPECT_THAT(results_for("Host.serve"), ElementsAre("host provided reached: left right"));
+    EXPECT_EQ(statements_of(ask("host.Host.serve")).at(0).verdict.status, findings::VexStatus::under_investigation);
+}
+
+TEST_F(WhyInModules, ACallThatAnotherModulesVersionLacksIsABlindSpot) {
+    const Answers answers = ask("Text.unused");
+    ASSERT_EQ(answers.blind_spots.size(), 1);
+    EXPECT_EQ(answers.blind_spots[0].kind, callgraph::BlindSpot::Kind::missing_member);
+    EXPECT_EQ(answers.blind_spots[0].target.name, "gone");
+}
+
+}  // namespace
+}  // namespace fika::why
