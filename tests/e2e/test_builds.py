@@ -145,7 +145,8 @@ def test_reports_stand_in_for_exec_files(shop, tmp_path, removed):
 def test_the_advised_maven_command_supplies_the_class_path(maven_shop, tmp_path):
     project = copy_without(maven_shop, tmp_path, "surefire-reports")
     before = analyze(project, cwd=tmp_path, output="before")
-    assert answers(before)["StringUtils.capitalize"] == (None, "covered")
+    # The POMs name the direct dependencies, but not what those bring with them.
+    assert answers(before)["StringUtils.capitalize"] == (LANG, "covered")
 
     shell(advised_command(before), tmp_path)
     after = analyze(project, cwd=tmp_path, output="after")

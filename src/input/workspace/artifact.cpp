@@ -96,6 +96,11 @@ std::optional<std::string> Artifact::classifier_in(std::string_view file_name) c
     return std::nullopt;
 }
 
+Path Artifact::place_in_repository(std::string_view extension) const {
+    const std::string stem = name + '-' + version + (classifier.empty() ? "" : '-' + classifier);
+    return Path(replaced(group, '.', '/')) / name / version / (stem + std::string(extension));
+}
+
 bool Artifact::is_stored_at(const Path& jar) const {
     return before_last(before_last(jar.native(), '/'), '/').ends_with('/' + replaced(group, '.', '/') + '/' + name);
 }

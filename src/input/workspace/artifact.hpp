@@ -27,6 +27,9 @@ struct Artifact {
     /// If build tools would call this artifact's jar `file_name`: the classifier in that name, which may be empty.
     [[nodiscard]] std::optional<std::string> classifier_in(std::string_view file_name) const;
 
+    /// `group/as/folders/name/version/name-version[-classifier]` and the extension.
+    [[nodiscard]] Path place_in_repository(std::string_view extension) const;
+
     /// Whether `jar` lies where a Maven repository keeps any version of this library.
     [[nodiscard]] bool is_stored_at(const Path& jar) const;
 };

@@ -1,6 +1,7 @@
 #include "fika/input/workspace/build.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -50,36 +51,31 @@ std::vector<Layout> find_layouts_below(const Path& folder, const Context& contex
     return layouts;
 }
 
-void append(std::vector<Path>& paths, const std::vector<Path>& more) {
-    paths.insert(paths.end(), more.begin(), more.end());
+/// Whether it has no code, and only gathers a class path, as a module does that packs a WAR.
+bool only_packs(const ModuleLayout& layout) {
+    return !has_code(layout.module) && !layout.is_aggregator &&
+           std::ranges::any_of(layout.module.class_path, may_ship, &Dependency::scope);
 }
 
-void keep_first_of_each(std::vector<Path>& paths) {
-    HashSet<std::string> seen;
-    std::erase_if(paths, [&](const Path& path) { return !seen.insert(path.native()).second; });
-}
-
-void add_layout(Build& build, const Layout& layout, Diagnostics& diagnostics) {
-    for (const ModuleLayout& each : layout.modules) {
-        const Module& module = each.module;
-        if (module.classes.empty() && !module.sources.empty()) {
+void add_layout(Build& build, Layout layout, Diagnostics& diagnostics) {
+    append(build.aggregate_coverage, find_coverage_data(layout.modules, diagnostics));
+    bool lacks_class_path = false;
+    for (ModuleLayout& each : layout.modules) {
+        Module& module = each.module;
+        if (module.classes.empty() && !module.sources.empty() && !each.is_optional) {
             diagnostics.add(
                 "unbuilt-module", module.folder,
                 fmt::format("it has sources but no classes, so it is not analysed; run `{}`", layout.build_command));
         }
-        if (module.classes.empty() && module.test_classes.empty()) continue;
-        if (std::ranges::count(build.modules, module.folder, &Module::folder) == 0) {
-            Module& added = build.modules.emplace_back(module);
-            for (const Path& library : each.libraries) added.class_path.push_back({library});
+        lacks_class_path |= !module.classes.empty() && !module.knows_class_path;
+        if (module.classes.empty() && module.test_classes.empty() && !only_packs(each)) {
+            append(build.aggregate_coverage, module.coverage);
+        } else {
+            build.modules.push_back(std::move(module));
         }
-        append(build.classes, module.classes);
-        append(build.sources, module.sources);
-        append(build.classpath, each.libraries);
     }
-    append(build.coverage, find_coverage_data(layout.modules, diagnostics));
-    if (std::ranges::any_of(layout.modules, &ModuleLayout::lacks_classpath)) {
-        build.classpath_command += (build.classpath_command.empty() ? "" : " && ") + layout.classpath_command;
-    }
+    if (!lacks_class_path) return;
+    build.classpath_command += (build.classpath_command.empty() ? "" : " && ") + layout.classpath_command;
 }
 
 }  // namespace
@@ -102,9 +98,41 @@ std::optional<Build> find_build(const Path& folder, const Context& context) {
     if (layouts.empty()) return std::nullopt;
 
     Build build{layouts.front().tool, root};
-    for (const Layout& layout : layouts) add_layout(build, layout, context.diagnostics);
-    for (auto* paths : {&build.classes, &build.sources, &build.classpath, &build.coverage}) keep_first_of_each(*paths);
+    for (Layout& layout : layouts) add_layout(build, std::move(layout), context.diagnostics);
     return build;
+}
+
+void add_build(std::vector<Build>& builds, Build build) {
+    builds.push_back(std::move(build));
+    HashSet<std::string> folders;
+    std::map<std::string, Path> first_of_name;
+    for (Build& each : builds) {
+        std::erase_if(each.modules, [&](const Module& module) { return !folders.insert(module.folder).second; });
+        for (Module& module : each.modules) {
+            const auto [first, is_new] = first_of_name.emplace(module.name, module.folder);
+            // Relative to its namesake, so that the name stays the same when the checkout moves.
+            if (!is_new) module.name.insert(0, module.folder.lexically_relative(first->second).native() + ':');
+        }
+    }
+}
+
+std::vector<Path> sources_of(const std::vector<Build>& builds) {
+    std::vector<Path> sources;
+    for (const Build& build : builds) {
+        for (const Module& module : build.modules) append(sources, module.sources);
+    }
+    keep_first_of_each(sources);
+    return sources;
+}
+
+std::vector<Path> coverage_of(const std::vector<Build>& builds) {
+    std::vector<Path> data;
+    for (const Build& build : builds) {
+        for (const Module& module : build.modules) append(data, module.coverage);
+        append(data, build.aggregate_coverage);
+    }
+    keep_first_of_each(data);
+    return data;
 }
 
 }  // namespace fika::workspace

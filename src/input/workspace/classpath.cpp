@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "fika/input/workspace/local_stores.hpp"
 #include "fika/support/base/error.hpp"
@@ -124,33 +123,37 @@ std::vector<Path> expand_classpath(std::string_view option, const Context& conte
     return expander.take();
 }
 
-std::vector<archive::ClassRoot> open_classpath(const std::vector<Path>& elements, archive::Opener& opener,
-                                               const Context& context) {
-    std::vector<Element> usable;
-    std::set<std::pair<std::string, std::string>> seen;
+OpenedElements open_classpath(const std::vector<Path>& elements, archive::Opener& opener, const Context& context) {
+    std::vector<Element> distinct;
+    std::map<std::pair<std::string, std::string>, std::size_t> by_place;
+    HashMap<std::string, std::size_t> by_name;
     std::map<Path, archive::SharedContainer> applications;
     for (const Path& path : elements) {
+        if (by_name.contains(path.native())) continue;
         Element element = parse_element(path);
-        if (!seen.emplace(resolved(element.file), element.entry).second || !is_usable(element, context)) continue;
+        const auto [place, is_new] = by_place.try_emplace({resolved(element.file), element.entry}, distinct.size());
+        by_name[path.native()] = place->second;
         if (!element.entry.empty() && !applications.contains(element.file)) {
             applications[element.file] = open_or_report(context, [&] { return opener.open(element.file); });
         }
-        usable.push_back(std::move(element));
+        if (is_new) distinct.push_back(std::move(element));
     }
 
-    std::vector<archive::ClassRoot> roots = context.workers.map(usable.size(), [&](std::size_t at) {
-        const Element& element = usable[at];
-        return archive::ClassRoot{open_or_report(context, [&]() -> archive::SharedContainer {
+    const std::vector<archive::SharedContainer> containers = context.workers.map(distinct.size(), [&](std::size_t at) {
+        const Element& element = distinct[at];
+        return open_or_report(context, [&]() -> archive::SharedContainer {
+            if (!is_usable(element, context)) return nullptr;
             if (element.entry.empty()) return opener.open(element.file);
             const archive::SharedContainer& application = applications.at(element.file);
             if (!application) return nullptr;
             const archive::Entry* entry = application->find(element.entry);
             if (entry == nullptr) throw InputError(element.file, "it has no entry " + element.entry, "Check the path");
             return opener.open_nested(*application, *entry);
-        })};
+        });
     });
-    std::erase_if(roots, [](const archive::ClassRoot& root) { return !root.container; });
-    return roots;
+    OpenedElements opened;
+    for (const auto& [name, at] : by_name) opened.emplace(name, containers[at]);
+    return opened;
 }
 
 }  // namespace fika::workspace

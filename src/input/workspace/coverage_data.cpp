@@ -45,6 +45,7 @@ std::vector<Path> find_exec_files(const ModuleLayout& module, Diagnostics& diagn
         if (has_extension(path, ".exec")) files.push_back(path);
         if (is_about_coverage(path)) std::ranges::copy(files_with_extension(path, ".exec"), std::back_inserter(files));
     }
+    keep_first_of_each(files);
     std::erase_if(files, [&](const Path& file) {
         if (!is_file(file)) return true;
         std::error_code ignored;
@@ -86,14 +87,13 @@ bool was_made_from(const Report& report, const Path& exec_file) {
 
 }  // namespace
 
-std::vector<Path> find_coverage_data(const std::vector<ModuleLayout>& modules, Diagnostics& diagnostics) {
-    std::vector<Path> data;
+std::vector<Path> find_coverage_data(std::vector<ModuleLayout>& modules, Diagnostics& diagnostics) {
     std::vector<Path> aggregates;
     bool any_exec = false;
     bool exec_is_missing = false;
-    for (const ModuleLayout& layout : modules) {
+    for (ModuleLayout& layout : modules) {
         const std::vector<Path> exec_files = find_exec_files(layout, diagnostics);
-        data.insert(data.end(), exec_files.begin(), exec_files.end());
+        layout.module.coverage = exec_files;
         any_exec |= !exec_files.empty();
         exec_is_missing |= exec_files.empty() && !layout.module.test_classes.empty();
         for (const Report& report : find_reports(layout.output)) {
@@ -101,13 +101,12 @@ std::vector<Path> find_coverage_data(const std::vector<ModuleLayout>& modules, D
                 aggregates.push_back(report.data);
             } else if (std::ranges::none_of(exec_files,
                                             [&](const Path& file) { return was_made_from(report, file); })) {
-                data.push_back(report.data);
+                layout.module.coverage.push_back(report.data);
             }
         }
     }
     // Only an aggregate shows what one module's tests ran in another, unless every `.exec` file is at hand.
-    if (exec_is_missing || !any_exec) data.insert(data.end(), aggregates.begin(), aggregates.end());
-    return data;
+    return exec_is_missing || !any_exec ? aggregates : std::vector<Path>();
 }
 
 }  // namespace fika::workspace

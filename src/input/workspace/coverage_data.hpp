@@ -6,7 +6,8 @@
 
 namespace fika::workspace {
 
-/// For each run of tests, the most exact data that is left of it: `.exec`, else XML, else HTML.
-std::vector<Path> find_coverage_data(const std::vector<ModuleLayout>& modules, Diagnostics& diagnostics);
+/// Gives each module the most exact data that is left of each run of its tests: `.exec`, else XML, else HTML.
+/// Returns the aggregate reports that add to that.
+std::vector<Path> find_coverage_data(std::vector<ModuleLayout>& modules, Diagnostics& diagnostics);
 
 }  // namespace fika::workspace

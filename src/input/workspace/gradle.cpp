@@ -3,12 +3,11 @@
 
 #include <fmt/core.h>
 
-#include "artifact.hpp"
-#include "fika/input/workspace/local_stores.hpp"
+#include "description.hpp"
 #include "fika/support/base/strings.hpp"
-#include "fika/support/base/text.hpp"
 #include "layout.hpp"
 #include "paths.hpp"
+#include "siblings.hpp"
 
 namespace fika::workspace {
 namespace {
@@ -20,7 +19,7 @@ bool has_script(const Path& folder, const std::string& name) {
     return is_file(folder / (name + ".gradle")) || is_file(folder / (name + ".gradle.kts"));
 }
 
-Path record_of(const Path& folder) { return folder / "build" / classpath_file_name; }
+Path description_of(const Path& folder) { return folder / "build" / description_file_name; }
 
 /// Gradle's own rule: the nearest folder with a settings script.
 Path gradle_root(const Path& folder) {
@@ -53,110 +52,93 @@ void collect_projects(const Path& folder, unsigned depth, std::vector<Path>& pro
     }
 }
 
-void add_usual_classes(std::vector<Path>& classes, const Path& output, std::string_view source_set) {
-    for (const char* language : {"java", "kotlin", "kotlin/jvm", "groovy", "scala", "."}) {
-        add_folder(classes, output / "classes" / language / source_set);
-    }
-    if (!classes.empty()) add_folder(classes, output / "resources" / source_set);
+/// Only the init script knows for certain, so this goes by the name and by whether tests of that name have run.
+bool is_test_source_set(const std::string& name, const Path& output) {
+    return name.starts_with("test") || contains(name, "Test") || name == "jmh" ||
+           is_folder(output / "test-results" / name);
 }
 
-/// Takes a line like `# classes: build/classes/java/main`.
-void add_recorded_folder(ModuleLayout& layout, std::string_view line) {
+void add_usual_source_set(ModuleLayout& layout, const std::string& name) {
     Module& module = layout.module;
-    const std::size_t colon = line.find(':');
-    if (colon == std::string_view::npos) return;
-    const std::string_view role = trim(line.substr(1, colon - 1));
-    const Path folder = module.folder / replaced(trim(line.substr(colon + 1)), '\\', '/');
-    if (role == "output" && is_folder(folder)) layout.output = resolved(folder);
-    if (role == "classes") add_folder(module.classes, folder);
-    if (role == "sources") add_sources(module.sources, folder);
-    if (role == "test-classes") add_folder(module.test_classes, folder);
-    if (role == "test-sources") add_sources(module.test_sources, folder);
-}
-
-/// Reads the file of the init script.
-void read_gradle_record(ModuleLayout& layout, const LocalStores& stores, const Limits& limits) {
-    const std::string text = read_text_file(record_of(layout.module.folder), limits);
-    // Compiling and running can resolve one library to different versions. The first is the one that ships.
-    std::set<std::string> libraries;
-    for (const std::string_view line : split(text, '\n')) {
-        if (line.starts_with('#')) {
-            add_recorded_folder(layout, line);
-        } else if (!trim(line).empty()) {
-            const Path element = (layout.module.folder / replaced(trim(line), '\\', '/')).lexically_normal();
-            auto artifact = artifact_in_gradle_cache(element);
-            if (artifact) artifact->version.clear();
-            if (artifact && !libraries.insert(artifact->text()).second) continue;
-            layout.libraries.push_back(stores.locate(element));
-            if (artifact && !is_present(layout.libraries.back())) layout.lacks_classpath = true;
-        }
+    const bool is_test = is_test_source_set(name, layout.output);
+    std::vector<Path>& classes = is_test ? module.test_classes : module.classes;
+    const std::size_t before = classes.size();
+    for (const char* language : {"java", "kotlin", "kotlin/jvm", "groovy", "scala", "."}) {
+        add_folder(classes, layout.output / "classes" / language / name);
+    }
+    if (classes.size() > before) add_folder(classes, layout.output / "resources" / name);
+    if (classes.size() > before || name == "main") {
+        add_usual_sources(is_test ? module.test_sources : module.sources, module.folder, name);
     }
 }
 
-ModuleLayout describe_project(const Path& folder, const Path& root, const LocalStores& stores, const Context& context) {
+/// A source set like `java11` holds other versions of the classes of `main`, for a multi-release jar.
+bool is_extra_source_set(const std::string& name) {
+    const std::string stem = name.substr(0, name.find_first_of("0123456789"));
+    return stem != "main" && stem != "java" && stem != "jdk" && name != "kotlin" && name != "groovy" && name != "scala";
+}
+
+/// Adds the projects that its description names to `listed`.
+ModuleLayout describe_project(const Path& folder, const Path& root, std::vector<Path>& listed,
+                              const LocalStores& stores, const Context& context) {
     const std::string name = folder == root ? root.filename().native() : folder.lexically_relative(root).native();
     ModuleLayout layout{{replaced(name, '/', ':'), folder}, folder / "build"};
     Module& module = layout.module;
-    const bool recorded = is_file(record_of(folder));
-    if (recorded) read_gradle_record(layout, stores, context.limits);
-    if (recorded) module.uses.emplace();
-
-    if (module.classes.empty()) add_usual_classes(module.classes, layout.output, "main");
-    if (module.test_classes.empty()) add_usual_classes(module.test_classes, layout.output, "test");
+    if (is_file(description_of(folder))) {
+        append(listed, read_description(description_of(folder), layout, stores, context.limits));
+        module.uses.emplace();
+    } else {
+        module.class_path = packaged_libraries(layout.output / "libs", context);
+        module.knows_class_path = !module.class_path.empty();
+    }
+    if (module.classes.empty() && module.test_classes.empty()) {
+        for (const char* usual : {"main", "test"}) add_usual_source_set(layout, usual);
+        for (const Path& set : list_folder(folder / "src")) {
+            if (is_extra_source_set(set.filename())) add_usual_source_set(layout, set.filename());
+        }
+    }
     add_usual_sources(module.sources, folder, "main");
     add_usual_sources(module.test_sources, folder, "test");
     for (const char* generated : {"generated/sources", "generated/source", "generated/ksp", "generated-src"}) {
         if (!module.classes.empty()) add_sources(module.sources, layout.output / generated);
     }
-
-    if (!recorded && !module.classes.empty()) {
-        layout.libraries = packaged_libraries(layout.output / "libs", context);
-        layout.lacks_classpath = layout.libraries.empty();
-    }
     return layout;
 }
 
-/// Whether an element of a class path is a project's own output, in place or packed into an application.
-bool is_built_by(const ModuleLayout& project, const Path& element) {
-    const Module& module = project.module;
-    // A project without code only repackages libraries.
-    if (module.classes.empty() && module.test_classes.empty() && module.sources.empty()) return false;
-    if (contains(element.native(), nested_mark)) return is_file(project.output / "libs" / element.filename());
-    return is_within(element, project.output / "libs") || is_within(element, project.output / "classes") ||
-           is_within(element, project.output / "resources") || std::ranges::count(module.classes, element) > 0;
-}
-
-/// Keeps the projects below `folder` and those that they use, and takes them all off the class paths.
-std::vector<ModuleLayout> select_projects(std::vector<ModuleLayout> projects, const Path& folder) {
-    std::set<std::size_t> selected;
-    bool uses_unknown = false;
-    for (std::size_t at = 0; at < projects.size(); ++at) {
-        ModuleLayout& project = projects[at];
-        const bool asked_for = is_within(project.module.folder, folder);
-        std::erase_if(project.libraries, [&](const Path& element) {
-            if (contains(element.native(), "/files-2.1/")) return false;
-            const auto owner =
-                std::ranges::find_if(projects, [&](const ModuleLayout& other) { return is_built_by(other, element); });
-            if (owner != projects.end() && asked_for)
-                selected.insert(static_cast<std::size_t>(owner - projects.begin()));
-            if (owner != projects.end() && project.module.uses) project.module.uses->push_back(owner->module.folder);
-            return owner != projects.end();
-        });
-        if (asked_for) selected.insert(at);
-        uses_unknown |= asked_for && project.lacks_classpath;
+/// The project that may have made an element of a class path. That is how those of included builds are found.
+std::optional<Path> project_around(const Path& element) {
+    if (contains(element.native(), "/files-2.1/")) return std::nullopt;
+    for (Path above = element.parent_path(); above.has_relative_path(); above = above.parent_path()) {
+        if (is_file(description_of(above)) || has_script(above, "build")) return resolved(above);
     }
-    // Without a class path, any other project may be in use, and none may pass for a dependency.
-    if (uses_unknown) return projects;
-    std::vector<ModuleLayout> result;
-    for (const std::size_t at : selected) result.push_back(std::move(projects[at]));
-    return result;
+    return std::nullopt;
 }
 
-/// Installed, the script lies beside `bin/`; in a build tree, beside the executable.
-Path init_script() {
-    constexpr const char* script = "share/fika-api-finder/fika-classpath.init.gradle";
-    const Path programs = resolved("/proc/self/exe").parent_path();
-    return is_file(programs / script) ? programs / script : programs.parent_path() / script;
+/// The projects in `folders`, those that the root lists, and those on their class paths.
+std::vector<ModuleLayout> describe_projects(std::vector<Path> folders, const Path& root, const Path& asked_for,
+                                            const Context& context) {
+    const LocalStores stores(root, context.limits);
+    std::vector<ModuleLayout> projects;
+    std::set<Path> seen;
+    std::set<Path> elements;
+    std::vector<Path> listed;
+    for (std::size_t at = 0; at < folders.size(); ++at) {
+        const Path folder = folders[at];
+        if (!seen.insert(folder).second) continue;
+        ModuleLayout& project = projects.emplace_back(describe_project(folder, root, listed, stores, context));
+        project.is_asked_for = asked_for == root || is_within(folder, asked_for);
+        project.is_optional = folder != root && !listed.empty() && std::ranges::count(listed, folder) == 0;
+        if (folder == root) append(folders, listed);
+    }
+    for (std::size_t at = 0; at < projects.size(); ++at) {
+        for (const Dependency& dependency : std::vector(projects[at].module.class_path)) {
+            const auto folder =
+                elements.insert(dependency.path).second ? project_around(dependency.path) : std::nullopt;
+            if (!folder || !seen.insert(*folder).second) continue;
+            projects.push_back(describe_project(*folder, root, listed, stores, context));
+        }
+    }
+    return projects;
 }
 
 }  // namespace
@@ -175,14 +157,20 @@ Layout find_gradle_layout(const Path& folder, const Context& context) {
         folders.clear();
         collect_projects(root, 0, folders);
     }
-    const LocalStores stores(root, context.limits);
-    std::vector<ModuleLayout> projects;
-    for (const Path& project : folders) projects.push_back(describe_project(project, root, stores, context));
+    std::vector<ModuleLayout> projects = describe_projects(std::move(folders), root, folder, context);
+    // Without a class path, any other project may be in use, and none may pass for a dependency.
+    if (std::ranges::any_of(projects, [](const ModuleLayout& project) {
+            return project.is_asked_for && !project.module.classes.empty() && !project.module.knows_class_path;
+        })) {
+        for (ModuleLayout& project : projects) project.is_asked_for = true;
+    }
 
     const auto command = [&](std::string_view task) {
-        return tool_command(root, "gradlew", "gradle", fmt::format("-I {} {}", shell_word(init_script()), task));
+        return tool_command(root, "gradlew", "gradle",
+                            fmt::format("-I {} {}", shared_file("fika-classpath.init.gradle"), task));
     };
-    return {BuildTool::gradle, select_projects(std::move(projects), folder), command("test"), command("fikaClasspath")};
+    return {BuildTool::gradle, link_modules(std::move(projects), context.limits), command("test"),
+            command("fikaClasspath")};
 }
 
 }  // namespace fika::workspace

@@ -11,13 +11,13 @@
 namespace fika::workspace {
 namespace {
 
-std::vector<Path> libraries_in(const Path& application, const Limits& limits) {
-    std::vector<Path> libraries;
+std::vector<Dependency> libraries_in(const Path& application, const Limits& limits) {
+    std::vector<Dependency> libraries;
     const archive::SharedContainer container = archive::Opener(limits).open(application);
     for (const archive::Entry& entry : container->entries()) {
         if ((entry.name.starts_with("BOOT-INF/lib") || entry.name.starts_with("WEB-INF/lib")) &&
             entry.name.ends_with(".jar")) {
-            libraries.emplace_back(container->location_of(entry));
+            libraries.push_back({container->location_of(entry), scope_of_packed(entry.name)});
         }
     }
     return libraries;
@@ -50,7 +50,7 @@ void add_usual_sources(std::vector<Path>& sources, const Path& folder, std::stri
     }
 }
 
-std::vector<Path> packaged_libraries(const Path& folder, const Context& context) {
+std::vector<Dependency> packaged_libraries(const Path& folder, const Context& context) {
     std::vector<Path> files = list_folder(folder);
     std::erase_if(files, [](const Path& file) {
         return !(has_extension(file, ".jar") || has_extension(file, ".war")) || !is_file(file);
@@ -59,7 +59,7 @@ std::vector<Path> packaged_libraries(const Path& folder, const Context& context)
     std::ranges::stable_sort(files, std::greater(), modified);
     for (const Path& file : files) {
         try {
-            if (std::vector<Path> libraries = libraries_in(file, context.limits); !libraries.empty()) return libraries;
+            if (auto libraries = libraries_in(file, context.limits); !libraries.empty()) return libraries;
         } catch (const LimitError&) {
             throw;
         } catch (const InputError& error) {
@@ -68,6 +68,13 @@ std::vector<Path> packaged_libraries(const Path& folder, const Context& context)
         }
     }
     return {};
+}
+
+std::string shared_file(std::string_view name) {
+    // Installed, the folder lies beside `bin/`; in a build tree, beside the executable.
+    const Path file = Path("share/fika-api-finder") / name;
+    const Path programs = resolved("/proc/self/exe").parent_path();
+    return shell_word(is_file(programs / file) ? programs / file : programs.parent_path() / file);
 }
 
 }  // namespace fika::workspace

@@ -4,21 +4,26 @@
 #include <string_view>
 #include <vector>
 
+#include "artifact.hpp"
 #include "fika/input/workspace/build.hpp"
 
 namespace fika::workspace {
 
-/// The file that the printed command writes for each module, in `target/` or `build/`.
-constexpr std::string_view classpath_file_name = "fika-classpath.txt";
-
 /// A module with what its build tool left behind.
 struct ModuleLayout {
+    /// Until `link_modules`, its class paths are as recorded: with repeats, and with the jars of other modules.
     Module module;
     Path output;                   ///< `target` or `build`.
-    std::vector<Path> libraries;   ///< Its class path, without the other modules.
+    Artifact artifact;             ///< Empty for Gradle, which never takes a sibling from a repository.
     std::vector<Path> exec_files;  ///< Coverage data that the build puts in a place of its own choice.
-    bool lacks_classpath = false;
+    bool is_asked_for = false;     ///< It lies at or below the folder that the user named.
+    bool is_optional = false;      ///< Only a profile builds it, or Gradle's settings leave it out.
+    bool is_aggregator = false;    ///< Its dependencies are there for other modules to inherit.
 };
+
+inline bool has_code(const Module& module) {
+    return !module.classes.empty() || !module.test_classes.empty() || !module.sources.empty();
+}
 
 /// The modules to analyse, as one build tool sees them.
 struct Layout {
@@ -46,6 +51,9 @@ void add_sources(std::vector<Path>& sources, const Path& folder);
 void add_usual_sources(std::vector<Path>& sources, const Path& folder, std::string_view source_set);
 
 /// The jars inside the Spring Boot jar or WAR in `folder`, if there is one.
-std::vector<Path> packaged_libraries(const Path& folder, const Context& context);
+std::vector<Dependency> packaged_libraries(const Path& folder, const Context& context);
+
+/// The place of a file that is installed in `share/fika-api-finder/`, as one word of a shell command.
+std::string shared_file(std::string_view name);
 
 }  // namespace fika::workspace

@@ -31,11 +31,10 @@ Path gradle_caches() {
     return Path(environment_variable("GRADLE_USER_HOME").value_or(user_home() / ".gradle")) / "caches";
 }
 
-std::optional<Path> repository_in_settings(const Limits& limits) {
-    const Path settings = user_home() / ".m2/settings.xml";
+std::optional<Path> repository_in_settings(const Path& settings, const Properties& options, const Limits& limits) {
     try {
         const std::string stated = text_of(read_xml(settings, limits).child("settings"), "localRepository");
-        if (!stated.empty()) return interpolate(stated, {});
+        if (!stated.empty()) return interpolate(stated, options);
     } catch (const InputError&) {
         return std::nullopt;  // Most users have no settings.
     }
@@ -63,8 +62,17 @@ std::vector<Path> LocalStores::find_repositories() const {
     if (const auto stated = options.find("maven.repo.local"); stated != options.end()) {
         add_folder(repositories, project_ / interpolate(stated->second, options));
     }
-    if (const auto stated = repository_in_settings(limits_)) add_folder(repositories, *stated);
+    const auto named = options.find(settings_option);
+    for (const Path& settings :
+         {named == options.end() ? user_home() / ".m2/settings.xml" : project_ / named->second,
+          project_ / ".mvn/settings.xml",
+          Path(environment_variable("MAVEN_HOME").value_or("/usr/share/maven")) / "conf/settings.xml"}) {
+        if (const auto stated = repository_in_settings(settings, options, limits_))
+            add_folder(repositories, project_ / *stated);
+    }
     add_folder(repositories, user_home() / ".m2/repository");
+    // CI jobs keep it in the checkout, so that it can be cached.
+    add_folder(repositories, project_ / ".m2/repository");
     return repositories;
 }
 
@@ -79,13 +87,19 @@ Path LocalStores::locate(const Path& recorded) const {
 
     // Where the other repository has an unusual name, any folder may be the first of the group.
     const std::string_view mark = contains(text, "/repository/") ? "/repository/" : "/";
-    for (const Path& repository : repositories_.get([&] { return find_repositories(); })) {
-        for (std::size_t at = text.find(mark); at != std::string_view::npos; at = text.find(mark, at + 1)) {
-            const std::string_view rest = text.substr(at + mark.size());
-            if (std::ranges::count(rest, '/') >= 3 && is_file(repository / rest)) return repository / rest;
-        }
+    for (std::size_t at = text.find(mark); at != std::string_view::npos; at = text.find(mark, at + 1)) {
+        const std::string_view rest = text.substr(at + mark.size());
+        if (std::ranges::count(rest, '/') < 3) break;
+        if (auto copy = in_repository(rest)) return std::move(*copy);
     }
     return recorded;
+}
+
+std::optional<Path> LocalStores::in_repository(const Path& place) const {
+    for (const Path& repository : repositories_.get([&] { return find_repositories(); })) {
+        if (place.is_relative() && is_file(repository / place)) return repository / place;
+    }
+    return std::nullopt;
 }
 
 std::vector<std::pair<std::string, Path>> LocalStores::jars_of(std::string_view group, std::string_view name) const {

@@ -1,14 +1,14 @@
 #include <algorithm>
 #include <set>
-#include <utility>
 
 #include <fmt/core.h>
 
+#include "description.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
-#include "layout.hpp"
 #include "maven_classpath.hpp"
 #include "paths.hpp"
+#include "siblings.hpp"
 
 namespace fika::workspace {
 namespace {
@@ -17,24 +17,9 @@ namespace {
 struct ReactorModule {
     Pom pom;
     bool optional;  ///< Only a profile builds it.
-    Module module;
-    bool has_sources;  ///< Written by hand, as opposed to generated.
-    bool selected = false;
+    ModuleLayout layout;
+    bool described = false;
 };
-
-ReactorModule describe_module(Pom pom, bool optional) {
-    Module module{pom.artifact.name, pom.file.parent_path()};
-    if (!list_folder(pom.classes).empty()) module.classes.push_back(pom.classes);
-    if (!list_folder(pom.test_classes).empty()) module.test_classes.push_back(pom.test_classes);
-    for (const Path& folder : pom.sources) add_sources(module.sources, folder);
-    for (const Path& folder : pom.test_sources) add_sources(module.test_sources, folder);
-    add_usual_sources(module.sources, module.folder, "main");
-    add_usual_sources(module.test_sources, module.folder, "test");
-    const bool has_sources = !module.sources.empty();
-    add_sources(module.sources, pom.output / "generated-sources");
-    add_sources(module.test_sources, pom.output / "generated-test-sources");
-    return {std::move(pom), optional, std::move(module), has_sources};
-}
 
 /// The POM at `top` and all that it aggregates, in the order in which they are listed.
 std::vector<ReactorModule> read_reactor(const Path& top, PomReader& reader) {
@@ -44,7 +29,7 @@ std::vector<ReactorModule> read_reactor(const Path& top, PomReader& reader) {
         const Pom::Child next = std::move(pending.back());
         pending.pop_back();
         if (!is_file(next.file) || !seen.insert(next.file).second) continue;
-        const Pom& pom = reactor.emplace_back(describe_module(reader.read(next.file), next.in_profile)).pom;
+        const Pom& pom = reactor.emplace_back(ReactorModule{reader.read(next.file), next.in_profile}).pom;
         for (auto child = pom.children.rbegin(); child != pom.children.rend(); ++child) {
             pending.push_back({child->file, child->in_profile || next.in_profile});
         }
@@ -62,6 +47,7 @@ std::vector<ReactorModule> read_enclosing_reactor(const Path& file, PomReader& r
     }
     sort_unique(candidates);
     for (const Path& candidate : candidates) {
+        if (candidate.extension() == ".pom") continue;  // A parent in the local repository aggregates nothing here.
         try {
             std::vector<ReactorModule> reactor = read_reactor(candidate, reader);
             const auto is_ours = [&](const ReactorModule& module) { return module.pom.file == file; };
@@ -81,15 +67,58 @@ Path options_folder(const Path& folder) {
     return folder;
 }
 
-/// Whether an element of a class path is a module's own output: in place, installed, or copied.
-bool is_output_of(const ReactorModule& module, const Path& element, const Limits& limits) {
-    const Pom& pom = module.pom;
-    if (element.native() == pom.classes.native() || element.native() == pom.test_classes.native()) return true;
-    const std::string_view file_name = after_last(element.native(), '/');
-    if (before_last(element.native(), '/') == pom.output.native()) return true;
-    if (!contains(file_name, pom.artifact.name)) return false;
-    if (pom.artifact.is_stored_at(element)) return true;
-    return pom.artifact.classifier_in(file_name) && !artifact_in_maven_repository(element, limits);
+bool has_changed_since(const Pom& pom, const Path& record) {
+    const auto is_newer = [&](const Path& file) { return modified(file) > modified(record); };
+    return is_newer(pom.file) || std::ranges::any_of(pom.parents, is_newer);
+}
+
+/// A description is passed over only where the POM was edited and the tests then ran without the extension.
+bool is_superseded(const Path& description, const Pom& pom) {
+    const auto is_newer = [&](const Path& report) { return modified(report) > modified(description); };
+    return has_changed_since(pom, description) && std::ranges::any_of(newest_reports(pom.output), is_newer);
+}
+
+void add_folders(ModuleLayout& layout, const Pom& pom) {
+    Module& module = layout.module;
+    if (module.classes.empty() && !list_folder(pom.classes).empty()) {
+        module.classes.push_back(pom.classes);
+        layout.output = pom.output;
+    }
+    if (module.test_classes.empty() && !list_folder(pom.test_classes).empty()) {
+        module.test_classes.push_back(pom.test_classes);
+    }
+    // A description lacks the folders of the plugins that its run did not reach.
+    for (const Path& folder : pom.sources) add_sources(module.sources, folder);
+    for (const Path& folder : pom.test_sources) add_sources(module.test_sources, folder);
+    add_usual_sources(module.sources, module.folder, "main");
+    add_usual_sources(module.test_sources, module.folder, "test");
+    if (!module.classes.empty()) add_sources(module.sources, layout.output / "generated-sources");
+    add_sources(module.test_sources, layout.output / "generated-test-sources");
+}
+
+/// Whether `jar` is some version of the library in a repository, or a copy of the very version.
+bool is_jar_of(Artifact library, const Path& jar) {
+    if (!contains(jar.native(), library.name)) return false;
+    const std::string version_folder = jar.parent_path().filename();
+    if (library.is_stored_at(jar)) {
+        library.version = version_folder;
+    } else if (version_folder == library.version) {
+        return false;  // It is in a repository, under another group.
+    }
+    return library.classifier_in(jar.filename().native()) == library.classifier;
+}
+
+/// Spring Boot's plugin also packs the libraries that Maven calls provided.
+void ship_what_is_packed(ModuleLayout& layout, const Context& context) {
+    std::vector<Dependency>& class_path = layout.module.class_path;
+    if (std::ranges::count(class_path, Scope::provided, &Dependency::scope) == 0) return;
+    for (const Dependency& packed : packaged_libraries(layout.output, context)) {
+        for (Dependency& dependency : class_path) {
+            if (dependency.scope == Scope::provided && dependency.path.filename() == packed.path.filename()) {
+                dependency.scope = packed.scope;
+            }
+        }
+    }
 }
 
 class MavenLayoutFinder {
@@ -97,56 +126,79 @@ public:
     MavenLayoutFinder(const Path& folder, const Context& context)
         : context_(context),
           stores_(options_folder(folder), context.limits),
-          reader_(command_line_properties(options_folder(folder), context.limits), context.limits),
+          reader_(command_line_properties(options_folder(folder), context.limits), stores_, context.limits),
           reactor_(read_enclosing_reactor(folder / "pom.xml", reader_)),
-          top_(reactor_.front().module.folder),
+          top_(reactor_.front().pom.file.parent_path()),
           checkout_(top_) {
-        for (const ReactorModule& module : reactor_) {
-            while (!is_within(module.module.folder, checkout_)) checkout_ = checkout_.parent_path();
+        // A description can name modules that the POMs do not show.
+        for (std::size_t at = 0; at < reactor_.size(); ++at) {
+            for (const Path& child : describe(reactor_[at])) add_child(at, child / "pom.xml");
+            while (!is_within(reactor_[at].layout.module.folder, checkout_)) checkout_ = checkout_.parent_path();
         }
-        select(folder / "pom.xml");
+        ask_for(folder / "pom.xml");
     }
 
     Layout find() {
-        Layout layout{BuildTool::maven,
-                      {},
-                      command("verify"),
-                      command(fmt::format("test-compile dependency:build-classpath -Dmdep.outputFile=target/{}",
-                                          classpath_file_name))};
-        // Reading a class path can select further modules.
-        std::vector<ModuleLayout> found;
-        for (std::size_t at = 0; at < selected_.size(); ++at) found.push_back(read_classpath(*selected_[at]));
-        for (std::size_t at = 0; at < selected_.size(); ++at) {
-            const ReactorModule& module = *selected_[at];
-            found[at].module = module.module;
-            found[at].module.uses = folders_used_by(module);
-            if (found[at].lacks_classpath && is_supplied(module, found)) found[at].lacks_classpath = false;
-            if (module.optional && module.module.classes.empty()) found[at].module.sources.clear();
+        for (ReactorModule& module : reactor_) {
+            module.layout.module.uses = folders_used_by(module);
+            if (!module.described && !module.layout.is_aggregator) piece_class_path_together(module);
         }
-        layout.modules = std::move(found);
-        return layout;
+        std::vector<ModuleLayout> layouts;
+        for (ReactorModule& module : reactor_) layouts.push_back(std::move(module.layout));
+        layouts = link_modules(std::move(layouts), context_.limits);
+        for (ModuleLayout& layout : layouts) ship_what_is_packed(layout, context_);
+        return {BuildTool::maven, std::move(layouts), command("verify"), command("validate")};
     }
 
 private:
-    [[nodiscard]] std::string command(std::string_view arguments) const {
-        return tool_command(top_, "mvnw", "mvn", arguments);
+    [[nodiscard]] std::string command(std::string_view phase) const {
+        return tool_command(top_, "mvnw", "mvn",
+                            fmt::format("{} -Dmaven.ext.class.path={}", phase, shared_file("fika-classpath.jar")));
     }
 
-    void select(const Path& file) {
-        const auto found = std::ranges::find_if(reactor_, [&](const auto& module) { return module.pom.file == file; });
-        if (found == reactor_.end() || !mark(*found)) return;
-        for (const Pom::Child& child : found->pom.children) select(child.file);
+    /// Returns the folders of the modules that its description names.
+    std::vector<Path> describe(ReactorModule& module) const {
+        const Pom& pom = module.pom;
+        ModuleLayout& layout = module.layout;
+        layout = {{pom.artifact.name, pom.file.parent_path()}, pom.output, pom.artifact, pom.exec_files};
+        layout.module.encoding = pom.encoding;
+        layout.is_optional = module.optional;
+        const Path file = layout.module.folder / "target" / description_file_name;
+        module.described = is_description(file) && !is_superseded(file, pom);
+        std::vector<Path> children;
+        if (module.described) children = read_description(file, layout, stores_, context_.limits);
+        add_folders(layout, pom);
+        layout.is_aggregator =
+            !pom.children.empty() && layout.module.classes.empty() && layout.module.test_classes.empty();
+        return children;
     }
 
-    bool mark(ReactorModule& module) {
-        if (std::exchange(module.selected, true)) return false;
-        selected_.push_back(&module);
-        return true;
+    void add_child(std::size_t parent, const Path& file) {
+        if (!is_file(file) || module_at(file) != nullptr) return;
+        reactor_[parent].pom.children.push_back({file, false});
+        reactor_.push_back({reader_.read(file), false});
     }
 
-    ReactorModule* sibling(const Artifact& dependency) {
+    ReactorModule* module_at(const Path& file) {
         const auto found = std::ranges::find_if(
-            reactor_, [&](const ReactorModule& module) { return module.pom.artifact.same_library(dependency); });
+            reactor_, [&](const ReactorModule& module) { return module.pom.file.native() == file.native(); });
+        return found == reactor_.end() ? nullptr : &*found;
+    }
+
+    void ask_for(const Path& file) {
+        ReactorModule* module = module_at(file);
+        if (module == nullptr || module->layout.is_asked_for) return;
+        module->layout.is_asked_for = true;
+        for (const Pom::Child& child : module->pom.children) ask_for(child.file);
+    }
+
+    /// The module that a dependency means, unless it names another release of it.
+    [[nodiscard]] const ReactorModule* sibling(const Artifact& dependency) const {
+        const auto found = std::ranges::find_if(reactor_, [&](const ReactorModule& module) {
+            const Artifact& own = module.pom.artifact;
+            return own.same_library(dependency) &&
+                   (dependency.version.empty() || dependency.version == own.version || contains(own.version, "${"));
+        });
         return found == reactor_.end() ? nullptr : &*found;
     }
 
@@ -157,58 +209,65 @@ private:
             pending.pop_back();
             for (const ReactorModule& other : reactor_) {
                 if (std::ranges::count(names, other.pom.artifact.name) == 0) continue;
-                if (std::ranges::count(folders, other.module.folder) > 0) continue;
-                folders.push_back(other.module.folder);
+                if (std::ranges::count(folders, other.layout.module.folder) > 0) continue;
+                folders.push_back(other.layout.module.folder);
                 pending.push_back(&other);
             }
         }
         return folders;
     }
 
-    ModuleLayout read_classpath(ReactorModule& module) {
-        ModuleLayout layout{.output = module.pom.output, .exec_files = module.pom.exec_files};
-        if (module.module.classes.empty() && module.module.test_classes.empty()) return layout;
-        for (const Artifact& dependency : module.pom.dependencies) {
-            if (ReactorModule* used = sibling(dependency)) mark(*used);
+    /// Without a description, a record gives the jars, and the POM gives the scopes of those that it names.
+    void piece_class_path_together(ReactorModule& module) {
+        RecordedClasspath record = find_maven_classpath(module.pom, checkout_, stores_, context_);
+        const Declarations declarations = reader_.declarations(module.pom.file);
+        const bool has_record = !record.file.empty();
+        const bool may_be_stale = !has_record || has_changed_since(module.pom, record.file);
+        bool complete = has_record || declarations.complete;
+        for (const Declaration& declared : declarations.dependencies) {
+            const bool was_recorded = apply(declared, record.elements, may_be_stale);
+            // What a dependency that the record lacks brings with it is not known.
+            if (!was_recorded && may_be_stale && declared.scope != Scope::test) complete = false;
         }
-        const RecordedClasspath recorded = find_maven_classpath(module.pom, checkout_, stores_, context_);
-        for (const Path& element : recorded.elements) {
-            const bool holds_classes =
-                has_extension(element, ".jar") || has_extension(element, ".zip") || is_folder(element);
-            if (holds_classes && !claim_for_module(element)) layout.libraries.push_back(element);
+        // The modules that it uses only through others are known from the POMs, even where the jars are not.
+        for (const Path& folder : complete ? std::vector<Path>() : *module.layout.module.uses) {
+            const ReactorModule* used = module_at(folder / "pom.xml");
+            if (used != nullptr && !is_on(record.elements, *used)) record.elements.push_back({used->pom.classes});
         }
-        layout.lacks_classpath = !recorded.complete && !module.module.classes.empty();
-        return layout;
+        module.layout.module.class_path = std::move(record.elements);
+        module.layout.module.knows_class_path = complete;
     }
 
-    /// Whether the element is the project's own code.
-    bool claim_for_module(const Path& element) {
-        for (ReactorModule& owner : reactor_) {
-            if (!is_output_of(owner, element, context_.limits)) continue;
-            Module& module = owner.module;
-            // A module without code only repackages libraries.
-            if (module.classes.empty() && module.test_classes.empty() && !owner.has_sources) return false;
-            // After `mvn -pl`, the installed jar can be all that there is of a sibling.
-            if (module.classes.empty() && is_file(element) &&
-                owner.pom.artifact.classifier_in(element.filename().native()) == "") {
-                module.classes.push_back(element);
-            }
-            mark(owner);
+    [[nodiscard]] bool is_on(const std::vector<Dependency>& class_path, const ReactorModule& module) const {
+        return std::ranges::any_of(class_path, [&](const Dependency& element) {
+            return is_output_of(module.layout, element.path, context_.limits);
+        });
+    }
+
+    /// Gives a declared dependency its scope, and adds it if it is missing. Returns whether it was there.
+    bool apply(const Declaration& declared, std::vector<Dependency>& class_path, bool may_be_stale) const {
+        const Artifact& wanted = declared.artifact;
+        const ReactorModule* used = sibling(wanted);
+        const bool wants_tests = wanted.classifier == "tests";
+        const auto found = std::ranges::find_if(class_path, [&](const Dependency& recorded) {
+            if (used == nullptr) return is_jar_of(wanted, recorded.path);
+            return is_output_of(used->layout, recorded.path, context_.limits) &&
+                   is_test_output_of(used->layout, recorded.path) == wants_tests;
+        });
+        const bool is_outdated = found != class_path.end() && used == nullptr && may_be_stale &&
+                                 !wanted.version.empty() && !wanted.classifier_in(found->path.filename().native());
+        if (found != class_path.end() && !is_outdated) {
+            if (found->scope == Scope::unknown) found->scope = declared.scope;
             return true;
         }
+        if (is_outdated) class_path.erase(found);
+        if (!declared.is_certain_jar) return false;
+        if (used != nullptr) {
+            class_path.push_back({wants_tests ? used->pom.test_classes : used->pom.classes, declared.scope});
+        } else if (auto jar = stores_.in_repository(wanted.place_in_repository(".jar"))) {
+            class_path.push_back({std::move(*jar), declared.scope});
+        }
         return false;
-    }
-
-    /// A module without tests has no record, but those of its users may hold all that it declares.
-    bool is_supplied(const ReactorModule& module, const std::vector<ModuleLayout>& found) {
-        return std::ranges::all_of(module.pom.dependencies, [&](const Artifact& dependency) {
-            const auto supplies = [&](const Path& jar) {
-                return contains(jar.native(), dependency.name) && dependency.is_stored_at(jar) && is_file(jar);
-            };
-            return sibling(dependency) != nullptr || std::ranges::any_of(found, [&](const ModuleLayout& other) {
-                       return !other.lacks_classpath && std::ranges::any_of(other.libraries, supplies);
-                   });
-        });
     }
 
     const Context& context_;
@@ -217,7 +276,6 @@ private:
     std::vector<ReactorModule> reactor_;
     Path top_;       ///< Of the aggregator, where Maven runs.
     Path checkout_;  ///< Holds every module.
-    std::vector<ReactorModule*> selected_;
 };
 
 }  // namespace

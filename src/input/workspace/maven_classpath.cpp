@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "description.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
@@ -12,14 +13,6 @@
 
 namespace fika::workspace {
 namespace {
-
-/// The reports of tests that no longer exist stay until the next clean.
-std::optional<Path> newest_report(const Path& folder) {
-    std::vector<Path> reports = files_with_extension(folder, ".xml");
-    std::erase_if(reports, [](const Path& file) { return !file.filename().native().starts_with("TEST-"); });
-    if (reports.empty()) return std::nullopt;
-    return *std::ranges::max_element(reports, {}, modified);
-}
 
 /// Cuts one property out of a report and parses that alone, since the others can hold secrets.
 std::string report_property(std::string_view head, std::string_view name) {
@@ -60,7 +53,8 @@ std::optional<std::string> recorded_root(const std::vector<std::string>& element
 /// Nothing if the file records no class path.
 std::optional<std::vector<std::string>> read_record(const Path& file, const Pom& pom, const Context& context) {
     try {
-        if (file.filename() == classpath_file_name) return split_classpath(trim(read_text_file(file, context.limits)));
+        if (file.filename() == description_file_name)
+            return split_classpath(trim(read_text_file(file, context.limits)));
         std::vector<std::string> elements = read_report(file, pom);
         if (!elements.empty()) return elements;
     } catch (const LimitError&) {
@@ -71,44 +65,55 @@ std::optional<std::vector<std::string>> read_record(const Path& file, const Pom&
     return std::nullopt;
 }
 
-RecordedClasspath locate_elements(const std::vector<std::string>& elements, const Pom& pom, const Path& root,
-                                  const LocalStores& stores) {
+std::vector<Dependency> locate_elements(const std::vector<std::string>& elements, const Pom& pom, const Path& root,
+                                        const LocalStores& stores) {
     const std::optional<std::string> old_root = recorded_root(elements, pom, root);
-    RecordedClasspath classpath{.complete = true};
+    std::vector<Dependency> classpath;
     for (const std::string& element : elements) {
         const bool in_checkout = old_root && is_within(element, *old_root);
-        Path path = stores.locate(in_checkout ? root.native() + element.substr(old_root->size()) : element);
-        if (has_extension(path, ".jar") && !is_present(path)) classpath.complete = false;
-        classpath.elements.push_back(std::move(path));
+        classpath.push_back({stores.locate(in_checkout ? root.native() + element.substr(old_root->size()) : element)});
     }
     return classpath;
 }
 
+bool is_missing_jar(const Dependency& element) {
+    return has_extension(element.path, ".jar") && !is_present(element.path);
+}
+
 }  // namespace
+
+std::vector<Path> newest_reports(const Path& output) {
+    std::vector<Path> newest;
+    for (const char* folder : {"surefire-reports", "failsafe-reports"}) {
+        // The reports of tests that no longer exist stay until the next clean.
+        std::vector<Path> reports = files_with_extension(output / folder, ".xml");
+        std::erase_if(reports, [](const Path& file) { return !file.filename().native().starts_with("TEST-"); });
+        if (!reports.empty()) newest.push_back(*std::ranges::max_element(reports, {}, modified));
+    }
+    return newest;
+}
 
 RecordedClasspath find_maven_classpath(const Pom& pom, const Path& root, const LocalStores& stores,
                                        const Context& context) {
-    std::vector<Path> records;
-    for (const char* reports : {"surefire-reports", "failsafe-reports"}) {
-        if (auto report = newest_report(pom.output / reports)) records.push_back(std::move(*report));
-    }
-    if (Path file = pom.file.parent_path() / "target" / classpath_file_name; is_file(file)) records.push_back(file);
+    std::vector<Path> records = newest_reports(pom.output);
+    const Path bare = pom.file.parent_path() / "target" / description_file_name;
+    if (is_file(bare) && !is_description(bare)) records.push_back(bare);
     std::ranges::stable_sort(records, std::greater(), modified);
 
     RecordedClasspath partial;
     for (const Path& record : records) {
         const auto elements = read_record(record, pom, context);
         if (!elements) continue;
-        RecordedClasspath classpath = locate_elements(*elements, pom, root, stores);
-        if (classpath.complete) return classpath;
+        RecordedClasspath classpath{locate_elements(*elements, pom, root, stores), record};
+        if (std::ranges::none_of(classpath.elements, is_missing_jar)) return classpath;
         if (partial.elements.empty()) partial = std::move(classpath);
     }
 
     // Copies come second, since their places do not tell their coordinates.
-    std::vector<Path> copies = files_with_extension(pom.output / "dependency", ".jar");
-    if (copies.empty()) copies = packaged_libraries(pom.output, context);
-    if (copies.empty()) return partial;
-    return {std::move(copies), true};
+    RecordedClasspath copies{.file = pom.output / "dependency"};
+    for (Path& jar : files_with_extension(copies.file, ".jar")) copies.elements.push_back({std::move(jar)});
+    if (copies.elements.empty()) copies = {packaged_libraries(pom.output, context), pom.output};
+    return copies.elements.empty() ? partial : copies;
 }
 
 }  // namespace fika::workspace

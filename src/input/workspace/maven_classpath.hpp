@@ -2,19 +2,21 @@
 
 #include <vector>
 
-#include "fika/input/workspace/local_stores.hpp"
-#include "fika/support/base/context.hpp"
+#include "fika/input/workspace/build.hpp"
 #include "pom.hpp"
 
 namespace fika::workspace {
 
 struct RecordedClasspath {
-    std::vector<Path>
-        elements;           ///< As found on this machine. The module's own folders and its siblings are among them.
-    bool complete = false;  ///< There is a record, and each jar in it exists.
+    /// As found on this machine. The module's own folders and its siblings are among them.
+    std::vector<Dependency> elements;
+    Path file;  ///< What it was read from, whose age is that of the record. Empty if there is none.
 };
 
-/// The best class path that Maven left for a module of the checkout at `root`.
+/// The newest report of Surefire and that of Failsafe in a module's output folder.
+std::vector<Path> newest_reports(const Path& output);
+
+/// The best class path that Maven's own plugins left for a module of the checkout at `root`.
 RecordedClasspath find_maven_classpath(const Pom& pom, const Path& root, const LocalStores& stores,
                                        const Context& context);
 

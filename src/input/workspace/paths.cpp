@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fika/support/base/ascii.hpp"
+#include "fika/support/base/hash_map.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::workspace {
@@ -40,6 +41,15 @@ void add_folder(std::vector<Path>& folders, const Path& folder) {
     if (!is_folder(folder)) return;
     Path found = resolved(folder);
     if (std::ranges::find(folders, found) == folders.end()) folders.push_back(std::move(found));
+}
+
+void append(std::vector<Path>& paths, const std::vector<Path>& more) {
+    paths.insert(paths.end(), more.begin(), more.end());
+}
+
+void keep_first_of_each(std::vector<Path>& paths) {
+    HashSet<std::string> seen;
+    std::erase_if(paths, [&](const Path& path) { return !seen.insert(path.native()).second; });
 }
 
 std::filesystem::file_time_type modified(const Path& file) {

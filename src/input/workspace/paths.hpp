@@ -26,6 +26,9 @@ std::vector<Path> files_with_extension(const Path& folder, std::string_view lowe
 /// Adds a folder that exists and is not listed yet.
 void add_folder(std::vector<Path>& folders, const Path& folder);
 
+void append(std::vector<Path>& paths, const std::vector<Path>& more);
+void keep_first_of_each(std::vector<Path>& paths);
+
 /// The earliest time if the file is missing.
 std::filesystem::file_time_type modified(const Path& file);
 

@@ -1,6 +1,7 @@
 #include "pom.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
@@ -15,90 +16,33 @@ Path pom_at(const Path& folder, std::string_view relative) {
     return is_folder(place) ? place / "pom.xml" : place;
 }
 
-/// A POM seen through its parents.
-class Model {
-public:
-    /// `lineage` holds the `project` elements, the module's own first.
-    Model(std::vector<pugi::xml_node> lineage, Path folder, Properties overrides)
-        : lineage_(std::move(lineage)), folder_(std::move(folder)), properties_(std::move(overrides)) {
-        const pugi::xml_node own = lineage_.front();
-        for (const char* name : {"groupId", "artifactId", "version"}) {
-            properties_.emplace(std::string("project.") + name,
-                                text_of(own.child(name) ? own : own.child("parent"), name));
-            properties_.emplace(std::string("project.parent.") + name, text_of(own.child("parent"), name));
-        }
-        properties_.emplace("artifactId", text_of(own, "artifactId"));
-        properties_.emplace("basedir", folder_);
-        properties_.emplace("project.basedir", folder_);
-        for (const pugi::xml_node properties : find_all({"properties"})) {
-            for (const pugi::xml_node property : properties.children()) {
-                properties_.emplace(property.name(), trim(property.child_value()));
-            }
-        }
-        properties_["project.build.directory"] = build_folder("directory", "target");
-    }
-
-    [[nodiscard]] std::string expand(std::string_view text) const { return interpolate(trim(text), properties_); }
-    [[nodiscard]] Path path(std::string_view text) const {
-        return resolved(folder_ / replaced(expand(text), '\\', '/'));
-    }
-
-    /// The nearest setting of `build` whose properties are all known, or else Maven's default.
-    [[nodiscard]] Path build_folder(const char* element, std::string_view usual) const {
-        for (const pugi::xml_node stated : find_all({"build", element})) {
-            if (!contains(expand(stated.child_value()), "${")) return path(stated.child_value());
-        }
-        return path(usual);
-    }
-
-    /// The elements at `steps` below each `project`, nearest POM first.
-    [[nodiscard]] std::vector<pugi::xml_node> find_all(std::initializer_list<const char*> steps) const {
-        return descend(lineage_, steps);
-    }
-
-    /// The `configuration` elements of a plugin, and of its executions, wherever it is mentioned.
-    [[nodiscard]] std::vector<pugi::xml_node> configurations(std::string_view plugin_name) const {
-        std::vector<pugi::xml_node> plugins;
-        for (const auto& found :
-             {find_all({"build", "plugins", "plugin"}), find_all({"build", "pluginManagement", "plugins", "plugin"}),
-              find_all({"profiles", "profile", "build", "plugins", "plugin"})}) {
-            std::ranges::copy_if(found, std::back_inserter(plugins),
-                                 [&](pugi::xml_node plugin) { return text_of(plugin, "artifactId") == plugin_name; });
-        }
-        std::vector<pugi::xml_node> result = descend(plugins, {"configuration"});
-        std::ranges::copy(descend(plugins, {"executions", "execution", "configuration"}), std::back_inserter(result));
-        return result;
-    }
-
-    static std::vector<pugi::xml_node> descend(std::vector<pugi::xml_node> nodes,
-                                               std::initializer_list<const char*> steps) {
-        for (const char* step : steps) {
-            std::vector<pugi::xml_node> children;
-            for (const pugi::xml_node node : nodes) {
-                for (const pugi::xml_node child : node.children(step)) children.push_back(child);
-            }
-            nodes = std::move(children);
-        }
-        return nodes;
-    }
-
-private:
-    std::vector<pugi::xml_node> lineage_;
-    Path folder_;
-    Properties properties_;
-};
-
-void add_children(Pom& pom, const Model& model, pugi::xml_node holder, bool in_profile) {
+void add_children(Pom& pom, const PomModel& model, pugi::xml_node holder, bool in_profile) {
     for (const auto& listed :
-         {Model::descend({holder}, {"modules", "module"}), Model::descend({holder}, {"subprojects", "subproject"})}) {
+         {descend({holder}, {"modules", "module"}), descend({holder}, {"subprojects", "subproject"})}) {
         for (const pugi::xml_node child : listed) {
             pom.children.push_back({pom_at(pom.file.parent_path(), model.expand(child.child_value())), in_profile});
         }
     }
 }
 
-/// Source folders that the build helper and the Kotlin plugin add.
-void add_plugin_sources(Pom& pom, const Model& model) {
+/// From model version 4.1.0, an aggregator that lists no modules has those in the folders directly below it.
+void add_discovered_children(Pom& pom, pugi::xml_node project) {
+    const bool is_maven_4 = text_of(project, "modelVersion") > "4.0.0" ||
+                            std::string_view(project.attribute("xmlns").value()).ends_with("/4.1.0");
+    const bool lists_them = !pom.children.empty() || project.child("modules") || project.child("subprojects");
+    if (!is_maven_4 || lists_them || text_of(project, "packaging") != "pom") return;
+    for (const Path& folder : list_folder(pom.file.parent_path())) {
+        if (is_file(folder / "pom.xml")) pom.children.push_back({pom_at(folder, "."), false});
+    }
+}
+
+/// Source folders that Maven 4, the build helper and the Kotlin plugin add.
+void add_further_sources(Pom& pom, const PomModel& model) {
+    for (const pugi::xml_node source : model.find_all({"build", "sources", "source"})) {
+        if (!source.child("directory") || text_of(source, "lang") == "resources") continue;
+        auto& folders = text_of(source, "scope") == "test" ? pom.test_sources : pom.sources;
+        folders.push_back(model.path(source.child_value("directory")));
+    }
     for (const auto& [plugin, list] :
          {std::pair("build-helper-maven-plugin", "sources"), std::pair("kotlin-maven-plugin", "sourceDirs")}) {
         for (const pugi::xml_node configuration : model.configurations(plugin)) {
@@ -111,11 +55,59 @@ void add_plugin_sources(Pom& pom, const Model& model) {
     }
 }
 
-void add_exec_files(Pom& pom, const Model& model) {
-    for (const pugi::xml_node file : Model::descend(model.configurations("jacoco-maven-plugin"), {"destFile"})) {
+void add_exec_files(Pom& pom, const PomModel& model) {
+    for (const pugi::xml_node file : descend(model.configurations("jacoco-maven-plugin"), {"destFile"})) {
         pom.exec_files.push_back(model.path(file.child_value()));
     }
     pom.exec_files.push_back(model.path("${jacoco.destFile}"));
+}
+
+void add_used_names(Pom& pom, const PomModel& model) {
+    for (const auto& used :
+         {model.find_all({"dependencies", "dependency"}),
+          model.find_all({"profiles", "profile", "dependencies", "dependency"}),
+          model.find_all({"build", "plugins", "plugin"}),
+          model.find_all({"build", "plugins", "plugin", "dependencies", "dependency"}),
+          descend(model.configurations("maven-compiler-plugin"), {"annotationProcessorPaths", "path"})}) {
+        for (const pugi::xml_node artifact : used)
+            pom.used_names.push_back(model.expand(artifact.child_value("artifactId")));
+    }
+}
+
+std::string source_encoding(const PomModel& model) {
+    const XmlNodes stated = descend(model.configurations("maven-compiler-plugin"), {"encoding"});
+    std::string encoding = model.expand(stated.empty() ? "${project.build.sourceEncoding}" : stated[0].child_value());
+    return contains(encoding, "${") ? "" : encoding;
+}
+
+Path classes_folder(const PomModel& model) {
+    return model.build_folder("outputDirectory", "${project.build.directory}/classes");
+}
+
+/// Nothing on the disk says which profiles were active, but one that moves the classes shows where they are.
+PomModel as_built(PomModel model, const Properties& overrides) {
+    if (is_folder(classes_folder(model))) return model;
+    for (const pugi::xml_node profile : model.find_all({"profiles", "profile"})) {
+        if (!profile.child("properties") && !profile.child("build").child("directory")) continue;
+        if (PomModel other = model.with(profile, overrides); is_folder(classes_folder(other))) return other;
+    }
+    return model;
+}
+
+/// Without the version, as `dependencyManagement` is keyed.
+Artifact library_of(pugi::xml_node dependency, const PomModel& model) {
+    Artifact library{.group = model.expand(dependency.child_value("groupId")),
+                     .name = model.expand(dependency.child_value("artifactId")),
+                     .classifier = model.expand(dependency.child_value("classifier"))};
+    if (library.classifier.empty() && text_of(dependency, "type") == "test-jar") library.classifier = "tests";
+    return library;
+}
+
+Scope scope_named(std::string_view name) {
+    if (name == "compile") return Scope::compile;
+    if (name == "runtime") return Scope::runtime;
+    if (name == "provided" || name == "system" || name == "compile-only") return Scope::provided;
+    return name.starts_with("test") ? Scope::test : Scope::unknown;
 }
 
 }  // namespace
@@ -128,53 +120,116 @@ pugi::xml_node PomReader::project_in(const Path& file) {
     return project;
 }
 
+std::optional<Path> PomReader::stored_pom(const Artifact& artifact) {
+    if (const auto module = modules_.find(artifact.text()); module != modules_.end()) return module->second;
+    std::optional<Path> file = stores_.in_repository(artifact.place_in_repository(".pom"));
+    try {
+        if (file) project_in(*file);
+    } catch (const InputError&) {
+        return std::nullopt;  // A failed download is as good as none.
+    }
+    return file;
+}
+
+std::optional<Path> PomReader::parent_of(const Path& file) {
+    const pugi::xml_node stated = project_in(file).child("parent");
+    if (!stated) return std::nullopt;
+    const std::string name = text_of(stated, "artifactId");
+    const Path near = pom_at(file.parent_path(), stated.child("relativePath") ? text_of(stated, "relativePath") : "..");
+    // Maven 4 lets a child leave out its parent's name.
+    if (near != file && is_file(near) && (name.empty() || name == text_of(project_in(near), "artifactId"))) return near;
+    return stored_pom({text_of(stated, "groupId"), name, text_of(stated, "version")});
+}
+
 std::vector<Path> PomReader::parents_of(const Path& file) {
     std::vector<Path> parents;
-    for (Path child = file;; child = parents.back()) {
-        const pugi::xml_node stated = project_in(child).child("parent");
-        const std::string relative = stated.child("relativePath") ? text_of(stated, "relativePath") : "..";
-        const Path parent = pom_at(child.parent_path(), relative);
-        if (!stated || parent == file || std::ranges::count(parents, parent) > 0 || !is_file(parent)) return parents;
-        // Maven 4 lets a child leave out its parent's name.
-        const std::string name = text_of(stated, "artifactId");
-        if (!name.empty() && name != text_of(project_in(parent), "artifactId")) return parents;
-        parents.push_back(parent);
+    for (auto parent = parent_of(file); parent; parent = parent_of(*parent)) {
+        if (*parent == file || std::ranges::count(parents, *parent) > 0) break;
+        parents.push_back(*parent);
     }
+    return parents;
+}
+
+PomModel PomReader::model_of(const Path& file) {
+    XmlNodes lineage{project_in(file)};
+    for (const Path& parent : parents_of(file)) lineage.push_back(project_in(parent));
+    return {std::move(lineage), file.parent_path(), overrides_};
 }
 
 Pom PomReader::read(const Path& file) {
     Pom pom{.file = file, .parents = parents_of(file)};
     const pugi::xml_node project = project_in(file);
-    std::vector lineage{project};
-    for (const Path& parent : pom.parents) lineage.push_back(project_in(parent));
-    const Model model(std::move(lineage), file.parent_path(), overrides_);
-
+    const PomModel model = as_built(model_of(file), overrides_);
     pom.artifact = Artifact::parse(model.expand("${project.groupId}:${project.artifactId}:${project.version}"));
+    modules_.emplace(pom.artifact.text(), file);
     add_children(pom, model, project, false);
     for (const pugi::xml_node profile : project.child("profiles").children()) add_children(pom, model, profile, true);
-    for (const pugi::xml_node dependency : model.find_all({"dependencies", "dependency"})) {
-        if (model.expand(dependency.child_value("scope")) == "test") continue;
-        pom.dependencies.push_back(
-            {model.expand(dependency.child_value("groupId")), model.expand(dependency.child_value("artifactId"))});
-    }
-    for (const auto& used :
-         {model.find_all({"dependencies", "dependency"}),
-          model.find_all({"profiles", "profile", "dependencies", "dependency"}),
-          model.find_all({"build", "plugins", "plugin"}),
-          model.find_all({"build", "plugins", "plugin", "dependencies", "dependency"}),
-          Model::descend(model.configurations("maven-compiler-plugin"), {"annotationProcessorPaths", "path"})}) {
-        for (const pugi::xml_node artifact : used)
-            pom.used_names.push_back(model.expand(artifact.child_value("artifactId")));
-    }
+    add_discovered_children(pom, project);
+    add_used_names(pom, model);
 
     pom.output = model.path("${project.build.directory}");
-    pom.classes = model.build_folder("outputDirectory", "${project.build.directory}/classes");
+    pom.classes = classes_folder(model);
     pom.test_classes = model.build_folder("testOutputDirectory", "${project.build.directory}/test-classes");
     pom.sources = {model.build_folder("sourceDirectory", "src/main/java")};
     pom.test_sources = {model.build_folder("testSourceDirectory", "src/test/java")};
-    add_plugin_sources(pom, model);
+    pom.encoding = source_encoding(model);
+    add_further_sources(pom, model);
     add_exec_files(pom, model);
     return pom;
+}
+
+const PomReader::Management& PomReader::management_of(const Path& file) {
+    // The entry is made first, so that BOMs which import each other come to an end.
+    const auto [place, is_new] = managements_.try_emplace(file);
+    if (!is_new) return place->second;
+    const PomModel model = model_of(file);
+    Management management{.complete = model.has_all_parents()};
+    std::vector<Artifact> imports;
+    for (const pugi::xml_node managed : model.find_all({"dependencyManagement", "dependencies", "dependency"})) {
+        const Artifact library = library_of(managed, model);
+        const std::string version = model.expand_settled(managed.child_value("version"));
+        const std::string scope = model.expand_settled(managed.child_value("scope"));
+        if (scope == "import") imports.push_back({library.group, library.name, version});
+        management.entries.try_emplace(library.text(), version, scope);
+    }
+    for (const Artifact& bom : imports) {
+        const std::optional<Path> stored = stored_pom(bom);
+        // One that is missing may hold any entry, and would win over those after it.
+        management.complete = management.complete && stored && management_of(*stored).complete;
+        if (!management.complete) break;
+        const Management& imported = management_of(*stored);
+        management.entries.insert(imported.entries.begin(), imported.entries.end());
+    }
+    return place->second = std::move(management);
+}
+
+Declarations PomReader::declarations(const Path& file) {
+    const PomModel model = model_of(file);
+    const Management& management = management_of(file);
+    Declarations result{.complete = model.has_all_parents()};
+    std::set<std::string> seen;
+    for (const pugi::xml_node dependency : model.find_all({"profiles", "profile", "dependencies", "dependency"})) {
+        // If its profile is active, it replaces a declaration outside the profile. If not, it may be transitive.
+        if (text_of(dependency, "scope") == "test" || !seen.insert(library_of(dependency, model).text()).second)
+            continue;
+        result.dependencies.push_back({library_of(dependency, model), Scope::unknown, false});
+    }
+    for (const pugi::xml_node dependency : model.find_all({"dependencies", "dependency"})) {
+        Artifact artifact = library_of(dependency, model);
+        if (!seen.insert(artifact.text()).second) continue;
+        std::string version = model.expand_settled(dependency.child_value("version"));
+        std::string scope = model.expand_settled(dependency.child_value("scope"));
+        const auto managed = management.entries.find(artifact.text());
+        const bool is_managed = managed != management.entries.end();
+        if (is_managed && version.empty()) version = managed->second.first;
+        if (is_managed && scope.empty()) scope = managed->second.second;
+        if (scope.empty() && (is_managed || management.complete)) scope = "compile";
+        // A property that is not settled, or a range, names no one version.
+        if (version.find_first_of("$[(") == std::string::npos) artifact.version = version;
+        const std::string type = text_of(dependency, "type");
+        result.dependencies.push_back({artifact, scope_named(scope), type != "pom" && type != "war" && type != "zip"});
+    }
+    return result;
 }
 
 }  // namespace fika::workspace

@@ -1,16 +1,18 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "artifact.hpp"
-#include "properties.hpp"
-#include "xml.hpp"
+#include "fika/input/workspace/local_stores.hpp"
+#include "fika/input/workspace/scope.hpp"
+#include "pom_model.hpp"
 
 namespace fika::workspace {
 
-/// What a POM and its parents in the checkout say about a module's folders and neighbours.
+/// What a POM and its parents say about a module's folders and neighbours.
 struct Pom {
     struct Child {
         Path file;
@@ -21,7 +23,6 @@ struct Pom {
     Artifact artifact;
     std::vector<Path> parents;  ///< Nearest first.
     std::vector<Child> children;
-    std::vector<Artifact> dependencies;   ///< Declared for the main code; without versions.
     std::vector<std::string> used_names;  ///< Of the artifacts that it uses in any scope or profile, or to build.
 
     Path output;
@@ -30,24 +31,55 @@ struct Pom {
     std::vector<Path> sources;
     std::vector<Path> test_sources;
     std::vector<Path> exec_files;
+    std::string encoding;
+};
+
+/// A direct dependency.
+struct Declaration {
+    Artifact artifact;  ///< Its version is empty if the POMs do not settle it.
+    Scope scope;
+    bool is_certain_jar;  ///< It is on the class path whichever profiles are active.
+};
+
+struct Declarations {
+    std::vector<Declaration> dependencies;
+    bool complete;  ///< Every parent was found.
 };
 
 /// Reads POMs, each file once. This is inheritance and interpolation only: nothing is resolved or downloaded.
+/// Parents and imported BOMs come from the checkout or the local repository. Every member throws InputError.
 class PomReader {
 public:
     /// `overrides` are the properties of the command line.
-    PomReader(Properties overrides, const Limits& limits) : overrides_(std::move(overrides)), limits_(limits) {}
+    PomReader(Properties overrides, const LocalStores& stores, const Limits& limits)
+        : overrides_(std::move(overrides)), stores_(stores), limits_(limits) {}
 
-    /// Throws InputError.
     Pom read(const Path& file);
 
+    /// Call it once all modules are read, since one of them may be the BOM of another.
+    Declarations declarations(const Path& file);
+
 private:
+    /// The `dependencyManagement` of a POM, with what it imports.
+    struct Management {
+        /// The version and the scope of each `group:name::classifier`.
+        std::map<std::string, std::pair<std::string, std::string>> entries;
+        bool complete = false;  ///< Every parent and BOM was found.
+    };
+
     pugi::xml_node project_in(const Path& file);
+    std::optional<Path> stored_pom(const Artifact& artifact);
+    std::optional<Path> parent_of(const Path& file);
     std::vector<Path> parents_of(const Path& file);
+    PomModel model_of(const Path& file);
+    const Management& management_of(const Path& file);
 
     Properties overrides_;
+    const LocalStores& stores_;
     const Limits& limits_;
     std::map<Path, pugi::xml_document> documents_;
+    std::map<std::string, Path> modules_;  ///< By coordinates.
+    std::map<Path, Management> managements_;
 };
 
 }  // namespace fika::workspace

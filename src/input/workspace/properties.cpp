@@ -14,16 +14,22 @@ constexpr int most_replacements = 64;
 
 std::optional<std::string> property_value(std::string_view name, const Properties& properties) {
     if (const auto found = properties.find(name); found != properties.end()) return found->second;
-    if (name == "user.home" || name == "env.HOME") return environment_variable("HOME");
-    return std::nullopt;
+    if (name == "user.home") return environment_variable("HOME");
+    return name.starts_with("env.") ? environment_variable(std::string(name.substr(4)).c_str()) : std::nullopt;
 }
 
 void add_options(std::string_view options, Properties& properties) {
-    for (const std::string_view option : split(options, ' ')) {
-        const std::size_t equals = option.find('=');
-        if (option.starts_with("-D") && equals != std::string_view::npos) {
-            properties[std::string(option.substr(2, equals - 2))] = option.substr(equals + 1);
+    std::string_view flag;
+    for (const std::string_view word : split(options, ' ')) {
+        if (word.empty()) continue;
+        const bool defines = word.starts_with("-D") || flag == "-D" || flag == "--define";
+        const std::size_t start = word.starts_with("-D") ? 2 : 0;
+        if (const std::size_t equals = word.find('='); equals != std::string_view::npos) {
+            const std::string_view name = word.substr(start, equals - start);
+            if (defines || name == settings_option) properties[std::string(name)] = word.substr(equals + 1);
         }
+        if (flag == "-s" || flag == settings_option) properties[std::string(settings_option)] = word;
+        flag = word;
     }
 }
 
@@ -52,8 +58,12 @@ Properties command_line_properties(const Path& project, const Limits& limits) {
     for (const char* variable : {"MAVEN_OPTS", "MAVEN_ARGS"}) {
         add_options(environment_variable(variable).value_or(""), properties);
     }
-    if (const Path config = project / ".mvn/maven.config"; is_file(config)) {
-        for (const ListItem& line : read_list_file(config, limits)) add_options(line.text, properties);
+    for (const Path& config : {project / ".mvn/jvm.config", project / ".mvn/maven.config"}) {
+        if (!is_file(config)) continue;
+        // From Maven 3.9, a flag and its value stand on lines of their own.
+        std::string options;
+        for (const ListItem& line : read_list_file(config, limits)) options += line.text + ' ';
+        add_options(options, properties);
     }
     return properties;
 }

@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 
 #include "fika/support/base/error.hpp"
+#include "fika/support/base/strings.hpp"
 #include "helpers/files.hpp"
 
 // Layouts that tests/e2e/test_builds.py does not make with the real tools, as each run of those takes many seconds.
@@ -31,6 +32,26 @@ std::string depends_on(const std::string& group, const std::string& name) {
            "</artifactId></dependency></dependencies>";
 }
 
+/// Each is `group:name:version[:scope[:type]]`, where any part may be empty.
+std::string dependencies(std::initializer_list<std::string_view> all) {
+    constexpr const char* tags[] = {"groupId", "artifactId", "version", "scope", "type"};
+    std::string xml = "<dependencies>";
+    for (const std::string_view each : all) {
+        xml += "<dependency>";
+        const char* const* tag = tags;
+        for (const std::string_view part : split(each, ':')) {
+            if (!part.empty()) xml.append("<").append(*tag).append(">").append(part).append("</").append(*tag) += '>';
+            ++tag;
+        }
+        xml += "</dependency>";
+    }
+    return xml + "</dependencies>";
+}
+
+std::string managed(std::initializer_list<std::string_view> all) {
+    return "<dependencyManagement>" + dependencies(all) + "</dependencyManagement>";
+}
+
 std::string surefire_report(const std::string& classpath) {
     return R"(<testsuite><properties><property name="token" value="a > b"/><property value=")" + classpath +
            R"(" name="surefire.test.class.path"/></properties><testcase name="a"/></testsuite>)";
@@ -46,12 +67,50 @@ protected:
 
     void write(const test::Files& files) const { test::write_files(folder_ / "project", files); }
     void write_home(const test::Files& files) const { test::write_files(folder_ / "home", files); }
+    /// Puts `org.x:NAME:VERSION` into the local repository, and returns its place on the machine that ran the tests.
+    std::string install(const std::string& name, const std::string& version) const {
+        const std::string jar = "/repository/org/x/" + name + '/' + version + '/' + name + '-' + version + ".jar";
+        write_home({{".m2" + jar, ""}});
+        return "/ci" + jar;
+    }
+    void age(const std::string& relative, int hours) const {
+        last_write_time(place(relative), last_write_time(place(relative)) - std::chrono::hours(hours));
+    }
     [[nodiscard]] Path place(const std::string& relative) const { return folder_ / "project" / relative; }
     Build find(const std::string& relative = ".") { return find_build(place(relative), context).value(); }
 
     [[nodiscard]] std::vector<std::string> names(const std::vector<Path>& paths) const {
         std::vector<std::string> result;
         for (const Path& path : paths) result.push_back(path.lexically_relative(canonical(place("."))));
+        return result;
+    }
+
+    [[nodiscard]] std::vector<std::string> classes(const Build& build) const {
+        std::vector<Path> all;
+        for (const Module& module : build.modules) all.insert(all.end(), module.classes.begin(), module.classes.end());
+        return names(all);
+    }
+
+    /// What the modules' class paths hold, but for the classes of other modules.
+    [[nodiscard]] std::vector<std::string> libraries(const Build& build) const {
+        std::vector<Path> all;
+        for (const Module& module : build.modules) {
+            for (const Dependency& dependency : module.class_path) all.push_back(dependency.path);
+        }
+        for (const Module& module : build.modules) {
+            for (const Path& path : module.classes) std::erase(all, path);
+            for (const Path& path : module.test_classes) std::erase(all, path);
+        }
+        return names(all);
+    }
+
+    /// Like `core/target/classes compile`, with only the file name of a jar.
+    [[nodiscard]] std::vector<std::string> scopes(const Module& module) const {
+        std::vector<std::string> result;
+        for (const auto& [path, scope] : module.class_path) {
+            result.push_back((path.extension() == ".jar" ? path.filename().native() : names({path}).front()) + ' ' +
+                             std::string(name_of(scope)));
+        }
         return result;
     }
 
@@ -105,7 +164,7 @@ TEST_F(Builds, ProjectsSideBySideAreFoundFromTheFolderAbove) {
            {"api/target/test-classes/ATest.class", ""},
            {"worker/build.gradle", ""},
            {"worker/build/classes/java/main/B.class", ""}});
-    EXPECT_THAT(names(find().classes), ElementsAre("api/target/classes", "worker/build/classes/java/main"));
+    EXPECT_THAT(classes(find()), ElementsAre("api/target/classes", "worker/build/classes/java/main"));
 }
 
 TEST_F(Builds, MavenFoldersAreInheritedAndInterpolated) {
@@ -127,8 +186,8 @@ TEST_F(Builds, MavenFoldersAreInheritedAndInterpolated) {
            {"out/app/generated-sources/antlr/D.java", ""},
            {"out/app/classes/A.class", ""}});
     const Build build = find();
-    EXPECT_THAT(names(build.classes), ElementsAre("out/app/classes"));
-    EXPECT_THAT(names(build.sources),
+    EXPECT_THAT(classes(build), ElementsAre("out/app/classes"));
+    EXPECT_THAT(names(sources_of({build})),
                 ElementsAre("app/src/main/java", "app/extra", "app/src/main/kotlin", "out/app/generated-sources"));
     EXPECT_THAT(names(build.modules.at(0).test_sources), ElementsAre("app/it"));
     EXPECT_EQ(build.classpath_command, "") << "a module without dependencies needs no class path";
@@ -163,7 +222,7 @@ TEST_F(Builds, AClassPathFromWindowsIsFoundInTheRepositoryOfTheSettings) {
                             R"(D:\ci\app\lib\a&amp;b.jar;C:\Users\A B\m2\org\other\core\1\core-1.jar;)"
                             R"(C:\Users\A B\m2\org\acme\core\1\core-1-tests.jar;)")}});
     const Build build = find();
-    EXPECT_THAT(names(build.classpath), ElementsAre("app/lib/a&b.jar", "../home/store/org/other/core/1/core-1.jar"));
+    EXPECT_THAT(libraries(build), ElementsAre("app/lib/a&b.jar", "../home/store/org/other/core/1/core-1.jar"));
     EXPECT_EQ(build.classpath_command, "");
 }
 
@@ -177,8 +236,8 @@ TEST_F(Builds, TheNewestReportCountsAndWhatTestsPrintDoesNot) {
     last_write_time(place("target/surefire-reports/TEST-A.xml"),
                     last_write_time(place("pom.xml")) - std::chrono::hours(1));
     const Build build = find();
-    EXPECT_THAT(build.classpath, IsEmpty());
-    EXPECT_THAT(build.classpath_command, HasSubstr("dependency:build-classpath"));
+    EXPECT_THAT(libraries(build), IsEmpty());
+    EXPECT_THAT(build.classpath_command, HasSubstr("mvn validate -Dmaven.ext.class.path="));
 }
 
 TEST_F(Builds, CopiedDependenciesStandInForARecordThatCannotBeFollowed) {
@@ -191,7 +250,7 @@ TEST_F(Builds, CopiedDependenciesStandInForARecordThatCannotBeFollowed) {
            {"app/target/dependency/core-1.jar", ""},
            {"app/target/dependency/core-extras-1.jar", ""},
            {"app/target/dependency/x-2.jar", ""}});
-    EXPECT_THAT(names(find().classpath),
+    EXPECT_THAT(libraries(find()),
                 ElementsAre("app/target/dependency/core-extras-1.jar", "app/target/dependency/x-2.jar"));
 }
 
@@ -209,9 +268,8 @@ TEST_F(Builds, AnInstalledSiblingIsTheProjectAndARepackagedLibraryIsNot) {
            {"app/target/fika-classpath.txt",
             "/ci/repository/org/acme/core/1/core-1.jar:/ci/repository/org/acme/guava/1/guava-1.jar:/ci/bom.pom"}});
     const Build build = find("app");
-    EXPECT_THAT(names(build.classes),
-                ElementsAre("app/target/classes", "../home/.m2/repository/org/acme/core/1/core-1.jar"));
-    EXPECT_THAT(names(build.classpath), ElementsAre("../home/.m2/repository/org/acme/guava/1/guava-1.jar"));
+    EXPECT_THAT(classes(build), ElementsAre("app/target/classes", "../home/.m2/repository/org/acme/core/1/core-1.jar"));
+    EXPECT_THAT(libraries(build), ElementsAre("../home/.m2/repository/org/acme/guava/1/guava-1.jar"));
 }
 
 TEST_F(Builds, EachRunOfTestsGivesItsMostExactData) {
@@ -230,14 +288,14 @@ TEST_F(Builds, EachRunOfTestsGivesItsMostExactData) {
            {"b/target/jacoco.exec", ""},
            {"b/target/site/jacoco/index.html", "x"},
            {"b/target/site/jacoco/jacoco-resources/report.css", "x"}});
-    EXPECT_THAT(names(find().coverage),
+    EXPECT_THAT(names(coverage_of({find()})),
                 ElementsAre("a/target/coverage-reports/jacoco-unit.exec", "a/target/site/jacoco-it/jacoco.xml",
                             "b/target/site/jacoco", "target/site/jacoco-aggregate/jacoco.xml"));
     EXPECT_THAT(diagnostic_codes(), ElementsAre("empty-coverage"));
 
     write({{"a/target/jacoco-it.exec", "x"}, {"b/target/jacoco.exec", "x"}});
-    EXPECT_THAT(names(find().coverage), ElementsAre("a/target/coverage-reports/jacoco-unit.exec",
-                                                    "a/target/jacoco-it.exec", "b/target/jacoco.exec"));
+    EXPECT_THAT(names(coverage_of({find()})), ElementsAre("a/target/coverage-reports/jacoco-unit.exec",
+                                                          "a/target/jacoco-it.exec", "b/target/jacoco.exec"));
 }
 
 TEST_F(Builds, GradleProjectsAreToldByTheirFolders) {
@@ -258,10 +316,9 @@ TEST_F(Builds, GradleProjectsAreToldByTheirFolders) {
            {"build-logic/build/classes/kotlin/main/E.class", ""}});
     const Build build = find();
     EXPECT_EQ(build.modules.at(0).name, "libs:mixed");
-    EXPECT_THAT(names(build.classes),
-                ElementsAre("libs/mixed/build/classes/java/main", "libs/mixed/build/classes/kotlin/main",
-                            "libs/mixed/build/resources/main"));
-    EXPECT_THAT(names(build.coverage),
+    EXPECT_THAT(classes(build), ElementsAre("libs/mixed/build/classes/java/main",
+                                            "libs/mixed/build/classes/kotlin/main", "libs/mixed/build/resources/main"));
+    EXPECT_THAT(names(coverage_of({build})),
                 ElementsAre("libs/mixed/build/jacoco/test.exec",
                             "libs/mixed/build/reports/jacoco/jacocoSmokeTestReport/jacocoSmokeTestReport.xml"));
 }
@@ -274,8 +331,203 @@ TEST_F(Builds, AGradleRecordFromAnotherMachineGivesTheVersionThatShips) {
             "/ci/caches/modules-2/files-2.1/org.x/x/2/ab/x-2.jar\r\n/ci/caches/modules-2/files-2.1/org.x/x/1/cd/"
             "x-1.jar"}});
     const Build build = find();
-    EXPECT_THAT(names(build.classpath), ElementsAre("../home/.gradle/caches/modules-2/files-2.1/org.x/x/2/ab/x-2.jar"));
+    EXPECT_THAT(libraries(build), ElementsAre("../home/.gradle/caches/modules-2/files-2.1/org.x/x/2/ab/x-2.jar"));
     EXPECT_EQ(build.classpath_command, "");
+}
+
+TEST_F(Builds, APomGivesTheScopesOfDirectDependenciesAlone) {
+    write({{"pom.xml", pom("top", modules("core", "app") + managed({"org.x:mock:1:test"}))},
+           {"core/pom.xml", pom("core")},
+           {"core/target/classes/A.class", ""},
+           {"core/target/test-classes/Samples.class", ""},
+           {"app/pom.xml",
+            pom("app", "<parent><artifactId>top</artifactId></parent>" +
+                           dependencies({"org.acme:core:1", "org.acme:core:1:test:test-jar", "org.x:a:1",
+                                         "org.x:driver:1:runtime", "org.x:api:1:provided", "org.x:mock"}))},
+           {"app/target/classes/B.class", ""},
+           {"app/target/surefire-reports/TEST-B.xml",
+            surefire_report("/ci/app/target/classes:/ci/core/target/classes:/ci/core/target/test-classes:" +
+                            install("a", "1") + ':' + install("driver", "1") + ':' + install("api", "1") + ':' +
+                            install("mock", "1") + ':' + install("below", "1"))}});
+    const Module app = find().modules.at(1);
+    EXPECT_THAT(scopes(app),
+                ElementsAre("core/target/classes compile", "core/target/test-classes test", "a-1.jar compile",
+                            "driver-1.jar runtime", "api-1.jar provided", "mock-1.jar test", "below-1.jar unknown"));
+    EXPECT_TRUE(app.knows_class_path);
+}
+
+TEST_F(Builds, AModuleWithoutARecordGetsItsOwnVersionsAndNoOthers) {
+    install("text", "2");
+    write({{"pom.xml", pom("top", modules("old", "new") + modules("war", "bom"))},
+           {"old/pom.xml", pom("old", dependencies({"org.x:text:1"}))},
+           {"old/target/classes/A.class", ""},
+           {"old/target/surefire-reports/TEST-A.xml", surefire_report(install("text", "1") + ':' + install("io", "1"))},
+           {"new/pom.xml",
+            pom("new", managed({"org.acme:bom:1:import:pom"}) + dependencies({"org.x:text", "org.x:io:2"}))},
+           {"new/target/classes/A.class", ""},
+           {"bom/pom.xml", pom("bom", managed({"org.x:text:2"}))},
+           {"war/pom.xml", pom("war", dependencies({"org.acme:new:1", "org.x:io:1:runtime"}))}});
+    const Build build = find();
+    ASSERT_EQ(build.modules.size(), 3);
+    EXPECT_THAT(scopes(build.modules[1]), ElementsAre("text-2.jar compile"));
+    EXPECT_FALSE(build.modules[1].knows_class_path);
+    EXPECT_THAT(scopes(build.modules[2]), ElementsAre("new/target/classes compile", "io-1.jar runtime"));
+    EXPECT_FALSE(build.modules[2].knows_class_path);
+}
+
+TEST_F(Builds, AScopeThatAMissingBomOrAProfileMayChangeIsUnknown) {
+    write({{"pom.xml", pom("app", managed({"org.x:gone:1:import:pom"}) +
+                                      dependencies({"org.x:a:1", "org.x:h2:1:test", "org.x:db:1:${db.scope}"}) +
+                                      "<properties><db.scope>test</db.scope></properties><profiles><profile>"
+                                      "<properties><db.scope>runtime</db.scope></properties>" +
+                                      dependencies({"org.x:h2:1"}) + "</profile></profiles>")},
+           {"target/classes/A.class", ""},
+           {"target/fika-classpath.txt", install("a", "1") + ':' + install("h2", "1") + ':' + install("db", "1")}});
+    EXPECT_THAT(scopes(find().modules.at(0)), ElementsAre("a-1.jar unknown", "h2-1.jar unknown", "db-1.jar unknown"));
+}
+
+TEST_F(Builds, ARecordThatIsOlderThanItsPomGivesWayToIt) {
+    install("text", "2");
+    install("log", "1");
+    write({{"pom.xml", pom("app", dependencies({"org.x:text:2", "org.x:log:1:runtime"}))},
+           {"target/classes/A.class", ""},
+           {"target/surefire-reports/TEST-A.xml", surefire_report(install("text", "1"))}});
+    age("target/surefire-reports/TEST-A.xml", 1);
+    const Module stale = find().modules.at(0);
+    EXPECT_THAT(scopes(stale), ElementsAre("text-2.jar compile", "log-1.jar runtime"));
+    EXPECT_FALSE(stale.knows_class_path);
+
+    age("pom.xml", 2);
+    EXPECT_THAT(scopes(find().modules.at(0)), ElementsAre("text-1.jar compile", "log-1.jar runtime"))
+        << "the command line can set a version";
+}
+
+TEST_F(Builds, ADescriptionCountsUntilTestsRunWithoutItAfterAnEdit) {
+    write({{"pom.xml", pom("app")},
+           {"target/classes/Old.class", ""},
+           {"elsewhere/classes/A.class", ""},
+           {"target/fika-classpath.txt",
+            "# output: elsewhere\n# classes: elsewhere/classes\n# encoding: Big5\n"
+            "# classpath: runtime\n" +
+                install("a", "1") + '\n'},
+           {"target/surefire-reports/TEST-A.xml", surefire_report(install("b", "1"))}});
+    age("target/fika-classpath.txt", 1);
+    age("pom.xml", 2);
+    const Module described = find().modules.at(0);
+    EXPECT_THAT(names(described.classes), ElementsAre("elsewhere/classes"));
+    EXPECT_THAT(scopes(described), ElementsAre("a-1.jar runtime"));
+    EXPECT_EQ(described.encoding, "Big5");
+
+    age("pom.xml", -2);
+    EXPECT_THAT(scopes(find().modules.at(0)), ElementsAre("b-1.jar unknown"));
+}
+
+TEST_F(Builds, AnEarlierReleaseOfASiblingIsALibrary) {
+    write_home({{".m2/repository/org/acme/core/0.9/core-0.9.jar", ""}});
+    write({{"pom.xml", pom("top", modules("core", "app"))},
+           {"core/pom.xml", pom("core")},
+           {"core/target/classes/A.class", ""},
+           {"app/pom.xml", pom("app", dependencies({"org.acme:core:0.9"}))},
+           {"app/target/classes/B.class", ""},
+           {"app/target/fika-classpath.txt", "/ci/repository/org/acme/core/0.9/core-0.9.jar"}});
+    EXPECT_THAT(scopes(find().modules.at(1)), ElementsAre("core-0.9.jar compile"));
+}
+
+TEST_F(Builds, AParentIsFoundInTheRepositoryThatTheProjectsSettingsName) {
+    write({{".mvn/maven.config", "-s\nci.xml\n"},
+           {"ci.xml", "<settings><localRepository>${env.HOME}/store</localRepository></settings>"},
+           {"pom.xml", pom("app",
+                           "<parent><groupId>org.acme</groupId><artifactId>base</artifactId><version>1</version>"
+                           "</parent>")},
+           {"bin/A.class", ""}});
+    write_home({{"store/org/acme/base/1/base-1.pom",
+                 pom("base",
+                     "<properties><project.build.sourceEncoding>ISO-8859-1</project.build.sourceEncoding>"
+                     "</properties><build><outputDirectory>bin</outputDirectory></build>")}});
+    const Build build = find();
+    EXPECT_THAT(classes(build), ElementsAre("bin"));
+    EXPECT_EQ(build.modules.at(0).encoding, "ISO-8859-1");
+}
+
+TEST_F(Builds, TheProfileThatMovedTheClassesIsToldByThem) {
+    write({{"pom.xml", pom("app",
+                           "<profiles><profile><build><directory>ide</directory></build></profile>"
+                           "<profile><build><directory>ci</directory></build></profile></profiles>")},
+           {"ci/classes/A.class", ""},
+           {"ci/jacoco.exec", "x"}});
+    const Module app = find().modules.at(0);
+    EXPECT_THAT(names(app.classes), ElementsAre("ci/classes"));
+    EXPECT_THAT(names(app.coverage), ElementsAre("ci/jacoco.exec"));
+}
+
+TEST_F(Builds, OnlyMaven4DiscoversSubprojects) {
+    const auto child = [](const std::string& name, const std::string& body) {
+        return "<project><parent/><artifactId>" + name + "</artifactId>" + body + "</project>";
+    };
+    write({{"pom.xml", pom("top", "<modelVersion>4.1.0</modelVersion><packaging>pom</packaging>")},
+           {"app/pom.xml", child("app", dependencies({"org.acme:core"}))},
+           {"app/target/classes/B.class", ""},
+           {"core/pom.xml", child("core", "")},
+           {"core/target/classes/A.class", ""}});
+    EXPECT_THAT(scopes(find().modules.at(0)), ElementsAre("core/target/classes compile"));
+
+    write({{"pom.xml", pom("top", "<modelVersion>4.0.0</modelVersion><packaging>pom</packaging>")}});
+    EXPECT_THAT(error_of_find(), HasSubstr("no compiled classes"));
+}
+
+TEST_F(Builds, ModulesOfOneRunHaveDistinctNamesAndFolders) {
+    write({{"a/pom.xml", pom("app")},
+           {"a/target/classes/A.class", ""},
+           {"b/pom.xml", pom("app")},
+           {"b/target/classes/A.class", ""}});
+    std::vector<Build> builds;
+    add_build(builds, find());
+    add_build(builds, find("b"));
+    EXPECT_THAT(builds[0].modules,
+                ElementsAre(testing::Field(&Module::name, "app"), testing::Field(&Module::name, "../b:app")));
+    EXPECT_THAT(builds[1].modules, IsEmpty());
+}
+
+TEST_F(Builds, GradlesClassPathsGiveTheScopes) {
+    const auto cached = [&](const std::string& name, const std::string& version) {
+        const std::string jar =
+            "/caches/modules-2/files-2.1/org.x/" + name + '/' + version + "/ab/" + name + '-' + version + ".jar";
+        write_home({{".gradle" + jar, ""}});
+        return "/ci" + jar + '\n';
+    };
+    write(
+        {{"settings.gradle", ""},
+         {"build/fika-classpath.txt", "# module: ../app\n"},
+         {"../app/build/classes/java/main/B.class", ""},
+         {"../app/build/fika-classpath.txt",
+          "# name: app\n# classpath: runtime\n../included/build/libs/core.jar\n" + cached("a", "2") +
+              cached("driver", "1") + "# classpath: compile\n../included/build/classes/java/main\n" + cached("a", "1") +
+              cached("api", "1") + "# classpath: test\n../included/build/libs/core-test-fixtures.jar\n" +
+              cached("a", "3") + cached("driver", "1")},
+         {"../included/build.gradle", ""},
+         {"../included/src/testFixtures/java/Samples.java", ""},
+         {"../included/build/classes/java/main/A.class", ""},
+         {"../included/build/classes/java/test/ATest.class", ""},
+         {"../included/build/classes/java/testFixtures/Samples.class", ""}});
+    const Build build = find();
+    ASSERT_EQ(build.modules.size(), 2);
+    EXPECT_THAT(scopes(build.modules[0]),
+                ElementsAre("../included/build/classes/java/main compile", "a-2.jar compile", "driver-1.jar runtime",
+                            "api-1.jar provided", "../included/build/classes/java/testFixtures test", "a-3.jar test"));
+    EXPECT_THAT(names(build.modules[0].test_class_path),
+                ElementsAre(testing::EndsWith("testFixtures"), testing::EndsWith("a-3.jar"),
+                            testing::EndsWith("driver-1.jar")));
+}
+
+TEST_F(Builds, WithoutTheInitScriptSourceSetsAreToldByTheirNamesAndResults) {
+    write({{"build.gradle", ""}, {"build/test-results/smoke/TEST-A.xml", ""}});
+    for (const std::string set : {"main", "client", "java11", "test", "integrationTest", "smoke"}) {
+        write({{"src/" + set + "/java/A.java", ""}, {"build/classes/java/" + set + "/A.class", ""}});
+    }
+    const Module module = find().modules.at(0);
+    EXPECT_THAT(names(module.sources), ElementsAre("src/main/java", "src/client/java"));
+    EXPECT_THAT(names(module.test_classes), ElementsAre("build/classes/java/test", "build/classes/java/integrationTest",
+                                                        "build/classes/java/smoke"));
 }
 
 }  // namespace

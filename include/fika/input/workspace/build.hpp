@@ -13,14 +13,14 @@ namespace fika::workspace {
 enum class BuildTool { maven, gradle };
 
 struct Dependency {
-    Path
-        path;  ///< A library, or a class folder of another module. A jar in an archive is `app.war!/WEB-INF/lib/a.jar`.
+    /// A library, or a class folder of another module. A jar in an archive is `app.war!/WEB-INF/lib/a.jar`.
+    Path path;
     Scope scope = Scope::unknown;
 };
 
 /// A Maven module or Gradle project. It lists only folders that exist.
 struct Module {
-    std::string name;
+    std::string name;  ///< No other module of the same run has it.
     Path folder;
     std::vector<Path> classes;  ///< With the resources, which Gradle keeps apart.
     std::vector<Path> sources;
@@ -30,25 +30,31 @@ struct Module {
     std::optional<std::vector<Path>> uses;
     std::vector<Dependency> class_path;  ///< Of every scope. Outside the scope `test`, in the order of look-up.
     std::vector<Path> test_class_path;   ///< What the tests run with, in order. Empty if that is `class_path`.
-    bool knows_class_path = false;
-    std::vector<Path> coverage;  ///< The data of its own tests.
-    std::string encoding;        ///< Of its sources. Empty if the build names none.
+    bool knows_class_path = false;       ///< If not, `class_path` may lack something.
+    std::vector<Path> coverage;          ///< The data of its own tests.
+    std::string encoding;                ///< Of its sources. Empty if the build names none.
 };
 
-/// What a build left behind. The lists are those of all modules, each path once, in a stable order.
+/// What a build left behind.
 struct Build {
     BuildTool tool;
     Path root;
-    std::vector<Module> modules;  ///< Those with classes or test classes.
-    std::vector<Path> classes;
-    std::vector<Path> sources;
-    std::vector<Path> classpath;    ///< For `open_classpath`. A jar in an archive is `app.war!/WEB-INF/lib/a.jar`.
-    std::vector<Path> coverage;     ///< `.exec` files, XML reports and folders of HTML reports.
-    std::string classpath_command;  ///< What to run to supply a class path; empty if every module has one.
+    std::vector<Module> modules;           ///< Those with classes or tests, and those that only pack a class path.
+    std::vector<Path> aggregate_coverage;  ///< Data that is not of one module's tests.
+    std::string classpath_command;         ///< What to run to supply a class path; empty if every module has one.
 };
 
 /// Looks at the files of a build, and never runs it. Nothing if the folder is no Maven or Gradle project.
 /// Throws InputError if it is one, but has not been built.
 std::optional<Build> find_build(const Path& folder, const Context& context);
+
+/// Adds a build to those of a run. A module that two builds share stays in the first, and namesakes are told apart.
+void add_build(std::vector<Build>& builds, Build build);
+
+/// The source folders of all modules, each once.
+std::vector<Path> sources_of(const std::vector<Build>& builds);
+
+/// All `.exec` files, XML reports and folders of HTML reports, each once.
+std::vector<Path> coverage_of(const std::vector<Build>& builds);
 
 }  // namespace fika::workspace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,9 @@ public:
 
     /// `recorded` if it exists, else this machine's copy of that file, else `recorded` again.
     [[nodiscard]] Path locate(const Path& recorded) const;
+
+    /// The file at a place like `group/name/version/name-version.jar`, if a Maven repository here has it.
+    [[nodiscard]] std::optional<Path> in_repository(const Path& place) const;
 
     /// The versions of a library that are stored here, each with its jar.
     [[nodiscard]] std::vector<std::pair<std::string, Path>> jars_of(std::string_view group,
