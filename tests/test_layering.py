@@ -12,7 +12,9 @@ LAYERS = ["support", "input", "model", "evidence", "execution", "synthesis", "fe
 INCLUDE = re.compile(r'^\s*#\s*include\s*(["<])(.+?)[">]', re.MULTILINE)
 USES = re.compile(r"\sUSES((?:\s+[a-z_]+)+)")
 # Headers of the operating system: a C header of POSIX or Linux.
-SYSTEM = re.compile(r"(sys|linux|netinet|arpa)/.*|(unistd|fcntl|dlfcn|poll|sched|signal|spawn|dirent|malloc|pwd)\.h")
+SYSTEM = re.compile(
+    r"(sys|linux|netinet|arpa)/.*|(unistd|fcntl|dlfcn|fnmatch|strings|poll|sched|signal|spawn|dirent|malloc|pwd)\.h"
+)
 MAY_CALL_THE_SYSTEM = {"support/platform", "support/process"}
 
 

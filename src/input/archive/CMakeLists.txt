@@ -1,1 +1,1 @@
-fika_module(archive USES base LIBRARIES third_party::deflate TEST_LIBRARIES rapidcheck)
+fika_module(archive USES base LIBRARIES third_party::deflate third_party::pugixml TEST_LIBRARIES rapidcheck)

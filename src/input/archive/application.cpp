@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <array>
 
+#include <pugixml.hpp>
+
 #include "fika/input/archive/class_root.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/hash_map.hpp"
@@ -92,13 +94,11 @@ private:
     }
 
     void unpack_enterprise_archive(const SharedContainer& container) {
-        const std::string descriptor = without_comments(read_text(*container, "META-INF/application.xml"));
-        const std::vector<std::string_view> library_folders = element_texts(descriptor, "library-directory");
+        pugi::xml_document descriptor;
+        descriptor.load_string(read_text(*container, "META-INF/application.xml").c_str());
+        const std::vector<std::string_view> library_folders = paths_in(descriptor, "//library-directory");
         const std::string library_folder = library_folders.empty() ? "lib" : std::string(library_folders[0]);
-        std::vector<std::string_view> declared;
-        for (const char* element : {"web-uri", "ejb", "java"}) {
-            for (const std::string_view uri : element_texts(descriptor, element)) declared.push_back(uri);
-        }
+        const std::vector<std::string_view> declared = paths_in(descriptor, "//web-uri | //ejb | //java");
 
         HashSet<std::string_view> seen;
         for (const Entry& entry : container->entries()) {
@@ -120,28 +120,16 @@ private:
         const Entry* entry = container.find(name);
         if (entry == nullptr) return {};
         try {
-            return decode_text(container.read(*entry, opener_.limits().source_size).view()).utf8;
+            return decode_markup(container.read(*entry, opener_.limits().source_size).view()).utf8;
         } catch (const FormatError& error) {
             throw InputError(container.location_of(*entry), error.what(), "Build the archive again");
         }
     }
 
-    static std::string without_comments(std::string_view xml) {
-        std::string kept;
-        for (std::size_t start = xml.find("<!--"); start != std::string_view::npos; start = xml.find("<!--")) {
-            kept += xml.substr(0, start);
-            xml.remove_prefix(std::min(xml.find("-->", start), xml.size()));
-        }
-        return kept.append(xml);
-    }
-
-    /// The paths that elements of the descriptor hold. They have no children, so this needs no XML parser.
-    static std::vector<std::string_view> element_texts(std::string_view xml, const std::string& element) {
-        const std::string tag = '<' + element + '>';
+    static std::vector<std::string_view> paths_in(const pugi::xml_document& descriptor, const char* xpath) {
         std::vector<std::string_view> texts;
-        for (std::size_t at = xml.find(tag); at != std::string_view::npos; at = xml.find(tag, at)) {
-            at += tag.size();
-            std::string_view text = trim(xml.substr(at, xml.find('<', at) - at));
+        for (const pugi::xpath_node& element : descriptor.select_nodes(xpath)) {
+            std::string_view text = trim(element.node().child_value());
             if (text.starts_with('/')) text.remove_prefix(1);
             if (text.ends_with('/')) text.remove_suffix(1);
             texts.push_back(text);

@@ -1,10 +1,9 @@
 #include "fika/input/archive/class_root.hpp"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <charconv>
 
+#include "fika/support/base/ascii.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/hash_map.hpp"
 #include "fika/support/base/strings.hpp"
@@ -20,10 +19,6 @@ struct VersionedClass {
     unsigned release;
     ClassEntry definition;
 };
-
-bool equal_ignoring_case(std::string_view a, std::string_view b) {
-    return a.size() == b.size() && ::strncasecmp(a.data(), b.data(), a.size()) == 0;
-}
 
 /// `path` is like `11/com/foo/Bar`.
 std::optional<VersionedClass> parse_versioned(std::string_view path, const Entry& entry) {
@@ -69,7 +64,7 @@ std::vector<ClassEntry> list_classes(const ClassRoot& root, unsigned java_releas
         }
     }
     if (!versioned.empty() &&
-        equal_ignoring_case(manifest_attribute(*root.container, "Multi-Release", limits).value_or(""), "true")) {
+        lower_case(manifest_attribute(*root.container, "Multi-Release", limits).value_or("")) == "true") {
         override_with(std::move(versioned), classes);
     }
     return classes;
@@ -91,7 +86,7 @@ std::optional<std::string> manifest_attribute(const Container& container, std::s
         if (value) {
             value->append(line.substr(1));
         } else if (const std::size_t colon = line.find(':');
-                   colon != std::string_view::npos && equal_ignoring_case(line.substr(0, colon), name)) {
+                   colon != std::string_view::npos && lower_case(line.substr(0, colon)) == lower_case(name)) {
             value = line.substr(colon + 1);
         }
     }
