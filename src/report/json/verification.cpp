@@ -21,6 +21,7 @@ public:
     void write(const verify::ScenarioVerdict& scenario) {
         json_.begin_object();
         json_.key("file").string(scenario.file.native());
+        text_or_null("module", scenario.module ? findings_.program[scenario.module].name : "");
         json_.key("result").string(word_for_result(scenario.result));
         text_or_null("message", scenario.message);
         json_.key("aimedAt");

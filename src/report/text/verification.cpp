@@ -23,14 +23,10 @@ public:
         }
         for (const verify::TestVerdict& test : scenario.tests) {
             const std::size_t first = lines.size();
-            bool came_to_aim = false;
             for (const verify::SiteReached& reached : test.sites) {
-                const bool wanted =
-                    scenario.aimed_at.empty() || std::ranges::count(scenario.aimed_at, reached.site) > 0;
-                if (wanted || reached.evidence == proof::Evidence::proven) lines.push_back(of(reached));
-                came_to_aim = came_to_aim || wanted;
+                if (reached.is_wanted || reached.evidence == proof::Evidence::proven) lines.push_back(of(reached));
             }
-            if (!came_to_aim && (test.progress || !test.was_cut_short()))
+            if (std::ranges::none_of(test.sites, &verify::SiteReached::is_wanted) && (test.progress || !test.was_cut_short()))
                 lines.push_back(test.progress ? of(*test.progress) : "entered no path to an untested call");
             if (!test.problem.empty()) lines.emplace_back(first_line(test.problem));
             for (std::size_t at = first; at < lines.size(); ++at) lines[at].insert(0, test.method + ": ");
@@ -94,8 +90,9 @@ std::string verification_text(const verify::Verification& verification, const fi
     for (const verify::ScenarioVerdict& scenario : verification.scenarios) {
         if (scenario.result == verify::Result::proven || scenario.result == verify::Result::not_run) continue;
         if (++failed > most_scenarios) continue;
-        text +=
-            fmt::format("\n{}: {}\n", printable(scenario.file.native()), style.red(word_for_result(scenario.result)));
+        const std::string& module = findings.program[scenario.module].name;
+        text += fmt::format("\n{}: {}{}\n", printable(scenario.file.native()), style.red(word_for_result(scenario.result)),
+                            findings.program.module_count() > 1 && !module.empty() ? " in " + printable(module) : "");
         const std::vector<std::string> lines = ScenarioReasons(findings).of(scenario);
         for (std::size_t at = 0; at < std::min(lines.size(), most_lines); ++at)
             text += "  " + printable(lines[at]) + '\n';

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "fika/execution/worker/module_choice.hpp"
 #include "fixture.hpp"
 
 namespace fika::worker {
@@ -72,6 +73,23 @@ TEST_F(ThreeModules, TestsInNoModulesFolderAreOnEveryClassPath) {
     EXPECT_THAT(setups.of(program::ModuleId(1)).class_path.tests, ElementsAre(app_tests, helpers));
     EXPECT_THAT(setups.of(program::ModuleId(3)).class_path.tests, ElementsAre(helpers, app_tests));
     EXPECT_EQ(setups.of(program::ModuleId(3)).class_path.working_folder, "/build");
+}
+
+TEST_F(ThreeModules, ATestIsForTheModuleThatItDeclaresOrForThoseWhoseClassesItNames) {
+    const program::Program program(inputs(), context);
+    const auto names_for = [&](const std::string& text) {
+        std::vector<std::string> names;
+        for (const program::ModuleId module : candidate_modules({"T.java", text}, program, context.diagnostics))
+            names.push_back(program[module].name);
+        return names;
+    };
+    EXPECT_THAT(names_for("// Module: other\nclass T { Core core; }"), ElementsAre("other"));
+    EXPECT_THAT(names_for("class T { Core core; /* Main */ }"), ElementsAre("core"));
+    EXPECT_THAT(names_for("class T { Main main; }"), ElementsAre("app", "other"));
+    EXPECT_THAT(names_for("class T {}"), ElementsAre("core", "app", "other"));
+    EXPECT_THAT(context.diagnostics.sorted(), ElementsAre());
+    EXPECT_THAT(names_for("// Module: gone\nclass T { Core core; }"), ElementsAre("core"));
+    EXPECT_THAT(context.diagnostics.sorted(), ElementsAre(testing::Field(&Diagnostic::code, "unknown-module")));
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <functional>
 #include <optional>
 
+#include "fika/evidence/excerpts/records.hpp"
+#include "fika/execution/worker/module_setup.hpp"
 #include "fika/evidence/findings/findings.hpp"
 #include "fika/execution/proof/proof.hpp"
 #include "fika/features/verify/scenario_files.hpp"
@@ -11,20 +13,6 @@ namespace fika::verify {
 
 /// The strongest first, so a file's result is the least of its tests'.
 enum class Result : std::uint8_t { proven, timed_out, not_reached, does_not_compile, not_run };
-
-/// A way from an entry point to the untested sites of one target in one caller.
-struct Aim {
-    program::MethodId entry_point;
-    program::MethodId caller;
-    std::span<const reach::SiteId> sites;
-};
-
-/// What the scenarios may be meant for.
-struct Aims {
-    std::vector<Aim> all;
-    /// The simple name that marks a test class as written for `all[index]`. Many threads call it.
-    std::function<std::string(std::size_t index)> class_name;
-};
 
 /// How far a test came towards a site that it did not prove.
 struct Progress {
@@ -39,6 +27,7 @@ struct SiteReached {
     reach::SiteId site;
     proof::Evidence evidence;
     std::string detail;
+    bool is_wanted = true;  ///< False if the scenario is named after other sites.
 };
 
 struct TestVerdict {
@@ -57,6 +46,7 @@ struct TestVerdict {
 
 struct ScenarioVerdict {
     Path file;
+    program::ModuleId module;  ///< On whose class path it ran. None if it did not run.
     Result result = Result::not_run;
     std::string message;                  ///< Why no test of it ran, or why none can prove its sites.
     std::vector<reach::SiteId> aimed_at;  ///< Empty if its name says nothing, and then any untested site will do.
@@ -76,8 +66,10 @@ struct Options {
     std::function<void(std::size_t done)> on_progress;  ///< Many threads call it.
 };
 
-Verification verify(std::span<const ScenarioFile> files, const findings::Findings& findings, const Aims& aims,
-                    const worker::Runtime& runtime, const worker::ClassPath& class_path, const Options& options,
+/// Compiles and runs each file on the class path of the module that it is for. Where several may be meant, it tries one
+/// after another until the file is proven, and keeps the best result.
+Verification verify(std::span<const ScenarioFile> files, const findings::Findings& findings,
+                    const excerpts::Records& records, const worker::ModuleSetups& modules, const Options& options,
                     const Context& context);
 
 }  // namespace fika::verify
