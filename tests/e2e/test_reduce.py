@@ -440,7 +440,13 @@ def test_a_run_that_is_stopped_keeps_what_it_has(project, ending):
     document = json.loads(output)
     assert (document["ending"], document["minimal"]) == (ending, False)
     assert len(kept_code(project)) == document["linesAfter"]
-    assert ending == "time-limit" or document["linesAfter"] < document["linesBefore"]
+    original = (project / "main" / CART).read_bytes()
+    reduced = (project.parent / "out/reduced" / CART).read_bytes()
+    if ending == "time-limit":
+        # The four runs that come before any trial sleep for longer than the limit, so no trial may begin.
+        assert (document["trials"], reduced) == (0, original)
+    else:
+        assert document["outcomes"]["accepted"] > 0 and len(reduced) < len(original)
 
 
 def interrupt_after_progress(command, folder):
