@@ -87,7 +87,9 @@ def test_verify_runs_each_scenario_in_its_own_module(build):
     fika("verify", ".", "--scenarios", "s", "--jobs", "1", cwd=build)
     document = read_json(build / "verification.json")
     check("verification", document)
-    found = {Path(one["file"]).stem: (one["module"], len(one["tests"][0]["callSites"])) for one in document["scenarios"]}
+    found = {
+        Path(one["file"]).stem: (one["module"], len(one["tests"][0]["callSites"])) for one in document["scenarios"]
+    }
     # Each runs `limit`. Only with its own version's limit does it come to the second call.
     assert found == {"Old": ("old", 2), "New": ("new", 2), "Crossed": ("new", 1)}
     records = read_json(build / "third_party_apis_full_methods.json")["fullMethodsPaths"]

@@ -26,7 +26,8 @@ public:
             for (const verify::SiteReached& reached : test.sites) {
                 if (reached.is_wanted || reached.evidence == proof::Evidence::proven) lines.push_back(of(reached));
             }
-            if (std::ranges::none_of(test.sites, &verify::SiteReached::is_wanted) && (test.progress || !test.was_cut_short()))
+            if (std::ranges::none_of(test.sites, &verify::SiteReached::is_wanted) &&
+                (test.progress || !test.was_cut_short()))
                 lines.push_back(test.progress ? of(*test.progress) : "entered no path to an untested call");
             if (!test.problem.empty()) lines.emplace_back(first_line(test.problem));
             for (std::size_t at = first; at < lines.size(); ++at) lines[at].insert(0, test.method + ": ");
@@ -91,8 +92,9 @@ std::string verification_text(const verify::Verification& verification, const fi
         if (scenario.result == verify::Result::proven || scenario.result == verify::Result::not_run) continue;
         if (++failed > most_scenarios) continue;
         const std::string& module = findings.program[scenario.module].name;
-        text += fmt::format("\n{}: {}{}\n", printable(scenario.file.native()), style.red(word_for_result(scenario.result)),
-                            findings.program.module_count() > 1 && !module.empty() ? " in " + printable(module) : "");
+        text +=
+            fmt::format("\n{}: {}{}\n", printable(scenario.file.native()), style.red(word_for_result(scenario.result)),
+                        findings.program.module_count() > 1 && !module.empty() ? " in " + printable(module) : "");
         const std::vector<std::string> lines = ScenarioReasons(findings).of(scenario);
         for (std::size_t at = 0; at < std::min(lines.size(), most_lines); ++at)
             text += "  " + printable(lines[at]) + '\n';

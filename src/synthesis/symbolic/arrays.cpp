@@ -64,7 +64,7 @@ bool copy_as_chars(Machine& m, Ref from, Term start, Ref to, Term position, Term
     return true;
 }
 
-/// One at a time, since each may be an input that is not made yet, or may not fit.
+/// Copies references one at a time, since each may be an input that is not made yet, or be of the wrong type.
 void copy_references(Machine& m, Ref from, Term start, Ref to, Term position, Term count) {
     std::vector<Term> values;
     const std::int32_t size = m.pick(count);

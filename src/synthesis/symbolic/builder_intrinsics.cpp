@@ -23,7 +23,7 @@ struct Builder {
     Term count;
 };
 
-/// Grows the array in place, and without asking whether it has to.
+/// Grows the builder's array in place, so that the path need not fork on its capacity.
 void make_room(Machine& m, const Builder& builder, Term needed) {
     m.assume(between(needed, 0, most_chars));
     const bool has_bytes = object(m, builder.array).kind->descriptor == "[B";

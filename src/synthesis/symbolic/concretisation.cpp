@@ -24,7 +24,7 @@ std::vector<Variable> send_arguments(ExternalCall& call, const Callee& callee, A
     return sent;
 }
 
-/// Its arguments would be tied to one value each, for nothing.
+/// A call of a logger is skipped, since running it would tie each of its arguments to one value for nothing.
 bool only_logs(const Callee& callee) {
     const std::string_view owner = callee.owner->type->name();
     return callee.result == "V" && !callee.is_constructor() && (owner.ends_with("/Logger") || owner.ends_with("/Log"));
@@ -38,7 +38,7 @@ bool may_vary(const Callee& callee) {
            std::ranges::any_of(signs, [&](std::string_view sign) { return contains(label, sign); });
 }
 
-/// What such a resource holds depends on how a build lays out the class path, so no test may rest on it.
+/// A folder that is read as a resource depends on how the build lays out the class path, so no test may rest on it.
 bool lists_class_path(Machine& m, const Callee& callee, Arguments arguments) {
     if (!callee.owner->in_jdk() || !contains(callee.method->name(), "Resource") || callee.parameters.empty() ||
         callee.parameters.back() != sequence::string_type || is_null(m, arguments.back())) {

@@ -17,7 +17,7 @@ bool is_as_predicted(const Value& predicted, const Value& seen) {
     return predicted.kind == seen.kind && is_same_type && predicted.bits == seen.bits && predicted.text == seen.text;
 }
 
-/// Null if there is none. An exception may have no stack trace.
+/// Null if the stack trace has no frame of the project, as when the exception has no trace at all.
 const worker::StackFrame* innermost_in_project(const program::Program& program, const worker::Thrown& thrown) {
     const auto frame = std::ranges::find_if(thrown.frames, [&](const worker::StackFrame& each) {
         return program.find_in_project(replaced(each.type, '.', '/')) != nullptr;
@@ -67,7 +67,7 @@ std::string difference(const program::Program& program, const PathReport& path, 
 bool take_ending(PathReport& path, const SequenceRun& run, const program::Program& program) {
     if (run.end == SequenceRun::End::threw) {
         const worker::Thrown& thrown = run.failure.at(0);
-        // Where these are thrown depends on the JVM's options.
+        // The place at which these errors are thrown depends on the JVM's options.
         if (thrown.type == "java.lang.OutOfMemoryError" || thrown.type == "java.lang.StackOverflowError") return false;
         path.end = PathReport::End::throws;
         path.exception = replaced(thrown.type, '.', '/');

@@ -82,7 +82,7 @@ private:
 
     [[nodiscard]] std::size_t effort() const { return runs_ + m_.effort(); }
 
-    /// Less is left to find once every branch of the method itself is covered.
+    /// The effort that may pass without new coverage. It is lower once all of the method's own branches are covered.
     [[nodiscard]] std::size_t idle_limit() const {
         const std::size_t end = own_->first_branch + own_->branch_count;
         const bool is_covered =
@@ -164,7 +164,7 @@ private:
         found_.paths.push_back(std::move(report));
     }
 
-    /// A path that is stuck still has inputs that lead up to there. If it has got somewhere new, the JVM shows its end.
+    /// If a path that cannot go on has covered something new, the JVM runs its inputs to find out how it ends.
     void hand_over() {
         if (!query_.jvm || query_.goal || m_.frame().input != no_input) return;
         const std::vector<bool> branches = m_.state.branches;

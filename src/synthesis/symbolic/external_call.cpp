@@ -30,7 +30,7 @@ const Kind* enum_of(Machine& m, const Kind& kind) {
 }  // namespace
 
 sequence::SequenceOptions options_for_trips(Clock::time_point end) {
-    // Giving up a request costs the JVM, so one that has begun may run a little over.
+    // Giving up a request means a new JVM, so one that has begun may run a little over its time.
     constexpr std::chrono::seconds grace{2};
     sequence::SequenceOptions options{.patience = grace};
     options.deadline.end = end + grace;
@@ -108,7 +108,7 @@ Variable ExternalCall::send_object(Ref ref) {
         unsupported(
             fmt::format("{} needs a real JVM, to which a {} cannot be handed", subject_, simple_name(kind.descriptor)));
     }
-    // As the test makes it. What the path has done to it since is lost.
+    // The object is sent as the test makes it, so what the path has done to it since is lost.
     std::optional<Variable> made;
     for (const Application& each : std::vector(m_.state.inputs[found.input].applications)) {
         std::vector<Variable> arguments;

@@ -45,7 +45,7 @@ std::vector<Frontier::Group>::iterator Frontier::most_promising() {
 State Frontier::take() {
     const auto group = most_promising();
     std::size_t at = m_.query.order == Order::depth_first ? group->states.size() - 1 : 0;
-    // What is hard to cover may lie behind many rounds of a loop, so every other choice is of any depth.
+    // Hard branches may lie behind many rounds of a loop, so every second choice may take a deep path.
     if (m_.query.order == Order::coverage && ++taken_ % 2 == 0)
         at = (taken_ * 0x9E3779B9U >> 8U) % group->states.size();
     State state = std::move(*group->states[at]);

@@ -10,7 +10,7 @@ constexpr unsigned cost_of_call = 100;
 /// The least distance among the instructions that can follow, handlers included.
 unsigned least_after(const Routine& routine, const std::vector<unsigned>& distances, std::uint32_t pc) {
     const Step& step = routine.steps[pc];
-    // Where a subroutine returns to is not worked out.
+    // The targets of `ret` are not computed.
     if (step.opcode == Opcode::ret) return *std::ranges::min_element(distances);
     unsigned least = falls_through(step.opcode) ? distances[pc + 1] : GoalDistance::unreachable;
     if (is_jump(step.opcode) || is_switch(step.opcode)) least = std::min(least, distances[step.operand]);

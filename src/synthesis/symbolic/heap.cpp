@@ -37,7 +37,7 @@ Ref console(Machine& m, const Field& field) {
     return global(m, m.resolver.string_literal(fmt::format("\xFF{}", field.info->name))) = known;
 }
 
-/// Those that the JVM sets itself, or that pick the simplest of the JDK's ways to do something.
+/// The static fields that the JVM sets itself, or whose value makes the JDK take its simplest way.
 std::optional<Term> preset_static(Machine& m, const Field& field) {
     const std::string_view name = field.info->name;
     const std::string_view owner = field.owner->type->name();

@@ -6,7 +6,7 @@
 namespace fika::symbolic {
 
 const Object& object(const Machine& m, Ref ref);
-/// Not to be held across a question.
+/// The reference is invalid after anything that may fork.
 Object& edit(Machine& m, Ref ref);
 Ref allocate(Machine& m, Object made);
 Ref new_object(Machine& m, const Kind& kind);

@@ -139,7 +139,7 @@ void use_field(Machine& m, const Step& step) {
     put_field(m, pop_object(m), field, value);
 }
 
-/// The instructions after which the next one runs.
+/// Executes an instruction that always goes on to the next one.
 void compute_step(Machine& m, const Step& step) {
     const Opcode opcode = step.opcode;
     const auto from = [&](Opcode first) { return distance(first, opcode); };

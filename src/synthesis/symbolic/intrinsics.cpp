@@ -12,7 +12,7 @@ struct Rule {
     bool is_executed;
 };
 
-/// The first that fits decides. What none fits is left to the JVM.
+/// The first entry that fits a class decides. A class that none fits is left to the JVM.
 constexpr Rule jdk_rules[] = {
     {"java/lang/System$", true},
     {"java/lang/System", false},

@@ -76,11 +76,11 @@ Machine::Stop Machine::run_steps() {
 }
 
 void Machine::check_bounds() {
-    // Filling tables is no part of the method's own work.
+    // Filling a class's tables does not count as the method's own work.
     if (frame().phase < Phase::class_init && ++state.steps > query.bounds.steps) throw Cutoff{{Gap::Kind::steps}};
     if (++ticks_ % 256 != 0) return;
     if (is_out_of_time()) throw Cutoff{{Gap::Kind::time}};
-    // Nothing is ever collected. Weighing takes a step for each object, so it waits for as many instructions.
+    // No object is ever collected. Measuring the heap visits each, so it is done once in that many instructions.
     if (ticks_ - ticks_at_weighing_ < state.heap.size()) return;
     ticks_at_weighing_ = ticks_;
     std::size_t bytes = state.heap.size() * sizeof(Object) + terms.size() * sizeof(Node);

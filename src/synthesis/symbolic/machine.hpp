@@ -14,8 +14,9 @@ struct Pruned {};
 
 /// Runs one path at a time.
 ///
-/// A fork is a copy of the path that will run the current instruction again, and then find its question answered. So
-/// an instruction may pop as it likes, but asks all its questions before it pushes or changes anything.
+/// A "question" is any call that may fork, such as `decide`. A fork is a copy of the path that runs the current
+/// instruction again with the other answer. So an instruction may pop at any time, but must ask all its questions
+/// before it pushes or changes anything.
 class Machine {
 public:
     enum class Stop : std::uint8_t {

@@ -14,7 +14,7 @@ Result box(Machine& m, const Callee& callee, Arguments a) {
 }
 
 Result float_to_bits(Machine& m, const Callee& callee, Arguments a) {
-    // All NaNs are one here.
+    // Terms have one value for all NaNs.
     if (callee.method->access().is_native() && m.decide(is_nan(a[0])))
         m.approximate("the bits of a NaN are not followed");
     return unary(Op::to_bits, sort_of(callee.result[0]), a[0]);

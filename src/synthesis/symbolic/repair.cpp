@@ -121,7 +121,7 @@ private:
     unsigned attempts_ = 40;
 };
 
-/// The simplest first.
+/// The simplest value comes first.
 std::vector<Term> simple_values(const Unknown& unknown, Term value) {
     const Sort sort = value.sort();
     std::vector<Term> values;

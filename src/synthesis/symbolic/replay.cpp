@@ -58,7 +58,7 @@ void replay(Exploration& exploration, const program::Program& program, worker::W
     for (std::size_t at = 0; at < paths.size(); ++at) {
         PathReport& path = *paths[at];
         path.problem = problem_of(path, runs[at]);
-        // A path starts as a new JVM does. But loading classes costs far more than a call, so few witnesses get one.
+        // A path assumes new static state. Loading classes is slow, so only a witness that failed gets new ones.
         if (!path.problem.empty() && has_ended(runs[at]) && runs[at].side_effect.empty()) {
             path.problem = problem_of(path, run_sequence(worker, path.witness, {.fresh = worker::Fresh::everything}));
             if (!path.problem.empty() && path.approximation.empty()) ++surprises;

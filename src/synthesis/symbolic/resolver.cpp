@@ -14,7 +14,7 @@
 namespace fika::symbolic {
 namespace {
 
-/// Whether an object of the constructor's class, other than the new one, can come into its hands.
+/// Whether the constructor can get a reference to another object of its class than the one that it makes.
 bool may_hold_another(const sequence::Types& types, const program::Method& constructor) {
     const std::string own = sequence::descriptor_of(constructor.owner->name());
     const auto is_own = [&](std::string_view type) {

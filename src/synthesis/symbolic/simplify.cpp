@@ -124,7 +124,7 @@ Term unary(Op op, Sort sort, Term a) {
         return a;
     }
     if (const Node* inner = a.as(Op::convert); inner != nullptr && op == Op::convert) {
-        // There and back again.
+        // This conversion undoes the one before it.
         const Term original = inner->operands[0];
         const bool is_exact = a.sort() == Sort::float64 ? !is_wide(sort) : a.sort() == Sort::int64 && !is_float(sort);
         if (original.sort() == sort && is_exact) return original;

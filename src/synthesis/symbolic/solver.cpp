@@ -113,7 +113,7 @@ std::vector<Term> Solver::slice(std::span<const Term> conditions, Term goal) {
     return related;
 }
 
-/// By evaluation alone. The goal is the last condition.
+/// Tries to satisfy the conditions without Z3, by adjusting the model. The goal is the last condition.
 Satisfiable Solver::guess(const PathCondition& path, std::span<const Term> conditions, Model& model) {
     if (repair(terms_, conditions, model)) return Satisfiable::yes;
     // Tables cannot be inverted, but a byte or a Latin letter has few values.

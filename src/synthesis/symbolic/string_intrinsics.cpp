@@ -212,7 +212,7 @@ bool is_ascii(Machine& m, const Chars& chars) {
     return m.decide(all);
 }
 
-/// In any locale but those with a dotless i.
+/// The result holds in any locale but those with a dotless i.
 Result change_case(Machine& m, const Callee& callee, Arguments a) {
     if (a.size() > 1) {
         const std::string language =

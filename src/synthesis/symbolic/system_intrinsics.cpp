@@ -91,7 +91,7 @@ Result thread_local_method(Machine& m, const Callee& callee, Arguments a) {
     call_instead(m, m.resolver.routine(callee.label(), write), a);
 }
 
-/// It never has to wait, so how often the lock was held before matters only to code that asks.
+/// With one thread a lock never waits, so its earlier count matters only to code that asks for it.
 template <int change>
 Result count_holds(Machine& m, const Callee& callee, Arguments a) {
     const Ref sync = require(m, get_field(m, require(m, a[0]), m.resolver.field(*callee.owner, "sync")));
@@ -168,7 +168,7 @@ public:
     void put(Term value) {
         if (!object(m_, ref_).kind->is_array()) return void(edit(m_, ref_).fields[index_.bits()] = value);
         if (bytes_ == 0) return put_element(m_, ref_, index_, value);
-        // All questions come before the first change.
+        // A fork runs the instruction again, so every fork must come before the first change.
         if (!m_.decide(is_range(index_, int32(bytes_), object(m_, ref_).length)))
             unsupported("memory past an array is written");
         for (int at = 0; at < bytes_; ++at) {

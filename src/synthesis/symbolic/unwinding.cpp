@@ -49,7 +49,7 @@ void begin_initialising(Machine& m, const Kind& kind) {
     if (superclass != nullptr) begin(*superclass);
 }
 
-/// It or a superclass.
+/// This looks at the class and at its superclasses.
 bool has_failed(Machine& m, const Kind& kind) {
     return std::ranges::any_of(m.resolver.types.program().lineage(*kind.type).classes, [&](const program::Class* type) {
         return global(m, m.resolver.class_named(type->name()).readiness) == failed;
@@ -118,7 +118,7 @@ void unwind(Machine& m, Ref exception) {
             throw Pruned{};
         }
         const Kind* initialising = frame.initialising;
-        // The real one would not have thrown.
+        // On a real JVM, the initialiser would not have thrown.
         if (initialising != nullptr && initialising->in_jdk())
             unsupported(initialising->java_name() + " needs a real JVM");
         m.state.top = frame.base;

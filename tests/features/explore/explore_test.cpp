@@ -61,7 +61,8 @@ TEST_F(TwoTills, AConcreteArgumentMustFitItsType) {
 TEST_F(TwoTills, ItCountsWhatTheJvmConfirmsAndWritesTheTests) {
     const worker::Runtime runtime({java_home});
     const worker::ModuleSetups modules(runtime, program, {}, context.limits);
-    const Result result = explore_methods(queries({":shop:first:Till.share"}), std::chrono::minutes(1), modules, context);
+    const Result result =
+        explore_methods(queries({":shop:first:Till.share"}), std::chrono::minutes(1), modules, context);
 
     const ExploredMethod& method = result.methods.at(0);
     EXPECT_EQ(method.confirmed_paths, 2);

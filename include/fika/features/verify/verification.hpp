@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "fika/evidence/excerpts/records.hpp"
-#include "fika/execution/worker/module_setup.hpp"
 #include "fika/evidence/findings/findings.hpp"
 #include "fika/execution/proof/proof.hpp"
+#include "fika/execution/worker/module_setup.hpp"
 #include "fika/features/verify/scenario_files.hpp"
 
 namespace fika::verify {
