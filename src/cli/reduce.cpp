@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "fika/features/reduce/output_folder.hpp"
 #include "fika/report/json/reduction.hpp"
 #include "fika/report/text/reduction.hpp"
 #include "fika/support/base/strings.hpp"
@@ -13,41 +14,6 @@
 
 namespace fika::cli {
 namespace {
-
-/// `type` is a `.java` file, or a class whose nesting may be spelled with dots.
-bool has_test_class(const workspace::Module& module, std::string_view type) {
-    if (type.ends_with(".java")) {
-        return std::ranges::any_of(module.test_sources, [&](const Path& root) {
-            std::error_code error;
-            const Path relative = std::filesystem::relative(type, root, error);
-            return !relative.empty() && *relative.begin() != "..";
-        });
-    }
-    for (; !type.empty(); type = before_last(type, '.')) {
-        const auto has_it = [&](const Path& folder) { return is_file(folder / (replaced(type, '.', '/') + ".class")); };
-        if (std::ranges::any_of(module.test_classes, has_it)) return true;
-    }
-    return false;
-}
-
-/// Build tools run a test in the folder of its module.
-void enter_module_of(std::string_view test, const Inputs& inputs, worker::ClassPath& class_path) {
-    const std::string_view type = test.substr(0, test.find_first_of(":#"));
-    for (const workspace::Build& build : inputs.builds) {
-        for (const workspace::Module& module : build.modules) {
-            if (has_test_class(module, type)) class_path.working_folder = module.folder;
-        }
-    }
-}
-
-/// So that no long reduction ends with nowhere to go. It creates nothing, since the test may yet be refused.
-void require_place_for_result(const Path& folder) {
-    std::error_code error;
-    Path nearest = std::filesystem::absolute(folder, error);
-    while (nearest.has_relative_path() && !std::filesystem::exists(nearest, error)) nearest = nearest.parent_path();
-    if (is_folder(nearest) && ::access(nearest.c_str(), W_OK | X_OK) == 0) return;
-    throw InputError(nearest, "it is no folder that the result can be written to", "Choose another --output-dir");
-}
 
 class Reduce final : public Command {
 public:
@@ -57,16 +23,20 @@ public:
             {"--files", "A.java,B.java", &files_, "The files to reduce. Repeatable"},
             {"--top", "K", &request_.top, "Reduce the K most suspicious files (default: 1, unless --files is given)"},
             {"--ranking", "CSV", &ranking_, "Another tool's ranking of lines, in place of running all tests"},
-            {"--expected-failure", "FILE", &expected_, "Its stack trace, or Defects4J's failing_tests"},
+            {"--expected-failure", "FILE", &expected_,
+             "A file with the failure's stack trace, like Defects4J's failing_tests"},
             {"--heuristic", "1|2", &heuristic_,
-             "1 keeps the line numbers of the stack trace; 2, the default, does not"},
-            {"--reducer", "syntax|lithium", &reducer_, "Follow Java's syntax (default), or halve chunks of lines"},
+             "With 1, the stack trace must keep all its line numbers (default: 2, only the test's)"},
+            {"--reducer", "syntax|lithium", &reducer_,
+             "Delete along Java's syntax (default), or in chunks of lines as Lithium does"},
             {"--max", "LINES", &max_, "Lithium's first chunk size, a power of two (default: about half the file)"},
             {"--min", "LINES", &min_, "Lithium's last chunk size, a power of two (default: 1)"},
-            {"--compile-command", "COMMAND", &request_.commands.compile, "Builds a scratch copy of the project"},
-            {"--test-command", "COMMAND", &request_.commands.test, "Runs the test there, and prints its stack trace"},
+            {"--compile-command", "COMMAND", &request_.commands.compile,
+             "A shell command that compiles a copy of the project for each trial"},
+            {"--test-command", "COMMAND", &request_.commands.test,
+             "A shell command that runs the test in that copy and prints its stack trace"},
             {"--time-limit", "SECONDS", &time_limit_,
-             "Then stop, and keep the best result so far (default: 0, no limit)"},
+             "Stop after this long, and keep the best result so far (default: no limit)"},
         };
         return {"reduce",
                 "Which lines does this test failure need?",
@@ -79,27 +49,33 @@ public:
         Session& session = session_.emplace(options_, Needs{.class_path = ClassPathNeed::none});
         complete_request(session.context().workers);
         const Path output = options_.output_dir;
-        require_place_for_result(output / "reduced");
+        reduce::require_writable(output / "reduced");
         const Inputs& inputs = session.inputs();
         const TestInputs tests = find_tests(tests_, inputs);
-        JvmSetup jvm(session, jvm_, tests);
-        enter_module_of(request_.test, inputs, jvm.class_path);
+        add_tests(session, tests, true);
+        const JvmSetup jvm(session, jvm_, tests);
 
         const Path root = inputs.builds.size() == 1 ? inputs.builds.front().root : ".";
         Stages& stages = session.stages();
         const reduce::Reduction reduction = reduce_failure(
-            request_, {inputs.program, inputs.sources, tests.classes, tests.sources, root, jvm.class_path}, jvm.runtime,
+            request_,
+            {inputs.program, session.program(), jvm.modules, inputs.builds, inputs.sources, tests.sources, root},
             session.opener(),
             {[&](const char* stage) { stages.begin(stage); }, [&](std::string text) { stages.report(std::move(text)); },
              [&](std::string counts) { stages.end(std::move(counts)); }},
             session.context());
 
-        write_reduced_files(session, reduction, output);
+        require_sources_safe(reduction, output / "reduced");
+        for (std::size_t at = 0; at < reduction.files.size(); ++at) {
+            session
+                .create(output / report::reduced_path(reduction.files[at]), counted(reduction.kept[at].size(), "line"))
+                .write(reduction.files[at].bytes(reduction.kept[at]));
+        }
         session.create(output / "reduction.diff", "from the originals to those")
             .write(report::reduction_diff(reduction, root));
         const std::string json = report::reduction_json(reduction, root, session.context().diagnostics.sorted());
         session.create(output / "reduction.json", "sizes, trials, kept lines and their ranking").write(json);
-        warn_of_other_files(session, reduction, output);
+        warn_of_other_files(reduction, output / "reduced", session.context().diagnostics);
         session.finish(options_.wants_json() ? json : reduction_text(reduction, session.files(), style_for(stdout)));
         if (reduction.ending == reduce::Ending::interrupt)
             fail_as_interrupted("reduce", "The best result until then is written");
@@ -143,27 +119,6 @@ private:
         read("--min", min_, request_.chunks.min);
         read("--max", max_, request_.chunks.max);
         if (request_.chunks.min > request_.chunks.max) throw InputError("--min", "it is above --max", "Swap them");
-    }
-
-    static void write_reduced_files(Session& session, const reduce::Reduction& reduction, const Path& output) {
-        for (std::size_t at = 0; at < reduction.files.size(); ++at) {
-            const reduce::Listing& file = reduction.files[at];
-            const Path path = output / report::reduced_path(file);
-            if (std::error_code error; std::filesystem::equivalent(path, file.location(), error)) {
-                throw InputError(path, "the result would replace its own source", "Choose another --output-dir");
-            }
-            session.create(path, counted(reduction.kept[at].size(), "line")).write(file.bytes(reduction.kept[at]));
-        }
-    }
-
-    /// They may be the user's, so they stay.
-    static void warn_of_other_files(Session& session, const reduce::Reduction& reduction, const Path& output) {
-        for (const std::string& name : list_files_below(output / "reduced")) {
-            if (name.ends_with(".java") && std::ranges::count(reduction.files, name, &reduce::Listing::path) == 0) {
-                session.context().diagnostics.add("not-of-this-result", output / "reduced" / name,
-                                                  "it was there before, and is no part of this result");
-            }
-        }
     }
 
     static constexpr unsigned not_given = UINT_MAX;

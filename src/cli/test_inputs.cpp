@@ -28,7 +28,7 @@ std::vector<Path> existing_paths(const Flag::List& names, const std::string& fla
 std::vector<Flag> TestOptions::flags() {
     return {
         {"--test-classes", "PATH", &classes, "A folder or jar of compiled tests, if no build has them. Repeatable"},
-        {"--test-sources", "PATH", &sources, "A root of their sources. Repeatable"},
+        {"--test-sources", "PATH", &sources, "A source root of the tests, if no build has it. Repeatable"},
     };
 }
 
@@ -42,6 +42,13 @@ TestInputs find_tests(const TestOptions& options, const Inputs& inputs) {
         }
     }
     return tests;
+}
+
+void add_tests(Session& session, const TestInputs& tests, bool analyses_them) {
+    program::ProgramInputs inputs = session.inputs().program;
+    inputs.analyses_tests = analyses_them;
+    for (const Path& path : tests.classes) inputs.add_tests({session.opener().open(path), {}});
+    session.replace_program_inputs(std::move(inputs));
 }
 
 }  // namespace fika::cli

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include "fika/evidence/excerpts/test_template.hpp"
-#include "fika/features/generate/stamp.hpp"
 #include "fika/report/json/full_methods.hpp"
 #include "fika/report/json/verification.hpp"
 #include "fika/report/text/verification.hpp"
@@ -11,17 +9,6 @@
 namespace fika::cli {
 namespace {
 
-/// Each record's template has a name of its own, so a test that keeps it says which call it is for.
-verify::Aims aims_of_records(const program::Program& program, const excerpts::Records& records) {
-    verify::Aims aims;
-    for (const excerpts::Record& record : records.items) {
-        const excerpts::Goal& goal = records.goals[record.goal];
-        aims.all.push_back({records.approaches[record.approach].entry_point, goal.caller, goal.sites});
-    }
-    aims.class_name = [&](std::size_t at) { return test_class_name(program, records, records.items[at]); };
-    return aims;
-}
-
 class Verify final : public Command {
 public:
     Usage usage() override {
@@ -29,7 +16,8 @@ public:
             {"--scenarios", "DIR", &scenarios_, "A folder of JUnit tests, as Java source. Repeatable", true},
             {"--fail-unproven", "", &fail_unproven_, "Exit with 1 unless every scenario is proven"},
             {"--test-timeout", "SECONDS", &test_timeout_, "The processor time that each test may use (default: 10)"},
-            {"--time-limit", "SECONDS", &time_limit_, "Then stop, and keep the results so far (default: 0, no limit)"},
+            {"--time-limit", "SECONDS", &time_limit_,
+             "Stop after this long, and keep the results so far (default: no limit)"},
         };
         return {"verify",
                 "Did these tests really run the untested calls?",
@@ -41,9 +29,9 @@ public:
         verify::Options settings{deadline()};
         Session& session = session_.emplace(options_);
         const Context& context = session.context();
-        std::vector<verify::ScenarioFile> files = verify::read_scenarios(scenarios_, context);
-        for (verify::ScenarioFile& file : files) file.generated = generate::was_generated(file.source.text);
-        const JvmSetup jvm(session, jvm_, find_tests(tests_, session.inputs()));
+        const std::vector<verify::ScenarioFile> files = verify::read_scenarios(scenarios_, context);
+        add_tests(session, find_tests(tests_, session.inputs()), false);
+        const JvmSetup jvm(session, jvm_, {});
         const findings::Findings& findings = session.findings();
         const excerpts::Records& records = session.records();
 
@@ -52,8 +40,7 @@ public:
             session.stages().report(fmt::format("{} of {}", done, files.size()));
         };
         const verify::Verification verification =
-            verify::verify(files, findings, aims_of_records(findings.program, records), jvm.runtime, jvm.class_path,
-                           settings, context);
+            verify::verify(files, findings, records, jvm.modules, settings, context);
         session.stages().end(counted(files.size(), "scenario"));
 
         const Path folder = options_.output_dir;

@@ -20,7 +20,8 @@ public class Till {
 TILL_TEST = """package shop;
 public class TillTest {
     @org.junit.Test public void fails() {
-        throw new Error(Till.total(1) + " of " + lib.Rates.limit() + " in " + new java.io.File("").getAbsoluteFile().getName());
+        String folder = new java.io.File("").getAbsoluteFile().getName();
+        throw new Error(Till.total(1) + " of " + lib.Rates.limit() + " in " + folder);
     }
     @org.junit.Test public void passes() {}
 }"""

@@ -1,1 +1,2 @@
-fika_module(reduce USES worker sourcemap callgraph LIBRARIES third_party::csv TEST_USES text TEST_LIBRARIES rapidcheck)
+fika_module(reduce USES worker sourcemap callgraph frameworks LIBRARIES third_party::csv
+            TEST_USES text TEST_LIBRARIES rapidcheck)

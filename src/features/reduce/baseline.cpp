@@ -13,15 +13,13 @@ namespace {
 
 TestScope scope_of(const TestName& test, const Codebase& codebase) {
     const program::Class* type = codebase.find_class(test.type);
-    if (type == nullptr) {
-        throw InputError(test.type, "there is no such test class", "Check its name, and that --package includes it");
-    }
+    if (type == nullptr) throw InputError(test.type, "there is no such test class", "Check its name");
     TestScope scope{.method = test.method};
     const program::Lineage& lineage = codebase.program().lineage(*type);
     for (const auto* supertypes : {&lineage.classes, &lineage.interfaces}) {
         for (const program::Class* supertype : *supertypes) {
-            const bool is_test = supertype->in_project() && codebase[codebase.unit_of(*supertype)].is_test;
-            if (is_test || supertype == type) scope.classes.push_back(replaced(supertype->name(), '/', '.'));
+            if (supertype->is_test() || supertype == type)
+                scope.classes.push_back(replaced(supertype->name(), '/', '.'));
         }
     }
     return scope;

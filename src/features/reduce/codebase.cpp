@@ -12,13 +12,6 @@ namespace {
 
 using program::Class;
 
-program::ProgramInputs with_tests(const Project& project, archive::Opener& opener) {
-    program::ProgramInputs inputs = project.program;
-    for (const Path& path : project.test_classes) inputs.add_tests({opener.open(path), {}});
-    inputs.analyses_tests = true;
-    return inputs;
-}
-
 std::vector<std::string_view> words_of(const Unit& unit) {
     std::vector<std::string_view> words;
     if (unit.source) words = source::words_in(unit.source->text);
@@ -50,22 +43,19 @@ bool ends_with_path(std::string_view path, std::string_view end) {
 
 }  // namespace
 
-Codebase::Codebase(const Project& project, archive::Opener& opener, const Context& context)
-    : opener_(opener), encodings_(context.encodings), program_(with_tests(project, opener), context) {
+Codebase::Codebase(const FailingTest& test, archive::Opener& opener, const Context& context)
+    : opener_(opener), encodings_(context.encodings), program_(*test.view), unit_of_(program_.classes().size()) {
     std::map<std::string, UnitId> by_path;
     for (const Class* type : program_.classes()) {
+        if (!program_.sees(*type)) continue;
         const auto [entry, is_new] = by_path.emplace(type->source_path(), UnitId(units_.size()));
-        if (is_new) {
-            const Path root = program_[type->artifact()].root.container->location();
-            units_.add({.path = entry->first, .is_test = std::ranges::count(project.test_classes, root) > 0});
-        }
+        if (is_new) units_.add({.path = entry->first});
         units_[entry->second].classes.push_back(type);
-        unit_of_.add(entry->second);
+        unit_of_[type->id()] = entry->second;
+        classes_.push_back(type);
     }
 
-    source::SourceInputs places{.paths = project.sources};
-    places.paths.insert(places.paths.end(), project.test_sources.begin(), project.test_sources.end());
-    const source::SourceIndex index(std::move(places), opener, context);
+    const source::SourceIndex index({.paths = test.sources}, opener, context);
     context.workers.for_each(units_.size(), [&](std::size_t at) {
         Unit& unit = units_[UnitId(at)];
         if (unit.path.ends_with(".java")) unit.source = index.find(program_, *unit.classes.front());
@@ -77,7 +67,7 @@ Codebase::Codebase(const Project& project, archive::Opener& opener, const Contex
 void Codebase::link() {
     // A class whose constant was inlined may have left no trace but its simple name in the source.
     HashMap<std::string_view, std::vector<const Class*>> by_name;
-    for (const Class* type : program_.classes()) {
+    for (const Class* type : classes_) {
         by_name[type->name()].push_back(type);
         const bool is_top_level = source::outer_class(program_, *type) == nullptr;
         if (is_top_level) by_name[after_last(type->name(), '/')].push_back(type);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "fika/features/reduce/reduce.hpp"
 #include "fika/model/sourcemap/source_index.hpp"
+#include "find_test.hpp"
 
 namespace fika::reduce {
 
@@ -14,20 +14,22 @@ struct Unit {
     std::string path;  ///< `com/foo/Bar.java`.
     std::vector<const program::Class*> classes;
     std::optional<source::SourceFile> source;  ///< Only if it is Java.
-    bool is_test = false;
-    std::vector<std::string_view> words;  ///< Of its source and its constant pools. Sorted.
-    std::vector<UnitId> users;            ///< The others that mention one of its classes, or a subtype of one. Sorted.
-    std::vector<UnitId> heirs;            ///< Those of them that declare such a subtype. Sorted.
+    std::vector<std::string_view> words;       ///< Of its source and its constant pools. Sorted.
+    std::vector<UnitId> users;  ///< The others that mention one of its classes, or a subtype of one. Sorted.
+    std::vector<UnitId> heirs;  ///< Those of them that declare such a subtype. Sorted.
 
+    [[nodiscard]] bool is_test() const { return classes.front()->is_test(); }
     [[nodiscard]] bool mentions(std::string_view word) const { return std::ranges::binary_search(words, word); }
 };
 
-/// The project and its tests as one program, and which of their files depend on which.
+/// The files that the failing test's module sees, and which of them depend on which.
 class Codebase {
 public:
-    Codebase(const Project& project, archive::Opener& opener, const Context& context);
+    Codebase(const FailingTest& test, archive::Opener& opener, const Context& context);
 
     [[nodiscard]] const program::Program& program() const { return program_; }
+    /// Those of `program().classes()` that the test sees.
+    [[nodiscard]] std::span<const program::Class* const> classes() const { return classes_; }
     [[nodiscard]] const IdVector<UnitId, Unit>& units() const { return units_; }
     [[nodiscard]] const Unit& operator[](UnitId id) const { return units_[id]; }
     [[nodiscard]] UnitId unit_of(const program::Class& type) const { return unit_of_[type.id()]; }
@@ -46,7 +48,8 @@ private:
 
     archive::Opener& opener_;
     const Encodings& encodings_;
-    program::Program program_;
+    const program::Program& program_;
+    std::vector<const program::Class*> classes_;
     IdVector<UnitId, Unit> units_;
     IdVector<program::ClassId, UnitId> unit_of_;
 };

@@ -15,12 +15,13 @@ namespace fika::reduce {
 namespace {
 
 /// Beside the system's folders: the JDK, the class path, programs on `PATH`, and Maven's settings and repository.
-std::vector<Path> needed_by_builds(const Project& project, const worker::Runtime& runtime) {
-    std::vector<Path> paths = project.class_path.dependencies;
-    // A command may name them as the user did, by way of links.
-    for (const program::ModuleInputs& module : project.program.modules) {
-        for (const program::ClassPathEntry& entry : module.class_path)
-            paths.emplace_back(entry.root.container->location());
+std::vector<Path> needed_by_builds(const program::Program& program, const worker::ClassPath& class_path,
+                                   const worker::Runtime& runtime) {
+    std::vector<Path> paths = class_path.dependencies;
+    // A command may build other modules too, and may name a jar as the user did, by way of links.
+    for (std::size_t at = 0; at < program.artifact_count(); ++at) {
+        const program::Artifact& artifact = program[program::ArtifactId(at)];
+        if (!artifact.module) paths.emplace_back(artifact.root.container->location());
     }
     paths.push_back(runtime.settings().java_home);
     const std::string programs = platform::environment_variable("PATH").value_or("");
@@ -61,14 +62,14 @@ std::string last_lines(std::string_view output) {
 
 }  // namespace
 
-CommandRig::CommandRig(const Request& request, const TestName& test, const Project& project, const Codebase& codebase,
-                       std::span<const UnitId> units, std::span<const Listing> files, const worker::Runtime& runtime)
+CommandRig::CommandRig(const Request& request, const FailingTest& test, const Project& project,
+                       const Codebase& codebase, std::span<const UnitId> units, std::span<const Listing> files)
     : request_(request),
-      test_(test),
+      test_(test.name),
       files_(files),
-      runtime_(runtime),
+      runtime_(project.jvm.runtime()),
       root_(std::filesystem::weakly_canonical(std::filesystem::absolute(project.root))),
-      readable_(needed_by_builds(project, runtime)),
+      readable_(needed_by_builds(project.program, test.class_path, runtime_)),
       copies_(request.lanes) {
     for (const Listing& file : files) {
         file_paths_.push_back(is_file(file.location()) ? path_below(root_, file.location()) : Path());

@@ -11,8 +11,8 @@ namespace fika::reduce {
 class CommandRig final : public Rig {
 public:
     /// Throws InputError if a file lies outside the project's root.
-    CommandRig(const Request& request, const TestName& test, const Project& project, const Codebase& codebase,
-               std::span<const UnitId> units, std::span<const Listing> files, const worker::Runtime& runtime);
+    CommandRig(const Request& request, const FailingTest& test, const Project& project, const Codebase& codebase,
+               std::span<const UnitId> units, std::span<const Listing> files);
 
     /// A run of the original files has all the time that it needs, and sets the deadline of the others.
     Attempt run(const Draft& draft, unsigned lane) override;

@@ -1,17 +1,18 @@
 #include "find_test.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include <fmt/core.h>
 
+#include "fika/execution/worker/module_choice.hpp"
 #include "fika/input/source/java_text.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
-#include "fika/support/base/text.hpp"
 
 namespace fika::reduce {
 namespace {
+
+using program::ModuleId;
 
 TestName split_test_name(std::string_view text) {
     const std::size_t mark = std::min(text.find("::"), text.find('#'));
@@ -23,51 +24,22 @@ TestName split_test_name(std::string_view text) {
     return {std::string(text.substr(0, mark)), std::string(method.substr(0, method.find_first_of("[(")))};
 }
 
-/// The class that a file declares. Its source root becomes one of the tests'.
-std::string adopt_test_file(const Path& file, Project& project, const Context& context) {
-    const Buffer bytes = read_file(file, context.limits.source_size);
-    const Path package =
-        source::declared_package(context.encodings.decode_source(bytes.view(), file, context.diagnostics).utf8);
+bool holds_folder(const std::vector<Path>& folders, const Path& folder) {
+    std::error_code ignored;
+    return std::ranges::any_of(folders, [&](const Path& other) { return equivalent(folder, other, ignored); });
+}
+
+/// The file gets the path that its package gives it, wherever it lies.
+worker::SourceFile source_file(std::string_view bytes, const Path& location, const Context& context) {
+    std::string text = context.encodings.decode_source(bytes, location, context.diagnostics).utf8;
+    return {Path(source::declared_package(text)) / location.filename(), std::move(text)};
+}
+
+Path source_root_of(const Path& file, const Path& package) {
     Path root = std::filesystem::absolute(file).lexically_normal().parent_path();
-    if (root.native().ends_with(package.native())) {
-        for (auto left = std::distance(package.begin(), package.end()); left > 0; --left) root = root.parent_path();
-    }
-    const auto is_root = [&](const Path& other) {
-        std::error_code error;
-        return std::filesystem::equivalent(root, other, error);
-    };
-    if (std::ranges::none_of(project.test_sources, is_root)) project.test_sources.push_back(root);
-    return replaced((package / file.stem()).native(), '/', '.');
-}
-
-/// `com/foo/Bar` for each class that the project or its tests have.
-std::set<std::string, std::less<>> compiled_classes(const Project& project, archive::Opener& opener) {
-    std::vector<archive::ClassRoot> roots;
-    for (const program::ModuleInputs& module : project.program.modules)
-        roots.insert(roots.end(), module.classes.begin(), module.classes.end());
-    for (const Path& path : project.test_classes) roots.push_back({opener.open(path), {}});
-    std::set<std::string, std::less<>> names;
-    for (const archive::ClassRoot& root : roots) {
-        for (const archive::ClassEntry& entry : list_classes(root, 0, opener.limits())) names.emplace(entry.name);
-    }
-    return names;
-}
-
-/// Those of a root that have no class, each under the path that its package gives it.
-std::vector<worker::SourceFile> uncompiled_sources(const archive::Container& root,
-                                                   const std::set<std::string, std::less<>>& compiled,
-                                                   const Context& context) {
-    std::vector<worker::SourceFile> files;
-    for (const archive::Entry& entry : root.entries()) {
-        const Path name = after_last(entry.name, '/');
-        if (name.extension() != ".java" || contains(name.native(), "-info.")) continue;
-        const Buffer bytes = root.read(entry, context.limits.source_size);
-        std::string text =
-            context.encodings.decode_source(bytes.view(), root.location_of(entry), context.diagnostics).utf8;
-        const Path path = Path(source::declared_package(text)) / name;
-        if (!compiled.contains(before_last(path.native(), '.'))) files.push_back({path, std::move(text)});
-    }
-    return files;
+    if (!root.native().ends_with(package.native())) return root;
+    for (auto left = std::distance(package.begin(), package.end()); left > 0; --left) root = root.parent_path();
+    return root;
 }
 
 /// The other files may be its helpers, or tests that sharpen the ranking. Those that do not compile are left out.
@@ -86,36 +58,135 @@ worker::Classes compile_test(const std::string& path, std::vector<worker::Source
     }
 }
 
+class TestFinder {
+public:
+    TestFinder(Project project, const process::TemporaryFolder& folder, archive::Opener& opener, const Context& context)
+        : project_(std::move(project)), folder_(folder), opener_(opener), context_(context) {}
+
+    FailingTest find(TestName test) {
+        std::vector<Path> roots = project_.test_sources;
+        ModuleId module;
+        if (const Path location = test.type; location.extension() == ".java") {
+            const worker::SourceFile file =
+                source_file(read_file(location, context_.limits.source_size).view(), location, context_);
+            roots = {source_root_of(location, Path(file.path).parent_path())};
+            if (!holds_folder(project_.test_sources, roots[0])) project_.test_sources.push_back(roots[0]);
+            module = module_of(file, roots[0]);
+            test.type = replaced(before_last(file.path, '.'), '/', '.');
+        }
+        if (const program::Class* type = find_compiled(test.type, module))
+            return in_module({replaced(type->name(), '/', '.'), test.method}, type->module());
+
+        const std::string path = replaced(test.type.substr(0, test.type.find('$')), '.', '/') + ".java";
+        for (const Path& root : roots) {
+            std::vector<worker::SourceFile> files = sources_in(*opener_.open(root));
+            const auto file = std::ranges::find(files, path, &worker::SourceFile::path);
+            if (file == files.end()) continue;
+            FailingTest found = in_module(std::move(test), module ? module : module_of(*file, root));
+            compile_into(found, path, std::move(files));
+            return found;
+        }
+        throw InputError(test.type, "there is no such test class",
+                         "Give its name with its package. Outside a Maven or Gradle project, add --test-classes, or "
+                         "--test-sources if it is not compiled yet");
+    }
+
+private:
+    /// Calls `visit(id, module)` for each module of a build, with what the build says of it.
+    template <typename Visit>
+    void for_each_build_module(const Visit& visit) const {
+        for (const workspace::Build& build : project_.builds) {
+            for (const workspace::Module& module : build.modules) {
+                const auto& all = project_.inputs.modules;
+                const auto found = std::ranges::find(all, module.folder, &program::ModuleInputs::folder);
+                if (found != all.end()) visit(ModuleId(static_cast<std::size_t>(found - all.begin())), module);
+            }
+        }
+    }
+
+    [[nodiscard]] ModuleId module_of(const worker::SourceFile& file, const Path& root) const {
+        ModuleId owner;
+        for_each_build_module([&](ModuleId id, const workspace::Module& module) {
+            if (holds_folder(module.test_sources, root)) owner = id;
+        });
+        return owner ? owner : candidate_modules(file, project_.program, context_.diagnostics).front();
+    }
+
+    /// In `module`, if that is known. `com.foo.BarTest.Nested` may be `com/foo/BarTest$Nested`.
+    [[nodiscard]] const program::Class* find_compiled(const std::string& dotted, ModuleId module) const {
+        const program::Program& program = project_.program;
+        for (std::string name = replaced(dotted, '.', '/');; name[name.rfind('/')] = '$') {
+            std::vector<ModuleId> owners;
+            for (const program::Class* type : program.namesakes(name)) {
+                if (!module || type->module() == module) owners.push_back(type->module());
+            }
+            sort_unique(owners);
+            if (owners.size() > 1) {
+                throw InputError(dotted,
+                                 fmt::format("the modules {} and {} each have a class of this name",
+                                             program[owners[0]].name, program[owners[1]].name),
+                                 "Give --test the path of its .java file");
+            }
+            if (!owners.empty()) return program.from_tests_of(owners[0]).find_in_project(name);
+            if (!contains(name, "/")) return nullptr;
+        }
+    }
+
+    [[nodiscard]] FailingTest in_module(TestName test, ModuleId own) const {
+        const worker::ModuleSetup& setup = project_.jvm.of(own);
+        FailingTest found{std::move(test), own, &setup.program, setup.class_path, project_.sources};
+        found.sources.insert(found.sources.end(), project_.test_sources.begin(), project_.test_sources.end());
+        // A module that the test does not use may have another source for a class of the same name.
+        const auto drop_unless_seen = [&](const std::vector<Path>& roots, const auto& artifacts) {
+            if (std::ranges::any_of(artifacts, [&](program::ArtifactId id) { return setup.program.sees(id); })) return;
+            for (const Path& root : roots) std::erase(found.sources, root);
+        };
+        for_each_build_module([&](ModuleId id, const workspace::Module& module) {
+            if (id == own) return;
+            drop_unless_seen(module.sources, setup.program[id].classes);
+            drop_unless_seen(module.test_sources, setup.program[id].test_classes);
+        });
+        return found;
+    }
+
+    [[nodiscard]] std::vector<worker::SourceFile> sources_in(const archive::Container& root) const {
+        std::vector<worker::SourceFile> files;
+        for (const archive::Entry& entry : root.entries()) {
+            if (!entry.name.ends_with(".java") || entry.name.ends_with("-info.java")) continue;
+            const Buffer bytes = root.read(entry, context_.limits.source_size);
+            files.push_back(source_file(bytes.view(), root.location_of(entry), context_));
+        }
+        return files;
+    }
+
+    void compile_into(FailingTest& test, const std::string& path, std::vector<worker::SourceFile> files) const {
+        std::erase_if(files, [&](const worker::SourceFile& file) {
+            return file.path != path && test.view->find_in_project(before_last(file.path, '.')) != nullptr;
+        });
+        const worker::Environment environment(project_.jvm.runtime(), test.class_path);
+        worker::Worker worker(environment);
+        for (const worker::ClassBytes& type : compile_test(path, std::move(files), worker))
+            folder_.write(type.name + ".class", type.bytes);
+
+        program::ProgramInputs inputs = project_.inputs;
+        std::vector<archive::ClassRoot>& roots = inputs.modules[test.module.index()].test_classes;
+        roots.insert(roots.begin(), {opener_.open(folder_.path()), {}});
+        test.class_path.tests.insert(test.class_path.tests.begin(), folder_.path());
+        test.extended = std::make_unique<program::Program>(inputs, context_);
+        test.view = &test.extended->from_tests_of(test.module);
+    }
+
+    Project project_;
+    const process::TemporaryFolder& folder_;
+    archive::Opener& opener_;
+    const Context& context_;
+};
+
 }  // namespace
 
-TestName prepare_test(std::string_view text, Project& project, const process::TemporaryFolder& folder,
-                      const worker::Runtime& runtime, archive::Opener& opener, const Context& context) {
-    TestName test = split_test_name(text);
-    if (test.type.ends_with(".java")) test.type = adopt_test_file(test.type, project, context);
-
-    const auto compiled = compiled_classes(project, opener);
-    // `com.foo.BarTest.Nested` is `com/foo/BarTest$Nested`.
-    for (std::string name = replaced(test.type, '.', '/');; name[name.rfind('/')] = '$') {
-        if (compiled.contains(name)) return {replaced(name, '/', '.'), test.method};
-        if (!contains(name, "/")) break;
-    }
-
-    const std::string path = replaced(test.type.substr(0, test.type.find('$')), '.', '/') + ".java";
-    for (const Path& root : project.test_sources) {
-        std::vector<worker::SourceFile> files = uncompiled_sources(*opener.open(root), compiled, context);
-        if (std::ranges::count(files, path, &worker::SourceFile::path) == 0) continue;
-        const worker::Environment environment(runtime, project.class_path);
-        worker::Worker worker(environment);
-        for (const worker::ClassBytes& type : compile_test(path, std::move(files), worker)) {
-            folder.write(type.name + ".class", type.bytes);
-        }
-        project.test_classes.push_back(folder.path());
-        project.class_path.tests.push_back(folder.path());
-        return test;
-    }
-    throw InputError(test.type, "there is no such test class",
-                     "Give its name with its package. Outside a Maven or Gradle project, add --test-classes, or "
-                     "--test-sources if it is not compiled yet");
+FailingTest find_test(std::string_view text, Project project, const process::TemporaryFolder& folder,
+                      archive::Opener& opener, const Context& context) {
+    return TestFinder(std::move(project), folder, opener, context).find(split_test_name(text));
 }
 
 }  // namespace fika::reduce

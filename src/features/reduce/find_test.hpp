@@ -4,9 +4,20 @@
 
 namespace fika::reduce {
 
+/// The failing test, and the part of the build that its module sees.
+struct FailingTest {
+    TestName name;
+    program::ModuleId module;
+    const program::Program* view = nullptr;
+    worker::ClassPath class_path;
+    std::vector<Path> sources;  ///< Those of tests too.
+    /// Owns `view` if the test had to be compiled, since the project's own program then lacks it.
+    std::unique_ptr<program::Program> extended;
+};
+
 /// Reads what `--test` says. If the class is not compiled yet, it compiles that and the other sources of its root into
-/// `folder`, and adds the folder to the project's tests. Throws InputError.
-TestName prepare_test(std::string_view text, Project& project, const process::TemporaryFolder& folder,
-                      const worker::Runtime& runtime, archive::Opener& opener, const Context& context);
+/// `folder`, as further tests of its module. Throws InputError.
+FailingTest find_test(std::string_view text, Project project, const process::TemporaryFolder& folder,
+                      archive::Opener& opener, const Context& context);
 
 }  // namespace fika::reduce

@@ -20,17 +20,17 @@ namespace {
 /// The stages of one reduction, in the order in which `run` calls them.
 class Run {
 public:
-    Run(const Request& request, TestName test, const Project& project, const Codebase& codebase,
-        const worker::Runtime& runtime, const Progress& progress, const Context& context)
+    Run(const Request& request, const FailingTest& test, const Project& project, const Codebase& codebase,
+        const Progress& progress, const Context& context)
         : request_(request),
+          test_(test),
           project_(project),
           codebase_(codebase),
-          runtime_(runtime),
           progress_(progress),
           context_(context),
-          baseline_(request, test, codebase, context),
+          baseline_(request, test.name, codebase, context),
           units_(find_named_files(request.files, codebase)),
-          result_{.test = std::move(test), .heuristic = request.heuristic, .reducer = request.reducer} {
+          result_{.test = test.name, .heuristic = request.heuristic, .reducer = request.reducer} {
         if (!request.ranking.empty()) result_.ranking = read_ranking(request.ranking, codebase, context);
     }
 
@@ -61,9 +61,10 @@ private:
     void observe() {
         progress_.begin("run the test");
         const auto is_traced = [&](UnitId unit) {
-            return (runs_suite() && !codebase_[unit].is_test) || std::ranges::count(units_, unit) > 0;
+            return (runs_suite() && !codebase_[unit].is_test()) || std::ranges::count(units_, unit) > 0;
         };
-        Lab& lab = lab_.emplace(codebase_, runtime_, project_.class_path, is_traced, request_.lanes, context_);
+        Lab& lab =
+            lab_.emplace(codebase_, project_.jvm.runtime(), test_.class_path, is_traced, request_.lanes, context_);
         try {
             first_run_ = baseline_.observe(lab.worker(0));
         } catch (const InputError& error) {
@@ -90,8 +91,7 @@ private:
         progress_.begin("compile the originals");
         if (has_commands()) {
             lab_->worker(0).stop();
-            rig_ = std::make_unique<CommandRig>(request_, result_.test, project_, codebase_, units_, result_.files,
-                                                runtime_);
+            rig_ = std::make_unique<CommandRig>(request_, test_, project_, codebase_, units_, result_.files);
         } else {
             const UnitId test = codebase_.unit_of(*codebase_.find_class(result_.test.type));
             builder_.emplace(codebase_, units_, result_.files, test, lab_->worker(0), context_.diagnostics);
@@ -176,9 +176,9 @@ private:
     }
 
     const Request& request_;
+    const FailingTest& test_;
     const Project& project_;
     const Codebase& codebase_;
-    const worker::Runtime& runtime_;
     const Progress& progress_;
     const Context& context_;
 
@@ -212,20 +212,21 @@ std::vector<RankedLine> Reduction::kept_ranking() const {
     return lines;
 }
 
-Reduction reduce_failure(const Request& request, Project project, const worker::Runtime& runtime,
-                         archive::Opener& opener, const Progress& progress, const Context& context) {
+Reduction reduce_failure(const Request& request, const Project& project, archive::Opener& opener,
+                         const Progress& progress, const Context& context) {
     progress.begin("read sources and tests");
     const process::TemporaryFolder compiled_tests;
-    const TestName test = prepare_test(request.test, project, compiled_tests, runtime, opener, context);
+    FailingTest test = find_test(request.test, project, compiled_tests, opener, context);
     std::unique_ptr<ScratchCopy> copy;
-    if (Path& folder = project.class_path.working_folder; runtime.confinement() == nullptr && !folder.empty())
+    if (Path& folder = test.class_path.working_folder;
+        project.jvm.runtime().confinement() == nullptr && !folder.empty())
         copy = move_to_a_copy(folder, project.root);
-    const Codebase codebase(project, opener, context);
+    const Codebase codebase(test, opener, context);
     progress.end(counted(codebase.units().size(), "file"));
     try {
-        return Run(request, test, project, codebase, runtime, progress, context).run();
+        return Run(request, test, project, codebase, progress, context).run();
     } catch (const Stopped&) {
-        throw InputError(test.text(), "interrupted before there was a result", "Run the command again");
+        throw InputError(test.name.text(), "interrupted before there was a result", "Run the command again");
     }
 }
 

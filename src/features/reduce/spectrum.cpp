@@ -7,24 +7,20 @@
 
 #include <fmt/core.h>
 
+#include "fika/model/frameworks/tests.hpp"
 #include "fika/model/program/resolution.hpp"
-#include "fika/model/sourcemap/class_names.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::reduce {
 namespace {
 
-/// The runner knows which of them hold tests, and finds the nested classes of those.
-std::vector<std::string> possible_test_classes(const Codebase& codebase) {
+/// The runner finds the nested classes of these by itself.
+std::vector<std::string> test_classes_of(program::ModuleId module, const Codebase& codebase) {
     std::vector<std::string> names;
-    for (const program::Class* type : codebase.program().classes()) {
-        const classfile::InnerClass* nested = type->file().find_inner_class(type->name());
-        const bool stands_alone = nested == nullptr || (nested->access.is_static() && !nested->access.is_private() &&
-                                                        !source::is_local(*type));
-        if (codebase[codebase.unit_of(*type)].is_test && stands_alone && !type->access().is_abstract() &&
-            !type->access().is_synthetic()) {
-            names.push_back(replaced(type->name(), '/', '.'));
-        }
+    for (const program::Class* type : codebase.classes()) {
+        if (!type->is_test() || type->module() != module) continue;
+        const frameworks::Tests tests = frameworks::find_tests(type->file(), codebase.program());
+        if (tests.is_test_class && !tests.is_nested) names.push_back(replaced(type->name(), '/', '.'));
     }
     return names;
 }
@@ -35,7 +31,7 @@ public:
     Spectrum(const Codebase& codebase, const Lab& lab, const std::vector<CodeLine>& suspects)
         : codebase_(codebase), lab_(lab) {
         for (const CodeLine& line : suspects) tallies_[line] = {};
-        for (const program::Class* type : codebase.program().classes()) {
+        for (const program::Class* type : codebase.classes()) {
             const program::Method* initialiser = type->class_initialiser();
             if (initialiser == nullptr) continue;
             const classfile::LineTable table = initialiser->line_table();
@@ -44,7 +40,7 @@ public:
                 if (tallies_.contains({unit, entry.line})) initialisers_[unit].push_back({unit, entry.line});
             }
         }
-        for (const program::Class* type : codebase.program().classes()) {
+        for (const program::Class* type : codebase.classes()) {
             for (const program::Method& method : type->methods()) note_static_fields(method);
         }
     }
@@ -91,7 +87,7 @@ private:
             if (owner == nullptr) continue;
             const UnitId used = codebase_.unit_of(*owner);
             if (used == unit || !initialisers_.contains(used)) continue;
-            if (codebase_[unit].is_test) {
+            if (codebase_[unit].is_test()) {
                 used_by_test_.emplace(
                     TestName{replaced(method.owner->name(), '/', '.'), std::string(method.name())}.text(), used);
             } else if (const auto line = method.line_table().line_at(instruction.offset)) {
@@ -138,14 +134,15 @@ std::vector<CodeLine> lines_run(const Lab& lab, const worker::TestRun& run) {
 Ranking rank_by_suite(const Codebase& codebase, Lab& lab, const TestName& test, const worker::TestRun& failing,
                       worker::Fresh fresh, process::Clock::time_point end, const Progress& progress,
                       Diagnostics& diagnostics) {
-    const UnitId test_unit = codebase.unit_of(*codebase.find_class(test.type));
+    const program::Class& test_class = *codebase.find_class(test.type);
+    const UnitId test_unit = codebase.unit_of(test_class);
     std::vector<CodeLine> suspects = lines_run(lab, failing);
     std::erase_if(suspects,
-                  [&](const CodeLine& line) { return codebase[line.unit].is_test || line.unit == test_unit; });
+                  [&](const CodeLine& line) { return codebase[line.unit].is_test() || line.unit == test_unit; });
     Spectrum spectrum(codebase, lab, suspects);
     for (const worker::TestResult& result : failing.results) spectrum.add(result);
 
-    const std::vector<std::string> classes = possible_test_classes(codebase);
+    const std::vector<std::string> classes = test_classes_of(test_class.module(), codebase);
     std::atomic<std::size_t> done = 0;
     Workers(lab.lanes()).for_each(classes.size(), [&](std::size_t at, unsigned lane) {
         if (process::interrupted() || process::Clock::now() >= end) return;

@@ -7,8 +7,8 @@ namespace fika::reduce {
 /// The lines that any of the results ran. Sorted.
 std::vector<CodeLine> lines_run(const Lab& lab, const worker::TestRun& run);
 
-/// Runs all other tests, and ranks the project's lines that `failing`, a run of `test`, executed. Classes that have not
-/// run by `end` are left out, with a diagnostic.
+/// Runs the other tests of its module, and ranks the project's lines that `failing`, a run of `test`, executed. Classes
+/// that have not run by `end` are left out, with a diagnostic.
 Ranking rank_by_suite(const Codebase& codebase, Lab& lab, const TestName& test, const worker::TestRun& failing,
                       worker::Fresh fresh, process::Clock::time_point end, const Progress& progress,
                       Diagnostics& diagnostics);

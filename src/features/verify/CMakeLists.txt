@@ -1,1 +1,1 @@
-fika_module(verify USES excerpts proof findings)
+fika_module(verify USES excerpts findings junit proof)

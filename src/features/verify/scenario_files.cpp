@@ -6,6 +6,7 @@
 
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/text.hpp"
+#include "fika/synthesis/junit/stamp.hpp"
 
 namespace fika::verify {
 namespace {
@@ -29,7 +30,8 @@ std::vector<ScenarioFile> read_scenarios(std::span<const std::string> folders, c
             if (!can_hold_a_test(name)) continue;
             const Buffer bytes = read_file(folder / name, context.limits.source_size);
             Text text = context.encodings.decode_source(bytes.view(), folder / name, context.diagnostics);
-            found.push_back({folder, {std::move(name), std::move(text.utf8)}});
+            const bool is_generated = junit::was_generated(text.utf8);
+            found.push_back({folder, {std::move(name), std::move(text.utf8)}, is_generated});
         }
     }
     if (found.empty()) throw_no_scenarios(folders.front(), "it holds no .java file");

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "fika/execution/worker/environment.hpp"
+#include "fika/execution/worker/module_setup.hpp"
 #include "fika/features/reduce/oracle.hpp"
 #include "fika/features/reduce/printed_failure.hpp"
 #include "fika/features/reduce/ranking.hpp"
 #include "fika/features/reduce/reducers.hpp"
+#include "fika/input/workspace/build.hpp"
 
 namespace fika::reduce {
 
@@ -31,12 +32,13 @@ struct Request {
 };
 
 struct Project {
-    program::ProgramInputs program;
+    const program::ProgramInputs& inputs;
+    const program::Program& program;  ///< Loaded from `inputs`, which analyse the tests.
+    const worker::ModuleSetups& jvm;
+    std::span<const workspace::Build> builds;
     std::vector<Path> sources;
-    std::vector<Path> test_classes;
     std::vector<Path> test_sources;
     Path root;  ///< The folder in a copy of which commands run.
-    worker::ClassPath class_path;
 };
 
 /// Every member must be set. `report` may be called from any thread.
@@ -66,7 +68,7 @@ struct Reduction {
 };
 
 /// Writes only to temporary folders. Throws InputError, also if the test does not fail, or not steadily.
-Reduction reduce_failure(const Request& request, Project project, const worker::Runtime& runtime,
-                         archive::Opener& opener, const Progress& progress, const Context& context);
+Reduction reduce_failure(const Request& request, const Project& project, archive::Opener& opener,
+                         const Progress& progress, const Context& context);
 
 }  // namespace fika::reduce

@@ -7,7 +7,7 @@ namespace fika::verify {
 struct ScenarioFile {
     Path folder;                ///< As the user named it.
     worker::SourceFile source;  ///< Its path is relative to the folder.
-    bool generated = false;     ///< `generate` numbers its names in its own way, so they name no aim.
+    bool generated = false;     ///< `generate` numbers its names in its own way, so they name no record.
 };
 
 /// The Java files below the folders, by their relative paths. A file that two folders hold alike counts once.
