@@ -25,9 +25,9 @@ TestScope scope_of(const TestName& test, const Codebase& codebase) {
     return scope;
 }
 
-Attempt finished(Attempt attempt) {
-    if (attempt.end == Attempt::End::abandoned) throw Stopped();
-    return attempt;
+Trial finished(Trial trial) {
+    if (trial.end == Trial::End::abandoned) throw Stopped();
+    return trial;
 }
 
 /// One that no compiler accepts by itself, like the last `}`. 0 if there is none.
@@ -51,15 +51,15 @@ Baseline::Baseline(const Request& request, TestName test, const Codebase& codeba
 worker::TestRun Baseline::observe(worker::Worker& worker) {
     const auto run = [&] { return worker::run_tests(worker, {selector_of(test_)}); };
     worker::TestRun first_run = run();
-    const Attempt first = finished(attempt_from(first_run));
+    const Trial first = finished(trial_from(first_run));
     const worker::Failure* failure = pick(first, false);
     if (failure == nullptr) refuse_as_unexpected(first);
 
     // A test may leave something behind that only a new JVM undoes. Then it has to show that twice.
-    if (const Attempt second = finished(attempt_from(run())); !repeats(*failure, second)) {
+    if (const Trial second = finished(trial_from(run())); !repeats(*failure, second)) {
         for (int round = 0; round < 2; ++round) {
             worker.stop();
-            const Attempt again = finished(attempt_from(run()));
+            const Trial again = finished(trial_from(run()));
             if (!repeats(*failure, again)) refuse_as_flaky(*failure, again);
         }
     }
@@ -67,27 +67,27 @@ worker::TestRun Baseline::observe(worker::Worker& worker) {
     return first_run;
 }
 
-void Baseline::reproduce(Rig& rig, const Draft& original) {
+void Baseline::reproduce(TrialRunner& runner, const Variant& original) {
     while (true) {
-        const Attempt first = finished(rig.run(original, 0));
+        const Trial first = finished(runner.run(original, 0));
         const worker::Failure* failure = pick(first, has_commands());
-        const Attempt second = failure != nullptr ? finished(rig.run(original, 0)) : Attempt();
+        const Trial second = failure != nullptr ? finished(runner.run(original, 0)) : Trial();
         if (failure != nullptr && repeats(*failure, second)) {
             expected_ = *failure;
             return;
         }
-        if (rig.isolate_more()) continue;
+        if (runner.isolate_more()) continue;
         failure != nullptr ? refuse_as_flaky(*failure, second) : refuse_as_unexpected(first);
     }
 }
 
-void Baseline::require_compiled(Rig& rig, std::span<const Listing> files) const {
+void Baseline::require_compiled(TrialRunner& runner, std::span<const Listing> files) const {
     for (std::size_t at = 0; at < files.size(); ++at) {
         const Line line = unbalanced_line_of(files[at]);
         if (line == 0) continue;
-        Draft broken = whole_draft(files);
+        Variant broken = original_variant(files);
         broken[at] = {line};
-        if (!is_repeated_by(rig.run(broken, 0), files, broken)) continue;
+        if (!is_repeated_by(runner.run(broken, 0), files, broken)) continue;
         throw InputError(files[at].location(), "the commands give the same failure even where this file cannot compile",
                          "Make them compile it and stop at an error. They run in a copy of the project, so name its "
                          "files by relative paths");
@@ -95,14 +95,14 @@ void Baseline::require_compiled(Rig& rig, std::span<const Listing> files) const 
 }
 
 /// The first that fits what is known so far. One that goes through the test's method is better than others.
-const worker::Failure* Baseline::pick(const Attempt& attempt, bool is_printed) const {
+const worker::Failure* Baseline::pick(const Trial& trial, bool is_printed) const {
     const auto goes_through_test = [&](const worker::Thrown& thrown) {
         return std::ranges::any_of(thrown.frames, [&](const worker::StackFrame& frame) {
             return frame.method == test_.method && oracle_.scope().holds(frame);
         });
     };
     const worker::Failure* picked = nullptr;
-    for (const worker::Failure& failure : attempt.failures) {
+    for (const worker::Failure& failure : trial.failures) {
         const auto fits = [&](const worker::Failure& known) { return oracle_.resembles(known, failure); };
         if (!reported_.empty() && std::ranges::none_of(reported_, fits)) continue;
         if (!is_printed && !observed_.empty() && !fits(observed_)) continue;
@@ -116,9 +116,9 @@ const worker::Failure* Baseline::pick(const Attempt& attempt, bool is_printed) c
     return picked;
 }
 
-bool Baseline::repeats(const worker::Failure& failure, const Attempt& attempt) {
+bool Baseline::repeats(const worker::Failure& failure, const Trial& trial) {
     const auto is_repeated = [&](const Oracle& oracle) {
-        return std::ranges::any_of(attempt.failures,
+        return std::ranges::any_of(trial.failures,
                                    [&](const worker::Failure& other) { return oracle.same(failure, other); });
     };
     if (is_repeated(oracle_)) return true;
@@ -129,16 +129,16 @@ bool Baseline::repeats(const worker::Failure& failure, const Attempt& attempt) {
     return true;
 }
 
-bool Baseline::is_repeated_by(const Attempt& attempt, std::span<const Listing> files, const Draft& draft) const {
+bool Baseline::is_repeated_by(const Trial& trial, std::span<const Listing> files, const Variant& variant) const {
     // Where the test's own file is reduced, its failing line is the same although lines above it have gone.
     const auto renumber = [&](worker::StackFrame& frame) {
         if (oracle_.heuristic() == Heuristic::with_lines || !oracle_.scope().holds(frame)) return;
         const auto file = std::ranges::find(files, source_path_of(frame), &Listing::path);
         if (file == files.end()) return;
-        const Kept& kept = draft[static_cast<std::size_t>(file - files.begin())];
+        const Kept& kept = variant[static_cast<std::size_t>(file - files.begin())];
         if (frame.line > 0 && frame.line <= kept.size()) frame.line = kept[frame.line - 1];
     };
-    return std::ranges::any_of(attempt.failures, [&](worker::Failure failure) {
+    return std::ranges::any_of(trial.failures, [&](worker::Failure failure) {
         for (worker::Thrown& thrown : failure) std::ranges::for_each(thrown.frames, renumber);
         return oracle_.same(expected_, failure);
     });
@@ -147,18 +147,18 @@ bool Baseline::is_repeated_by(const Attempt& attempt, std::span<const Listing> f
 worker::Fresh Baseline::cheapest_fresh_start(worker::Worker& worker) const {
     const worker::TestRun run = worker::run_tests(worker, {selector_of(test_)}, {.fresh = worker::Fresh::project});
     const auto is_observed = [&](const worker::Failure& failure) { return oracle_.same(observed_, failure); };
-    return std::ranges::any_of(attempt_from(run).failures, is_observed) ? worker::Fresh::project
-                                                                        : worker::Fresh::everything;
+    return std::ranges::any_of(trial_from(run).failures, is_observed) ? worker::Fresh::project
+                                                                      : worker::Fresh::everything;
 }
 
 bool Baseline::is_like_observed(const worker::Failure& failure) const {
     return !observed_.empty() && oracle_.resembles(failure, observed_);
 }
 
-std::string Baseline::describe(const Attempt& attempt) const {
-    if (!attempt.errors.empty()) return "it does not compile: " + attempt.errors.front().describe();
-    if (attempt.failures.empty()) return attempt.account;
-    const worker::Thrown thrown = oracle_.relevant_part(attempt.failures.front()).front();
+std::string Baseline::describe(const Trial& trial) const {
+    if (!trial.errors.empty()) return "it does not compile: " + trial.errors.front().describe();
+    if (trial.failures.empty()) return trial.description;
+    const worker::Thrown thrown = oracle_.relevant_part(trial.failures.front()).front();
     std::string text = "it throws " + thrown.describe();
     std::string_view joint = " at ";
     for (const worker::StackFrame& frame : thrown.frames) {
@@ -168,35 +168,34 @@ std::string Baseline::describe(const Attempt& attempt) const {
     return text;
 }
 
-void Baseline::refuse_as_unexpected(const Attempt& attempt) const {
+void Baseline::refuse_as_unexpected(const Trial& trial) const {
     if (!observed_.empty() && !has_commands()) {
         throw InputError(test_.text(),
                          fmt::format("on the built classes {}, but compiled from the sources {}",
-                                     describe({.failures = {observed_}}), describe(attempt)),
+                                     describe({.failures = {observed_}}), describe(trial)),
                          "Build the project again. If its classes need more than javac, give --test-command. Otherwise "
                          "the test is flaky");
     }
-    if (!attempt.failures.empty() && reported_.empty()) {
-        throw InputError(
-            test_.text(),
-            "the test command prints no stack trace through this method. By its first, " + describe(attempt),
-            "Check that the test fails, and that the commands compile the tests too. If that is its "
-            "failure, as from a set-up method, give it with --expected-failure");
+    if (!trial.failures.empty() && reported_.empty()) {
+        throw InputError(test_.text(),
+                         "the test command prints no stack trace through this method. By its first, " + describe(trial),
+                         "Check that the test fails, and that the commands compile the tests too. If that is its "
+                         "failure, as from a set-up method, give it with --expected-failure");
     }
-    if (!attempt.failures.empty()) {
+    if (!trial.failures.empty()) {
         throw InputError(request_.expected,
                          fmt::format("by this file {}, but when {} runs {}", describe({.failures = reported_}),
-                                     test_.text(), describe(attempt)),
+                                     test_.text(), describe(trial)),
                          "Record the failure again, or leave out --expected-failure");
     }
-    throw InputError(test_.text(), "there is no failure to reduce: " + attempt.account,
+    throw InputError(test_.text(), "there is no failure to reduce: " + trial.description,
                      !has_commands()
                          ? "Name a test method that fails, with an exception or an assertion, when it runs alone"
                          : "Check that the commands work in a copy of the project, and that the test's stack trace is "
                            "printed. If they need other folders or the network, add --unconfined");
 }
 
-void Baseline::refuse_as_flaky(const worker::Failure& first, const Attempt& later) const {
+void Baseline::refuse_as_flaky(const worker::Failure& first, const Trial& later) const {
     throw InputError(
         test_.text(), fmt::format("it is flaky: first {}, then {}", describe({.failures = {first}}), describe(later)),
         "Make it fail in the same way every time: look for clocks, random numbers, threads and hash order");

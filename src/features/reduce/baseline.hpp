@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lab.hpp"
+#include "worker_pool.hpp"
 
 namespace fika::reduce {
 
@@ -18,29 +18,29 @@ public:
     [[nodiscard]] worker::Fresh cheapest_fresh_start(worker::Worker& worker) const;
 
     /// Runs it twice on the original files, isolated as far as it takes to get the same failure.
-    void reproduce(Rig& rig, const Draft& original);
+    void reproduce(TrialRunner& runner, const Variant& original);
 
     /// After `reproduce`: refuses commands that give the failure without compiling a file, since all of it could go.
-    void require_compiled(Rig& rig, std::span<const Listing> files) const;
+    void require_compiled(TrialRunner& runner, std::span<const Listing> files) const;
 
     /// After `reproduce`.
     [[nodiscard]] worker::Failure failure() const { return oracle_.relevant_part(expected_); }
     [[nodiscard]] bool has_test_frame() const { return oracle_.has_test_frame(expected_); }
-    [[nodiscard]] bool is_repeated_by(const Attempt& attempt, std::span<const Listing> files, const Draft& draft) const;
+    [[nodiscard]] bool is_repeated_by(const Trial& trial, std::span<const Listing> files, const Variant& variant) const;
     /// Whether `observe` saw the failure that `reproduce` did. With commands, it need not.
     [[nodiscard]] bool was_observed() const { return is_like_observed(expected_); }
 
     /// `it passes`, or `it throws ...`.
-    [[nodiscard]] std::string describe(const Attempt& attempt) const;
+    [[nodiscard]] std::string describe(const Trial& trial) const;
 
 private:
     [[nodiscard]] bool has_commands() const { return !request_.commands.test.empty(); }
     [[nodiscard]] bool is_like_observed(const worker::Failure& failure) const;
     /// `is_printed` if the failures were read from a command's output.
-    [[nodiscard]] const worker::Failure* pick(const Attempt& attempt, bool is_printed) const;
-    [[nodiscard]] bool repeats(const worker::Failure& failure, const Attempt& attempt);
-    [[noreturn]] void refuse_as_unexpected(const Attempt& attempt) const;
-    [[noreturn]] void refuse_as_flaky(const worker::Failure& first, const Attempt& later) const;
+    [[nodiscard]] const worker::Failure* pick(const Trial& trial, bool is_printed) const;
+    [[nodiscard]] bool repeats(const worker::Failure& failure, const Trial& trial);
+    [[noreturn]] void refuse_as_unexpected(const Trial& trial) const;
+    [[noreturn]] void refuse_as_flaky(const worker::Failure& first, const Trial& later) const;
 
     const Request& request_;
     TestName test_;

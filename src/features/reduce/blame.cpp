@@ -51,7 +51,7 @@ std::vector<Cut*> blame(std::span<Cut* const> cuts, std::span<const worker::Comp
             return blamed.size() > before;
         };
 
-        // The most specific evidence that accuses anyone decides.
+        // The most specific kind of evidence that points to any cut decides.
         const bool is_about_flow = contains(error.message, "initialized") || contains(error.message, "assigned");
         if (is_about_flow && blame_those(assigns_named)) continue;
         if (blame_those([&](const Cut& cut) { return declares(cut, in_message) && declares(cut, on_line); })) continue;

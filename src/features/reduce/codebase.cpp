@@ -84,7 +84,7 @@ void Codebase::link() {
     };
     for (std::size_t at = 0; at < units_.size(); ++at) {
         const UnitId user(at);
-        for (const Class* type : units_[user].classes) note(*type, user, &Unit::heirs);
+        for (const Class* type : units_[user].classes) note(*type, user, &Unit::subclasses);
         for (const std::string_view word : units_[user].words) {
             for_each_class_name(word, [&](std::string_view name) {
                 if (const auto* types = lookup(by_name, name)) {

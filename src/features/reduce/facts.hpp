@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lab.hpp"
+#include "worker_pool.hpp"
 
 namespace fika::reduce {
 

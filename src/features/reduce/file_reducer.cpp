@@ -14,14 +14,14 @@ FileReducer::FileReducer(Search& search, std::size_t file, const Facts& facts)
       file_(file),
       facts_(facts),
       structure_(source::parse_structure(listing().text())),
-      screen_(listing(), facts),
-      prospects_(search, file, structure_, facts),
+      filter_(listing(), facts),
+      predictor_(search, file, structure_, facts),
       part_cuts_(cuts_of_parts(structure_)),
       line_cuts_(cuts_of_lines(structure_, listing().line_count())) {}
 
 bool FileReducer::compiles_perhaps(const Kept& candidate) {
     search_.throw_if_stopped();
-    return screen_.passes(candidate, kept());
+    return filter_.passes(candidate, kept());
 }
 
 bool FileReducer::drop_filler() {
@@ -30,7 +30,7 @@ bool FileReducer::drop_filler() {
         return line > facts_.numbered && std::ranges::binary_search(structure_.filler, line);
     });
     for (const Cut& cut : part_cuts_) {
-        if (structure_.parts[cut.part].kind == Part::Kind::hint && prospects_.of(cut, candidate) == Prospect::good) {
+        if (structure_.parts[cut.part].kind == Part::Kind::hint && predictor_.of(cut, candidate) == Prediction::good) {
             candidate = cut.applied_to(std::move(candidate));
         }
     }
@@ -46,7 +46,7 @@ std::optional<Kept> FileReducer::with(const Cut& cut, const Kept& from) {
 }
 
 std::optional<Kept> FileReducer::with_good(const Cut& cut, const Kept& from) {
-    if (cut.record != Cut::Record::untried || prospects_.of(cut, from) != Prospect::good) return std::nullopt;
+    if (cut.record != Cut::Record::untried || predictor_.of(cut, from) != Prediction::good) return std::nullopt;
     return with(cut, from);
 }
 
@@ -65,7 +65,7 @@ FileReducer::Batch FileReducer::gather() {
         }
         return batch.cuts.size() > before;
     };
-    // Whole methods first: each frees others, and none need be looked into.
+    // Whole methods go first, since removing one can free others and saves looking into it.
     const auto removes_method = [&](const Cut& cut) {
         return cut.kind == Cut::Kind::part && structure_.parts[cut.part].kind == Part::Kind::method;
     };
@@ -113,9 +113,9 @@ bool FileReducer::is_all_of_rejected_parent(const Cut& cut, const Kept& from) co
 
 std::optional<Kept> FileReducer::with_open(const Cut& cut, const Kept& from) {
     if (cut.record == Cut::Record::rejected) return std::nullopt;
-    const Prospect prospect = prospects_.of(cut, from);
-    const bool is_for_sweep = prospect == Prospect::good && cut.record == Cut::Record::untried;
-    if (prospect == Prospect::poor || is_for_sweep || is_all_of_rejected_parent(cut, from)) return std::nullopt;
+    const Prediction prospect = predictor_.of(cut, from);
+    const bool is_for_sweep = prospect == Prediction::good && cut.record == Cut::Record::untried;
+    if (prospect == Prediction::poor || is_for_sweep || is_all_of_rejected_parent(cut, from)) return std::nullopt;
     return with(cut, from);
 }
 
@@ -159,7 +159,7 @@ bool FileReducer::try_each(std::vector<Cut>& cuts) {
     return kept().size() < before;
 }
 
-/// A symbol that an unchanging file misses without some line, it will miss however much else goes.
+/// If a file that is not being reduced misses a symbol without some line, no other deletion can make up for it.
 void FileReducer::learn_from(const Search::Verdict& verdict, const Kept& candidate) {
     const auto is_missed_elsewhere = [&](const worker::CompileError& error) {
         return contains(error.message, "cannot find symbol") &&
@@ -180,7 +180,7 @@ bool FileReducer::must_move_the_trace(std::size_t position) const {
 
 std::optional<Kept> FileReducer::without_line(std::size_t position) {
     const Line line = kept()[position];
-    if (prospects_.is_needed_elsewhere(line) || std::ranges::count(missed_elsewhere_, line) > 0 ||
+    if (predictor_.is_needed_elsewhere(line) || std::ranges::count(missed_elsewhere_, line) > 0 ||
         must_move_the_trace(position)) {
         return std::nullopt;
     }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "cut_predictor.hpp"
 #include "cuts.hpp"
-#include "prospects.hpp"
-#include "screen.hpp"
+#include "syntax_filter.hpp"
 
 namespace fika::reduce {
 
@@ -13,14 +13,14 @@ public:
     FileReducer(const FileReducer&) = delete;
     FileReducer& operator=(const FileReducer&) = delete;
 
-    /// Comments, blank lines, and annotations for the compiler.
+    /// Removes comments, blank lines, and annotations that only the compiler reads.
     bool drop_filler();
-    /// All cuts with good prospects, in one trial if that works.
+    /// Makes all cuts that are predicted to be good, in one trial if that works.
     bool sweep();
-    /// Each cut with open prospects that has not been rejected before.
+    /// Tries each cut whose prediction is open, unless it was rejected before.
     bool cut_parts() { return try_each(part_cuts_); }
     bool cut_lines() { return try_each(line_cuts_); }
-    /// Every line that is not proven to be needed. If none goes, the file is 1-minimal.
+    /// Tries without every line that is not proven to be needed. If none goes, the file is 1-minimal.
     bool check_every_line();
 
 private:
@@ -52,8 +52,8 @@ private:
     std::size_t file_;
     const Facts& facts_;
     source::Structure structure_;
-    Screen screen_;
-    Prospects prospects_;
+    SyntaxFilter filter_;
+    CutPredictor predictor_;
     std::vector<Cut> part_cuts_;
     std::vector<Cut> line_cuts_;
     std::vector<Line> missed_elsewhere_;

@@ -4,7 +4,7 @@
 
 #include "baseline.hpp"
 #include "choose_files.hpp"
-#include "command_rig.hpp"
+#include "command_runner.hpp"
 #include "facts.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
@@ -12,7 +12,7 @@
 #include "scratch_copy.hpp"
 #include "spectrum.hpp"
 #include "staleness.hpp"
-#include "worker_rig.hpp"
+#include "worker_runner.hpp"
 
 namespace fika::reduce {
 namespace {
@@ -43,7 +43,8 @@ public:
         }
         prepare_trials();
         // Trials share a JVM for as long as a clean run agrees with them.
-        for (search(); has_spoilt_jvm() || !confirm(); search()) baseline_.reproduce(*rig_, whole_draft(result_.files));
+        for (search(); has_spoilt_jvm() || !confirm(); search())
+            baseline_.reproduce(*runner_, original_variant(result_.files));
         return std::move(result_);
     }
 
@@ -63,10 +64,10 @@ private:
         const auto is_traced = [&](UnitId unit) {
             return (runs_suite() && !codebase_[unit].is_test()) || std::ranges::count(units_, unit) > 0;
         };
-        Lab& lab =
-            lab_.emplace(codebase_, project_.jvm.runtime(), test_.class_path, is_traced, request_.lanes, context_);
+        WorkerPool& pool =
+            pool_.emplace(codebase_, project_.jvm.runtime(), test_.class_path, is_traced, request_.lanes, context_);
         try {
-            first_run_ = baseline_.observe(lab.worker(0));
+            first_run_ = baseline_.observe(pool.worker(0));
         } catch (const InputError& error) {
             if (!has_commands()) throw;
             // The commands may be there just because the test cannot run without them.
@@ -75,14 +76,14 @@ private:
                                  "Name the files with --files, or give a ranking with --ranking");
             }
         }
-        progress_.end(counted(lines_run(lab, first_run_).size(), "line") + " ran");
+        progress_.end(counted(lines_run(pool, first_run_).size(), "line") + " ran");
     }
 
     void rank_lines() {
         progress_.begin("run all tests");
         const process::Clock::time_point now = process::Clock::now();
         result_.ranking =
-            rank_by_suite(codebase_, *lab_, result_.test, first_run_, baseline_.cheapest_fresh_start(lab_->worker(0)),
+            rank_by_suite(codebase_, *pool_, result_.test, first_run_, baseline_.cheapest_fresh_start(pool_->worker(0)),
                           now + (request_.end - now) / 2, progress_, context_.diagnostics);
         progress_.end(counted(result_.ranking.tests->failed + result_.ranking.tests->passed, "test"));
     }
@@ -90,30 +91,30 @@ private:
     void prepare_trials() {
         progress_.begin("compile the originals");
         if (has_commands()) {
-            lab_->worker(0).stop();
-            rig_ = std::make_unique<CommandRig>(request_, test_, project_, codebase_, units_, result_.files);
+            pool_->worker(0).stop();
+            runner_ = std::make_unique<CommandRunner>(request_, test_, project_, codebase_, units_, result_.files);
         } else {
             const UnitId test = codebase_.unit_of(*codebase_.find_class(result_.test.type));
-            builder_.emplace(codebase_, units_, result_.files, test, lab_->worker(0), context_.diagnostics);
-            warn_of_stale_classes(codebase_, builder_->original(), context_.diagnostics);
+            compiler_.emplace(codebase_, units_, result_.files, test, pool_->worker(0), context_.diagnostics);
+            warn_of_stale_classes(codebase_, compiler_->original(), context_.diagnostics);
             warn_of_module_descriptors(codebase_, units_, context_.diagnostics);
-            rig_ = std::make_unique<WorkerRig>(*lab_, *builder_, result_.test, request_.end);
+            runner_ = std::make_unique<WorkerRunner>(*pool_, *compiler_, result_.test, request_.end);
         }
-        baseline_.reproduce(*rig_, whole_draft(result_.files));
-        if (has_commands()) baseline_.require_compiled(*rig_, result_.files);
+        baseline_.reproduce(*runner_, original_variant(result_.files));
+        if (has_commands()) baseline_.require_compiled(*runner_, result_.files);
         result_.failure = baseline_.failure();
         if (!baseline_.has_test_frame()) {
             context_.diagnostics.add("no-test-frame", result_.test.text(),
                                      "no line of the test is in its failure's trace, so a result may fail at another");
         }
-        progress_.end(counted(builder_ ? builder_->original().units.size() : units_.size(), "file"));
+        progress_.end(counted(compiler_ ? compiler_->original().units.size() : units_.size(), "file"));
     }
 
     [[nodiscard]] std::vector<Facts> facts() const {
         Evidence evidence{.failure = result_.failure, .heuristic = request_.heuristic};
         if (!has_commands() || baseline_.was_observed()) {
-            evidence.ran = lines_run(*lab_, first_run_);
-            evidence.traced = lab_->traced_lines();
+            evidence.ran = lines_run(*pool_, first_run_);
+            evidence.traced = pool_->traced_lines();
         } else {
             context_.diagnostics.add("no-coverage", result_.test.text(),
                                      "it does not fail so without the commands. With no trace of what it runs, the "
@@ -124,15 +125,15 @@ private:
 
     void search() {
         progress_.begin("reduce");
-        const std::size_t original = lines_in(whole_draft(result_.files));
-        const auto is_interesting = [&](const Attempt& attempt, const Draft& draft) {
-            return baseline_.is_repeated_by(attempt, result_.files, draft);
+        const std::size_t original = lines_in(original_variant(result_.files));
+        const auto is_interesting = [&](const Trial& trial, const Variant& variant) {
+            return baseline_.is_repeated_by(trial, result_.files, variant);
         };
         const auto show = [&](const Search& now) {
             progress_.report(fmt::format("{} of {} lines left after {}", lines_in(now.best()), original,
                                          counted(now.effort().trials(), "trial")));
         };
-        Search search(result_.files, *rig_, {is_interesting, request_.lanes, request_.end, show});
+        Search search(result_.files, *runner_, {is_interesting, request_.lanes, request_.end, show});
         try {
             const bool by_chunks = request_.reducer == Reducer::lithium;
             by_chunks ? reduce_by_chunks(search, request_.chunks) : reduce_by_syntax(search, facts());
@@ -152,10 +153,10 @@ private:
     /// If so, trials are now better isolated.
     bool has_spoilt_jvm() {
         if (has_commands() || result_.ending != Ending::finished) return false;
-        for (unsigned lane = 0; lane < lab_->lanes(); ++lane) {
-            const Attempt again = rig_->run(result_.kept, lane);
-            if (again.end != Attempt::End::abandoned && !baseline_.is_repeated_by(again, result_.files, result_.kept))
-                return rig_->isolate_more();
+        for (unsigned lane = 0; lane < pool_->lanes(); ++lane) {
+            const Trial again = runner_->run(result_.kept, lane);
+            if (again.end != Trial::End::abandoned && !baseline_.is_repeated_by(again, result_.files, result_.kept))
+                return runner_->isolate_more();
         }
         return false;
     }
@@ -163,12 +164,12 @@ private:
     /// False if the search has to be made again, with trials that are now better isolated.
     bool confirm() {
         progress_.begin("confirm");
-        Attempt clean = rig_->run_clean(result_.kept);
+        Trial clean = runner_->run_clean(result_.kept);
         // Only the first interrupt stops a run.
-        if (clean.end == Attempt::End::abandoned) clean = rig_->run_clean(result_.kept);
+        if (clean.end == Trial::End::abandoned) clean = runner_->run_clean(result_.kept);
         const bool confirmed = baseline_.is_repeated_by(clean, result_.files, result_.kept);
         progress_.end(confirmed ? "the same failure" : "another outcome");
-        if (confirmed || (result_.ending == Ending::finished && rig_->isolate_more())) return confirmed;
+        if (confirmed || (result_.ending == Ending::finished && runner_->isolate_more())) return confirmed;
         throw InputError(result_.test.text(),
                          "the result is not confirmed: in a clean run " + baseline_.describe(clean),
                          "The test is flaky, or depends on what earlier runs leave behind. Make it steady, or allow "
@@ -185,10 +186,10 @@ private:
     Baseline baseline_;
     std::vector<UnitId> units_;
     Reduction result_;
-    std::optional<Lab> lab_;
+    std::optional<WorkerPool> pool_;
     worker::TestRun first_run_;
-    std::optional<Builder> builder_;
-    std::unique_ptr<Rig> rig_;
+    std::optional<IncrementalCompiler> compiler_;
+    std::unique_ptr<TrialRunner> runner_;
 };
 
 /// Without confinement, nothing else keeps a candidate from writing over the project's files.

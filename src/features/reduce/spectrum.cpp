@@ -28,8 +28,8 @@ std::vector<std::string> test_classes_of(program::ModuleId module, const Codebas
 /// How many tests ran each of the suspects. Counts are sums, so the order of adding does not matter.
 class Spectrum {
 public:
-    Spectrum(const Codebase& codebase, const Lab& lab, const std::vector<CodeLine>& suspects)
-        : codebase_(codebase), lab_(lab) {
+    Spectrum(const Codebase& codebase, const WorkerPool& pool, const std::vector<CodeLine>& suspects)
+        : codebase_(codebase), pool_(pool) {
         for (const CodeLine& line : suspects) tallies_[line] = {};
         for (const program::Class* type : codebase.classes()) {
             const program::Method* initialiser = type->class_initialiser();
@@ -48,7 +48,7 @@ public:
     void add(const worker::TestResult& result) {
         const bool failed = result.status == worker::TestStatus::failed;
         if (!failed && result.status != worker::TestStatus::passed) return;
-        std::vector<CodeLine> lines = lab_.lines_hit(result.trace);
+        std::vector<CodeLine> lines = pool_.lines_hit(result.trace);
         // Only the first test that uses a class runs its static initialiser, but all depend on it.
         for (const UnitId unit : units_used(result, lines)) {
             if (const auto found = initialisers_.find(unit); found != initialisers_.end())
@@ -111,7 +111,7 @@ private:
     }
 
     const Codebase& codebase_;
-    const Lab& lab_;
+    const WorkerPool& pool_;
     std::map<UnitId, std::vector<CodeLine>> initialisers_;
     std::multimap<CodeLine, UnitId> used_by_line_;
     std::multimap<std::string, UnitId> used_by_test_;  ///< Tests have no probes.
@@ -122,33 +122,33 @@ private:
 
 }  // namespace
 
-std::vector<CodeLine> lines_run(const Lab& lab, const worker::TestRun& run) {
+std::vector<CodeLine> lines_run(const WorkerPool& pool, const worker::TestRun& run) {
     std::vector<CodeLine> lines;
     for (const worker::TestResult& result : run.results) {
-        for (const CodeLine& line : lab.lines_hit(result.trace)) lines.push_back(line);
+        for (const CodeLine& line : pool.lines_hit(result.trace)) lines.push_back(line);
     }
     sort_unique(lines);
     return lines;
 }
 
-Ranking rank_by_suite(const Codebase& codebase, Lab& lab, const TestName& test, const worker::TestRun& failing,
+Ranking rank_by_suite(const Codebase& codebase, WorkerPool& pool, const TestName& test, const worker::TestRun& failing,
                       worker::Fresh fresh, process::Clock::time_point end, const Progress& progress,
                       Diagnostics& diagnostics) {
     const program::Class& test_class = *codebase.find_class(test.type);
     const UnitId test_unit = codebase.unit_of(test_class);
-    std::vector<CodeLine> suspects = lines_run(lab, failing);
+    std::vector<CodeLine> suspects = lines_run(pool, failing);
     std::erase_if(suspects,
                   [&](const CodeLine& line) { return codebase[line.unit].is_test() || line.unit == test_unit; });
-    Spectrum spectrum(codebase, lab, suspects);
+    Spectrum spectrum(codebase, pool, suspects);
     for (const worker::TestResult& result : failing.results) spectrum.add(result);
 
     const std::vector<std::string> classes = test_classes_of(test_class.module(), codebase);
     std::atomic<std::size_t> done = 0;
-    Workers(lab.lanes()).for_each(classes.size(), [&](std::size_t at, unsigned lane) {
+    Workers(pool.lanes()).for_each(classes.size(), [&](std::size_t at, unsigned lane) {
         if (process::interrupted() || process::Clock::now() >= end) return;
         // New classes for each, so that it is all one which lane ran what before.
         const worker::TestRun run =
-            worker::run_tests(lab.worker(lane), {{.type = classes[at]}}, {.fresh = fresh, .deadline = {.end = end}});
+            worker::run_tests(pool.worker(lane), {{.type = classes[at]}}, {.fresh = fresh, .deadline = {.end = end}});
         for (const worker::TestResult& result : run.results) {
             // A suite, or an outer class, runs what also runs by itself.
             const bool is_repeated = result.type != classes[at] && std::ranges::count(classes, result.type) > 0;
@@ -167,7 +167,7 @@ Ranking rank_by_suite(const Codebase& codebase, Lab& lab, const TestName& test, 
             fmt::format("only {} of {} test classes had run when their time was up", done.load(), classes.size()));
     }
     // Tests leave threads and settings behind.
-    for (unsigned lane = 0; lane < lab.lanes(); ++lane) lab.worker(lane).stop();
+    for (unsigned lane = 0; lane < pool.lanes(); ++lane) pool.worker(lane).stop();
     return spectrum.ranking();
 }
 

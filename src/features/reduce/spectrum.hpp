@@ -1,15 +1,15 @@
 #pragma once
 
-#include "lab.hpp"
+#include "worker_pool.hpp"
 
 namespace fika::reduce {
 
 /// The lines that any of the results ran. Sorted.
-std::vector<CodeLine> lines_run(const Lab& lab, const worker::TestRun& run);
+std::vector<CodeLine> lines_run(const WorkerPool& pool, const worker::TestRun& run);
 
 /// Runs the other tests of its module, and ranks the project's lines that `failing`, a run of `test`, executed. Classes
 /// that have not run by `end` are left out, with a diagnostic.
-Ranking rank_by_suite(const Codebase& codebase, Lab& lab, const TestName& test, const worker::TestRun& failing,
+Ranking rank_by_suite(const Codebase& codebase, WorkerPool& pool, const TestName& test, const worker::TestRun& failing,
                       worker::Fresh fresh, process::Clock::time_point end, const Progress& progress,
                       Diagnostics& diagnostics);
 

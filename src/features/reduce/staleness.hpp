@@ -1,6 +1,6 @@
 #pragma once
 
-#include "builder.hpp"
+#include "incremental_compiler.hpp"
 
 /// Warnings for where the trials' classes are not all that the project's build has.
 namespace fika::reduce {

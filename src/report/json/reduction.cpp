@@ -70,10 +70,10 @@ std::string reduction_json(const Reduction& reduction, const Path& root, std::sp
     json.key("reducer").string(reduction.reducer == reduce::Reducer::syntax ? "syntax" : "lithium");
     json.key("ending").string(word_for_ending(reduction.ending));
     json.key("minimal").boolean(reduction.is_minimal);
-    json.key("linesBefore").number(reduce::lines_in(whole_draft(reduction.files)));
+    json.key("linesBefore").number(reduce::lines_in(original_variant(reduction.files)));
     json.key("linesAfter").number(reduce::lines_in(reduction.kept));
 
-    const reduce::Effort& effort = reduction.effort;
+    const reduce::TrialCounts& effort = reduction.effort;
     json.key("trials").number(effort.trials());
     json.key("outcomes").begin_object().key("accepted").number(effort.accepted);
     json.key("didNotCompile").number(effort.did_not_compile);

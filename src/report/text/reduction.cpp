@@ -50,7 +50,7 @@ std::string result_paragraph(const Reduction& reduction, const Style& style) {
             {printable(file.path()), with_commas(file.line_count()), "->", with_commas(reduction.kept[at].size())});
     }
     const std::string title =
-        fmt::format("Reduced {} to {} in {}", counted(reduce::lines_in(whole_draft(reduction.files)), "line"),
+        fmt::format("Reduced {} to {} in {}", counted(reduce::lines_in(original_variant(reduction.files)), "line"),
                     with_commas(reduce::lines_in(reduction.kept)), counted(reduction.effort.trials(), "trial"));
     const std::string caveat = reduction.is_minimal                            ? "No single line can go."
                                : reduction.ending == reduce::Ending::finished  ? "Single lines were not tried."

@@ -12,27 +12,27 @@ namespace fika::reduce {
 namespace {
 
 /// Stands in for javac and the JVM: the test fails when a predicate says so.
-class PredicateRig final : public Rig {
+class PredicateRunner final : public TrialRunner {
 public:
-    explicit PredicateRig(std::function<bool(const Draft&)> fails) : fails_(std::move(fails)) {}
+    explicit PredicateRunner(std::function<bool(const Variant&)> fails) : fails_(std::move(fails)) {}
 
-    Attempt run(const Draft& draft, unsigned) override {
+    Trial run(const Variant& variant, unsigned) override {
         const std::lock_guard lock(mutex_);
-        seen.push_back(draft);
-        return run_clean(draft);
+        seen.push_back(variant);
+        return run_clean(variant);
     }
-    Attempt run_clean(const Draft& draft) override {
-        return {.failures = std::vector<worker::Failure>(fails_(draft) ? 1 : 0)};
+    Trial run_clean(const Variant& variant) override {
+        return {.failures = std::vector<worker::Failure>(fails_(variant) ? 1 : 0)};
     }
 
     static Search::Settings settings(unsigned lanes = 1) {
-        return {[](const Attempt& attempt, const Draft&) { return !attempt.failures.empty(); }, lanes};
+        return {[](const Trial& trial, const Variant&) { return !trial.failures.empty(); }, lanes};
     }
 
-    std::vector<Draft> seen;
+    std::vector<Variant> seen;
 
 private:
-    std::function<bool(const Draft&)> fails_;
+    std::function<bool(const Variant&)> fails_;
     std::mutex mutex_;
 };
 
@@ -44,42 +44,42 @@ Listing numbered_lines(Line count) {
 
 bool has_line(const Kept& kept, Line line) { return std::ranges::binary_search(kept, line); }
 
-bool is_one_minimal(const Draft& draft, const std::function<bool(const Draft&)>& fails) {
-    for (std::size_t file = 0; file < draft.size(); ++file) {
-        for (const Line line : draft[file]) {
-            Draft smaller = draft;
+bool is_one_minimal(const Variant& variant, const std::function<bool(const Variant&)>& fails) {
+    for (std::size_t file = 0; file < variant.size(); ++file) {
+        for (const Line line : variant[file]) {
+            Variant smaller = variant;
             std::erase(smaller[file], line);
             if (fails(smaller)) return false;
         }
     }
-    return fails(draft);
+    return fails(variant);
 }
 
 TEST(Lithium, HalvesItsChunksFromTheEnd) {
     const std::vector<Listing> files{numbered_lines(8)};
-    PredicateRig rig([](const Draft& draft) { return has_line(draft[0], 6); });
-    Search search(files, rig, PredicateRig::settings());
+    PredicateRunner runner([](const Variant& variant) { return has_line(variant[0], 6); });
+    Search search(files, runner, PredicateRunner::settings());
     reduce_by_chunks(search, {});
-    EXPECT_EQ(rig.seen, (std::vector<Draft>{{{1, 2, 3, 4}}, {{5, 6, 7, 8}}, {{5, 6}}, {{}}, {{5}}, {{6}}}));
+    EXPECT_EQ(runner.seen, (std::vector<Variant>{{{1, 2, 3, 4}}, {{5, 6, 7, 8}}, {{5, 6}}, {{}}, {{5}}, {{6}}}));
 }
 
 TEST(Lithium, KeepsToItsSizes) {
     const std::vector<Listing> files{numbered_lines(32)};
-    PredicateRig rig([](const Draft& draft) { return has_line(draft[0], 6); });
-    Search search(files, rig, PredicateRig::settings());
+    PredicateRunner runner([](const Variant& variant) { return has_line(variant[0], 6); });
+    Search search(files, runner, PredicateRunner::settings());
     reduce_by_chunks(search, {.min = 4, .max = 8});
-    EXPECT_EQ(rig.seen.front()[0].size(), 24);
+    EXPECT_EQ(runner.seen.front()[0].size(), 24);
     EXPECT_EQ(search.best()[0], (Kept{5, 6, 7, 8}));
 }
 
 TEST(Search, WhenTheTimeIsUpTheBestSoFarRemains) {
     const std::vector<Listing> files{numbered_lines(4)};
-    PredicateRig rig([](const Draft&) { return true; });
-    Search::Settings settings = PredicateRig::settings();
+    PredicateRunner runner([](const Variant&) { return true; });
+    Search::Settings settings = PredicateRunner::settings();
     settings.end = process::Clock::now();
-    Search search(files, rig, settings);
+    Search search(files, runner, settings);
     EXPECT_THROW(reduce_by_chunks(search, {}), Stopped);
-    EXPECT_EQ(search.best(), whole_draft(files));
+    EXPECT_EQ(search.best(), original_variant(files));
 }
 
 TEST(Reducers, AreOneMinimalAcrossFilesAndAlikeInAnyNumberOfLanes) {
@@ -98,20 +98,20 @@ TEST(Reducers, AreOneMinimalAcrossFilesAndAlikeInAnyNumberOfLanes) {
         const std::vector needed{any_place(), any_place()};
         std::vector<std::pair<std::pair<std::size_t, Line>, std::pair<std::size_t, Line>>> links;
         for (int left = 6; left > 0; --left) links.emplace_back(any_place(), any_place());
-        const auto fails = [&](const Draft& draft) {
-            const auto has = [&](auto place) { return has_line(draft[place.first], place.second); };
+        const auto fails = [&](const Variant& variant) {
+            const auto has = [&](auto place) { return has_line(variant[place.first], place.second); };
             return std::ranges::all_of(needed, has) &&
                    std::ranges::all_of(links, [&](auto link) { return !has(link.first) || has(link.second); }) &&
-                   std::ranges::all_of(draft,
+                   std::ranges::all_of(variant,
                                        [&](const Kept& kept) { return source::find_flaws(java.text(kept)).empty(); });
         };
         for (const bool by_syntax : {true, false}) {
             const auto reduced_in = [&](unsigned lanes) {
-                PredicateRig rig(fails);
-                Search search(files, rig, PredicateRig::settings(lanes));
+                PredicateRunner runner(fails);
+                Search search(files, runner, PredicateRunner::settings(lanes));
                 by_syntax ? reduce_by_syntax(search, facts) : reduce_by_chunks(search, {});
-                for (const Draft& draft : by_syntax ? rig.seen : std::vector<Draft>()) {
-                    for (const Kept& kept : draft) RC_ASSERT(source::find_flaws(java.text(kept)).empty());
+                for (const Variant& variant : by_syntax ? runner.seen : std::vector<Variant>()) {
+                    for (const Kept& kept : variant) RC_ASSERT(source::find_flaws(java.text(kept)).empty());
                 }
                 return std::pair(search.best(), search.effort().trials());
             };
@@ -130,10 +130,10 @@ TEST(SyntaxReducer, WhatNeverRanGoesInOneTrial) {
         facts.code.push_back(6 + 3 * method);
     }
     const std::vector<Listing> files{{"A.java", "", text + "}\n"}};
-    PredicateRig rig([](const Draft& draft) { return has_line(draft[0], 3); });
-    Search search(files, rig, PredicateRig::settings());
+    PredicateRunner runner([](const Variant& variant) { return has_line(variant[0], 3); });
+    Search search(files, runner, PredicateRunner::settings());
     reduce_by_syntax(search, {&facts, 1});
-    EXPECT_EQ(files[0].text(rig.seen.at(0)[0]), "class A {\n  void run() {\n    fail();\n  }\n}\n");
+    EXPECT_EQ(files[0].text(runner.seen.at(0)[0]), "class A {\n  void run() {\n    fail();\n  }\n}\n");
     EXPECT_EQ(search.effort().trials(), 2);
 }
 
@@ -152,8 +152,8 @@ TEST(SyntaxReducer, BlocksAreUnwrappedButTheConditionOfAnExitStays) {
                                       "  }\n"
                                       "}\n"}};
     const Facts facts{.is_ambient = [](const std::string&) { return false; }};
-    PredicateRig rig([](const Draft& draft) { return has_line(draft[0], 5) && has_line(draft[0], 9); });
-    Search search(files, rig, PredicateRig::settings());
+    PredicateRunner runner([](const Variant& variant) { return has_line(variant[0], 5) && has_line(variant[0], 9); });
+    Search search(files, runner, PredicateRunner::settings());
     reduce_by_syntax(search, {&facts, 1});
     EXPECT_EQ(search.best()[0], (Kept{1, 2, 5, 8, 9, 10, 11, 12}));
 }
@@ -163,8 +163,8 @@ TEST(SyntaxReducer, ALongTableTakesFarFewerTrialsThanItHasRows) {
     for (int row = 0; row < 200; ++row) text += "    " + std::to_string(row) + ",\n";
     const std::vector<Listing> files{{"A.java", "", text + "  };\n}\n"}};
     const Facts facts{.is_ambient = [](const std::string&) { return false; }};
-    PredicateRig rig([](const Draft& draft) { return has_line(draft[0], 80); });
-    Search search(files, rig, PredicateRig::settings());
+    PredicateRunner runner([](const Variant& variant) { return has_line(variant[0], 80); });
+    Search search(files, runner, PredicateRunner::settings());
     reduce_by_syntax(search, {&facts, 1});
     EXPECT_EQ(search.best()[0], (Kept{1, 2, 80, 203, 204}));
     EXPECT_LT(search.effort().trials(), 50);

@@ -11,7 +11,7 @@ namespace fika::reduce {
 
 enum class Reducer : std::uint8_t { syntax, lithium };
 
-/// For the shell. With a test command, they replace the built-in compiler and test runner.
+/// Shell commands. If there is a test command, they replace the built-in compiler and test runner.
 struct Commands {
     std::string compile;
     std::string test;
@@ -58,8 +58,8 @@ struct Reduction {
     worker::Failure failure;  ///< Of the original files, down to the test's frame.
     Ranking ranking;          ///< Empty if the files were simply named.
     std::vector<Listing> files;
-    Draft kept;
-    Effort effort;
+    Variant kept;
+    TrialCounts effort;
     Ending ending = Ending::finished;
     bool is_minimal = false;  ///< No single line can go.
 

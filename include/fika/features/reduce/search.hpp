@@ -13,41 +13,42 @@
 
 namespace fika::reduce {
 
-/// What is left of each file.
-using Draft = std::vector<Kept>;
+/// A version of the program under reduction: the lines that are left of each file.
+using Variant = std::vector<Kept>;
 
-Draft whole_draft(std::span<const Listing> files);
-std::size_t lines_in(const Draft& draft);
+Variant original_variant(std::span<const Listing> files);
+std::size_t lines_in(const Variant& variant);
 
-/// What came of compiling a draft and running the test.
-struct Attempt {
+/// What came of compiling a variant and running the test.
+struct Trial {
     enum class End : std::uint8_t { ran, does_not_compile, abandoned };
 
     End end = End::ran;
     std::vector<worker::CompileError> errors;  ///< As far as they are known.
     std::vector<worker::Failure> failures;     ///< A test with parameters can have several.
-    std::string account;                       ///< Without failures: what happened instead, like `it passed`.
-    std::function<void()> adopt;               ///< If set, it makes later attempts build on this one.
+    std::string description;                   ///< Without failures: what happened instead, like `it passed`.
+    std::function<void()> adopt;               ///< If set, it makes later trials build on this one.
 };
 
-/// Compiles drafts and runs the test.
-class Rig {
+/// Compiles variants and runs the test.
+class TrialRunner {
 public:
-    virtual ~Rig() = default;
+    virtual ~TrialRunner() = default;
 
-    /// Different lanes may be used at once. The outcome depends on the draft alone.
-    virtual Attempt run(const Draft& draft, unsigned lane) = 0;
-    /// With nothing left over from other attempts, and whatever the time.
-    virtual Attempt run_clean(const Draft& draft) = 0;
-    /// Lets later attempts share less with one another, at a cost in time. False if they share nothing already.
+    /// A lane is a slot for one trial at a time, and different lanes may be used at once. The outcome depends on the
+    /// variant alone.
+    virtual Trial run(const Variant& variant, unsigned lane) = 0;
+    /// Runs with nothing left over from other trials, and ignores the time limit.
+    virtual Trial run_clean(const Variant& variant) = 0;
+    /// Lets later trials share less with one another, at a cost in time. False if they share nothing already.
     virtual bool isolate_more() { return false; }
 };
 
 /// The time is up, or an interrupt came.
 class Stopped : public std::exception {};
 
-/// How many candidates met each fate. Guesses that went unused are not counted, so lanes change nothing here.
-struct Effort {
+/// How many trials had each outcome. Speculative trials that went unused do not count, so lanes change nothing here.
+struct TrialCounts {
     std::size_t accepted = 0;
     std::size_t did_not_compile = 0;
     std::size_t behaved_differently = 0;
@@ -55,12 +56,12 @@ struct Effort {
     [[nodiscard]] std::size_t trials() const { return accepted + did_not_compile + behaved_differently; }
 };
 
-/// Holds the smallest draft that is known to fail as it should, and tries smaller ones. A reducer is written as if
+/// Holds the smallest variant that is known to fail as it should, and tries smaller ones. A reducer is written as if
 /// trials ran one by one. Idle lanes only work ahead on what it says it would ask next.
 class Search {
 public:
     struct Settings {
-        std::function<bool(const Attempt&, const Draft&)> is_interesting;
+        std::function<bool(const Trial&, const Variant&)> is_interesting;
         unsigned lanes = 1;
         process::Clock::time_point end = process::Clock::time_point::max();
         std::function<void(const Search&)> on_trial;
@@ -74,13 +75,13 @@ public:
     /// Gives, one for each call, the candidates that will follow as long as all are rejected.
     using Guesses = std::function<std::optional<Kept>()>;
 
-    Search(std::span<const Listing> files, Rig& rig, Settings settings);
+    Search(std::span<const Listing> files, TrialRunner& runner, Settings settings);
 
     [[nodiscard]] std::span<const Listing> files() const { return files_; }
-    [[nodiscard]] const Draft& best() const { return best_; }
-    [[nodiscard]] const Effort& effort() const { return effort_; }
+    [[nodiscard]] const Variant& best() const { return best_; }
+    [[nodiscard]] const TrialCounts& effort() const { return effort_; }
 
-    /// Tries the best draft with one file replaced, and keeps it if it is interesting. Throws Stopped.
+    /// Tries the best variant with one file replaced, and keeps it if it is interesting. Throws Stopped.
     Verdict offer(std::size_t file, const Kept& candidate, const Guesses& next = {});
 
     /// For long work between trials.
@@ -89,17 +90,17 @@ public:
 private:
     using Key = std::pair<std::uint64_t, std::uint64_t>;
 
-    [[nodiscard]] Draft with(std::size_t file, const Kept& candidate) const;
-    [[nodiscard]] Key key_of(const Draft& draft) const;
+    [[nodiscard]] Variant with(std::size_t file, const Kept& candidate) const;
+    [[nodiscard]] Key key_of(const Variant& variant) const;
     void run_ahead(std::size_t file, const Kept& candidate, const Guesses& next);
 
     std::span<const Listing> files_;
-    Rig& rig_;
+    TrialRunner& runner_;
     Settings settings_;
-    Draft best_;
-    Effort effort_;
+    Variant best_;
+    TrialCounts effort_;
     std::map<Key, std::vector<worker::CompileError>> rejected_;
-    std::map<Key, Attempt> ahead_;
+    std::map<Key, Trial> ahead_;
 };
 
 }  // namespace fika::reduce

@@ -1,4 +1,4 @@
-#include "builder.hpp"
+#include "incremental_compiler.hpp"
 
 #include <algorithm>
 
@@ -43,7 +43,7 @@ std::vector<std::string> javac_flags_for(const Codebase& codebase, const std::se
     return flags;
 }
 
-/// A draft that lacks its `package` line puts its classes elsewhere, so the file's name alone may have to do.
+/// A variant that lacks its `package` line puts its classes elsewhere, so the file's name alone may have to do.
 UnitId unit_that_made(const classfile::ClassFile& file, const Codebase& codebase, const std::set<UnitId>& units) {
     UnitId namesake = *units.begin();
     for (const UnitId id : units) {
@@ -57,8 +57,9 @@ UnitId unit_that_made(const classfile::ClassFile& file, const Codebase& codebase
 
 }  // namespace
 
-Builder::Builder(const Codebase& codebase, std::span<const UnitId> units, std::span<const Listing> files, UnitId test,
-                 worker::Worker& worker, Diagnostics& diagnostics)
+IncrementalCompiler::IncrementalCompiler(const Codebase& codebase, std::span<const UnitId> units,
+                                         std::span<const Listing> files, UnitId test, worker::Worker& worker,
+                                         Diagnostics& diagnostics)
     : codebase_(codebase), units_(units), files_(files) {
     const auto keep_as_built = [&](UnitId id, const std::string& why) {
         diagnostics.add("not-recompiled", codebase[id].path,
@@ -74,7 +75,7 @@ Builder::Builder(const Codebase& codebase, std::span<const UnitId> units, std::s
     flags_ = javac_flags_for(codebase, all);
 
     while (true) {
-        original_ = compile({.draft = whole_draft(files)}, all, worker, never);
+        original_ = compile({.variant = original_variant(files)}, all, worker, never);
         if (original_.abandoned) throw Stopped();
         if (original_.succeeded()) return;
         const worker::CompileError& first = original_.errors.front();
@@ -95,30 +96,30 @@ Builder::Builder(const Codebase& codebase, std::span<const UnitId> units, std::s
     }
 }
 
-Build Builder::update(const Build& base, const Draft& draft, worker::Worker& worker,
-                      process::Clock::time_point end) const {
+Build IncrementalCompiler::update(const Build& base, const Variant& variant, worker::Worker& worker,
+                                  process::Clock::time_point end) const {
     Units changed;
-    for (std::size_t file = 0; file < draft.size(); ++file) {
-        if (draft[file] != base.draft[file]) changed.insert(units_[file]);
+    for (std::size_t file = 0; file < variant.size(); ++file) {
+        if (variant[file] != base.variant[file]) changed.insert(units_[file]);
     }
-    return changed.empty() ? base : compile_with_affected(base, draft, std::move(changed), worker, end);
+    return changed.empty() ? base : compile_with_affected(base, variant, std::move(changed), worker, end);
 }
 
-Build Builder::rebuild(const Draft& draft, worker::Worker& worker) const {
+Build IncrementalCompiler::rebuild(const Variant& variant, worker::Worker& worker) const {
     Units all;
     for (const auto& entry : original_.units) all.insert(entry.first);
-    return compile_with_affected(original_, draft, std::move(all), worker, never);
+    return compile_with_affected(original_, variant, std::move(all), worker, never);
 }
 
 /// A recompiled file can change in turn, as when its constant is made of another's, so this goes on until none does.
-Build Builder::compile_with_affected(const Build& base, const Draft& draft, Units units, worker::Worker& worker,
-                                     process::Clock::time_point end) const {
+Build IncrementalCompiler::compile_with_affected(const Build& base, const Variant& variant, Units units,
+                                                 worker::Worker& worker, process::Clock::time_point end) const {
     while (true) {
-        Build build = compile({.draft = draft, .units = base.units}, units, worker, end);
+        Build build = compile({.variant = variant, .units = base.units}, units, worker, end);
         if (!build.succeeded()) return build;
         Units wider = units;
         for (const UnitId id : units) {
-            const Surface::Change change = change_of(id, base, build);
+            const Abi::Change change = change_of(id, base, build);
             if (change.items.empty()) continue;
             for (const UnitId user : codebase_[id].users) {
                 if (units.contains(user) || !is_affected(user, id, change)) continue;
@@ -131,36 +132,37 @@ Build Builder::compile_with_affected(const Build& base, const Draft& draft, Unit
     }
 }
 
-Surface::Change Builder::change_of(UnitId id, const Build& from, const Build& to) const {
-    const Surface& after = to.units.at(id)->surface;
-    if (from.units.contains(id)) return from.units.at(id)->surface.change_to(after);
-    Surface built;
+Abi::Change IncrementalCompiler::change_of(UnitId id, const Build& from, const Build& to) const {
+    const Abi& after = to.units.at(id)->abi;
+    if (from.units.contains(id)) return from.units.at(id)->abi.change_to(after);
+    Abi built;
     for (const program::Class* type : codebase_[id].classes) built.add(type->file());
     return built.change_to(after);
 }
 
-bool Builder::is_affected(UnitId user, UnitId changed, const Surface::Change& change) const {
+bool IncrementalCompiler::is_affected(UnitId user, UnitId changed, const Abi::Change& change) const {
     const Unit& unit = codebase_[user];
     if (change.is_sweeping) return true;
     if (can_compile(user)) {
         // A subclass can come to lack a method without ever naming it.
-        return std::ranges::binary_search(codebase_[changed].heirs, user) ||
-               std::ranges::any_of(change.items, [&](const Surface::Item& item) { return unit.mentions(item.name); });
+        return std::ranges::binary_search(codebase_[changed].subclasses, user) ||
+               std::ranges::any_of(change.items, [&](const Abi::Item& item) { return unit.mentions(item.name); });
     }
-    return std::ranges::any_of(change.items, [&](const Surface::Item& item) {
-        if (item.kind == Surface::Item::Kind::constant) return true;
+    return std::ranges::any_of(change.items, [&](const Abi::Item& item) {
+        if (item.kind == Abi::Item::Kind::constant) return true;
         const bool may_be_constructor = item.owner.ends_with(item.name) && unit.mentions(item.owner);
         return unit.mentions(item.descriptor) && (unit.mentions(item.name) || may_be_constructor);
     });
 }
 
-Build Builder::compile(Build build, const Units& units, worker::Worker& worker, process::Clock::time_point end) const {
+Build IncrementalCompiler::compile(Build build, const Units& units, worker::Worker& worker,
+                                   process::Clock::time_point end) const {
     std::vector<worker::SourceFile> sources;
     std::map<UnitId, std::shared_ptr<Compiled>> made;
     for (const UnitId id : units) {
         const auto file = static_cast<std::size_t>(std::ranges::find(units_, id) - units_.begin());
         sources.push_back({codebase_[id].path,
-                           file < files_.size() ? files_[file].text(build.draft[file]) : codebase_[id].source->text});
+                           file < files_.size() ? files_[file].text(build.variant[file]) : codebase_[id].source->text});
         build.units[id] = made[id] = std::make_shared<Compiled>();
     }
     worker::CompileOptions options{.flags = flags_, .classes = classes_of(build, &Compiled::classes)};
@@ -173,14 +175,14 @@ Build Builder::compile(Build build, const Units& units, worker::Worker& worker, 
     for (worker::ClassBytes& type : compilation.classes) {
         const classfile::ClassFile file = classfile::parse(Buffer::copy_of(type.bytes));
         Compiled& compiled = *made[unit_that_made(file, codebase_, units)];
-        compiled.surface.add(file);
+        compiled.abi.add(file);
         compiled.classes.push_back(std::move(type));
     }
     for (const auto& entry : made) entry.second->guarded = worker::with_guards(worker, entry.second->classes);
     return build;
 }
 
-worker::Classes Builder::classes_of(const Build& build, worker::Classes Compiled::*which) const {
+worker::Classes IncrementalCompiler::classes_of(const Build& build, worker::Classes Compiled::*which) const {
     worker::Classes classes;
     for (const auto& [id, compiled] : build.units) {
         const worker::Classes& made = (*compiled).*which;

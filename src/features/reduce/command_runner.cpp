@@ -1,4 +1,4 @@
-#include "command_rig.hpp"
+#include "command_runner.hpp"
 
 #include <charconv>
 #include <set>
@@ -62,8 +62,8 @@ std::string last_lines(std::string_view output) {
 
 }  // namespace
 
-CommandRig::CommandRig(const Request& request, const FailingTest& test, const Project& project,
-                       const Codebase& codebase, std::span<const UnitId> units, std::span<const Listing> files)
+CommandRunner::CommandRunner(const Request& request, const FailingTest& test, const Project& project,
+                             const Codebase& codebase, std::span<const UnitId> units, std::span<const Listing> files)
     : request_(request),
       test_(test.name),
       files_(files),
@@ -89,50 +89,51 @@ CommandRig::CommandRig(const Request& request, const FailingTest& test, const Pr
     }
 }
 
-Attempt CommandRig::run(const Draft& draft, unsigned lane) {
+Trial CommandRunner::run(const Variant& variant, unsigned lane) {
     using namespace std::chrono_literals;
     if (!copies_[lane]) copies_[lane] = std::make_unique<ScratchCopy>(root_);
     const process::Clock::time_point start = process::Clock::now();
-    if (draft != whole_draft(files_)) {
-        return run_in(*copies_[lane], draft, std::min(request_.end, start + 20s + 5 * usual_time_));
+    if (variant != original_variant(files_)) {
+        return run_in(*copies_[lane], variant, std::min(request_.end, start + 20s + 5 * usual_time_));
     }
-    Attempt attempt = run_in(*copies_[lane], draft, process::Clock::time_point::max());
+    Trial trial = run_in(*copies_[lane], variant, process::Clock::time_point::max());
     usual_time_ = std::max(usual_time_, process::Clock::now() - start);
-    return attempt;
+    return trial;
 }
 
-Attempt CommandRig::run_clean(const Draft& draft) {
-    return run_in(ScratchCopy(root_), draft, process::Clock::time_point::max());
+Trial CommandRunner::run_clean(const Variant& variant) {
+    return run_in(ScratchCopy(root_), variant, process::Clock::time_point::max());
 }
 
-Attempt CommandRig::run_in(const ScratchCopy& copy, const Draft& draft, process::Clock::time_point deadline) const {
+Trial CommandRunner::run_in(const ScratchCopy& copy, const Variant& variant,
+                            process::Clock::time_point deadline) const {
     for (std::size_t file = 0; file < files_.size(); ++file) {
-        copy.replace(file_paths_[file], files_[file].bytes(draft[file]));
+        copy.replace(file_paths_[file], files_[file].bytes(variant[file]));
     }
     for (const Path& type : stale_classes_) copy.remove_class(type);
 
-    Attempt attempt;
+    Trial trial;
     for (const std::string* line : {&request_.commands.compile, &request_.commands.test}) {
         if (line->empty()) continue;
         const process::Captured done = shell(*line, copy, deadline);
         const bool timed_out = done.exit.kind == process::Exit::Kind::timed_out;
         if (done.exit.kind == process::Exit::Kind::interrupted || (timed_out && deadline == request_.end)) {
-            return {Attempt::End::abandoned};
+            return {Trial::End::abandoned};
         }
         const std::string how = done.exit.describe() + last_lines(done.out);
         if (line == &request_.commands.test) {
-            if (!timed_out) attempt.failures = find_printed_failures(done.out, test_);
-            attempt.account = "the test command prints no stack trace, and " + how;
+            if (!timed_out) trial.failures = find_printed_failures(done.out, test_);
+            trial.description = "the test command prints no stack trace, and " + how;
         } else if (!done.exit.succeeded()) {
-            return {Attempt::End::does_not_compile, errors_in(done.out), {}, "the compile command " + how};
+            return {Trial::End::does_not_compile, errors_in(done.out), {}, "the compile command " + how};
         }
     }
-    return attempt;
+    return trial;
 }
 
 /// Both streams come as `out`, with the root's name for the copy's, which would make messages differ.
-process::Captured CommandRig::shell(const std::string& line, const ScratchCopy& copy,
-                                    process::Clock::time_point deadline) const {
+process::Captured CommandRunner::shell(const std::string& line, const ScratchCopy& copy,
+                                       process::Clock::time_point deadline) const {
     process::Command command{.argv = {"/bin/sh", "-c", "exec 2>&1\n" + line}, .folder = copy.path()};
     command.environment["PWD"] = copy.path();
     if (const sandbox::Confinement* confinement = runtime_.confinement()) {
@@ -147,7 +148,7 @@ process::Captured CommandRig::shell(const std::string& line, const ScratchCopy& 
 }
 
 /// javac writes `Bar.java:12: error: ...`, and Maven `Bar.java:[12,5] ...`.
-std::vector<worker::CompileError> CommandRig::errors_in(std::string_view output) const {
+std::vector<worker::CompileError> CommandRunner::errors_in(std::string_view output) const {
     std::vector<worker::CompileError> errors;
     for (const std::string_view line : split(output, '\n')) {
         for (const Listing& file : files_) {

@@ -4,8 +4,8 @@
 #include <memory>
 #include <set>
 
+#include "abi.hpp"
 #include "codebase.hpp"
-#include "surface.hpp"
 
 namespace fika::reduce {
 
@@ -13,12 +13,12 @@ namespace fika::reduce {
 struct Compiled {
     worker::Classes classes;
     worker::Classes guarded;
-    Surface surface;
+    Abi abi;
 };
 
-/// A draft's classes, as far as they replace those that the project was built with.
+/// A variant's classes, as far as they replace those that the project was built with.
 struct Build {
-    Draft draft;
+    Variant variant;
     std::map<UnitId, std::shared_ptr<const Compiled>> units;
     std::vector<worker::CompileError> errors;
     bool abandoned = false;
@@ -26,23 +26,23 @@ struct Build {
     [[nodiscard]] bool succeeded() const { return errors.empty() && !abandoned; }
 };
 
-/// Compiles drafts, each with those other files that its changes can affect. Safe to use from many threads.
-class Builder {
+/// Compiles variants, each with those other files that its changes can affect. Safe to use from many threads.
+class IncrementalCompiler {
 public:
     /// Compiles the original files and all that depend on them. One of the latter that does not compile is from then on
     /// taken to have no source, with a diagnostic. Throws InputError if one of `files` does not.
-    Builder(const Codebase& codebase, std::span<const UnitId> units, std::span<const Listing> files, UnitId test,
-            worker::Worker& worker, Diagnostics& diagnostics);
+    IncrementalCompiler(const Codebase& codebase, std::span<const UnitId> units, std::span<const Listing> files,
+                        UnitId test, worker::Worker& worker, Diagnostics& diagnostics);
 
     [[nodiscard]] const Build& original() const { return original_; }
 
     /// Compiles only what differs from `base`, and what that affects.
-    [[nodiscard]] Build update(const Build& base, const Draft& draft, worker::Worker& worker,
+    [[nodiscard]] Build update(const Build& base, const Variant& variant, worker::Worker& worker,
                                process::Clock::time_point end) const;
     /// Compiles all that `original` did, at once.
-    [[nodiscard]] Build rebuild(const Draft& draft, worker::Worker& worker) const;
+    [[nodiscard]] Build rebuild(const Variant& variant, worker::Worker& worker) const;
 
-    /// To put before the class path. They also hide the built classes that the draft no longer has.
+    /// To put before the class path. They also hide the built classes that the variant no longer has.
     [[nodiscard]] worker::Classes classes_of(const Build& build, worker::Classes Compiled::*which) const;
 
 private:
@@ -51,10 +51,10 @@ private:
     [[nodiscard]] bool can_compile(UnitId id) const { return codebase_[id].source && !broken_.contains(id); }
     [[nodiscard]] Build compile(Build build, const Units& units, worker::Worker& worker,
                                 process::Clock::time_point end) const;
-    [[nodiscard]] Build compile_with_affected(const Build& base, const Draft& draft, Units units,
+    [[nodiscard]] Build compile_with_affected(const Build& base, const Variant& variant, Units units,
                                               worker::Worker& worker, process::Clock::time_point end) const;
-    [[nodiscard]] bool is_affected(UnitId user, UnitId changed, const Surface::Change& change) const;
-    [[nodiscard]] Surface::Change change_of(UnitId id, const Build& from, const Build& to) const;
+    [[nodiscard]] bool is_affected(UnitId user, UnitId changed, const Abi::Change& change) const;
+    [[nodiscard]] Abi::Change change_of(UnitId id, const Build& from, const Build& to) const;
 
     const Codebase& codebase_;
     std::span<const UnitId> units_;

@@ -14,12 +14,12 @@ struct CodeLine {
     auto operator<=>(const CodeLine&) const = default;
 };
 
-/// A JVM for each lane, all over the project's classes with guards and line probes.
-class Lab {
+/// One JVM for each lane. All run the project's classes with line probes, and with guards against endless loops.
+class WorkerPool {
 public:
     /// Only the units that `is_traced` accepts get probes.
-    Lab(const Codebase& codebase, const worker::Runtime& runtime, const worker::ClassPath& class_path,
-        const std::function<bool(UnitId)>& is_traced, unsigned lanes, const Context& context);
+    WorkerPool(const Codebase& codebase, const worker::Runtime& runtime, const worker::ClassPath& class_path,
+               const std::function<bool(UnitId)>& is_traced, unsigned lanes, const Context& context);
 
     [[nodiscard]] unsigned lanes() const { return static_cast<unsigned>(workers_.size()); }
     [[nodiscard]] worker::Worker& worker(unsigned lane) { return workers_[lane]; }
@@ -41,6 +41,6 @@ private:
 worker::TestSelector selector_of(const TestName& test);
 
 /// The failures among a run's results, or what happened instead.
-Attempt attempt_from(const worker::TestRun& run);
+Trial trial_from(const worker::TestRun& run);
 
 }  // namespace fika::reduce

@@ -1,29 +1,30 @@
 #pragma once
 
-#include "builder.hpp"
-#include "lab.hpp"
+#include "incremental_compiler.hpp"
+#include "worker_pool.hpp"
 
 namespace fika::reduce {
 
 /// Trials in warm JVMs: an incremental compile in memory, then the test in a new class loader.
-class WorkerRig final : public Rig {
+class WorkerRunner final : public TrialRunner {
 public:
-    WorkerRig(Lab& lab, const Builder& builder, const TestName& test, process::Clock::time_point end);
+    WorkerRunner(WorkerPool& pool, const IncrementalCompiler& compiler, const TestName& test,
+                 process::Clock::time_point end);
 
     /// A run of the original files has all the time that it needs, and sets the deadline of the others.
-    Attempt run(const Draft& draft, unsigned lane) override;
-    Attempt run_clean(const Draft& draft) override;
+    Trial run(const Variant& variant, unsigned lane) override;
+    Trial run_clean(const Variant& variant) override;
     bool isolate_more() override;
 
 private:
     /// What each run gets anew.
     enum class Isolation : std::uint8_t { project_classes, all_classes, jvm };
 
-    [[nodiscard]] Attempt run_test(const Build& build, unsigned lane, const worker::Deadline& deadline);
+    [[nodiscard]] Trial run_test(const Build& build, unsigned lane, const worker::Deadline& deadline);
     [[nodiscard]] worker::Deadline trial_deadline() const;
 
-    Lab& lab_;
-    const Builder& builder_;
+    WorkerPool& pool_;
+    const IncrementalCompiler& compiler_;
     worker::TestSelector test_;
     process::Clock::time_point end_;
     Isolation isolation_ = Isolation::project_classes;

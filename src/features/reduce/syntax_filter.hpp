@@ -6,9 +6,9 @@
 namespace fika::reduce {
 
 /// Turns away the candidates that cannot compile, at the price of a parse rather than of a trial.
-class Screen {
+class SyntaxFilter {
 public:
-    Screen(const Listing& file, const Facts& facts) : file_(file), facts_(facts) {}
+    SyntaxFilter(const Listing& file, const Facts& facts) : file_(file), facts_(facts) {}
 
     /// `compiling` is a version that is known to compile. Whatever flaws it seems to have are not held against others.
     bool passes(const Kept& candidate, const Kept& compiling);

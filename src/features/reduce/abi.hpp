@@ -9,8 +9,8 @@
 
 namespace fika::reduce {
 
-/// All that the compiler can see of a file's classes from other files.
-class Surface {
+/// The binary interface of a file's classes: all that the compiler can see of them from other files.
+class Abi {
 public:
     struct Item {
         enum class Kind : std::uint8_t { type, constant, member };
@@ -32,7 +32,7 @@ public:
 
     void add(const classfile::ClassFile& file);
 
-    [[nodiscard]] Change change_to(const Surface& other) const;
+    [[nodiscard]] Change change_to(const Abi& other) const;
 
 private:
     std::set<Item> items_;

@@ -1,11 +1,11 @@
-#include "lab.hpp"
+#include "worker_pool.hpp"
 
 #include "fika/support/base/strings.hpp"
 
 namespace fika::reduce {
 namespace {
 
-std::string account_of(const worker::TestResult& result) {
+std::string description_of(const worker::TestResult& result) {
     switch (result.status) {
         case worker::TestStatus::skipped: return "it is skipped";
         case worker::TestStatus::timed_out: return "it does not end";
@@ -19,8 +19,8 @@ std::string account_of(const worker::TestResult& result) {
 
 }  // namespace
 
-Lab::Lab(const Codebase& codebase, const worker::Runtime& runtime, const worker::ClassPath& class_path,
-         const std::function<bool(UnitId)>& is_traced, unsigned lanes, const Context& context)
+WorkerPool::WorkerPool(const Codebase& codebase, const worker::Runtime& runtime, const worker::ClassPath& class_path,
+                       const std::function<bool(UnitId)>& is_traced, unsigned lanes, const Context& context)
     : codebase_(codebase),
       instrumented_(worker::instrument(
           runtime, codebase.program(),
@@ -32,11 +32,11 @@ Lab::Lab(const Codebase& codebase, const worker::Runtime& runtime, const worker:
     for (unsigned lane = 0; lane < lanes; ++lane) workers_.emplace_back(environment_);
 }
 
-CodeLine Lab::line_of(const worker::Probe& probe) const {
+CodeLine WorkerPool::line_of(const worker::Probe& probe) const {
     return {codebase_.unit_of(*codebase_.program()[probe.at.method].owner), probe.line};
 }
 
-std::vector<CodeLine> Lab::lines_hit(const worker::Trace& trace) const {
+std::vector<CodeLine> WorkerPool::lines_hit(const worker::Trace& trace) const {
     std::vector<CodeLine> lines;
     for (const worker::Trace::Hit& hit : trace.hits) {
         const worker::Probe& probe = instrumented_.probes[hit.probe];
@@ -46,7 +46,7 @@ std::vector<CodeLine> Lab::lines_hit(const worker::Trace& trace) const {
     return lines;
 }
 
-std::vector<CodeLine> Lab::traced_lines() const {
+std::vector<CodeLine> WorkerPool::traced_lines() const {
     std::vector<CodeLine> lines;
     for (const worker::Probe& probe : instrumented_.probes) {
         if (probe.line != 0) lines.push_back(line_of(probe));
@@ -57,18 +57,18 @@ std::vector<CodeLine> Lab::traced_lines() const {
 
 worker::TestSelector selector_of(const TestName& test) { return {.type = test.type, .method = test.method}; }
 
-Attempt attempt_from(const worker::TestRun& run) {
-    if (!run.complete) return {.end = Attempt::End::abandoned};
-    Attempt attempt{.account = "there is no such test"};
+Trial trial_from(const worker::TestRun& run) {
+    if (!run.complete) return {.end = Trial::End::abandoned};
+    Trial trial{.description = "there is no such test"};
     for (const worker::TestResult& result : run.results) {
         if (result.status == worker::TestStatus::failed && !result.failure.empty()) {
-            attempt.failures.push_back(result.failure);
+            trial.failures.push_back(result.failure);
         }
         if (&result == run.results.data() || result.status != worker::TestStatus::passed) {
-            attempt.account = account_of(result);
+            trial.description = description_of(result);
         }
     }
-    return attempt;
+    return trial;
 }
 
 }  // namespace fika::reduce

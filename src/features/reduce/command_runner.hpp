@@ -8,19 +8,19 @@
 namespace fika::reduce {
 
 /// Trials by the user's own commands, each lane in its own copy of the project.
-class CommandRig final : public Rig {
+class CommandRunner final : public TrialRunner {
 public:
     /// Throws InputError if a file lies outside the project's root.
-    CommandRig(const Request& request, const FailingTest& test, const Project& project, const Codebase& codebase,
-               std::span<const UnitId> units, std::span<const Listing> files);
+    CommandRunner(const Request& request, const FailingTest& test, const Project& project, const Codebase& codebase,
+                  std::span<const UnitId> units, std::span<const Listing> files);
 
     /// A run of the original files has all the time that it needs, and sets the deadline of the others.
-    Attempt run(const Draft& draft, unsigned lane) override;
-    Attempt run_clean(const Draft& draft) override;
+    Trial run(const Variant& variant, unsigned lane) override;
+    Trial run_clean(const Variant& variant) override;
 
 private:
-    [[nodiscard]] Attempt run_in(const ScratchCopy& copy, const Draft& draft,
-                                 process::Clock::time_point deadline) const;
+    [[nodiscard]] Trial run_in(const ScratchCopy& copy, const Variant& variant,
+                               process::Clock::time_point deadline) const;
     [[nodiscard]] process::Captured shell(const std::string& line, const ScratchCopy& copy,
                                           process::Clock::time_point deadline) const;
     [[nodiscard]] std::vector<worker::CompileError> errors_in(std::string_view output) const;

@@ -1,4 +1,4 @@
-#include "screen.hpp"
+#include "syntax_filter.hpp"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@ namespace fika::reduce {
 
 using source::Flaw;
 
-bool Screen::passes(const Kept& candidate, const Kept& compiling) {
+bool SyntaxFilter::passes(const Kept& candidate, const Kept& compiling) {
     const Flaws& excused = flaws_of(compiling);
     // Where the grammar fails on valid code, only brackets can be judged; where those do, nothing.
     const Flaw::Kind first_excused = excused.empty() ? Flaw::Kind::undeclared : excused.front().kind;
@@ -19,7 +19,7 @@ bool Screen::passes(const Kept& candidate, const Kept& compiling) {
     });
 }
 
-const Screen::Flaws& Screen::flaws_of(const Kept& kept) {
+const SyntaxFilter::Flaws& SyntaxFilter::flaws_of(const Kept& kept) {
     const std::string text = file_.text(kept);
     const auto [entry, is_new] = known_.try_emplace(hash_text(text));
     if (is_new) {

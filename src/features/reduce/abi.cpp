@@ -1,4 +1,4 @@
-#include "surface.hpp"
+#include "abi.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -43,7 +43,7 @@ std::string value_of(const classfile::ConstantPool& pool, std::uint16_t index) {
 
 }  // namespace
 
-void Surface::add(const ClassFile& file) {
+void Abi::add(const ClassFile& file) {
     const classfile::InnerClass* nested = file.find_inner_class(file.name);
     if (file.access.is_synthetic() || (nested != nullptr && nested->outer.empty())) return;
     const std::string owner(file.name);
@@ -63,7 +63,7 @@ void Surface::add(const ClassFile& file) {
     for (const classfile::MethodInfo& method : file.methods) add_member(method, 0);
 }
 
-Surface::Change Surface::change_to(const Surface& other) const {
+Abi::Change Abi::change_to(const Abi& other) const {
     Change change;
     std::ranges::set_symmetric_difference(items_, other.items_, std::back_inserter(change.items));
     const auto are_one_type = [](const Item& a, const Item& b) {
