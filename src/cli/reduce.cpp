@@ -46,20 +46,21 @@ public:
     }
 
     ExitStatus run() override {
-        Session& session = session_.emplace(options_, Needs{.class_path = ClassPathNeed::none});
+        Needs needs{.class_path = ClassPathNeed::none, .analyses_tests = true, .test_classes = tests_.classes};
+        // A test that is not compiled yet has to be added to the same inputs later.
+        needs.program = [this](Session&, program::ProgramInputs inputs) { return loaded_ = std::move(inputs); };
+        Session& session = session_.emplace(options_, std::move(needs));
         complete_request(session.context().workers);
         const Path output = options_.output_dir;
         reduce::require_writable(output / "reduced");
         const Inputs& inputs = session.inputs();
         const TestInputs tests = find_tests(tests_, inputs);
-        add_tests(session, tests, true);
         const JvmSetup jvm(session, jvm_, tests);
 
         const Path root = inputs.builds.size() == 1 ? inputs.builds.front().root : ".";
         Stages& stages = session.stages();
         const reduce::Reduction reduction = reduce_failure(
-            request_,
-            {inputs.program, session.program(), jvm.modules, inputs.builds, inputs.sources, tests.sources, root},
+            request_, {loaded_, session.program(), jvm.modules, inputs.builds, inputs.sources, tests.sources, root},
             session.opener(),
             {[&](const char* stage) { stages.begin(stage); }, [&](std::string text) { stages.report(std::move(text)); },
              [&](std::string counts) { stages.end(std::move(counts)); }},
@@ -127,6 +128,7 @@ private:
     TestOptions tests_;
     JvmOptions jvm_;
     reduce::Request request_;
+    program::ProgramInputs loaded_;
     Flag::List files_;
     std::string ranking_;
     std::string expected_;

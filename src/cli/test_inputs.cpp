@@ -44,11 +44,4 @@ TestInputs find_tests(const TestOptions& options, const Inputs& inputs) {
     return tests;
 }
 
-void add_tests(Session& session, const TestInputs& tests, bool analyses_them) {
-    program::ProgramInputs inputs = session.inputs().program;
-    inputs.analyses_tests = analyses_them;
-    for (const Path& path : tests.classes) inputs.add_tests({session.opener().open(path), {}});
-    session.replace_program_inputs(std::move(inputs));
-}
-
 }  // namespace fika::cli

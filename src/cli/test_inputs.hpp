@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session.hpp"
+#include "inputs.hpp"
 
 namespace fika::cli {
 
@@ -19,8 +19,5 @@ struct TestInputs {
 
 /// What the options name, then what the builds among the inputs hold. Throws InputError for a path that is missing.
 TestInputs find_tests(const TestOptions& options, const Inputs& inputs);
-
-/// Puts the tests into the session's program, which must not be loaded yet.
-void add_tests(Session& session, const TestInputs& tests, bool analyses_them);
 
 }  // namespace fika::cli

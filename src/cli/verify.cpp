@@ -27,11 +27,10 @@ public:
 
     ExitStatus run() override {
         verify::Options settings{deadline()};
-        Session& session = session_.emplace(options_);
+        Session& session = session_.emplace(options_, Needs{.test_classes = tests_.classes});
         const Context& context = session.context();
         const std::vector<verify::ScenarioFile> files = verify::read_scenarios(scenarios_, context);
-        add_tests(session, find_tests(tests_, session.inputs()), false);
-        const JvmSetup jvm(session, jvm_, {});
+        const JvmSetup jvm(session, jvm_, find_tests(tests_, session.inputs()));
         const findings::Findings& findings = session.findings();
         const excerpts::Records& records = session.records();
 

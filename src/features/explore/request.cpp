@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "fika/input/classfile/descriptor.hpp"
+#include "fika/model/program/module_of.hpp"
 #include "fika/model/program/nesting.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
@@ -59,7 +60,7 @@ std::string as_request(const program::Program& program, const Method& method) {
         list += fmt::format("{}sym:{}", list.empty() ? "" : "#", symbolic::simple_name(type.descriptor));
     }
     const program::Class& owner = *method.owner;
-    const std::string module = program.namesakes(owner.name()).size() > 1 ? program[owner.module()].name + ':' : "";
+    const std::string module = has_namesake(program, owner) ? program[owner.module()].name + ':' : "";
     return fmt::format("{}{}.{}({})", module, dotted_name(program, owner.name(), &owner), method.name(), list);
 }
 
@@ -71,13 +72,16 @@ std::string listed(const program::Program& program, const std::vector<const Meth
     return methods.size() > most_listed_methods ? text + ", ..." : text;
 }
 
-/// `text` is like `pkg.C`, or `module:pkg.C`. The name of a Gradle project has colons of its own.
+/// Whether `text` has no prefix `module:`, or that of the class's module. A Gradle project's name has colons too.
+bool fits_module(const program::Program& program, const program::Class& type, std::string_view text) {
+    return !contains(text, ":") || program[type.module()].name == before_last(text, ':');
+}
+
 std::vector<const program::Class*> classes_named(const program::Program& program, std::string_view text) {
     const std::string_view name = after_last(text, ':');
     std::vector<const program::Class*> classes;
     for (const program::Class* type : program.classes()) {
-        const bool is_in_module = name == text || program[type->module()].name == before_last(text, ':');
-        if (is_in_module && is_name_of(name, type->name())) classes.push_back(type);
+        if (fits_module(program, *type, text) && is_name_of(name, type->name())) classes.push_back(type);
     }
     const auto is_whole_name = [&](const program::Class* type) { return type->name().size() == name.size(); };
     if (std::ranges::any_of(classes, is_whole_name)) std::erase_if(classes, std::not_fn(is_whole_name));
@@ -164,11 +168,13 @@ void add_instructions_at(std::vector<CodeLocation>& found, const Method& method,
 
 std::vector<CodeLocation> instructions_at(const program::Program& program, std::string_view text) {
     const bool is_line = !contains(text, "@");
-    const std::string_view holder = before_last(text, is_line ? ':' : '@');
+    const std::string_view qualified = before_last(text, is_line ? ':' : '@');
+    const std::string_view holder = after_last(qualified, ':');
     std::string_view place = after_last(text, is_line ? ':' : '@');
     place = place.substr(0, place.find('#'));
     std::vector<CodeLocation> found;
     for (const program::Class* type : program.classes()) {
+        if (!fits_module(program, *type, qualified)) continue;
         if (is_line ? !('/' + type->source_path()).ends_with(fmt::format("/{}", holder))
                     : !holder.starts_with(type->name()))
             continue;

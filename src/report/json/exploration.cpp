@@ -11,11 +11,6 @@ using explore::ExploredMethod;
 using symbolic::Omission;
 using symbolic::PathReport;
 
-std::optional<std::string> unless_empty(const std::string& text) {
-    if (text.empty()) return std::nullopt;
-    return text;
-}
-
 void write_place(JsonWriter& json, const program::Program& program, program::CodeLocation at) {
     json.key("at");
     if (!at.method) return void(json.null());
@@ -41,17 +36,17 @@ void write_explored_path(JsonWriter& json, const program::Program& program, cons
         json.begin_object().key("name").string(input.name).key("value").string(input.value).end_object();
     }
     json.end_array();
-    json.key("approximation").optional(unless_empty(path.approximation));
+    json.key("approximation").string_or_null(path.approximation);
     json.key("confirmed").boolean(path.is_confirmed);
-    json.key("problem").optional(unless_empty(path.problem));
-    json.key("test").optional(unless_empty(path.test));
+    json.key("problem").string_or_null(path.problem);
+    json.key("test").string_or_null(path.test);
     json.end_object();
 }
 
 void write_exploration(JsonWriter& json, const program::Program& program, const ExploredMethod& exploration) {
     json.begin_object();
     json.key("method").string(signature(program, *exploration.method));
-    json.key("module").optional(unless_empty(program[exploration.method->owner->module()].name));
+    json.key("module").string_or_null(program[exploration.method->owner->module()].name);
     json.key("complete").boolean(exploration.is_complete());
     json.key("pathCount").number(exploration.path_count);
     json.key("branches").number(exploration.branch_count);
@@ -66,7 +61,7 @@ void write_exploration(JsonWriter& json, const program::Program& program, const 
     json.key("gaps").begin_array();
     for (const Omission& omission : exploration.omissions) {
         json.begin_object().key("kind").string(words_for_gap(omission.gap.kind).key);
-        json.key("detail").optional(unless_empty(omission.gap.detail));
+        json.key("detail").string_or_null(omission.gap.detail);
         write_place(json, program, omission.at);
         json.key("count").number(omission.count).end_object();
     }

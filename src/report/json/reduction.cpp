@@ -53,9 +53,9 @@ void write_reduced_file(JsonWriter& json, const reduce::Listing& file, const red
     json.key("reduced").string(reduced_path(file).native());
     json.key("linesBefore").number(file.line_count()).key("linesAfter").number(kept.size());
     json.key("bytesBefore").number(file.bytes().size()).key("bytesAfter").number(file.bytes(kept).size());
-    std::string numbers;
-    for (const reduce::Line line : kept) numbers += (numbers.empty() ? "" : ", ") + std::to_string(line);
-    json.key("keptLines").raw('[' + numbers + ']').end_object();
+    json.key("keptLines").begin_array(JsonWriter::Layout::one_line);
+    for (const reduce::Line line : kept) json.number(line);
+    json.end_array().end_object();
 }
 
 }  // namespace

@@ -21,9 +21,9 @@ public:
     void write(const verify::ScenarioVerdict& scenario) {
         json_.begin_object();
         json_.key("file").string(scenario.file.native());
-        text_or_null("module", scenario.module ? findings_.program[scenario.module].name : "");
+        json_.key("module").string_or_null(scenario.module ? findings_.program[scenario.module].name : "");
         json_.key("result").string(word_for_result(scenario.result));
-        text_or_null("message", scenario.message);
+        json_.key("message").string_or_null(scenario.message);
         json_.key("aimedAt");
         write_ids(scenario.aimed_at);
         json_.key("tests").begin_array();
@@ -40,12 +40,12 @@ private:
         json_.key("test").string(test.type + '#' + test.method);
         json_.key("result").string(word_for_result(test.result));
         json_.key("status").string(statuses.at(static_cast<std::size_t>(test.status)));
-        text_or_null("message", test.problem);
+        json_.key("message").string_or_null(test.problem);
         json_.key("callSites").begin_array();
         for (const verify::SiteReached& reached : test.sites) {
             json_.begin_object().key("id").string(id_of(reached.site));
             json_.key("evidence").string(evidence.at(static_cast<std::size_t>(reached.evidence)));
-            text_or_null("detail", reached.detail);
+            json_.key("detail").string_or_null(reached.detail);
             json_.end_object();
         }
         json_.end_array().key("progress");
@@ -64,11 +64,6 @@ private:
         json_.key("entered").number(progress.entered);
         json_.key("line").optional(progress.line);
         json_.end_object();
-    }
-
-    void text_or_null(std::string_view key, std::string_view text) {
-        json_.key(key);
-        text.empty() ? json_.null() : json_.string(text);
     }
 
     [[nodiscard]] std::string id_of(reach::SiteId site) const {

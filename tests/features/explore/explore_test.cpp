@@ -52,6 +52,19 @@ TEST_F(TwoTills, AModuleChoosesAmongNamesakes) {
     EXPECT_THROW(queries({":shop:first:Till.share", ":second:Till.share"}), InputError);
 }
 
+TEST_F(TwoTills, AModuleChoosesAmongSitesOfOneName) {
+    const callgraph::CallGraph graph(program, context);
+    const auto modules_at = [&](std::string_view site) {
+        std::vector<std::string> names;
+        for (const symbolic::Goal::Waypoint& waypoint : goal_at(graph, site).waypoints)
+            names.push_back(program[program[waypoint.at.method].owner->module()].name);
+        return names;
+    };
+    EXPECT_THAT(modules_at("p/Till.share(I)I@0"), ElementsAre(":shop:first", ":second"));
+    EXPECT_THAT(modules_at(":second:p/Till.share(I)I@0"), ElementsAre(":second"));
+    EXPECT_THAT(modules_at(":shop:first:Till.java:3"), ElementsAre(":shop:first"));
+}
+
 TEST_F(TwoTills, AConcreteArgumentMustFitItsType) {
     EXPECT_NO_THROW(queries({"Till.narrow(con=-128#con=65535)"}));
     for (const char* wrong : {"Till.narrow(con=128#sym)", "Till.narrow(sym#con=-1)", "Till.narrow(sym#con=65536)"})

@@ -13,7 +13,7 @@ void set_method(symbolic::Query& query, const program::Program& program, std::st
 std::vector<symbolic::Query> queries_for(std::span<const std::string> methods, const symbolic::Query& common,
                                          const program::Program& program);
 
-/// From `pkg/C.m(I)V@12`, as call sites are named, or from `C.java:30`.
+/// From `pkg/C.m(I)V@12`, as call sites are named, or from `C.java:30`. Either may start with `module:`.
 symbolic::Goal goal_at(const callgraph::CallGraph& graph, std::string_view text);
 
 }  // namespace fika::explore
