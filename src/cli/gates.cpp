@@ -8,7 +8,7 @@ namespace fika::cli {
 
 std::vector<Flag> GateOptions::flags() {
     return {
-        {"--fail-under", "PERCENT", &fail_under, "Exit with 1 if fewer of the calls than this are covered"},
+        {"--fail-under", "PERCENT", &fail_under, "Exit with 1 if less than this percentage of the calls is covered"},
         {"--baseline", "FILE", &baseline, "Exit with 1 if there are untested calls that this file does not accept"},
         {"--update-baseline", "", &update_baseline, "Write the baseline, accepting every call that is untested now"},
     };

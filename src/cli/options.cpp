@@ -18,23 +18,24 @@ std::vector<Flag> InputOptions::project_flags() {
         {"--sources", "PATH", &sources, "A source root, project root or sources jar. Repeatable"},
         {"--package-map", "FILE", &package_map, "JSON that maps packages to Maven coordinates"},
         {"--package", "NAME", &packages, "Only this package and those under it are the project. Repeatable"},
-        {"--output-dir", "DIR", &output_dir, "Where files go (default: the working folder)"},
+        {"--output-dir", "DIR", &output_dir, "The folder to write files to (default: the working folder)"},
     });
 }
 
 std::vector<Flag> InputOptions::run_flags() {
     return common({
         {"--classpath", "CP", &classpath, "Dependency jars and folders, separated by ':'. dir/* and @file work"},
-        {"--shaded", "PREFIX", &shaded, "A package in the project's jar that is third-party. Repeatable"},
-        {"--ignore", "PREFIX", &ignore, "A package that is not third-party. Repeatable"},
-        {"--ignore-file", "FILE", &ignore_files, "A list of such packages; ./ignored_packages.txt is always read"},
+        {"--shaded", "PREFIX", &shaded, "Treat this package of the project's jar as a dependency. Repeatable"},
+        {"--ignore", "PREFIX", &ignore, "Do not count calls into this package. Repeatable"},
+        {"--ignore-file", "FILE", &ignore_files,
+         "A file that lists packages to ignore; ./ignored_packages.txt is always read"},
         {"--jdk", "DIR", &jdk, "The JDK to read (default: JAVA_HOME, else the java on PATH)"},
         {"--encoding", "NAME", &encoding, "Encoding of sources and lists (default: the build's, else UTF-8)"},
         {"--limit", "NAME=VALUE", &limits, "Raise a limit on the size of inputs. Repeatable"},
-        {"--format", "text|json", &format, "Of the summary on standard output"},
-        {"--jobs", "N", &jobs, "Threads, or JVMs (default: one for each processor)"},
+        {"--format", "text|json", &format, "Print the summary for people or as JSON (default: text)"},
+        {"--jobs", "N", &jobs, "How many threads or JVMs run at once (default: one for each processor)"},
         {"--quiet", "", &quiet, "Print no text summary, warnings or progress"},
-        {"--verbose", "", &verbose, "Print every warning, and each input that is used"},
+        {"--verbose", "", &verbose, "Print every warning, each input that is used, and each dependency's scope"},
         {"--timings", "", &timings, "Print the time and counts of each stage"},
     });
 }

@@ -32,7 +32,7 @@ struct InputOptions {
     std::vector<Flag> project_flags();
     /// The flags that make sense however a command names its inputs.
     std::vector<Flag> run_flags();
-    /// Both, after a command's own and those of the groups that it shares with others.
+    /// All flags of a command, in the order of its help: `own`, then `groups`, then the two lists above.
     std::vector<Flag> flags_with(std::vector<Flag> own, std::vector<std::vector<Flag>> groups = {});
 
     [[nodiscard]] bool wants_json() const { return format == "json"; }

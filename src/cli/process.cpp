@@ -1,6 +1,5 @@
-#include "fika/report/json/call_pairs.hpp"
 #include "fika/report/json/full_methods.hpp"
-#include "fika/report/json/skipped_paths.hpp"
+#include "fika/report/json/process_files.hpp"
 #include "fika/support/base/strings.hpp"
 #include "reports.hpp"
 
@@ -13,14 +12,16 @@ public:
     Usage usage() override {
         std::vector<Flag> flags{
             {"-j,--jar-path", "JAR", &options_.inputs, "The project's jar", true},
-            {"-p,--package-name", "NAME", &options_.packages, "The project's package"},
+            {"-p,--package-name", "NAME", &options_.packages,
+             "The project's package; the jar's other classes are dependencies"},
             {"-m,--package-map", "FILE", &options_.package_map,
              "JSON that maps packages to Maven coordinates; only these are third-party", true},
             {"-s,--source-code-path", "PATH", &options_.sources, "The project's root or source root"},
             {"-c,--jacoco-files", "DIR...", &options_.jacoco, "JaCoCo's report folders", false, true},
-            {"-r,--report-prefix", "FILE", &report_prefix_, "Names the reports (default: third_party_apis.json)"},
+            {"-r,--report-prefix", "FILE", &report_prefix_,
+             "The start of the reports' file names (default: third_party_apis.json)"},
             {"-a,--enable-analysis", "", &enable_analysis_,
-             "On by default; =false leaves out the skipped paths and coverage.json"},
+             "Also write the skipped paths and coverage.json (default; =false leaves them out)"},
         };
         for (const Flag& flag : options_.run_flags()) flags.push_back(flag);
         return {"process",

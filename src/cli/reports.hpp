@@ -25,7 +25,7 @@ std::string summary_of(Session& session, const findings::Overview& overview);
 
 /// Throws InputError if two of these are one file. Empty paths are passed over.
 void check_distinct_files(const std::vector<Path>& paths);
-/// Throws InputError for the likes of /dev/stdout: files are written by renaming another over them.
+/// Throws InputError for a link, pipe or device such as /dev/stdout, since a file is written by renaming over it.
 void check_replaceable(const Path& path);
 
 }  // namespace fika::cli

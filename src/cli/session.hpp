@@ -56,8 +56,7 @@ public:
     OutputFile& create(const Path& path, std::string contents);
     [[nodiscard]] const std::vector<report::Note>& files() const { return file_notes_; }
 
-    /// Puts all files in place, then prints the warnings, and `summary` unless it is for people and they asked for
-    /// quiet.
+    /// Puts all files in place, and prints the warnings and `summary`. Under `--quiet` it prints only a JSON summary.
     void finish(std::string_view summary);
 
 private:

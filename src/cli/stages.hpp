@@ -19,7 +19,7 @@ public:
     void begin(const char* name);
     /// Says how far the current stage has come, beside its name. Any thread may call it.
     void report(std::string detail);
-    /// Ends it. `counts` says how much it did.
+    /// Ends the current stage. `counts` says how much it did, for `--timings`.
     void end(std::string counts);
 
     /// Takes the progress line away. Call it before printing anything.

@@ -11,6 +11,7 @@ from extremes import DEPENDENCY, FILE, METHOD, SOURCE_LINE, write_markup_project
 from harness import fika, read_json, tool, write_jar
 from playwright.sync_api import expect, sync_playwright
 from samples import FIXTURES, expectations, sample
+from test_modules import namesakes_build
 
 EXPECTED = expectations("idioms")
 QUIET_BROWSER = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -238,3 +239,13 @@ def test_50000_sites_take_no_more_elements_than_fit_the_window(visit, large_repo
     assert page.locator("*").count() < 1500
     page.get_by_role("searchbox").fill("part7.java call70(")
     assert shown(page) == "50"
+
+
+def test_several_modules_can_be_read_apart(visit, report, tmp_path):
+    page = visit(write_report(*namesakes_build(), cwd=tmp_path))
+    page.get_by_label("Grouping").select_option("module")
+    expect(page.get_by_role("treeitem")).to_have_text([re.compile("left.*2 / 4"), re.compile("right.*2 / 4")])
+    page = visit(tmp_path / "report.html", "#site=" + quote("right:shop/Alike.left()V@2"))
+    expect(page.locator("#detail")).to_contain_text('use("right")')
+    expect(page.locator("dt:text('Module') + dd")).to_have_text("right")
+    expect(visit(report).get_by_label("Grouping")).not_to_contain_text("module")

@@ -85,7 +85,7 @@ public:
 
 private:
     void read(const Path& file, const Buffer& contents, std::set<Session>& sessions) {
-        // The file is of one module's tests if it lies in that module, and holds nothing that they cannot load.
+        // The file is of one module's tests if it lies in that module, and holds only what they can load.
         program::ModuleId owner = module_holding(program_, file);
         bool holds_project = false;
         std::map<std::string_view, FiredProbes> of_shared_names;
@@ -93,8 +93,7 @@ private:
             const std::span<const program::Class* const> types = program_.namesakes(record.name);
             if (types.empty()) return {};
             holds_project = true;
-            if (owner && program_.from_tests_of(owner).provenance(record.name).origin == program::Origin::missing)
-                owner = {};
+            if (owner && loaded_by(owner, record.name) == nullptr) owner = {};
             const auto fits = [&](const program::Class* type) {
                 return record.probe_count <= most_probes_per_byte * type->file().bytes.size();
             };
@@ -119,11 +118,16 @@ private:
         }
     }
 
+    /// The class that the module's tests get for a name. Null if there is none, or the build does not tell.
+    [[nodiscard]] const program::Class* loaded_by(program::ModuleId module, std::string_view name) const {
+        const program::Class* type = program_.from_tests_of(module).find_in_project(name);
+        return type != nullptr && (type->module() == module || program_[module].knows_class_path) ? type : nullptr;
+    }
+
     /// Gives the records of a name that several modules have to the class that the tests loaded. Where that is not
     /// known the checksum decides, and classes that it cannot tell apart only may have run.
     void share_out(const Path& file, program::ModuleId owner, std::string_view name, const FiredProbes& fired) {
-        const program::Class* loaded = owner ? program_.from_tests_of(owner).find_in_project(name) : nullptr;
-        if (loaded != nullptr && loaded->module() != owner && !program_[owner].knows_class_path) loaded = nullptr;
+        const program::Class* loaded = owner ? loaded_by(owner, name) : nullptr;
         const std::span<const program::Class* const> types = program_.namesakes(name);
         for (const auto& [version, probes] : fired) {
             std::vector<const program::Class*> matches;

@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "fika/input/classfile/descriptor.hpp"
-#include "fika/model/sourcemap/class_names.hpp"
 #include "fika/model/program/module_of.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
 
@@ -25,7 +25,7 @@ public:
     }
 
     [[nodiscard]] std::string target(const reach::Site& site) const {
-        return plain(gateway(site)) + '.' + std::string(site.target.name) + parameters(site.target.descriptor);
+        return plain(class_used_for(site)) + '.' + std::string(site.target.name) + parameters(site.target.descriptor);
     }
 
 private:
@@ -71,7 +71,7 @@ private:
 
     /// The library class through which the project gets at the target. For an inherited method that is the one that
     /// the project extends, since the next version of the library may declare the method further up.
-    [[nodiscard]] std::string_view gateway(const reach::Site& site) const {
+    [[nodiscard]] std::string_view class_used_for(const reach::Site& site) const {
         const auto uses = graph_.outward_uses(program_[site.at().method].owner->id());
         const auto use = std::ranges::lower_bound(uses, site.at(), {}, &callgraph::Use::at);
         if (use == uses.end() || use->at != site.at() || use->symbol == nullptr) return site.target.owner;

@@ -32,6 +32,8 @@ Ranking ranked(std::vector<Group> groups, std::size_t most) {
 Overview::Overview(const Findings& findings, const reach::ThirdPartyRules& rules, const Context& context,
                    const Gates& gates, bool is_of_a_change)
     : findings_(findings), rules_(rules), context_(context), is_of_a_change_(is_of_a_change) {
+    const auto classes = findings.program.classes();
+    has_modules_ = std::ranges::adjacent_find(classes, std::not_equal_to(), &program::Class::module) != classes.end();
     if (gates.required) gates_.share = check_share(*gates.required, total());
     if (!gates.baseline) return;
     gates_.baseline = check_baseline(*gates.baseline, findings, fingerprints());

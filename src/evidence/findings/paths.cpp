@@ -6,37 +6,38 @@ namespace fika::findings {
 namespace {
 
 /// One of the paths that `Routes` has to one of a site's callers.
-struct Way {
+struct Candidate {
     program::MethodId caller;
     std::size_t index;
     std::vector<reach::Step> steps;
 };
 
-std::vector<Way> shortest_ways(const Findings& findings, const reach::Site& site, PathLimits limits) {
-    std::vector<Way> ways;
+std::vector<Candidate> shortest_candidates(const Findings& findings, const reach::Site& site, PathLimits limits) {
+    std::vector<Candidate> candidates;
     program::MethodId previous;
     for (const reach::SiteCopy& copy : site.copies) {
         if (std::exchange(previous, copy.caller) == copy.caller) continue;
         const std::size_t count = std::min(findings.routes.entry_points(copy.caller).size(), limits.paths);
         for (std::size_t index = 0, stops = 0; index < count && stops < limits.stops; ++index) {
-            ways.push_back({copy.caller, index, findings.routes.steps(copy.caller, index)});
-            stops += ways.back().steps.size() + 1;
+            candidates.push_back({copy.caller, index, findings.routes.steps(copy.caller, index)});
+            stops += candidates.back().steps.size() + 1;
         }
     }
-    std::ranges::stable_sort(ways, {}, [](const Way& way) { return way.steps.size(); });
-    return ways;
+    std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) { return candidate.steps.size(); });
+    return candidates;
 }
 
-ShownPath path_along(const program::Program& program, const Way& way, const reach::Site& site, std::size_t most_stops) {
-    const std::size_t skipped = way.steps.size() + 1 - std::min(way.steps.size() + 1, most_stops);
+ShownPath path_along(const program::Program& program, const Candidate& candidate, const reach::Site& site,
+                     std::size_t most_stops) {
+    const std::size_t skipped = candidate.steps.size() + 1 - std::min(candidate.steps.size() + 1, most_stops);
     ShownPath path;
-    for (std::size_t at = 0; at < way.steps.size(); ++at) {
-        const reach::Step& step = way.steps[at];
+    for (std::size_t at = 0; at < candidate.steps.size(); ++at) {
+        const reach::Step& step = candidate.steps[at];
         const program::CodeLocation place = step.at.method ? step.at : program::CodeLocation{step.method, 0};
         path.stops.push_back({step.method, program[place.method].line_table().line_at(place.offset), step.kind});
         if (path.stops.size() == most_stops / 2) at += path.stops.back().skipped_after = skipped;
     }
-    path.stops.push_back({way.caller, site.line});
+    path.stops.push_back({candidate.caller, site.line});
     return path;
 }
 
@@ -45,15 +46,15 @@ ShownPath path_along(const program::Program& program, const Way& way, const reac
 std::vector<ShownPath> paths_to(const Findings& findings, const reach::Site& site, PathLimits limits) {
     std::vector<ShownPath> paths;
     std::size_t stops = 0;
-    for (const Way& way : shortest_ways(findings, site, limits)) {
-        const program::MethodId entry = findings.routes.entry_points(way.caller)[way.index];
+    for (const Candidate& candidate : shortest_candidates(findings, site, limits)) {
+        const program::MethodId entry = findings.routes.entry_points(candidate.caller)[candidate.index];
         const auto starts_there = [&](const ShownPath& path) { return path.stops.front().method == entry; };
-        if (way.caller != site.copies.front().caller || way.caller != site.copies.back().caller) {
+        if (candidate.caller != site.copies.front().caller || candidate.caller != site.copies.back().caller) {
             if (std::ranges::any_of(paths, starts_there)) continue;
         }
-        stops += way.steps.size() + 1;
+        stops += candidate.steps.size() + 1;
         if (!paths.empty() && (stops > limits.stops || paths.size() == limits.paths)) break;
-        paths.push_back(path_along(findings.program, way, site, limits.stops));
+        paths.push_back(path_along(findings.program, candidate, site, limits.stops));
     }
     return paths;
 }

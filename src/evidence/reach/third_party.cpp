@@ -36,13 +36,13 @@ bool is_in_jdk_package(std::string_view class_name) {
                                   "javax.tools",
                                   "javax.transaction.xa",
                                   "javax.xml"};
-    // Libraries that live below those names.
-    static const PackageSet lodgers{"javax.management.j2ee", "javax.security.auth.message",
-                                    "javax.xml.bind",        "javax.xml.registry",
-                                    "javax.xml.rpc",         "javax.xml.soap",
-                                    "javax.xml.ws",          "javax.xml.xquery",
-                                    "org.w3c.dom.smil",      "org.w3c.dom.svg"};
-    return owned.holds(class_name) && !lodgers.holds(class_name);
+    // These lie below those packages, but the JDK does not supply them.
+    static const PackageSet libraries{"javax.management.j2ee", "javax.security.auth.message",
+                                      "javax.xml.bind",        "javax.xml.registry",
+                                      "javax.xml.rpc",         "javax.xml.soap",
+                                      "javax.xml.ws",          "javax.xml.xquery",
+                                      "org.w3c.dom.smil",      "org.w3c.dom.svg"};
+    return owned.holds(class_name) && !libraries.holds(class_name);
 }
 
 }  // namespace

@@ -6,11 +6,11 @@ namespace fika::program {
 
 ModuleId module_holding(const Program& program, const Path& file) {
     std::error_code ignored;
-    const std::string place = weakly_canonical(absolute(file, ignored), ignored);
+    const Path place = weakly_canonical(absolute(file, ignored), ignored);
     ModuleId found;
     for (std::size_t at = 0; at < program.module_count(); ++at) {
         const Path& folder = program[ModuleId(at)].folder;
-        if (folder.empty() || !place.starts_with((folder / "").native())) continue;
+        if (folder.empty() || !lies_in(place, folder)) continue;
         if (!found || program[found].folder < folder) found = ModuleId(at);
     }
     return found;

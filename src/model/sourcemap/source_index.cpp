@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "fika/input/source/java_text.hpp"
+#include "fika/model/program/module_of.hpp"
 #include "fika/model/sourcemap/class_names.hpp"
 #include "fika/model/sourcemap/declarations.hpp"
 #include "fika/support/base/error.hpp"
@@ -44,18 +45,11 @@ std::size_t nearness(const std::string& first, const std::string& second) {
 
 /// Whether the file lies in another module that has a class of the same name. Of nested modules, the innermost counts.
 bool belongs_to_namesake(const program::Program& program, const program::Class& type, const Path& location) {
-    const auto namesakes = program.namesakes(type.name());
-    if (namesakes.size() < 2) return false;
-    std::error_code ignored;
-    const Path file = weakly_canonical(location, ignored);
-    const auto depth = [&](const program::Class* other) {
-        const Path folder = weakly_canonical(program[other->module()].folder, ignored);
-        return !folder.empty() && lies_in(file, folder) ? folder.native().size() : 0;
-    };
-    const auto is_nearer = [&](const program::Class* other) {
-        return depth(other) > depth(&type) && other->file().bytes.view() != type.file().bytes.view();
-    };
-    return std::ranges::any_of(namesakes, is_nearer);
+    if (!has_namesake(program, type)) return false;
+    const program::ModuleId holder = module_holding(program, location);
+    return std::ranges::any_of(program.namesakes(type.name()), [&](const program::Class* other) {
+        return other->module() == holder && other->file().bytes.view() != type.file().bytes.view();
+    });
 }
 
 SourceFile choose_file(const program::Program& program, const program::Class& type, std::vector<SourceFile> files) {

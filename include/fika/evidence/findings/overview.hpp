@@ -49,8 +49,8 @@ public:
     [[nodiscard]] std::size_t blind_spots() const { return findings_.graph.unresolved_reflection().size(); }
     [[nodiscard]] const Fingerprints& fingerprints() const;
 
-    /// Outputs for people name modules only if there are several.
-    [[nodiscard]] bool has_modules() const { return findings_.program.module_count() > 1; }
+    /// Outputs for people name modules only if several have classes.
+    [[nodiscard]] bool has_modules() const { return has_modules_; }
     [[nodiscard]] reach::Tally tally(program::ModuleId module) const;
     /// For each module, in the order of look-up.
     [[nodiscard]] IdVector<program::ModuleId, std::vector<ClassPathItem>> class_paths() const;
@@ -76,6 +76,7 @@ private:
     const reach::ThirdPartyRules& rules_;
     const Context& context_;
     bool is_of_a_change_;
+    bool has_modules_ = false;
     Lazy<Fingerprints> fingerprints_;
     Outcome gates_;
     HashMap<std::uint32_t, const Excess*> excess_of_site_;

@@ -3,10 +3,10 @@
 #include <string>
 #include <vector>
 
-#include "fika/evidence/reach/site.hpp"
-#include "fika/model/program/program.hpp"
+#include "fika/evidence/excerpts/records.hpp"
 #include "fika/support/base/output_file.hpp"
 
+/// The files that only `process` writes, as the original Fika did.
 namespace fika::report {
 
 /// The original Fika's unit: a method and a third-party method that it calls, however often.
@@ -23,5 +23,9 @@ std::vector<CallPair> call_pairs(const program::Program& program, const reach::S
 void write_call_pairs(OutputFile& file, const std::vector<CallPair>& pairs);
 /// coverage.json.
 void write_pair_coverage(OutputFile& file, const std::vector<CallPair>& pairs);
+
+/// The paths that the original Fika would have dropped for lack of source. They are among the records all the same.
+void write_skipped_paths(OutputFile& file, const program::Program& program, const reach::Sites& sites,
+                         const excerpts::Records& records, const Workers& workers);
 
 }  // namespace fika::report
