@@ -100,7 +100,12 @@ const program::Class* ExactReceivers::at(const program::Program& view, program::
     const classfile::MemberRef called = pool.member(instruction.pool_index());
     if (program::Selector{called.name, called.descriptor} != selector) return nullptr;
 
-    if (!in_method_ || &in_method_->method != &method) in_method_ = std::make_unique<Definitions>(method);
+    if (!in_method_ || &in_method_->method != &method) {
+        // Most methods have no byte that could be one of these instructions, and need no decoding.
+        constexpr char sources[] = {static_cast<char>(Opcode::new_), static_cast<char>(Opcode::getstatic), '\0'};
+        if (method.code().bytecode.find_first_of(sources) == std::string_view::npos) return nullptr;
+        in_method_ = std::make_unique<Definitions>(method);
+    }
     const Instruction* receiver = in_method_->producer(instruction, classfile::parameter_slots(selector.descriptor));
     if (receiver == nullptr) return nullptr;
     const std::string_view name = receiver->opcode == Opcode::aload ? in_method_->class_in_local(receiver->operand)

@@ -135,7 +135,10 @@ std::vector<std::string_view> module_names(const program::Program& program,
 std::string in_modules(const program::Program& program, std::span<const program::ModuleId> modules) {
     const std::vector<std::string_view> names = module_names(program, modules);
     if (program.module_count() == 1 || names.empty()) return {};
-    return fmt::format("{} {}", names.size() == 1 ? "module" : "modules", fmt::join(names, ", "));
+    const std::size_t shown = std::min<std::size_t>(names.size(), 4);
+    return fmt::format("{} {}{}", names.size() == 1 ? "module" : "modules",
+                       fmt::join(std::span(names).first(shown), ", "),
+                       shown < names.size() ? fmt::format(" and {} more", names.size() - shown) : "");
 }
 
 }  // namespace fika::report

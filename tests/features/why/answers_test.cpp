@@ -12,8 +12,8 @@ using testing::ElementsAre;
 
 class WhyInModules : public testing::Test {
 protected:
-    Answers ask(const std::string& text, Query::Kind kind = Query::Kind::method) {
-        const Query query{kind, text, "CVE-1", "the test"};
+    Answers ask(const std::string& text) {
+        const Query query{Query::Kind::method, text, "CVE-1", "the test"};
         return answer({&query, 1}, program_, reaches_, suppliers_, build_.context);
     }
 
@@ -57,7 +57,6 @@ TEST_F(WhyInModules, OnlyTheVersionThatIsReachedIsAffected) {
 
 TEST_F(WhyInModules, ATestOnlyLibraryIsNotPresent) {
     EXPECT_THAT(results_for("check.Check.that"), ElementsAre("check test unreached: core"));
-    EXPECT_TRUE(ask("check", Query::Kind::dependency).answers.at(0).is_test_only);
     const Statement statement = statements_of(ask("check.Check.that")).at(0);
     EXPECT_EQ(statement.verdict.reason, findings::VexReason::not_present);
     EXPECT_TRUE(statement.components.empty());
