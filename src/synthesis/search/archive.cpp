@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "odds.hpp"
+
 namespace fika::search {
 
 bool Archive::record(const sequence::SequenceRun& run, const std::function<Trial()>& make, Random& random) {
     constexpr std::size_t most_comparisons = 16;
     const bool threw = !run.completed();
     const sequence::Variable length = run.statements_run() + (threw ? 1 : 0);
-    const bool is_sample = random.percent(2);
+    const bool is_sample = random.percent(odds::archive_as_recent);
     std::shared_ptr<Trial> trial;
     const auto kept = [&] { return trial ? trial : trial = std::make_shared<Trial>(make()); };
 

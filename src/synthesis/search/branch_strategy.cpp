@@ -2,6 +2,7 @@
 
 #include "fika/synthesis/search/mutation.hpp"
 #include "fika/synthesis/search/strategy.hpp"
+#include "odds.hpp"
 
 namespace fika::search {
 namespace {
@@ -13,10 +14,9 @@ public:
         : campaign_(campaign), random_(campaign.materials.random), visits_(campaign.probes.probes.size()) {}
 
     std::vector<Candidate> propose() override {
-        constexpr std::size_t targets_per_round = 16;
-        constexpr unsigned mutants_per_visit = 8;
         std::vector<Target> targets = frontier();
-        const auto end = targets.begin() + static_cast<std::ptrdiff_t>(std::min(targets.size(), targets_per_round));
+        const auto end =
+            targets.begin() + static_cast<std::ptrdiff_t>(std::min(targets.size(), odds::branches_per_round));
         std::ranges::partial_sort(
             targets, end, {}, [&](const Target& target) { return std::pair(visits_[target.wanted], target.wanted); });
         targets.erase(end, targets.end());
@@ -28,8 +28,9 @@ public:
                 campaign_.findings.program[campaign_.probes.probes[target.wanted].at.method];
             const construction::Hints hints{.methods = {&method}, .classes = {method.owner}};
             const Archive::Slot& slot = campaign_.archive[target.nearest];
-            for (unsigned count = 0; count < mutants_per_visit; ++count) {
-                const Trial& parent = slot.other && random_.percent(40) ? *slot.other : *slot.shortest;
+            for (unsigned count = 0; count < odds::mutants_per_branch; ++count) {
+                const Trial& parent =
+                    slot.other && random_.percent(odds::recent_parent_for_branch) ? *slot.other : *slot.shortest;
                 candidates.push_back(
                     {.sequence = mutant_of(parent, hints, campaign_.materials), .package = parent.package});
             }

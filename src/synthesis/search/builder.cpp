@@ -4,6 +4,7 @@
 
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
+#include "odds.hpp"
 
 namespace fika::search {
 namespace {
@@ -69,8 +70,8 @@ Variable Builder::value(const Type& type, const Purpose& purpose, unsigned depth
     const std::string erased = type.erasure();
     if (sequence::is_primitive(erased)) return add(literals_.draw(erased, purpose));
     const bool is_for_jdk = purpose.action != nullptr && purpose.action->owner->origin() == program::Origin::platform;
-    if (!is_for_jdk && random_.percent(4)) return add(sequence::null_of(erased));
-    if (random_.percent(is_for_jdk ? 8 : 22)) {
+    if (!is_for_jdk && random_.percent(odds::null_argument)) return add(sequence::null_of(erased));
+    if (random_.percent(is_for_jdk ? odds::reuse_argument_for_jdk : odds::reuse_argument)) {
         if (const std::optional<Variable> known = existing(erased)) return *known;
     }
     if (const std::optional<Variable> plain = plain_value(type, purpose, depth)) return *plain;
@@ -86,9 +87,11 @@ Type Builder::narrowed(const Type& type) {
     for (const Class* hinted : hints_.classes) {
         if (hinted->name() == type.name || !types_.is_subtype(descriptor_of(hinted->name()), wanted)) continue;
         lottery.offer(hinted, weight);
-        weight *= 0.6;
+        weight *= odds::decay_of_hints;
     }
-    const bool narrows = lottery.winner() != nullptr && random_.percent(type.name.starts_with("java/") ? 15 : 45);
+    const bool narrows =
+        lottery.winner() != nullptr &&
+        random_.percent(type.name.starts_with("java/") ? odds::hinted_subtype_of_jdk_type : odds::hinted_subtype);
     return narrows ? Type::of_class(lottery.winner()->name()) : type;
 }
 
@@ -112,19 +115,23 @@ std::optional<Variable> Builder::make(const Type& type, const Class& wanted, uns
     if (maker != nullptr && is_too_deep(depth) && (maker->needs_receiver() || !maker->roles.empty())) maker = nullptr;
 
     const bool by_jdk = maker != nullptr && maker->owner->origin() == program::Origin::platform;
-    const double pool_weight = piece == nullptr ? 0 : in_jdk ? 0.15 : 0.5 + 0.3 * depth;
-    const double maker_weight = maker == nullptr ? 0 : in_jdk && !by_jdk ? 0.15 : 0.25 + maker->merit();
+    const double pool_weight = piece == nullptr ? 0
+                               : in_jdk         ? odds::pooled_for_jdk_type
+                                                : odds::pooled + odds::pooled_per_depth * depth;
+    const double maker_weight = maker == nullptr    ? 0
+                                : in_jdk && !by_jdk ? odds::project_maker_for_jdk_type
+                                                    : odds::maker_besides_merit + maker->merit();
     const double stand_in_weight = !wanted.access().is_abstract()             ? 0
-                                   : wanted.package() == "java/util/function" ? 1
-                                   : hints_.exceptions.empty()                ? 0.06
-                                                                              : 0.3;
+                                   : wanted.package() == "java/util/function" ? odds::stand_in_for_function
+                                   : hints_.exceptions.empty()                ? odds::stand_in
+                                                                              : odds::stand_in_for_handler;
     std::optional<Variable> made;
     const Class* made_type = &wanted;
     const std::size_t way = random_.weighted({pool_weight, maker_weight, stand_in_weight});
     if (way == 2) made = stand_in(type, depth);
     if (!made && piece != nullptr && (way == 0 || maker == nullptr)) {
         made = out_.append(piece->sequence) + piece->object;
-        if (random_.percent(70)) return made;
+        if (random_.percent(odds::pooled_unchanged)) return made;
         made_type = piece->type;
     } else if (!made && maker != nullptr) {
         made = perform(*maker, std::nullopt, depth + 1, type);
@@ -143,12 +150,15 @@ Variable Builder::set_up(Variable object, const Class& type, unsigned depth) {
             is_map
                 ? sequence::Member("java/util/Map", "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;")
                 : sequence::Member("java/util/Collection", "add", "(Ljava/lang/Object;)Z")));
-        for (std::size_t count = random_.weighted({2, 5, 2, 1}); count > 0; --count) perform(*adder, object, depth + 1);
+        for (std::size_t count = random_.weighted(odds::elements_of_collection); count > 0; --count)
+            perform(*adder, object, depth + 1);
         return object;
     }
     // A constant is shared with the project's other tests.
     if (origin == Operation::get_static) return object;
-    const unsigned eagerness = type.name().ends_with("Builder") ? 65 : depth == 0 ? 40 : 20;
+    const unsigned eagerness = type.name().ends_with("Builder") ? odds::set_up_builder
+                               : depth == 0                     ? odds::set_up_outermost
+                                                                : odds::set_up_nested;
     for (unsigned count = 0; count < 6 && random_.percent(eagerness); ++count) {
         const std::optional<Variable> result = exercise(object, type, true, depth + 1);
         // A fluent setter may well return a changed copy.
@@ -165,7 +175,8 @@ std::optional<Variable> Builder::exercise(Variable object, const Class& type, bo
     const std::string name = descriptor_of(type.name());
     for (unsigned draw = 0; draw < 4 && !hints_.setters.empty(); ++draw) {
         const construction::Action* setter = random_.pick_early(hints_.setters);
-        if (setter->needs_receiver() && types_.is_subtype(name, descriptor_of(setter->member.owner))) offer(setter, 2);
+        if (setter->needs_receiver() && types_.is_subtype(name, descriptor_of(setter->member.owner)))
+            offer(setter, odds::hinted_setter);
     }
     const construction::Actions::Repertoire& repertoire = materials_.actions.repertoire(type);
     const std::vector<construction::Action*>& choices = setters_only ? repertoire.setters : repertoire.all;
@@ -208,7 +219,8 @@ sequence::MethodSignature Builder::instantiate(const construction::Action& actio
                 bindings.emplace_back(parameter.name, Type::of_class(within->name()));
         }
         const bool fits_text = types_.is_subtype(sequence::string_type, parameter.bounds[0].erasure());
-        if (find_binding(bindings, parameter.name) == nullptr && fits_text && random_.percent(50)) {
+        if (find_binding(bindings, parameter.name) == nullptr && fits_text &&
+            random_.percent(odds::string_for_type_variable)) {
             bindings.emplace_back(parameter.name, sequence::parse_type(sequence::string_type));
         }
     }
@@ -225,7 +237,7 @@ std::optional<Variable> Builder::perform(const construction::Action& action, std
         // As with `List<E>.iterator()`, the arguments of a receiver of the JDK are those of the result.
         const bool hands_on = action.owner->package() == "java/util";
         const Type type = Type::of_class(action.member.owner, hands_on ? wish.arguments : std::vector<Type>());
-        if (random_.percent(25)) receiver = existing(type.erasure());
+        if (random_.percent(odds::reuse_receiver)) receiver = existing(type.erasure());
         if (!receiver) receiver = plain_value(type, {}, depth);
         if (!receiver) receiver = object(type, depth);
         if (!receiver) return std::nullopt;

@@ -4,12 +4,11 @@
 #include "fika/synthesis/search/mutation.hpp"
 #include "fika/synthesis/search/strategy.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
+#include "odds.hpp"
 
 namespace fika::search {
 namespace {
 
-constexpr std::size_t goals_per_round = 10;
-constexpr std::size_t candidates_per_visit = 14;
 constexpr std::size_t largest_population = 8;
 constexpr double runs_per_second = 2000;
 
@@ -39,7 +38,7 @@ public:
         for (Goal& goal : campaign_.goals) {
             if (goal.is_open()) queue.emplace_back(population_of(goal).effort, random_.next(), &goal);
         }
-        const auto end = queue.begin() + static_cast<std::ptrdiff_t>(std::min(queue.size(), goals_per_round));
+        const auto end = queue.begin() + static_cast<std::ptrdiff_t>(std::min(queue.size(), odds::goals_per_round));
         std::partial_sort(queue.begin(), end, queue.end());
         std::vector<Candidate> candidates;
         for (auto next = queue.begin(); next != end; ++next) visit(*std::get<Goal*>(*next), candidates);
@@ -56,7 +55,9 @@ public:
         const double fitness = guide.fitness(run.trace);
         if (!is_clean(run) || fitness == Guide::nowhere) return;
         // One that only does as well is worth having if it differs in some way, which chance may decide.
-        if (fitness > population.best + 1 || (fitness >= population.best && !novel && !random_.percent(8))) return;
+        if (fitness > population.best + 1 ||
+            (fitness >= population.best && !novel && !random_.percent(odds::admit_equal_fitness)))
+            return;
         if (novel) population.effort *= 0.9;
 
         Trial trial = campaign_.trial_of(candidate.sequence, candidate.package, run);
@@ -107,20 +108,22 @@ private:
     void visit(Goal& goal, std::vector<Candidate>& candidates) {
         const Guide& guide = campaign_.guide_to(goal);
         Population& population = population_of(goal);
-        population.effort += candidates_per_visit;
+        population.effort += odds::candidates_per_goal;
         ++goal.idle_visits;
         // What was aimed at other sites, or at none, may have come nearer.
         const std::vector<Guide::Approach> approaches = guide.approaches(campaign_.archive, 12);
         if (!approaches.empty() && approaches[0].fitness < population.best) {
             admit(goal, {approaches[0].fitness, campaign_.archive[approaches[0].milestone->probe].shortest});
         }
-        for (std::size_t count = 0; count < candidates_per_visit; ++count) {
+        for (std::size_t count = 0; count < odds::candidates_per_goal; ++count) {
             const Trial* parent = nullptr;
-            if (!approaches.empty() && random_.percent(goal.idle_visits > 4 ? 55 : 75)) {
+            if (!approaches.empty() &&
+                random_.percent(goal.idle_visits > 4 ? odds::mutate_parent_when_stuck : odds::mutate_parent)) {
                 const Archive::Slot& slot = campaign_.archive[random_.pick_early(approaches).milestone->probe];
-                parent = random_.percent(70)                 ? random_.pick_early(population.members).trial.get()
-                         : slot.other && random_.percent(50) ? slot.other.get()
-                                                             : slot.shortest.get();
+                parent = random_.percent(odds::parent_from_population)
+                             ? random_.pick_early(population.members).trial.get()
+                         : slot.other && random_.percent(odds::recent_parent_from_archive) ? slot.other.get()
+                                                                                           : slot.shortest.get();
             }
             Candidate candidate = parent != nullptr ? offspring(*parent, guide) : fresh(guide);
             candidate.goal = &goal;
@@ -130,7 +133,7 @@ private:
 
     Candidate offspring(const Trial& parent, const Guide& guide) {
         Candidate candidate{.sequence = {}, .package = parent.package};
-        const Entry* entry = random_.percent(12) ? choose_entry(guide) : nullptr;
+        const Entry* entry = random_.percent(odds::call_entry_after_parent) ? choose_entry(guide) : nullptr;
         if (entry == nullptr || !entry->action->visibility.allows(parent.package)) {
             candidate.sequence = mutant_of(parent, guide.hints(), materials_);
         } else {
@@ -151,11 +154,12 @@ private:
         if (entry == nullptr) return {};
         const program::Class& owner = *entry->method->owner;
         Candidate candidate{.sequence = {}, .package = entry->action->visibility.only_in.value_or(owner.package())};
-        const construction::Example* example = random_.percent(25) ? choose_example(*entry) : nullptr;
+        const construction::Example* example =
+            random_.percent(odds::start_from_example) ? choose_example(*entry) : nullptr;
         if (example != nullptr && entry->action->visibility.allows(example->package)) {
             candidate.package = example->package;
             Builder(materials_, guide.hints(), candidate.package, candidate.sequence).replay(*example);
-            if (random_.percent(50)) return candidate;
+            if (random_.percent(odds::keep_whole_example)) return candidate;
             candidate.sequence =
                 candidate.sequence.prefix(candidate.sequence.size() - random_.early(candidate.sequence.size()));
         }
@@ -191,7 +195,7 @@ private:
                 action.signature.parameters = sequence::parse_method_signature(entry.method->descriptor()).parameters;
         }
         std::optional<sequence::Variable> result = builder.perform(action, receiver);
-        while (result && random_.percent(25)) {
+        while (result && random_.percent(odds::call_on_result)) {
             const program::Class* type = materials_.types.find(candidate.sequence[*result].type);
             if (type == nullptr || !(type->in_project() || type->access().is_abstract())) break;
             result = builder.exercise(*result, *type, false);

@@ -7,6 +7,7 @@
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
+#include "odds.hpp"
 
 namespace fika::search {
 namespace {
@@ -46,32 +47,34 @@ const construction::Constants& Literals::nearby(const Purpose& purpose) {
     const program::Method* callee = purpose.action != nullptr ? purpose.action->method : nullptr;
     if (callee != nullptr && !callee->owner->in_project()) callee = nullptr;
     const program::Method* method = callee;
-    if (!hints_.methods.empty() && (callee == nullptr || random_.percent(50)))
+    if (!hints_.methods.empty() && (callee == nullptr || random_.percent(odds::constants_of_path)))
         method = random_.pick_early(hints_.methods);
     if (method == nullptr) return none;
-    return random_.percent(50) ? materials_.constants.of(*method) : materials_.constants.of(*method->owner);
+    return random_.percent(odds::constants_of_method) ? materials_.constants.of(*method)
+                                                      : materials_.constants.of(*method->owner);
 }
 
 std::int64_t Literals::integer(const Purpose& purpose) {
-    if (purpose.mentions({"off", "pos", "index", "start"}) && random_.percent(50)) return 0;
+    if (purpose.mentions({"off", "pos", "index", "start"}) && random_.percent(odds::zero_offset)) return 0;
     const std::vector<std::int64_t>& known = nearby(purpose).integers;
-    if (!known.empty() && random_.percent(30)) {
+    if (!known.empty() && random_.percent(odds::number_from_code)) {
         const std::int64_t value = random_.pick(known);
         const bool is_small = value < largest_cheap_size && value > -largest_cheap_size;
-        if (is_small) return random_.percent(70) ? value : value + 1 - 2 * std::int64_t{random_.below(2)};
-        if (random_.percent(20)) return value;
+        if (is_small)
+            return random_.percent(odds::exact_constant) ? value : value + 1 - 2 * std::int64_t{random_.below(2)};
+        if (random_.percent(odds::large_constant)) return value;
     }
-    return random_.percent(2) ? random_.pick(extreme_integers) : random_.pick(small_integers);
+    return random_.percent(odds::extreme_integer) ? random_.pick(extreme_integers) : random_.pick(small_integers);
 }
 
 Statement Literals::draw(std::string_view type, const Purpose& purpose) {
     if (type == sequence::string_type) return sequence::string_literal(text(purpose));
     if (type == "Z") return sequence::integer_literal(type, random_.below(2));
-    if (type == "C" && random_.percent(70))
+    if (type == "C" && random_.percent(odds::common_character))
         return sequence::integer_literal(type, random_.pick(std::string_view("aaA1 ,\"\n")));
     if (type != "F" && type != "D") return sequence::integer_literal(type, integer(purpose));
     const std::vector<double>& known = nearby(purpose).reals;
-    const double value = !known.empty() && random_.percent(30)
+    const double value = !known.empty() && random_.percent(odds::number_from_code)
                              ? random_.pick(known)
                              : static_cast<double>(integer(purpose)) / (1 + random_.below(2));
     return type == "D" ? sequence::double_literal(value) : sequence::float_literal(static_cast<float>(value));
@@ -79,7 +82,8 @@ Statement Literals::draw(std::string_view type, const Purpose& purpose) {
 
 std::string Literals::type_name(const Purpose& purpose) {
     const std::vector<std::string>& known = nearby(purpose).types;
-    switch (random_.weighted({4, known.empty() ? 0.0 : 3, hints_.classes.empty() ? 0.0 : 2, 1})) {
+    switch (random_.weighted({odds::common_type, known.empty() ? 0 : odds::type_from_code,
+                              hints_.classes.empty() ? 0 : odds::hinted_type, odds::any_project_type})) {
         case 0: return std::string(random_.pick_early(common_types));
         case 1: return random_.pick(known);
         case 2: return sequence::descriptor_of(random_.pick(hints_.classes)->name());
@@ -112,30 +116,32 @@ std::string Literals::text(const Purpose& purpose) {
     if (purpose.action != nullptr && !purpose.action->samples.empty()) {
         return std::string(random_.pick(split(purpose.action->samples, '|')));
     }
-    if (std::string fitting = text_for_role(purpose); !fitting.empty() && random_.percent(60)) return fitting;
+    if (std::string fitting = text_for_role(purpose); !fitting.empty() && random_.percent(odds::text_for_role))
+        return fitting;
     const std::vector<std::string>& known = nearby(purpose).strings;
-    std::string result(!known.empty() && random_.percent(50) ? random_.pick(known)
-                       : random_.percent(8)                  ? random_.pick(common_documents)
-                                                             : random_.pick(common_words));
-    if (!known.empty() && random_.percent(6)) result += random_.pick(known);
+    std::string result(!known.empty() && random_.percent(odds::text_from_code) ? random_.pick(known)
+                       : random_.percent(odds::document_as_text)               ? random_.pick(common_documents)
+                                                                               : random_.pick(common_words));
+    if (!known.empty() && random_.percent(odds::append_constant)) result += random_.pick(known);
     return result;
 }
 
 std::string Literals::bytes(const Purpose& purpose) {
     const std::vector<std::string>& known = nearby(purpose).byte_arrays;
     const auto padding = [&] { return std::string(std::size_t{4} << random_.below(5), '\0'); };
-    switch (random_.weighted({5, 2, 1, known.empty() ? 0.0 : 4})) {
+    switch (random_.weighted({odds::bytes_of_document, odds::bytes_of_text, odds::bytes_of_zeros,
+                              known.empty() ? 0 : odds::bytes_from_code})) {
         case 0: return std::string(random_.pick(common_documents));
         case 1: return text(purpose);
         case 2: return padding();
-        default: return random_.pick(known) + (random_.percent(50) ? padding() : "");
+        default: return random_.pick(known) + (random_.coin() ? padding() : "");
     }
 }
 
 void Literals::nudge_text(std::string& text, bool is_binary) {
     const std::size_t at = random_.below(text.size() + 1);
     const auto character = [&] {
-        const std::int64_t value = random_.percent(50) ? integer({}) : random_.below(256);
+        const std::int64_t value = random_.coin() ? integer({}) : random_.below(256);
         return static_cast<char>(is_binary || (value >= ' ' && value <= '~') ? value : ' ' + random_.below(95));
     };
     switch (random_.below(6)) {
@@ -157,8 +163,7 @@ void Literals::nudge(Statement& literal) {
         if (text.size() <= longest && (is_binary || is_utf8(text))) literal.text = std::move(text);
         return;
     }
-    const std::int64_t step =
-        (random_.percent(50) ? 1 : -1) * (std::int64_t{1} << random_.early(1 + random_.below(16)));
+    const std::int64_t step = (random_.coin() ? 1 : -1) * (std::int64_t{1} << random_.early(1 + random_.below(16)));
     if (literal.type == "D") {
         literal = sequence::double_literal(std::bit_cast<double>(literal.bits) + static_cast<double>(step) / 2);
     } else if (literal.type == "F") {

@@ -6,6 +6,7 @@
 #include "fika/synthesis/search/builder.hpp"
 #include "fika/synthesis/search/editing.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
+#include "odds.hpp"
 #include "operands.hpp"
 
 namespace fika::search {
@@ -24,25 +25,28 @@ public:
     Sequence run() && {
         const bool threw = !parent_.thrown.empty();
         // These need the classes that the parent's objects had, so they come while the numbering is the parent's.
-        switch (random_.weighted({5, hints_.setters.empty() ? 2.0 : 4, threw ? 0.0 : 1.5})) {
+        const double insert = hints_.setters.empty() ? odds::insert_call : odds::insert_call_if_setter_known;
+        switch (random_.weighted({odds::change_statement, insert, threw ? 0 : odds::append_call})) {
             case 0: change(); break;
             case 1: insert_call(); break;
             default: append_call();
         }
-        while (!result_.empty() && random_.percent(30)) change();
-        if (hints_.checks_log_level && random_.percent(15))
+        while (!result_.empty() && random_.percent(odds::further_change)) change();
+        if (hints_.checks_log_level && random_.percent(odds::turn_on_logging))
             construction::log_everything(result_, hints_, materials_.types);
         return swept(result_);
     }
 
 private:
     Builder builder(Sequence& out) { return {materials_, hints_, parent_.package, out}; }
+    [[nodiscard]] bool is_last(Variable at) const { return at + 1 == result_.size(); }
 
     void change() {
-        if (!parent_.comparisons.empty() && random_.percent(30)) {
+        if (!parent_.comparisons.empty() && random_.percent(odds::satisfy_comparison)) {
             if (satisfy(result_, random_.pick_early(parent_.comparisons), random_)) return;
         }
-        const std::size_t way = random_.weighted({7, 2, 1, 0.3, 0.5});
+        const std::size_t way = random_.weighted(
+            {odds::replace_input, odds::nudge_literal, odds::remove_call, odds::repeat_call, odds::remake_object});
         const bool changed = way == 1   ? nudge_literal()
                              : way == 2 ? remove_call()
                              : way == 3 ? repeat_call()
@@ -62,9 +66,8 @@ private:
         const std::optional<Variable> chosen = choose([&](Variable at) {
             const std::vector<Variable>& inputs = result_[at].inputs;
             const auto is_null = [&](Variable input) { return result_[input].operation == Operation::null; };
-            return static_cast<double>(inputs.size()) * (at + 1 == result_.size()               ? 4
-                                                         : std::ranges::any_of(inputs, is_null) ? 2
-                                                                                                : 1);
+            const double usual = std::ranges::any_of(inputs, is_null) ? odds::input_beside_null : 1;
+            return static_cast<double>(inputs.size()) * (is_last(at) ? odds::input_of_last_statement : usual);
         });
         if (!chosen) return;
         result_ = rewritten(result_, *chosen, [&](Sequence& before, Statement& statement) {
@@ -75,7 +78,7 @@ private:
             sequence::Type type = sequence::parse_type(input_types(before, statement)[at]);
             // The erasure of a stand-in's result says too little: the caller casts it to a type argument.
             if (statement.operation == Operation::stand_in && type.erasure() == sequence::object_type &&
-                random_.percent(80)) {
+                random_.percent(odds::keep_type_of_answer)) {
                 type = sequence::parse_type(before[statement.inputs[at]].type);
             }
             Purpose purpose{materials_.actions.of(statement), {}};
@@ -109,7 +112,8 @@ private:
 
     bool nudge_literal() {
         const std::optional<Variable> chosen = choose([&](Variable at) {
-            return result_[at].operation == Operation::literal ? 1 : result_[at].operation == Operation::bytes ? 3 : 0;
+            const Operation operation = result_[at].operation;
+            return operation == Operation::literal ? 1 : operation == Operation::bytes ? odds::nudge_of_bytes : 0;
         });
         if (chosen) Literals(materials_, hints_).nudge(result_[*chosen]);
         return chosen.has_value();
@@ -125,7 +129,7 @@ private:
 
     bool repeat_call() {
         const std::optional<Variable> chosen = choose([&](Variable at) {
-            return result_[at].operation != Operation::call ? 0 : at + 1 == result_.size() ? 5 : 1;
+            return result_[at].operation != Operation::call ? 0 : is_last(at) ? odds::repeat_of_last_call : 1;
         });
         if (chosen) result_ = rewritten(result_, *chosen, [](Sequence& before, Statement& next) { before.add(next); });
         return chosen.has_value();
@@ -137,14 +141,15 @@ private:
         return choose([&](Variable at) {
             const program::Class* type = at < std::min(end, parent_.classes.size()) ? parent_.classes[at] : nullptr;
             if (type == nullptr || type->access().is_enum()) return 0.0;
-            const bool is_near = at + 1 == result_.size() || std::ranges::count(last_inputs, at) > 0;
-            return (is_near ? 4 : 1) * (type->in_project() || at + 1 == result_.size() ? 1 : 0.3);
+            const bool is_near = is_last(at) || std::ranges::count(last_inputs, at) > 0;
+            return (is_near ? odds::object_near_last_statement : 1) *
+                   (type->in_project() || is_last(at) ? 1 : odds::object_of_library);
         });
     }
 
     void insert_call() {
         const Variable last = result_.size() - 1;
-        if (!hints_.setters.empty() && random_.percent(40)) {
+        if (!hints_.setters.empty() && random_.percent(odds::insert_hinted_setter)) {
             const construction::Action& setter = *random_.pick_early(hints_.setters);
             const std::string owner = sequence::descriptor_of(setter.member.owner);
             const std::optional<Variable> object = choose([&](Variable at) {
@@ -160,14 +165,15 @@ private:
         }
         const std::optional<Variable> object = choose_object(last);
         if (!object) return change();
-        insert_after(*object,
-                     [&](Builder& at) { at.exercise(*object, *parent_.classes[*object], random_.percent(60), 1); });
+        insert_after(*object, [&](Builder& at) {
+            at.exercise(*object, *parent_.classes[*object], random_.percent(odds::insert_only_setter), 1);
+        });
     }
 
     /// Just before the last statement, or straight after `object`, so that those who copy its state see the change.
     void insert_after(Variable object, const std::function<void(Builder&)>& add) {
         const Variable last = result_.size() - 1;
-        result_ = rewritten(result_, random_.percent(60) ? last : std::min(object + 1, last),
+        result_ = rewritten(result_, random_.percent(odds::insert_before_last) ? last : std::min(object + 1, last),
                             [&](Sequence& before, Statement&) {
                                 Builder at = builder(before);
                                 add(at);

@@ -4,6 +4,7 @@
 
 #include "fika/support/base/text.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
+#include "odds.hpp"
 
 namespace fika::search {
 namespace {
@@ -29,7 +30,7 @@ std::string as_bytes(std::int64_t value, unsigned width, bool big_endian) {
 
 /// At one of the places where `text` holds `part`.
 bool replace_somewhere(std::string& text, std::string_view part, std::string_view by, Random& random) {
-    std::size_t at = text.find(part, random.percent(50) ? 0 : random.below(text.size() + 1));
+    std::size_t at = text.find(part, random.coin() ? 0 : random.below(text.size() + 1));
     if (at == std::string::npos) at = text.find(part);
     if (at != std::string::npos) text.replace(at, part.size(), by);
     return at != std::string::npos;
@@ -44,10 +45,11 @@ Repair repair_text(Statement literal, std::int64_t seen, std::int64_t wanted, Ra
                            : magnitude < 0x10000           ? 2
                            : magnitude >> 32U == 0         ? 4
                                                            : 8;
-    const bool big_endian = random.percent(50);
+    const bool big_endian = random.coin();
     const std::string bytes = as_bytes(wanted, width, big_endian);
     bool changed = true;
-    if (seen == std::ssize(text) && wanted >= 0 && wanted <= longest_padded_text && random.percent(70)) {
+    if (seen == std::ssize(text) && wanted >= 0 && wanted <= longest_padded_text &&
+        random.percent(odds::pad_to_length)) {
         text.resize(static_cast<std::size_t>(wanted), is_binary ? '\0' : 'a');
     } else if (seen == -1) {
         text += bytes;
@@ -57,40 +59,40 @@ Repair repair_text(Statement literal, std::int64_t seen, std::int64_t wanted, Ra
         changed = replace_somewhere(text, as_bytes(seen, width, big_endian), bytes, random);
     }
     const bool usable = changed && (is_binary || is_utf8(text));
-    return {std::move(literal), usable ? 1.0 : 0.0};
+    return {std::move(literal), usable ? odds::part_of_text : 0};
 }
 
 Repair repair(const Statement& literal, std::int64_t seen, std::int64_t wanted, Random& random) {
     // For `<` and `!=`, the value beside the other operand is the one that is wanted.
-    const std::uint64_t goal = static_cast<std::uint64_t>(wanted) + (random.percent(60)   ? 0
-                                                                     : random.percent(50) ? 1
-                                                                                          : ~0ULL);
+    const std::uint64_t step = random.percent(odds::exact_operand) ? 0 : random.coin() ? 1 : ~0ULL;
+    const std::uint64_t goal = static_cast<std::uint64_t>(wanted) + step;
     if (!sequence::is_primitive(literal.type))
         return repair_text(literal, seen, static_cast<std::int64_t>(goal), random);
     if (literal.type == "F" || literal.type == "D" || literal.type == "Z") return {};
     // This is also right for an operand that is the literal plus something.
     const std::uint64_t moved = literal.bits + goal - static_cast<std::uint64_t>(seen);
     return {sequence::integer_literal(literal.type, static_cast<std::int64_t>(moved)),
-            static_cast<std::int64_t>(literal.bits) == seen ? 2 : 0.3};
+            static_cast<std::int64_t>(literal.bits) == seen ? odds::equal_number : odds::any_number};
 }
 
 Repair repair(const Statement& literal, double seen, double wanted, Random& random) {
     const double goal = wanted + (static_cast<double>(random.below(3)) - 1) / 2;
-    if (literal.type == "F") return {sequence::float_literal(static_cast<float>(goal)), 0.5};
+    if (literal.type == "F") return {sequence::float_literal(static_cast<float>(goal)), odds::any_float};
     if (literal.type != "D") return {};
-    return {sequence::double_literal(goal), literal.bits == std::bit_cast<std::uint64_t>(seen) ? 2 : 0.3};
+    return {sequence::double_literal(goal),
+            literal.bits == std::bit_cast<std::uint64_t>(seen) ? odds::equal_number : odds::any_number};
 }
 
 Repair repair(Statement literal, const std::string& seen, const std::string& wanted, Random& random) {
     if (sequence::is_primitive(literal.type)) return {};
     std::string& text = literal.text;
-    const double confidence = text == seen ? 4 : 1;
+    const double confidence = text == seen ? odds::equal_text : odds::part_of_text;
     // A prefix or a suffix must leave the rest, which an earlier condition may want.
-    const std::string by = random.percent(60) ? wanted : random.percent(50) ? wanted + seen : seen + wanted;
+    const std::string by = random.percent(odds::exact_operand) ? wanted : random.coin() ? wanted + seen : seen + wanted;
     if ((text == seen || !seen.empty()) && replace_somewhere(text, seen, by, random))
         return {std::move(literal), confidence};
     text = wanted;
-    return {std::move(literal), 0.05};
+    return {std::move(literal), odds::any_text};
 }
 
 Repair repair_operand(const Statement& literal, const worker::Trace::Operand& seen,

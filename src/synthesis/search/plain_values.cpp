@@ -5,6 +5,7 @@
 #include "fika/synthesis/junit/literals.hpp"
 #include "fika/synthesis/search/builder.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
+#include "odds.hpp"
 
 // The values that need no maker: strings, boxes, arrays, classes, streams and files.
 namespace fika::search {
@@ -57,16 +58,20 @@ std::optional<Variable> Builder::plain_value(const Type& type, const Purpose& pu
         return add(literals_.draw(primitive, purpose));
     }
     const std::string_view name = type.name;
-    if (name == "java/lang/String" || (name == "java/lang/CharSequence" && random_.percent(90))) return text(purpose);
+    if (name == "java/lang/String" ||
+        (name == "java/lang/CharSequence" && random_.percent(odds::string_for_char_sequence)))
+        return text(purpose);
     if (construction::is_among(name, " java/lang/Object java/lang/Number java/lang/Comparable java/io/Serializable ")) {
         return anything(type, purpose, depth);
     }
     if (name == "java/lang/Class" || name == "java/lang/reflect/Type") return class_literal(type, purpose);
     if (name == "java/io/File") return file(purpose, depth);
-    if (name == "java/io/InputStream" && random_.percent(hints_.exceptions.empty() ? 75 : 50))
+    if (name == "java/io/InputStream" &&
+        random_.percent(hints_.exceptions.empty() ? odds::plain_stream : odds::plain_stream_for_handler))
         return input_stream(purpose, depth);
-    if (name == "java/net/URL" && random_.percent(40)) return resource(literals_.resource(purpose), true);
-    if (name == "java/io/StringReader" || (name == "java/io/Reader" && random_.percent(50))) {
+    if (name == "java/net/URL" && random_.percent(odds::url_of_resource))
+        return resource(literals_.resource(purpose), true);
+    if (name == "java/io/StringReader" || (name == "java/io/Reader" && random_.percent(odds::string_reader))) {
         const Variable content = add(literals_.draw(sequence::string_type, {nullptr, "content"}));
         return add(sequence::construct({"java/io/StringReader", "<init>", "(Ljava/lang/String;)V"}, {content}));
     }
@@ -76,9 +81,10 @@ std::optional<Variable> Builder::plain_value(const Type& type, const Purpose& pu
 Variable Builder::text(const Purpose& purpose) {
     const bool is_location = purpose.mentions({"file", "path", "dir", "folder", "location", "url", "uri", "systemid"});
     const bool is_free = purpose.action == nullptr || purpose.action->samples.empty();
-    if (!is_free || !random_.percent(is_location ? 45 : 1)) return add(literals_.draw(sequence::string_type, purpose));
+    if (!is_free || !random_.percent(is_location ? odds::path_if_named : odds::path_otherwise))
+        return add(literals_.draw(sequence::string_type, purpose));
     const Variable place = file(purpose, 2);
-    if (!random_.percent(purpose.mentions({"url", "uri", "systemid"}) ? 80 : 15)) {
+    if (!random_.percent(purpose.mentions({"url", "uri", "systemid"}) ? odds::uri_if_named : odds::uri_otherwise)) {
         return jdk_call("java/io/File", "getPath", "()Ljava/lang/String;", place);
     }
     const Variable uri = jdk_call("java/io/File", "toURI", "()Ljava/net/URI;", place);
@@ -89,7 +95,8 @@ Variable Builder::anything(const Type& type, const Purpose& purpose, unsigned de
     const std::string wanted = type.erasure();
     for (unsigned tries = 0; tries < 4 && !is_too_deep(depth); ++tries) {
         std::string choice;
-        switch (random_.weighted({4, 2, hints_.classes.empty() ? 0.0 : 3, 2})) {
+        const double hinted = hints_.classes.empty() ? 0 : odds::any_hinted_object;
+        switch (random_.weighted({odds::any_string, odds::any_box, hinted, odds::any_named_type})) {
             case 0: choice = sequence::string_type; break;
             case 1: choice = sequence::boxed(std::string(1, random_.pick_early(std::string_view("IJDZ")))); break;
             case 2: choice = sequence::descriptor_of(random_.pick(hints_.classes)->name()); break;
@@ -106,9 +113,11 @@ Variable Builder::class_literal(const Type& type, const Purpose& purpose) {
         type.arguments.empty() ? sequence::parse_type(sequence::object_type) : without_wildcards(type.arguments[0]);
     std::string named = bound.erasure();
     const program::Class* base = types_.find(named);
-    if (named == sequence::object_type || (named == sequence::string_type && random_.percent(50))) {
+    if (named == sequence::object_type ||
+        (named == sequence::string_type && random_.percent(odds::literal_other_than_string))) {
         named = literals_.type_name(purpose);
-    } else if (base != nullptr && !materials_.makers.subtypes(*base).empty() && random_.percent(80)) {
+    } else if (base != nullptr && !materials_.makers.subtypes(*base).empty() &&
+               random_.percent(odds::literal_of_subtype)) {
         named = sequence::descriptor_of(random_.pick(materials_.makers.subtypes(*base))->name());
     }
     return add(sequence::class_literal(types_.is_accessible(named, package_) ? named : sequence::string_type));
@@ -118,23 +127,23 @@ Variable Builder::array(const Type& type, const Purpose& purpose, unsigned depth
     const std::string erased = type.erasure();
     if (!types_.is_accessible(erased, package_)) return add(sequence::null_of(erased));
     const Type& element = type.arguments[0];
-    if (element.kind == Type::Kind::primitive && random_.percent(20)) {
+    if (element.kind == Type::Kind::primitive && random_.percent(odds::array_of_zeros)) {
         constexpr std::array lengths{1, 4, 16, 512, 1024};
         return add(sequence::sized_array(erased, add(sequence::integer_literal("I", random_.pick(lengths)))));
     }
     if (erased == "[B") return bytes(purpose, depth);
     if (erased == "[C")
         return jdk_call("java/lang/String", "toCharArray", "()[C", add(literals_.draw(sequence::string_type, purpose)));
-    std::vector<Variable> elements(is_too_deep(depth) ? 0 : random_.weighted({3, 5, 2, 1, 0.4, 0.3, 0.2}));
+    std::vector<Variable> elements(is_too_deep(depth) ? 0 : random_.weighted(odds::elements_of_array));
     for (Variable& each : elements) each = value(element, purpose, depth + 1);
     return add(sequence::array_of(erased, std::move(elements)));
 }
 
 Variable Builder::bytes(const Purpose& purpose, unsigned depth) {
-    if (!is_too_deep(depth + 2) && random_.percent(25)) {
+    if (!is_too_deep(depth + 2) && random_.percent(odds::bytes_from_project_stream)) {
         if (const std::optional<Variable> written = written_bytes(depth)) return *written;
     }
-    if (!is_too_deep(depth + 2) && random_.percent(40)) {
+    if (!is_too_deep(depth + 2) && random_.percent(odds::packed_bytes)) {
         if (const std::optional<Variable> packed = packed_bytes(purpose, depth)) return *packed;
     }
     return add(sequence::bytes_of(literals_.bytes(purpose)));
@@ -148,7 +157,8 @@ std::optional<Variable> Builder::packed_bytes(const Purpose& purpose, unsigned d
     const Variable sink = add(sequence::construct({"java/io/ByteArrayOutputStream", "<init>", "()V"}, {}));
     const Variable writer = add(sequence::construct({packing->writer, "<init>", "(Ljava/io/OutputStream;)V"}, {sink}));
     if (packing->writer == zip_writer) {
-        const Variable name = add(sequence::string_literal(random_.percent(70) ? "a.txt" : literals_.text(purpose)));
+        const Variable name =
+            add(sequence::string_literal(random_.percent(odds::plain_entry_name) ? "a.txt" : literals_.text(purpose)));
         jdk_call(zip_writer, "putNextEntry", "(Ljava/util/zip/ZipEntry;)V", writer,
                  {add(sequence::construct({"java/util/zip/ZipEntry", "<init>", "(Ljava/lang/String;)V"}, {name}))});
     }
@@ -186,9 +196,9 @@ std::optional<Variable> Builder::written_bytes(unsigned depth) {
             value(constructor.signature.parameters[at], {&constructor, constructor.roles[at]}, depth + 2));
     }
     const Variable writer = add(sequence::construct(constructor.member, std::move(arguments)));
-    if (random_.percent(40)) exercise(writer, *constructor.owner, true, depth + 2);
+    if (random_.percent(odds::call_before_write)) exercise(writer, *constructor.owner, true, depth + 2);
     jdk_call("java/io/OutputStream", "write", "([B)V", writer, {add(sequence::bytes_of(literals_.bytes({})))});
-    if (random_.percent(30)) exercise(writer, *constructor.owner, false, depth + 2);
+    if (random_.percent(odds::call_after_write)) exercise(writer, *constructor.owner, false, depth + 2);
     jdk_call("java/io/OutputStream", "close", "()V", writer);
     return jdk_call("java/io/ByteArrayOutputStream", "toByteArray", "()[B", sink);
 }
@@ -208,15 +218,17 @@ std::optional<Variable> Builder::resource(std::string_view path, bool as_url) {
 }
 
 Variable Builder::input_stream(const Purpose& purpose, unsigned depth) {
-    if (random_.percent(35)) {
+    if (random_.percent(odds::stream_of_resource)) {
         if (const std::optional<Variable> stream = resource(literals_.resource(purpose), false)) return *stream;
     }
     return add(sequence::construct({"java/io/ByteArrayInputStream", "<init>", "([B)V"}, {bytes(purpose, depth)}));
 }
 
 Variable Builder::file(const Purpose& purpose, unsigned depth) {
-    if (random_.percent(purpose.mentions({"dir", "folder"}) ? 70 : 8)) return add(sequence::temporary_file(""));
-    if (const std::string_view path = random_.percent(30) ? literals_.resource(purpose) : ""; !path.empty()) {
+    if (random_.percent(purpose.mentions({"dir", "folder"}) ? odds::folder_if_named : odds::folder_otherwise))
+        return add(sequence::temporary_file(""));
+    if (const std::string_view path = random_.percent(odds::file_of_resource) ? literals_.resource(purpose) : "";
+        !path.empty()) {
         if (const std::optional<Variable> stream = resource(path, false)) {
             return add(sequence::temporary_file(after_last(path, '/'), *stream));
         }
@@ -225,7 +237,7 @@ Variable Builder::file(const Purpose& purpose, unsigned depth) {
     const std::string word = literals_.text({purpose.action, {}});
     const std::string extension = word.size() <= 12 ? junit::identifier(after_last(word, '.')) : "";
     const std::string name = "file." + (extension.size() > 1 && extension.size() < 7 ? extension : "txt");
-    if (random_.percent(20)) return add(sequence::temporary_file(name));
+    if (random_.percent(odds::missing_file)) return add(sequence::temporary_file(name));
     return add(sequence::temporary_file(name, bytes(purpose, depth)));
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fika/synthesis/search/editing.hpp"
+#include "odds.hpp"
 
 namespace fika::search {
 namespace {
@@ -43,11 +44,14 @@ void Pool::harvest(const sequence::Sequence& sequence, std::span<const sequence:
         const Class* type = class_at_run_time(types_, sequence[at], values[at]);
         if (type == nullptr || is_basic(*type)) continue;
         Shelf& shelf = shelf_of(*type);
-        if (shelf.size() >= pieces_always_taken && !random.percent(novel ? 50 : 1)) continue;
+        if (shelf.size() >= pieces_always_taken &&
+            !random.percent(novel ? odds::pool_from_novel_run : odds::pool_from_other_run))
+            continue;
 
         // Either as it was made, or with all that was done to it afterwards.
         Piece piece{.sequence = {}, .object = at, .type = type, .visibility = {}};
-        piece.sequence = slice(sequence, piece.object, shelf.empty() || random.percent(40) ? at + 1 : completed);
+        piece.sequence =
+            slice(sequence, piece.object, shelf.empty() || random.percent(odds::pool_as_made) ? at + 1 : completed);
         const auto is_same = [&](const Piece& other) { return other.sequence == piece.sequence; };
         if (piece.sequence.size() > (shelf.empty() ? 2 : 1) * longest_piece || std::ranges::any_of(shelf, is_same))
             continue;
@@ -77,7 +81,8 @@ const Piece* Pool::choose(const Class& type, std::string_view package, Random& r
     const auto* shelves = lookup(by_supertype_, &type);
     for (unsigned tries = 4; shelves != nullptr && tries > 0; --tries) {
         Shelf* const* own = lookup(by_class_, &type);
-        const Shelf& shelf = own != nullptr && random.percent(50) ? **own : *random.pick(*shelves);
+        const Shelf& shelf =
+            own != nullptr && random.percent(odds::pooled_of_exact_class) ? **own : *random.pick(*shelves);
         if (shelf.empty()) continue;
         const Piece& piece = random.pick(shelf);
         if (piece.visibility.allows(package)) return &piece;

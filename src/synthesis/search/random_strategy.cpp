@@ -1,5 +1,6 @@
 #include "fika/synthesis/search/builder.hpp"
 #include "fika/synthesis/search/strategy.hpp"
+#include "odds.hpp"
 
 namespace fika::search {
 namespace {
@@ -10,14 +11,13 @@ public:
         : campaign_(campaign), materials_(campaign.materials), random_(materials_.random) {}
 
     std::vector<Candidate> propose() override {
-        constexpr std::size_t per_round = 48;
         std::vector<const Goal*> open;
         for (const Goal& goal : campaign_.goals) {
             if (goal.is_open()) open.push_back(&goal);
         }
         std::vector<Candidate> candidates;
-        while ((!open.empty() || !campaign_.focus.empty()) && candidates.size() < per_round) {
-            const bool extends = !campaign_.archive.pioneers().empty() && random_.percent(25);
+        while ((!open.empty() || !campaign_.focus.empty()) && candidates.size() < odds::random_candidates_per_round) {
+            const bool extends = !campaign_.archive.pioneers().empty() && random_.percent(odds::extend_novel_sequence);
             candidates.push_back(
                 extends ? extension()
                         : fresh(open.empty() ? *random_.pick(campaign_.focus) : choose_method(*random_.pick(open))));
@@ -31,10 +31,10 @@ private:
         const findings::Findings& findings = campaign_.findings;
         const program::MethodId caller = random_.pick(findings.sites[goal.site].copies).caller;
         const std::span<const program::MethodId> entries = findings.routes.entry_points(caller);
-        if (entries.empty() || random_.percent(8))
+        if (entries.empty() || random_.percent(odds::call_any_method))
             return findings.program[program::MethodId(random_.below(findings.program.method_count()))];
         const program::Method& entry = findings.program[random_.pick_early(entries)];
-        return random_.percent(75) ? entry : random_.pick(entry.owner->methods());
+        return random_.percent(odds::call_entry_point) ? entry : random_.pick(entry.owner->methods());
     }
 
     Candidate fresh(const program::Method& method) {
@@ -42,7 +42,7 @@ private:
         Candidate candidate{.sequence = {}, .package = method.owner->package()};
         const std::vector<const construction::Example*>& examples = materials_.examples.of(*method.owner);
         const construction::Example* example =
-            !examples.empty() && random_.percent(15) ? random_.pick(examples) : nullptr;
+            !examples.empty() && random_.percent(odds::replay_example_instead) ? random_.pick(examples) : nullptr;
         if (example != nullptr) candidate.package = example->package;
         Builder builder(materials_, hints, candidate.package, candidate.sequence);
         const construction::Action* action = materials_.actions.of(method);
@@ -64,7 +64,7 @@ private:
         Candidate candidate{.sequence = trial.sequence.prefix(completed), .package = trial.package};
         for (sequence::Variable at = completed; at-- > 0;) {
             const program::Class* type = trial.classes[at];
-            if (type == nullptr || random_.percent(25)) continue;
+            if (type == nullptr || random_.percent(odds::skip_later_object)) continue;
             const construction::Hints hints{.classes = {type}};
             Builder(materials_, hints, candidate.package, candidate.sequence).exercise(at, *type, false);
             return candidate;

@@ -4,6 +4,7 @@
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/search/builder.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
+#include "odds.hpp"
 
 namespace fika::search {
 namespace {
@@ -52,8 +53,9 @@ bool Builder::can_write_override(const Method& method) const {
 /// One that the hints ask for, if the method may throw it. Else one that it declares.
 std::optional<Variable> Builder::exception_for(const Method& method) {
     const std::vector<std::string_view> declared = sequence::Types::declared_exceptions(method);
-    std::string_view name =
-        !declared.empty() && random_.percent(80) ? random_.pick(declared) : "java/lang/RuntimeException";
+    std::string_view name = !declared.empty() && random_.percent(odds::throw_declared_exception)
+                                ? random_.pick(declared)
+                                : "java/lang/RuntimeException";
     if (!hints_.exceptions.empty()) {
         const std::string_view hinted = random_.pick_early(hints_.exceptions);
         const auto allows = [&](std::string_view other) {
@@ -70,7 +72,7 @@ std::optional<Variable> Builder::exception_for(const Method& method) {
         const construction::Action* action =
             constructor.info->is_constructor() ? materials_.actions.of(constructor) : nullptr;
         if (action != nullptr && action->visibility.allows(package_))
-            lottery.offer(action, action->roles.size() < 2 ? 1 : 0.05);
+            lottery.offer(action, action->roles.size() < 2 ? 1 : odds::exception_with_many_arguments);
     }
     if (lottery.winner() == nullptr) return std::nullopt;
     return perform(*lottery.winner(), std::nullopt, 4);
@@ -87,9 +89,10 @@ void Builder::answer(Answers& answers, const Type& type, const Method& method, b
     if (declared == "V") return;
     const Type result =
         types_.is_subtype(signature.result.erasure(), declared) ? signature.result : sequence::parse_type(declared);
-    if (result.name == type.name && random_.percent(50)) return answers.add(method, Answer::Kind::returns_this, 0);
+    if (result.name == type.name && random_.percent(odds::return_this))
+        return answers.add(method, Answer::Kind::returns_this, 0);
     const auto same = std::ranges::find(signature.parameters, result);
-    if (same != signature.parameters.end() && random_.percent(40)) {
+    if (same != signature.parameters.end() && random_.percent(odds::return_argument)) {
         return answers.add(method, Answer::Kind::returns_argument,
                            static_cast<std::size_t>(same - signature.parameters.begin()));
     }
@@ -126,7 +129,7 @@ std::optional<Variable> Builder::stand_in(const Type& type, unsigned depth) {
 
     const auto is_called = [&](const Method& method) { return std::ranges::count(hints_.called, method.name()) > 0; };
     const bool endless = !base->in_project() && is_read_to_its_end(types_, erased);
-    const bool faulty = random_.percent(hints_.exceptions.empty() ? 8 : 65);
+    const bool faulty = random_.percent(hints_.exceptions.empty() ? odds::faulty : odds::faulty_for_handler);
     // A stream also fails in methods that have a body.
     if (faulty && base->origin() == program::Origin::platform) {
         for (const Method& method : base->methods()) {
@@ -138,8 +141,11 @@ std::optional<Variable> Builder::stand_in(const Type& type, unsigned depth) {
     const Type concrete = without_wildcards(type);
     for (const Method* method : methods) {
         const bool matters = methods.size() <= 4 || is_called(*method);
-        const bool throws = endless || (faulty && random_.percent(is_called(*method) || methods.size() == 1 ? 70 : 20));
-        if (throws || matters || random_.percent(20)) answer(answers, concrete, *method, throws, depth);
+        const bool throws = endless || (faulty && random_.percent(is_called(*method) || methods.size() == 1
+                                                                      ? odds::called_method_throws
+                                                                      : odds::other_method_throws));
+        if (throws || matters || random_.percent(odds::answer_uncalled_method))
+            answer(answers, concrete, *method, throws, depth);
     }
     sequence::Statement statement =
         sequence::stand_in(std::move(constructor), std::move(answers.inputs), std::move(answers.list));

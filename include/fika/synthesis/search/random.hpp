@@ -24,6 +24,8 @@ public:
     std::uint32_t early(std::size_t end) { return below(below(end) + 1); }
     double fraction() { return static_cast<double>(next() >> 11U) * 0x1p-53; }
     bool percent(unsigned chance) { return below(100) < chance; }
+    /// For a choice between equals.
+    bool coin() { return percent(50); }
 
     /// These must not be empty.
     template <typename Range>
