@@ -5,7 +5,6 @@
 #include "fika/features/generate/covering_array.hpp"
 #include "fika/input/classfile/descriptor.hpp"
 #include "fika/support/base/strings.hpp"
-#include "fika/synthesis/construction/jdk_makers.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 
 namespace fika::generate {
@@ -64,9 +63,9 @@ Planner::Planner(const sequence::Types& types, construction::Makers& makers, uns
                                         "java/lang/Double",    "java/util/HashMap",   "java/lang/Boolean",
                                         "java/lang/Long",      "java/lang/Character", "java/math/BigDecimal",
                                         "java/math/BigInteger"};
-    for (const construction::JdkMaker& maker : construction::jdk_makers()) {
-        if (maker.member.starts_with("<init>") && std::ranges::count(names, maker.owner) == 0)
-            names.push_back(maker.owner);
+    for (const construction::Maker& maker : construction::jdk_makers(types.program())) {
+        const std::string_view name = maker.owner->name();
+        if (maker.is_constructor() && std::ranges::count(names, name) == 0) names.push_back(name);
     }
     for (const std::string_view name : names) {
         if (const Class* type = types.program().find(name)) in_jdk_.push_back(type);

@@ -2,7 +2,6 @@
 
 #include "fika/model/frameworks/names.hpp"
 #include "fika/support/base/strings.hpp"
-#include "fika/synthesis/construction/jdk_makers.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 
 namespace fika::construction {
@@ -16,10 +15,35 @@ constexpr std::size_t largest_library = 1500;
 
 }  // namespace
 
-Makers::Makers(const sequence::Types& types, Actions& actions) : types_(types), actions_(actions) {
+std::string Maker::result() const {
+    if (is_constructor()) return sequence::descriptor_of(owner->name());
+    return std::string(method != nullptr ? after_last(method->descriptor(), ')') : field->descriptor);
+}
+
+std::vector<Maker> declared_makers(const Class& type) {
+    std::vector<Maker> makers;
+    for (const program::Method& method : type.methods()) makers.push_back({.owner = &type, .method = &method});
+    for (const classfile::FieldInfo& field : type.file().fields) {
+        if (field.access.is_static()) makers.push_back({.owner = &type, .field = &field});
+    }
+    return makers;
+}
+
+std::vector<Maker> makers_of_supertypes(const Class& type, const sequence::Types& types) {
+    std::vector<Maker> makers = declared_makers(type);
+    std::erase_if(makers, [&](const Maker& maker) {
+        const std::string result = maker.result();
+        return !maker.access().is_static() || result == sequence::object_type ||
+               !types.is_subtype(sequence::descriptor_of(type.name()), result);
+    });
+    return makers;
+}
+
+Makers::Makers(const sequence::Types& types) : types_(types) {
     const program::Program& program = types.program();
-    add_jdk_makers();
+    for (const Maker& maker : jdk_makers(program)) add(maker, true);
     for (const Class* type : program.classes()) {
+        if (!program.sees(*type)) continue;
         add_class(*type);
         const classfile::ConstantPool& pool = type->file().pool;
         for (std::uint16_t index = 1; index < pool.size(); ++index) {
@@ -37,70 +61,37 @@ Makers::Makers(const sequence::Types& types, Actions& actions) : types_(types), 
     }
 }
 
-void Makers::add(const Source& source, std::string_view result, bool is_direct) {
-    const Class* made = types_.find(result);
+void Makers::add(const Maker& maker, bool is_direct) {
+    const Class* made = types_.find(maker.result());
     if (made == nullptr) return;
-    const bool by_jdk = source.owner->origin() == Origin::platform;
-    const program::Lineage& lineage = types_.program().lineage(*made);
-    for (const auto* group : {&lineage.classes, &lineage.interfaces}) {
-        for (const Class* above : *group) {
-            if (above != made && above->name() == "java/lang/Object") continue;
-            Tier tier = !is_direct ? getter : above == made ? exact : of_subtype;
-            // A test takes the JDK's own list or stream, long before one of the project's many.
-            if (above->origin() == Origin::platform && !by_jdk) {
-                if (!source.owner->in_project() || (!is_direct && made->name().starts_with("java/"))) continue;
-                tier = getter;
-            }
-            ways_[above].tiers[tier].push_back(source);
+    for_each_supertype(types_.program(), *made, [&](const Class& above) {
+        if (&above != made && above.name() == "java/lang/Object") return;
+        Tier tier = !is_direct ? getter : &above == made ? exact : of_subtype;
+        // A test takes the JDK's own list or stream, long before one of the project's many.
+        if (above.origin() == Origin::platform && maker.owner->origin() != Origin::platform) {
+            if (!maker.owner->in_project() || (!is_direct && made->name().starts_with("java/"))) return;
+            tier = getter;
         }
-    }
+        by_type_[&above][tier].push_back(maker);
+    });
 }
 
 void Makers::add_class(const Class& type) {
-    if (!added_.insert(&type).second || (means(type.name(), frameworks::Meaning::test_library) && !type.in_project()))
-        return;
+    if (!added_.insert(&type).second) return;
+    if (!type.in_project() && means(type.name(), frameworks::Meaning::test_library)) return;
     const std::string own = sequence::descriptor_of(type.name());
     const bool in_jdk = type.origin() == Origin::platform;
-    const auto is_hidden = [&](classfile::Access access) {
-        return access.is_private() || access.is_synthetic() || (!type.in_project() && !access.is_public());
-    };
     const bool is_factory = type.name().ends_with("Builder") || type.name().ends_with("Factory");
-    for (const program::Method& method : type.methods()) {
-        const std::string_view result = method.info->is_constructor() ? own : after_last(method.descriptor(), ')');
-        if (is_hidden(method.access()) || (in_jdk && !method.info->is_constructor())) continue;
-        if (method.info->is_constructor() && type.access().is_abstract()) continue;
+    for (const Maker& maker : declared_makers(type)) {
+        const classfile::Access access = maker.access();
+        if (access.is_private() || access.is_synthetic() || (!type.in_project() && !access.is_public())) continue;
+        if (maker.is_constructor() ? type.access().is_abstract() : in_jdk && maker.method != nullptr) continue;
+        const std::string result = maker.result();
         // What returns its own receiver makes nothing.
-        if (method.is_virtual() && (result == own || result == sequence::object_type)) continue;
-        add({&type, &method, nullptr}, result, !method.is_virtual() || (is_factory && !result.ends_with("Builder;")));
+        if (maker.needs_receiver() && (result == own || result == sequence::object_type)) continue;
+        add(maker, !maker.needs_receiver() || (is_factory && !result.ends_with("Builder;")));
     }
-    for (const classfile::FieldInfo& field : type.file().fields) {
-        if (field.access.is_static() && !is_hidden(field.access)) add({&type, nullptr, &field}, field.descriptor, true);
-    }
-    if (type.access().is_abstract() || in_jdk) return;
-    const program::Lineage& lineage = types_.program().lineage(type);
-    for (const auto* group : {&lineage.classes, &lineage.interfaces}) {
-        for (const Class* above : *group) ways_[above].subtypes.push_back(&type);
-    }
-}
-
-void Makers::add_jdk_makers() {
-    for (const JdkMaker& maker : jdk_makers()) {
-        const Class* owner = types_.program().find(maker.owner);
-        if (owner == nullptr) continue;
-        for (const program::Method& method : owner->methods()) {
-            if (!maker.member.starts_with(method.name()) || !contains(maker.member, "(") ||
-                !method.descriptor().starts_with(maker.member.substr(method.name().size()))) {
-                continue;
-            }
-            Action* action = actions_.of(method);
-            if (action == nullptr) continue;
-            action->samples = maker.samples;
-            add({owner, &method, nullptr}, action->signature.result.erasure(), true);
-        }
-        for (const classfile::FieldInfo& field : owner->file().fields) {
-            if (field.name == maker.member) add({owner, nullptr, &field}, field.descriptor, true);
-        }
-    }
+    if (!type.access().is_abstract() && !in_jdk) subtypes_.add(types_.program(), type);
 }
 
 void Makers::add_library_of(const Class& type) {
@@ -115,20 +106,21 @@ void Makers::add_library_of(const Class& type) {
     if (whole) names.clear();
 }
 
-const Makers::Ways& Makers::ways_to(const Class& type) {
-    if (ways_[&type].complete) return ways_[&type];
+const Makers::Tiers& Makers::of(const Class& type) {
+    if (!completed_.insert(&type).second) return by_type_[&type];
     if (type.origin() == Origin::dependency) add_library_of(type);
-    const bool is_open = type.access().is_enum() || is_plain_data_in_jdk(type.name());
-    const bool is_listed = !ways_[&type].tiers[exact].empty() && !type.access().is_enum();
-    if (type.origin() == Origin::platform && is_open && !is_listed) add_class(type);
-    ways_[&type].complete = true;
-    return ways_[&type];
+    const bool is_unlisted = by_type_[&type][exact].empty();
+    if (type.origin() == Origin::platform) {
+        if (type.access().is_enum() || (is_unlisted && is_plain_data_in_jdk(type.name()))) add_class(type);
+    } else if (is_unlisted && !type.access().is_abstract()) {
+        by_type_[&type][exact] = makers_of_supertypes(type, types_);
+    }
+    return by_type_[&type];
 }
 
-std::span<const Class* const> Makers::subtypes(const Class& type) { return ways_to(type).subtypes; }
-
-Action* Makers::action_of(const Source& source) {
-    return source.method != nullptr ? actions_.of(*source.method) : actions_.of(*source.owner, *source.field);
+std::span<const Class* const> Makers::subtypes(const Class& type) {
+    of(type);
+    return subtypes_.below(type.name());
 }
 
 }  // namespace fika::construction

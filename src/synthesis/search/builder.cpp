@@ -9,6 +9,8 @@
 namespace fika::search {
 namespace {
 
+using construction::Action;
+using construction::Makers;
 using program::Class;
 using sequence::descriptor_of;
 using sequence::Operation;
@@ -25,19 +27,19 @@ bool is_container(const sequence::Types& types, const Class& type) {
 }
 
 /// Those that have worked are likelier. Null if there is none that `package` can see.
-construction::Action* choose_maker(construction::Makers& makers, const program::Class& type, std::string_view package,
-                                   Random& random, bool allow_getters) {
-    const auto& tiers = makers.ways_to(type).tiers;
-    const auto weight = [&](construction::Makers::Tier tier, double share) { return tiers[tier].empty() ? 0 : share; };
-    Lottery<construction::Action> lottery(random);
+Action* choose_maker(Materials& materials, const Class& type, std::string_view package, bool wants_getters) {
+    const Makers::Tiers& tiers = materials.makers.of(type);
+    Random& random = materials.random;
+    const auto weight = [&](Makers::Tier tier, double share) { return tiers[tier].empty() ? 0 : share; };
+    Lottery<Action> lottery(random);
     // A few draws stand for a list that can have thousands.
     constexpr unsigned draws = 3;
     for (unsigned draw = 0; draw < (lottery.winner() == nullptr ? 4 * draws : draws); ++draw) {
-        const std::vector<construction::Makers::Source>& tier =
-            tiers[random.weighted({weight(construction::Makers::exact, 6), weight(construction::Makers::of_subtype, 3),
-                                   weight(construction::Makers::getter, allow_getters ? 1 : 0.01)})];
+        const std::vector<construction::Maker>& tier = tiers[random.weighted(
+            {weight(Makers::exact, odds::maker_of_exact_class), weight(Makers::of_subtype, odds::maker_of_subtype),
+             weight(Makers::getter, wants_getters ? odds::getter : odds::getter_where_unwanted)})];
         if (tier.empty()) break;
-        construction::Action* action = makers.action_of(random.pick(tier));
+        Action* action = materials.action_of(random.pick(tier));
         if (action != nullptr && action->visibility.allows(package)) lottery.offer(action, action->merit());
     }
     return lottery.winner();
@@ -110,8 +112,7 @@ std::optional<Variable> Builder::make(const Type& type, const Class& wanted, uns
                             wanted.package() != "java/util/function";
     const Piece* piece = only_plain ? nullptr : materials_.pool.choose(wanted, package_, random_);
     if (piece != nullptr && out_.size() + piece->sequence.size() > 2 * longest_built) piece = nullptr;
-    const construction::Action* maker =
-        choose_maker(materials_.makers, wanted, package_, random_, !only_plain && depth < 3);
+    const Action* maker = choose_maker(materials_, wanted, package_, !only_plain && depth < 3);
     if (maker != nullptr && is_too_deep(depth) && (maker->needs_receiver() || !maker->roles.empty())) maker = nullptr;
 
     const bool by_jdk = maker != nullptr && maker->owner->origin() == program::Origin::platform;
@@ -135,6 +136,10 @@ std::optional<Variable> Builder::make(const Type& type, const Class& wanted, uns
         made_type = piece->type;
     } else if (!made && maker != nullptr) {
         made = perform(*maker, std::nullopt, depth + 1, type);
+        const std::string name = descriptor_of(wanted.name());
+        if (made && !types_.is_subtype(out_[*made].type, name)) {
+            made = types_.is_accessible(name, package_) ? add(sequence::cast(name, *made)) : std::optional<Variable>();
+        }
         if (made) made_type = types_.find(out_[*made].type);
     }
     if (!made || made_type == nullptr || made_type->access().is_enum() || is_too_deep(depth)) return made;
@@ -146,7 +151,7 @@ Variable Builder::set_up(Variable object, const Class& type, unsigned depth) {
     if (type.origin() == program::Origin::platform) {
         if (origin != Operation::construct || !is_container(types_, type)) return object;
         const bool is_map = types_.is_subtype(out_[object].type, "Ljava/util/Map;");
-        const construction::Action* adder = materials_.actions.of(*types_.find_method(
+        const Action* adder = materials_.actions.of(*types_.find_method(
             is_map
                 ? sequence::Member("java/util/Map", "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;")
                 : sequence::Member("java/util/Collection", "add", "(Ljava/lang/Object;)Z")));
@@ -168,18 +173,18 @@ Variable Builder::set_up(Variable object, const Class& type, unsigned depth) {
 }
 
 std::optional<Variable> Builder::exercise(Variable object, const Class& type, bool setters_only, unsigned depth) {
-    Lottery<const construction::Action> lottery(random_);
-    const auto offer = [&](const construction::Action* action, double weight) {
+    Lottery<const Action> lottery(random_);
+    const auto offer = [&](const Action* action, double weight) {
         if (action->visibility.allows(package_)) lottery.offer(action, weight * action->merit());
     };
     const std::string name = descriptor_of(type.name());
     for (unsigned draw = 0; draw < 4 && !hints_.setters.empty(); ++draw) {
-        const construction::Action* setter = random_.pick_early(hints_.setters);
+        const Action* setter = random_.pick_early(hints_.setters);
         if (setter->needs_receiver() && types_.is_subtype(name, descriptor_of(setter->member.owner)))
             offer(setter, odds::hinted_setter);
     }
     const construction::Actions::Repertoire& repertoire = materials_.actions.repertoire(type);
-    const std::vector<construction::Action*>& choices = setters_only ? repertoire.setters : repertoire.all;
+    const std::vector<Action*>& choices = setters_only ? repertoire.setters : repertoire.all;
     // A class's own methods come before those that it inherits.
     for (unsigned draw = 0; draw < 2 && !choices.empty(); ++draw)
         offer(draw == 0 ? random_.pick_early(choices) : random_.pick(choices), 1);
@@ -201,7 +206,7 @@ const Class* Builder::class_within(const std::vector<Type>& bounds) {
 }
 
 /// The action's signature without type variables, as far as anything says what they stand for.
-sequence::MethodSignature Builder::instantiate(const construction::Action& action, std::optional<Variable> receiver,
+sequence::MethodSignature Builder::instantiate(const Action& action, std::optional<Variable> receiver,
                                                const Type& wish) {
     const bool is_generic = action.signature.result.has_variables() ||
                             std::ranges::any_of(action.signature.parameters, &Type::has_variables);
@@ -231,8 +236,8 @@ sequence::MethodSignature Builder::instantiate(const construction::Action& actio
     return signature;
 }
 
-std::optional<Variable> Builder::perform(const construction::Action& action, std::optional<Variable> receiver,
-                                         unsigned depth, const Type& wish) {
+std::optional<Variable> Builder::perform(const Action& action, std::optional<Variable> receiver, unsigned depth,
+                                         const Type& wish) {
     if (action.needs_receiver() && !receiver) {
         // As with `List<E>.iterator()`, the arguments of a receiver of the JDK are those of the result.
         const bool hands_on = action.owner->package() == "java/util";

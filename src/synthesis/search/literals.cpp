@@ -24,10 +24,6 @@ constexpr auto common_documents = std::to_array<std::string_view>(
     {"a", "", "a,b\n1,2\n", "a=b\n", "a: b\n", "[a]\nb=c\n", "{}", R"({"a": "b"})", R"([{"a": 1, "b": "c"}])",
      R"({"a": [1, 2.5, true, null], "b": {"c": "d"}})", "[]", "<a/>", R"(<a b="c"><d>e</d></a>)", "one\ntwo\n"});
 
-constexpr auto common_types = std::to_array<std::string_view>(
-    {"Ljava/lang/String;", "Ljava/lang/Object;", "Ljava/lang/Integer;", "I", "Ljava/util/ArrayList;",
-     "Ljava/util/HashMap;", "Ljava/util/List;", "[Ljava/lang/String;", "Ljava/util/Date;", "Ljava/lang/Boolean;"});
-
 constexpr auto small_integers =
     std::to_array<std::int64_t>({0, 0, 0, 1, 1, 1, 1, 2, 2, 3, -1, 4, 8, 10, 16, 100, 1024});
 constexpr auto extreme_integers =
@@ -84,7 +80,7 @@ std::string Literals::type_name(const Purpose& purpose) {
     const std::vector<std::string>& known = nearby(purpose).types;
     switch (random_.weighted({odds::common_type, known.empty() ? 0 : odds::type_from_code,
                               hints_.classes.empty() ? 0 : odds::hinted_type, odds::any_project_type})) {
-        case 0: return std::string(random_.pick_early(common_types));
+        case 0: return std::string(random_.pick_early(construction::common_class_literals()));
         case 1: return random_.pick(known);
         case 2: return sequence::descriptor_of(random_.pick(hints_.classes)->name());
         default: return sequence::descriptor_of(random_.pick(materials_.types.program().classes())->name());

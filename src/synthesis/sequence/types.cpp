@@ -66,7 +66,8 @@ bool Types::is_accessible(std::string_view type, std::string_view package) const
     type.remove_prefix(type.find_first_not_of('['));
     if (is_primitive(type)) return true;
     const Class* found = find(type);
-    if (found == nullptr || !program::is_nameable(program_, *found)) return false;
+    // A written test must not depend on the project's own tests, which may be in another source set.
+    if (found == nullptr || found->is_test() || !program::is_nameable(program_, *found)) return false;
     if (found->origin() == program::Origin::platform && !is_exported_by_jdk(found->name())) return false;
     if (found->package() == package) return true;
     if (found->package().empty()) return false;

@@ -1,1 +1,1 @@
-fika_module(symbolic USES callgraph dataflow worker junit sequence TEST_USES explore LIBRARIES third_party::z3)
+fika_module(symbolic USES callgraph construction dataflow worker junit sequence TEST_USES explore LIBRARIES third_party::z3)

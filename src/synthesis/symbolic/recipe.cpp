@@ -133,6 +133,11 @@ Variable Recipe::add_hole(std::string name, sequence::Type of) {
     return at;
 }
 
+void Recipe::add_receiver(std::string name, const program::Method& method) {
+    add_hole(std::move(name), sequence::Type::of_class(method.owner->name()));
+    holes.back().is_required = true;
+}
+
 std::vector<Variable> Recipe::add_parameters(const program::Method& method, const sequence::Bindings& bindings,
                                              std::string_view prefix) {
     const sequence::MethodSignature signature = sequence::Types::signature(method);

@@ -26,6 +26,7 @@ struct Recipe {
     const Routine* routine = nullptr;
 
     sequence::Variable add_hole(std::string name, sequence::Type of);
+    void add_receiver(std::string name, const program::Method& method);
     /// One for each parameter, named after `prefix`.
     std::vector<sequence::Variable> add_parameters(const program::Method& method, const sequence::Bindings& bindings,
                                                    std::string_view prefix);

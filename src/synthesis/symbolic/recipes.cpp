@@ -10,6 +10,7 @@
 namespace fika::symbolic {
 namespace {
 
+using construction::Maker;
 using program::Class;
 using program::Method;
 using sequence::descriptor_of;
@@ -20,21 +21,44 @@ constexpr std::size_t most_statics = 3;
 constexpr std::size_t most_subtypes = 12;
 constexpr std::size_t most_pooled = 3;
 
-/// Few parameters first, and objects count for more than numbers.
-std::vector<const Method*> simplest_first(std::vector<const Method*> methods) {
-    const auto weight = [](const Method* method) {
-        std::size_t sum = 0;
-        for (const classfile::Type type : classfile::parse_method_type(method->descriptor()).parameters) {
-            sum += !type.is_reference() || type.descriptor == sequence::string_type ? 1 : 3;
-        }
-        return sum;
-    };
-    std::ranges::stable_sort(methods, {}, weight);
-    return methods;
+/// Each parameter adds to it, and an object more than a number.
+std::size_t effort_of(const Maker& maker) {
+    if (maker.method == nullptr) return 0;
+    std::size_t sum = maker.needs_receiver() ? 3 : 0;
+    for (const classfile::Type type : classfile::parse_method_type(maker.method->descriptor()).parameters) {
+        sum += !type.is_reference() || type.descriptor == sequence::string_type ? 1 : 3;
+    }
+    return sum;
 }
 
-sequence::Statement call_without_receiver(const Method& method, const std::vector<sequence::Variable>& arguments) {
-    if (!method.info->is_constructor()) return sequence::call_static(method.ref(), arguments);
+/// Whether it needs an object of the type in order to make one.
+bool takes(const Maker& maker, const Type& type) {
+    return maker.method != nullptr && contains(before_last(maker.method->descriptor(), ')'), type.erasure());
+}
+
+/// How a condition names it, like `new Node(..)`, `Locale.US` or `URI.create("a")`.
+std::string text_of(const Maker& maker, std::string_view sample) {
+    const std::string owner = simple_name(descriptor_of(maker.owner->name()));
+    if (maker.method == nullptr) return fmt::format("{}.{}", owner, maker.field->name);
+    std::string list = maker.method->descriptor().starts_with("()") ? "" : "..";
+    if (!sample.empty()) list = fmt::format("\"{}\"", sample);
+    if (!maker.is_constructor()) return fmt::format("{}.{}({})", owner, maker.method->name(), list);
+    return fmt::format("new {}({}){}", owner, list, maker.owner->access().is_abstract() ? " {..}" : "");
+}
+
+/// The solver cannot invent a valid date or algorithm name, so the first text that the maker takes is fixed.
+void fill_with_sample(Recipe& recipe, std::string_view sample, const sequence::Types& types) {
+    const auto hole = std::ranges::find_if(
+        recipe.holes, [&](const Hole& each) { return types.is_subtype(sequence::string_type, each.type.erasure()); });
+    if (hole == recipe.holes.end()) return;
+    recipe.code[hole->at] = sequence::string_literal(sample);
+    recipe.holes.erase(hole);
+}
+
+/// A receiver is the recipe's first statement.
+sequence::Statement call_of(const Method& method, const std::vector<sequence::Variable>& arguments) {
+    if (method.access().is_static()) return sequence::call_static(method.ref(), arguments);
+    if (!method.info->is_constructor()) return sequence::call(method.ref(), 0, arguments);
     return method.owner->access().is_abstract() ? sequence::stand_in(method.ref(), arguments)
                                                 : sequence::construct(method.ref(), arguments);
 }
@@ -51,12 +75,8 @@ const Recipe* Recipes::keep(Recipe recipe, bool is_exact) {
 
 const Recipe& Recipes::test() {
     const Method& method = *query_.method;
-    const bool has_receiver = !method.access().is_static() && !method.info->is_constructor();
     Recipe recipe;
-    if (has_receiver) {
-        recipe.add_hole("this", Type::of_class(method.owner->name()));
-        recipe.holes[0].is_required = true;
-    }
+    if (!method.access().is_static() && !method.info->is_constructor()) recipe.add_receiver("this", method);
     std::vector<sequence::Variable> arguments = recipe.add_parameters(method, {}, "");
     for (std::size_t at = 0; at < std::min(arguments.size(), query_.arguments.size()); ++at) {
         if (query_.arguments[at].empty()) continue;
@@ -64,8 +84,7 @@ const Recipe& Recipes::test() {
         recipe.code.append(query_.arguments[at]);
         arguments[at] = recipe.code.size() - 1;
     }
-    recipe.result = recipe.code.add(has_receiver ? sequence::call(method.ref(), 0, arguments)
-                                                 : call_without_receiver(method, arguments));
+    recipe.result = recipe.code.add(call_of(method, arguments));
     return *keep(std::move(recipe), true);
 }
 
@@ -79,39 +98,49 @@ sequence::Bindings Recipes::bindings_for(const Class& type, const Type& wanted) 
     return bindings;
 }
 
-/// Adds the statement, and a cast if it declares a wider type.
-sequence::Variable Recipes::narrowed_to(const Type& wanted, sequence::Sequence& code,
-                                        sequence::Statement statement) const {
-    const sequence::Variable made = code.add(std::move(statement));
-    const std::string type = wanted.erasure();
-    return types_.is_subtype(code[made].type, type) ? made : code.add(sequence::cast(type, made));
+construction::Makers& Recipes::catalogue() {
+    if (query_.makers != nullptr) return *query_.makers;
+    return own_catalogue_ ? *own_catalogue_ : own_catalogue_.emplace(types_);
 }
 
-void Recipes::add_call(Makers& makers, const Method& method, const Type& wanted) {
-    const bool constructs = method.info->is_constructor();
-    sequence::Bindings bindings;
-    if (constructs) bindings = bindings_for(*method.owner, wanted);
-    if (!constructs) match(sequence::Types::signature(method).result, wanted, bindings);
-    Recipe recipe;
-    const std::vector<sequence::Variable> arguments = recipe.add_parameters(method, bindings, ".");
-    const std::string owner = simple_name(descriptor_of(method.owner->name()));
-    const std::string_view list = arguments.empty() ? "()" : "(..)";
-    recipe.text =
-        constructs ? fmt::format("new {}{}", owner, list) : fmt::format("{}.{}{}", owner, method.name(), list);
-    if (constructs && method.owner->access().is_abstract()) recipe.text += " {..}";
-    recipe.result = narrowed_to(wanted, recipe.code, call_without_receiver(method, arguments));
-    // The JDK's names for its parameters are seldom there, and one value can go by the name of its wrapper.
-    if (arguments.size() == 1 && method.owner->origin() == program::Origin::platform) {
-        recipe.holes[0].name.clear();
-        recipe.holes[0].is_required = method.name() != "ofNullable";
+void Recipes::add(Makers& makers, const Maker& maker, const Type& wanted) {
+    const std::string_view sample = maker.samples.substr(0, maker.samples.find('|'));
+    Recipe recipe{.text = text_of(maker, sample)};
+    if (maker.method == nullptr) {
+        recipe.code.add(sequence::get_static({maker.owner->name(), maker.field->name, maker.field->descriptor}));
+    } else {
+        const Method& method = *maker.method;
+        sequence::Bindings bindings;
+        if (maker.is_constructor()) bindings = bindings_for(*method.owner, wanted);
+        if (!maker.is_constructor()) match(sequence::Types::signature(method).result, wanted, bindings);
+        if (maker.needs_receiver()) recipe.add_receiver(".source", method);
+        const std::vector<sequence::Variable> arguments = recipe.add_parameters(method, bindings, ".");
+        recipe.code.add(call_of(method, arguments));
+        // The JDK's names for its parameters are seldom there, and one value can go by the name of its wrapper.
+        if (arguments.size() == 1 && method.owner->origin() == program::Origin::platform) {
+            recipe.holes.back().name.clear();
+            recipe.holes.back().is_required = method.name() != "ofNullable";
+        }
+        if (!sample.empty()) fill_with_sample(recipe, sample, types_);
     }
+    recipe.result = recipe.code.size() - 1;
+    if (!types_.is_subtype(recipe.code[recipe.result].type, wanted.erasure()))
+        recipe.result = recipe.code.add(sequence::cast(wanted.erasure(), recipe.result));
     makers.recipes.push_back(keep(std::move(recipe)));
 }
 
-void Recipes::add_constant(Makers& makers, const MemberRef& field, const Type& wanted) {
-    Recipe recipe{.text = fmt::format("{}.{}", simple_name(descriptor_of(field.owner)), field.name)};
-    recipe.result = narrowed_to(wanted, recipe.code, sequence::get_static(field));
-    makers.recipes.push_back(keep(std::move(recipe)));
+/// Adds at most `most` of those that a test can use, and returns how many.
+std::size_t Recipes::add_simplest(Makers& makers, std::vector<Maker> candidates, std::size_t most, const Type& wanted) {
+    std::erase_if(candidates, [&](const Maker& maker) {
+        const Class& owner = *maker.owner;
+        if (maker.is_constructor() && owner.access().is_abstract() && maker.access().is_protected()) return false;
+        return !sequence::Types::is_accessible(owner, maker.access(), package()) ||
+               !types_.is_accessible(descriptor_of(owner.name()), package());
+    });
+    std::ranges::stable_sort(candidates, {}, effort_of);
+    candidates.resize(std::min(candidates.size(), most));
+    for (const Maker& maker : candidates) add(makers, maker, wanted);
+    return candidates.size();
 }
 
 void Recipes::add_pooled(Makers& makers, const std::string& type) {
@@ -143,55 +172,44 @@ bool Recipes::add_constructors(Makers& makers, const Class& type, const Type& wa
         makers.recipes.push_back(keep(std::move(recipe)));
         return false;
     }
-    std::vector<const Method*> usable;
-    std::size_t all = 0;
-    for (const Method& method : type.methods()) {
-        if (!method.info->is_constructor()) continue;
-        ++all;
-        const bool is_for_subclass = type.access().is_abstract() && method.access().is_protected();
-        if (is_for_subclass || sequence::Types::is_accessible(type, method.access(), package()))
-            usable.push_back(&method);
-    }
-    usable = simplest_first(std::move(usable));
-    usable.resize(std::min(usable.size(), type.in_project() ? most_constructors : most_statics));
-    for (const Method* method : usable) add_call(makers, *method, wanted);
-    return usable.size() == all;
+    std::vector<Maker> all = construction::declared_makers(type);
+    std::erase_if(all, [](const Maker& maker) { return !maker.is_constructor(); });
+    return add_simplest(makers, all, type.in_project() ? most_constructors : most_statics, wanted) == all.size();
 }
 
-void Recipes::add_statics(Makers& makers, const Class& type, const Type& wanted, bool are_wider) {
-    const auto is_usable = [&](classfile::Access access, std::string_view result) {
-        return access.is_static() && sequence::Types::is_accessible(type, access, package()) &&
-               (are_wider ? types_.is_subtype(wanted.erasure(), result) : types_.is_subtype(result, wanted.erasure()));
-    };
-    const bool is_enum = type.access().is_enum();
-    std::size_t constants = 0;
-    for (const classfile::FieldInfo& field : type.file().fields) {
-        if (!is_usable(field.access, field.descriptor) || !field.access.is_final()) continue;
-        if (is_enum ? field.access.is_enum() : constants++ < most_statics) {
-            add_constant(makers, {type.name(), field.name, field.descriptor}, wanted);
+/// The makers that the class itself declares for the wanted type.
+std::vector<Maker> Recipes::declared_in(const Class& type, const Type& wanted) const {
+    std::vector<Maker> found = construction::declared_makers(type);
+    std::erase_if(found, [&](const Maker& maker) { return !types_.is_subtype(maker.result(), wanted.erasure()); });
+    return found;
+}
+
+/// Of an enum, it takes all constants. Otherwise it takes a few constants and a few factories.
+void Recipes::add_statics(Makers& makers, const std::vector<Maker>& candidates, const Type& wanted) {
+    std::vector<Maker> constants;
+    std::vector<Maker> factories;
+    bool is_enum = false;
+    for (const Maker& maker : candidates) {
+        is_enum = maker.owner->access().is_enum();
+        if (maker.method == nullptr) {
+            if (is_enum ? maker.access().is_enum() : maker.access().is_final()) constants.push_back(maker);
+        } else if (maker.access().is_static() && !is_enum && !takes(maker, wanted)) {
+            factories.push_back(maker);
         }
     }
-    if (is_enum) return;
-    std::vector<const Method*> factories;
-    for (const Method& method : type.methods()) {
-        const bool needs_one = contains(before_last(method.descriptor(), ')'), wanted.erasure());
-        if (!needs_one && is_usable(method.access(), after_last(method.descriptor(), ')')))
-            factories.push_back(&method);
-    }
-    factories = simplest_first(std::move(factories));
-    factories.resize(std::min(factories.size(), most_statics));
-    for (const Method* method : factories) add_call(makers, *method, wanted);
+    add_simplest(makers, constants, is_enum ? constants.size() : most_statics, wanted);
+    add_simplest(makers, factories, most_statics, wanted);
 }
 
 void Recipes::add_subtypes(Makers& makers, const Class& type, const Type& wanted) {
-    std::size_t found = 0;
-    for (const Class* below : types_.program().classes()) {
-        if (below == &type || below->access().is_abstract() || !types_.program().lineage(*below).includes(type) ||
-            !types_.is_accessible(descriptor_of(below->name()), package())) {
-            continue;
-        }
-        if (++found > most_subtypes) return;
-        if (!add_constructors(makers, *below, wanted)) add_statics(makers, *below, wanted);
+    std::vector<const Class*> subtypes;
+    std::ranges::copy_if(catalogue().subtypes(type), std::back_inserter(subtypes), [&](const Class* below) {
+        return below != &type && types_.is_accessible(descriptor_of(below->name()), package());
+    });
+    std::ranges::stable_partition(subtypes, &Class::in_project);
+    subtypes.resize(std::min(subtypes.size(), most_subtypes));
+    for (const Class* below : subtypes) {
+        if (!add_constructors(makers, *below, wanted)) add_statics(makers, declared_in(*below, wanted), wanted);
     }
 }
 
@@ -205,23 +223,28 @@ const Makers& Recipes::makers(const Type& type) {
         return makers;
     }
     const Class* found = types_.find(descriptor);
-    if (found == nullptr || (found->origin() == program::Origin::platform && add_common(makers, type))) return makers;
+    if (found == nullptr || (found->origin() == program::Origin::platform && add_from_jdk(makers, type))) return makers;
     if (query_.pool && !found->access().is_enum()) add_pooled(makers, descriptor);
 
     const bool is_nameable = types_.is_accessible(descriptor, package());
     if (found->access().is_enum()) {
-        if (is_nameable) add_statics(makers, *found, type);
+        if (is_nameable) add_statics(makers, declared_in(*found, type), type);
         makers.is_whole = is_nameable;
         return makers;
     }
     // A real class says more than a stand-in.
     const bool is_abstract = found->access().is_abstract();
     if (is_nameable && !is_abstract) makers.is_whole = add_constructors(makers, *found, type);
-    if (is_nameable) add_statics(makers, *found, type);
+    if (is_nameable) add_statics(makers, declared_in(*found, type), type);
     if (found->origin() != program::Origin::platform) add_subtypes(makers, *found, type);
     if (is_nameable && is_abstract) makers.is_whole = add_constructors(makers, *found, type);
-    // A class with private constructors often hands itself out as its interface.
-    if (is_nameable && makers.recipes.empty()) add_statics(makers, *found, type, true);
+    if (!is_nameable || !makers.recipes.empty()) return makers;
+    add_statics(makers, construction::makers_of_supertypes(*found, types_), type);
+    // What is left are the factories, builders and getters of other classes.
+    for (std::vector<Maker> tier : catalogue().of(*found)) {
+        std::erase_if(tier, [&](const Maker& maker) { return takes(maker, type) || maker.owner == found; });
+        if (makers.recipes.empty()) add_simplest(makers, std::move(tier), most_statics, type);
+    }
     return makers;
 }
 

@@ -31,17 +31,19 @@ private:
     [[nodiscard]] std::string_view package() const { return query_.method->owner->package(); }
     const Recipe* keep(Recipe recipe, bool is_exact = false);
     [[nodiscard]] sequence::Bindings bindings_for(const program::Class& type, const sequence::Type& wanted) const;
-    sequence::Variable narrowed_to(const sequence::Type& wanted, sequence::Sequence& code,
-                                   sequence::Statement statement) const;
-    void add_call(Makers& makers, const program::Method& method, const sequence::Type& wanted);
-    void add_constant(Makers& makers, const MemberRef& field, const sequence::Type& wanted);
+    construction::Makers& catalogue();
+    void add(Makers& makers, const construction::Maker& maker, const sequence::Type& wanted);
+    std::size_t add_simplest(Makers& makers, std::vector<construction::Maker> candidates, std::size_t most,
+                             const sequence::Type& wanted);
     void add_pooled(Makers& makers, const std::string& type);
     bool add_constructors(Makers& makers, const program::Class& type, const sequence::Type& wanted);
-    void add_statics(Makers& makers, const program::Class& type, const sequence::Type& wanted, bool are_wider = false);
+    void add_statics(Makers& makers, const std::vector<construction::Maker>& candidates, const sequence::Type& wanted);
+    [[nodiscard]] std::vector<construction::Maker> declared_in(const program::Class& type,
+                                                               const sequence::Type& wanted) const;
     void add_subtypes(Makers& makers, const program::Class& type, const sequence::Type& wanted);
 
     // In jdk_recipes.cpp.
-    bool add_common(Makers& makers, const sequence::Type& wanted);
+    bool add_from_jdk(Makers& makers, const sequence::Type& wanted);
     void add_collections(Makers& makers, std::string_view class_name, const sequence::Type& wanted);
     void add_class_literals(Makers& makers, const sequence::Type& wanted);
 
@@ -52,6 +54,8 @@ private:
     Resolver& resolver_;
     const sequence::Types& types_;
     const Query& query_;
+    std::optional<construction::Makers> own_catalogue_;
+    std::vector<construction::Maker> jdk_makers_;
     std::deque<Recipe> recipes_;
     std::map<std::string, Makers> makers_;
     std::map<std::pair<const Kind*, const Field*>, const Recipe*> setters_;

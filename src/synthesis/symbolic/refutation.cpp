@@ -35,10 +35,10 @@ std::vector<CodeLocation> all_calls_of(const program::Program& program, const Me
 
 /// Whether no call of `method` leads on through the waypoints.
 bool is_refuted(const program::Program& program, const Method& method, const std::vector<Goal::Waypoint>& waypoints,
-                unsigned level, Clock::time_point end) {
+                unsigned level, Clock::time_point end, construction::Makers* makers) {
     if (method.info->is_class_initialiser()) return false;
-    const Exploration found =
-        explore(program, {.method = &method, .goal = Goal{waypoints, Goal::Mode::refute}, .end = end});
+    const Exploration found = explore(
+        program, {.method = &method, .goal = Goal{waypoints, Goal::Mode::refute}, .end = end, .makers = makers});
     if (found.is_complete() && found.paths.empty()) return true;
 
     const std::vector<CodeLocation> calls = all_calls_of(program, method);
@@ -48,15 +48,16 @@ bool is_refuted(const program::Program& program, const Method& method, const std
             std::ranges::any_of(waypoints, [&](const Goal::Waypoint& each) { return each.at.method == call.method; });
         std::vector<Goal::Waypoint> longer = waypoints;
         longer.push_back({call, level + 1});
-        return !is_cycle && is_refuted(program, program[call.method], longer, level + 1, end);
+        return !is_cycle && is_refuted(program, program[call.method], longer, level + 1, end, makers);
     });
 }
 
 }  // namespace
 
-bool is_infeasible(const program::Program& program, std::span<const CodeLocation> instructions, Clock::time_point end) {
+bool is_infeasible(const program::Program& program, std::span<const CodeLocation> instructions, Clock::time_point end,
+                   construction::Makers* makers) {
     return !instructions.empty() && std::ranges::all_of(instructions, [&](CodeLocation at) {
-        return is_refuted(program, program[at.method], {{at, 0}}, 0, end);
+        return is_refuted(program, program[at.method], {{at, 0}}, 0, end, makers);
     });
 }
 

@@ -11,13 +11,21 @@ namespace fika::search {
 struct Materials {
     Materials(const program::Program& program, std::span<const archive::ClassRoot> test_roots, std::uint64_t seed,
               const Context& context)
-        : types(program), tests(program, test_roots, context), random(seed) {}
+        : types(program), tests(program, test_roots, context), random(seed) {
+        for (const construction::Maker& maker : construction::jdk_makers(program)) {
+            if (construction::Action* action = action_of(maker)) action->samples = maker.samples;
+        }
+    }
+
+    construction::Action* action_of(const construction::Maker& maker) {
+        return maker.method != nullptr ? actions.of(*maker.method) : actions.of(*maker.owner, *maker.field);
+    }
 
     sequence::Types types;
     construction::TestCode tests;
     Random random;
     construction::Actions actions{types};
-    construction::Makers makers{types, actions};
+    construction::Makers makers{types};
     construction::ConstantIndex constants{tests};
     construction::Examples examples{types, tests};
     Pool pool{types};

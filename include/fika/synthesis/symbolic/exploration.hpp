@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "fika/model/program/program.hpp"
+#include "fika/synthesis/construction/makers.hpp"
 #include "fika/synthesis/sequence/run.hpp"
 #include "fika/synthesis/symbolic/bounds.hpp"
 
@@ -53,6 +54,8 @@ struct Query {
     std::function<std::vector<sequence::Sequence>(std::string_view type)> pool;
     /// Runs the library code that cannot be executed here. Without it, such code ends a path.
     std::function<sequence::SequenceRun(const sequence::Sequence&)> jvm;
+    /// The catalogue for the same program, if the caller has one and no other thread uses it. It is costly to make.
+    construction::Makers* makers = nullptr;
 };
 
 enum class Error : std::uint8_t {
