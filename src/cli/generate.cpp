@@ -1,30 +1,22 @@
-#include "fika/features/generate/generate.hpp"
-
 #include <algorithm>
 #include <charconv>
 
 #include <fmt/core.h>
 
-#include "differential.hpp"
+#include "fika/report/json/differential.hpp"
 #include "fika/report/json/generation.hpp"
+#include "fika/report/json/plan.hpp"
+#include "fika/report/text/differential.hpp"
 #include "fika/report/text/generation.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/junit/stamp.hpp"
 #include "jvm_options.hpp"
-#include "plan_flags.hpp"
 #include "range.hpp"
-#include "site_solver.hpp"
 
 namespace fika::cli {
 namespace {
 
-/// `--shard K/N`, counting from 0.
-struct Shard {
-    unsigned index = 0;
-    unsigned count = 1;
-};
-
-Shard parse_shard(std::string_view text) {
+generate::Shard parse_shard(std::string_view text) {
     if (text.empty()) return {};
     const auto number = [](std::string_view digits) {
         unsigned value = 0;
@@ -56,83 +48,124 @@ std::vector<search::StrategyKind> parse_strategies(const Flag::List& lists) {
     return chosen.empty() ? generate::Options().strategies : chosen;
 }
 
-search::Subject subject_of(Session& session, const JvmSetup& jvm, const TestInputs& tests) {
-    search::Subject subject{.findings = session.findings(),
-                            .runtime = jvm.runtime,
-                            .class_path = jvm.class_path,
-                            .junit = junit_version_of(session.program()),
-                            .jdk_release = session.inputs().program.jdk->release,
-                            .context = session.context()};
-    for (const Path& path : tests.classes) subject.tests.push_back({session.opener().open(path), {}});
-    return subject;
-}
-
 class Generate final : public Command {
 public:
     Usage usage() override {
         std::vector<Flag> own{
-            {"--time-limit", "SECONDS", &time_limit_, "For the whole run, proofs included (default: 60)"},
-            {"--seed", "N", &seed_, "Of the random choices (default: 1)"},
-            {"--strategy", "NAME", &strategies_, "random, guided, combinatorial or solver (default: all). Repeatable"},
-            {"--shard", "K/N", &shard_, "Take only the Kth of N parts of the sites"},
+            {"--time-limit", "SECONDS", &time_limit_,
+             "Stop after this long, for all modules and their proofs together (default: 60)"},
+            {"--seed", "N", &seed_,
+             "Start the random choices from this number. Another gives other tests (default: 1)"},
+            {"--strategy", "NAME", &strategies_,
+             "Search only this way: random, guided, combinatorial or solver (default: all). Repeatable"},
+            {"--shard", "K/N", &shard_, "Do only the Kth of N parts of the work, so that N jobs can share it"},
+            {"--interaction-level", "N", &level_,
+             "Call each method with all combinations of the types of any N parameters (default: 2)"},
+            {"--building-blocks", "FILE", &blocks_,
+             "Reuse the ways to make objects in an earlier run's building_blocks.json"},
+            {"--differential", "", &is_differential_, "Instead, write tests that assert what the classes do now"},
+            {"--class", "NAME", &differential_.classes,
+             "With --differential: test only com.foo.Bar, or com.foo.* (default: all). Repeatable"},
+            {"--runs", "N", &differential_.runs,
+             "With --differential: assert only values that are the same in N JVMs (default: 10)"},
+            {"--against", "PATH", &against_,
+             "With --differential: exit 1 if this version of the project or a dependency differs. Repeatable"},
         };
         return {"generate",
                 "Which JUnit tests would run the untested calls? Write them, and prove them",
                 {"generate .", "generate . --time-limit 300 --shard 1/4 --output-dir target/fika",
                  "generate app.jar --classpath 'lib/*' --jacoco jacoco.exec --seed 7",
                  "generate . --differential --class 'com.foo.*' --against snakeyaml-2.0.jar"},
-                options_.flags_with(std::move(own), {range_.flags(false), plan_.flags(), differential_.flags(),
-                                                     tests_.flags(), jvm_.flags()})};
+                options_.flags_with(std::move(own), {range_.flags(false), tests_.flags(), jvm_.flags()})};
     }
 
     ExitStatus run() override {
-        if (time_limit_ == 0) throw InputError("--time-limit", "nothing is found in no time", "Give 1 or more");
         generate::Options options{.strategies = parse_strategies(strategies_),
+                                  .plan = {.level = level_, .blocks_file = blocks_},
+                                  .shard = parse_shard(shard_),
                                   .seed = seed_,
-                                  .end = process::Clock::now() + std::chrono::seconds(time_limit_)};
-        if (!plan_.blocks.empty() && std::ranges::count(options.strategies, search::StrategyKind::combinatorial) == 0) {
+                                  .end = process::Clock::now() + std::chrono::seconds(time_limit_),
+                                  .folder = output(is_differential_ ? "differential" : "scenarios")};
+        check_flags(options.strategies);
+        check_differential_flags(options.strategies);
+        Session& session = session_.emplace(
+            options_,
+            Needs{.coverage = !is_differential_, .test_classes = tests_.classes, .change = change_of(range_)});
+        if (!blocks_.empty()) options.plan.blocks = generate::read_blocks(blocks_, session.context().limits);
+        options.on_progress = [&](std::string text) { session.stages().report(std::move(text)); };
+        const findings::Findings& findings = session.findings();
+        const JvmSetup jvm(session, jvm_, {});
+        const generate::Project project{findings, jvm.modules, session.context()};
+        return is_differential_ ? write_differential_tests(session, project, options)
+                                : write_scenarios(session, project, options);
+    }
+
+private:
+    [[nodiscard]] Path output(const char* name) const { return Path(options_.output_dir) / name; }
+
+    void check_flags(const std::vector<search::StrategyKind>& strategies) const {
+        constexpr unsigned highest = generate::PlanOptions::highest_level;
+        if (time_limit_ == 0) throw InputError("--time-limit", "nothing is found in no time", "Give 1 or more");
+        if (level_ == 0 || level_ > highest) {
+            throw InputError("--interaction-level", fmt::format("there is no level {}", level_),
+                             fmt::format("Give one from 1 to {}", highest));
+        }
+        if (!blocks_.empty() && std::ranges::count(strategies, search::StrategyKind::combinatorial) == 0) {
             throw InputError("--building-blocks", "only the combinatorial strategy reads them",
                              "Add it to --strategy, or leave the blocks out");
         }
-        const Shard shard = parse_shard(shard_);
-        Session& session = session_.emplace(
-            options_, Needs{.coverage = !differential_.is_chosen(range_), .change = change_of(range_)});
-        options.plan = plan_.options(session.context());
-        const findings::Findings& findings = session.findings();
-        const TestInputs tests = find_tests(tests_, session.inputs());
-        const JvmSetup jvm(session, jvm_, tests);
-        if (differential_.is_chosen(range_)) {
-            return differential_.run(
-                {session, options_, jvm, subject_of(session, jvm, tests), options, shard.index, shard.count});
-        }
-        SiteSolver solving(session, jvm);
-        if (std::ranges::count(options.strategies, search::StrategyKind::solver) > 0) options.solver = solving.solver();
-        const Path folder = Path(options_.output_dir) / "scenarios";
-        // Now, so that a folder which cannot be written costs no search.
-        OutputFile& results = session.create(Path(options_.output_dir) / "generation.json", "the result for each call");
+    }
 
-        options.sites = generate::shard_of(findings, wanted_sites(findings), shard.index, shard.count);
-        options.is_taken = [&](const std::string& path) {
-            return junit::is_users_own(folder / path, session.context().limits);
-        };
-        options.on_progress = [&](const generate::Progress& progress) {
-            session.stages().report(
-                fmt::format("{} of {} proven, {}", progress.proven, progress.wanted, counted(progress.runs, "run")));
-        };
+    void check_differential_flags(const std::vector<search::StrategyKind>& strategies) const {
+        const bool has_runs = differential_.runs != generate::DifferentialOptions().runs;
+        const char* given = !differential_.classes.empty() ? "--class"
+                            : !against_.empty()            ? "--against"
+                            : has_runs                     ? "--runs"
+                                                           : nullptr;
+        if (!is_differential_ && given != nullptr)
+            throw InputError(given, "it is for differential tests", "Add --differential");
+        if (!is_differential_) return;
+        if (!range_.from.empty())
+            throw InputError("--from", "it chooses call sites, and differential tests are for classes", "Use --class");
+        if (differential_.runs == 0)
+            throw InputError("--runs", "a value has to be seen again before it is asserted", "Give 1 or more");
+        if (strategies == std::vector{search::StrategyKind::solver}) {
+            throw InputError("--strategy", "the solver aims at call sites, and differential tests do not",
+                             "Add another strategy");
+        }
+    }
+
+    /// Returns all the files of the run, for the summary.
+    template <typename Test>
+    std::vector<report::Note> write_files(Session& session, const std::vector<Test>& tests,
+                                          const std::optional<generate::Plan>& plan, const Path& folder) const {
+        const Context& context = session.context();
+        if (plan) {
+            JsonFile json(session.create(output("test_plan.json"), report::plan_note(*plan)));
+            report::write_plan(json, session.program(), *plan, context.workers);
+            const Path blocks = generate::blocks_file_in(options_.output_dir, context.limits);
+            session.create(blocks, counted(plan->blocks.size(), "way") + " to make an object")
+                .write(blocks_json(plan->blocks));
+        }
+        for (const Test& test : tests) junit::write_unless_edited(folder / test.path, test.text, context);
+        std::vector<report::Note> files = session.files();
+        if (!tests.empty()) files.insert(files.begin(), {folder, counted(tests.size(), "test class", "test classes")});
+        return files;
+    }
+
+    ExitStatus write_scenarios(Session& session, const generate::Project& project,
+                               const generate::Options& options) const {
+        // It is created now, so that a folder which cannot be written costs no search.
+        OutputFile& results = session.create(output("generation.json"), "the result for each call");
         session.stages().begin("search");
-        const generate::Generation generation = generate_scenarios(subject_of(session, jvm, tests), options);
+        const generate::Generation generation = generate_scenarios(project, options);
         session.stages().end(counted(generation.runs, "run"));
 
-        if (generation.plan) write_plan_files(session, *generation.plan, options_.output_dir);
-        std::vector<report::Note> files = session.files();
-        if (!generation.scenarios.empty())
-            files.insert(files.begin(), {folder, counted(generation.scenarios.size(), "test class", "test classes")});
-        // A merge names the folder of every shard.
-        if (std::error_code ignored; !shard_.empty()) std::filesystem::create_directories(folder, ignored);
-        for (const generate::Scenario& scenario : generation.scenarios) {
-            junit::write_unless_edited(folder / scenario.path, scenario.text, session.context());
-        }
-        const report::GenerationReport report{findings, options, generation, time_limit_, shard_};
+        // The command that merges shards names the folder of each, so an empty one must exist too.
+        if (std::error_code ignored; !shard_.empty()) std::filesystem::create_directories(options.folder, ignored);
+        const std::vector<report::Note> files =
+            write_files(session, generation.scenarios, generation.plan, options.folder);
+        const report::GenerationReport report{project.findings, options, generation, time_limit_, shard_};
         const std::string json = generation_json(report, session.context().diagnostics.sorted());
         results.write(json);
         session.finish(options_.wants_json() ? json
@@ -142,25 +175,53 @@ public:
         return ExitStatus::done;
     }
 
-private:
-    static std::vector<reach::SiteId> wanted_sites(const findings::Findings& findings) {
-        std::vector<reach::SiteId> sites;
-        for (std::size_t at = 0; at < findings.sites.size(); ++at) {
-            if (!findings.sites[reach::SiteId(at)].is_covered()) sites.emplace_back(at);
+    ExitStatus write_differential_tests(Session& session, const generate::Project& project,
+                                        const generate::Options& options) {
+        for (const std::string& path : against_) {
+            Inputs version = open_inputs({.inputs = {path}, .jdk = options_.jdk}, session.opener(), session.context());
+            differential_.against.push_back({path, std::move(version.program)});
         }
-        return sites;
+        OutputFile& results = session.create(output("differential.json"),
+                                             against_.empty() ? "the tests of each class" : "every difference");
+        session.stages().begin("write tests");
+        const generate::Suite suite = generate_differential(project, options, differential_);
+        session.stages().end(counted(suite.runs, "run"));
+        if (suite.files.empty() && !against_.empty() && options.shard.count == 1) {
+            throw InputError(
+                "--against", "no test could be written, so nothing was compared",
+                "Check that the classes have public methods and that the class path is whole, or raise --time-limit");
+        }
+
+        const std::vector<report::Note> files = write_files(session, suite.files, suite.plan, options.folder);
+        const report::DifferentialReport report{session.program(), options, differential_, suite,
+                                                options.shard.count > 1 ? shard_ : ""};
+        const std::string json = differential_json(report, session.context().diagnostics.sorted());
+        results.write(json);
+        session.finish(options_.wants_json() ? json
+                                             : differential_text(report, files, style_for(stdout), options_.verbose));
+        if (suite.stop == generate::Stop::interrupt)
+            fail_as_interrupted("generate", "The tests found until then are checked and written");
+        if (!suite.differences.empty()) return ExitStatus::gate_failed;
+        if (suite.uncompared.empty()) return ExitStatus::done;
+        throw InputError(
+            "--against",
+            fmt::format("the time was up before a test of {} was compared", counted(suite.uncompared.size(), "module")),
+            "Raise --time-limit, or narrow the run with --class or --shard");
     }
 
     InputOptions options_;
     RangeOptions range_;
     TestOptions tests_;
     JvmOptions jvm_;
-    PlanFlags plan_;
-    DifferentialMode differential_;
     unsigned time_limit_ = 60;
     unsigned seed_ = 1;
     Flag::List strategies_;
     std::string shard_;
+    unsigned level_ = generate::PlanOptions().level;
+    std::string blocks_;
+    bool is_differential_ = false;
+    generate::DifferentialOptions differential_;
+    Flag::List against_;
     std::optional<Session> session_;
 };
 

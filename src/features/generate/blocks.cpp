@@ -10,6 +10,7 @@
 
 #include "fika/input/classfile/descriptor.hpp"
 #include "fika/support/base/error.hpp"
+#include "fika/support/base/json_writer.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
 #include "fika/synthesis/construction/actions.hpp"
@@ -34,8 +35,6 @@ constexpr std::array<std::string_view, 18> operation_words{
 static_assert(operation_words.size() == static_cast<std::size_t>(Operation::temporary_file) + 1);
 constexpr std::array<std::string_view, 4> answer_words{"returns", "throws", "returns-argument", "returns-this"};
 
-std::string json_text(std::string_view text) { return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace); }
-
 /// A number is a string, since many readers of JSON round a long, and none has NaN.
 std::string number_text(const Statement& literal) {
     if (literal.type == "D") return fmt::format("{}", std::bit_cast<double>(literal.bits));
@@ -43,41 +42,51 @@ std::string number_text(const Statement& literal) {
     return std::to_string(static_cast<std::int64_t>(literal.bits));
 }
 
-std::string statement_json(const Statement& statement) {
-    std::string json =
-        fmt::format(R"({{"operation": "{}")", operation_words.at(static_cast<std::size_t>(statement.operation)));
+template <typename Range>
+void write_numbers(JsonWriter& json, const Range& numbers) {
+    json.begin_array();
+    for (const auto number : numbers) json.number(number);
+    json.end_array();
+}
+
+void write_statement(JsonWriter& json, const Statement& statement) {
     const auto add = [&](std::string_view key, std::string_view text) {
-        if (!text.empty()) json += fmt::format(R"(, "{}": {})", key, json_text(text));
+        if (!text.empty()) json.key(key).string(text);
     };
+    json.begin_object().key("operation").string(operation_words.at(static_cast<std::size_t>(statement.operation)));
     add("type", statement.type);
     add("genericType", statement.generic_type);
     add("owner", statement.member.owner);
     add("name", statement.member.name);
     add("descriptor", statement.member.descriptor);
-    if (!statement.inputs.empty()) json += R"(, "inputs": )" + Json(statement.inputs).dump();
+    if (!statement.inputs.empty()) write_numbers(json.key("inputs"), statement.inputs);
     if (statement.operation == Operation::literal && sequence::is_primitive(statement.type))
         add("number", number_text(statement));
     if (is_utf8(statement.text)) {
         add("text", statement.text);
     } else {
-        json +=
-            R"(, "bytes": )" + Json(std::vector<unsigned char>(statement.text.begin(), statement.text.end())).dump();
+        write_numbers(json.key("bytes"), std::vector<unsigned char>(statement.text.begin(), statement.text.end()));
     }
-    std::string answers;
+    if (!statement.answers.empty()) json.key("answers").begin_array();
     for (const sequence::Answer& answer : statement.answers) {
-        answers += fmt::format(R"({}{{"name": {}, "descriptor": {}, "kind": "{}", "index": {}}})",
-                               answers.empty() ? "" : ", ", json_text(answer.name), json_text(answer.descriptor),
-                               answer_words.at(static_cast<std::size_t>(answer.kind)), answer.index);
+        json.begin_object().key("name").string(answer.name).key("descriptor").string(answer.descriptor);
+        json.key("kind").string(answer_words.at(static_cast<std::size_t>(answer.kind)));
+        json.key("index").number(answer.index).end_object();
     }
-    return json + (answers.empty() ? "}" : fmt::format(R"(, "answers": [{}]}})", answers));
+    if (!statement.answers.empty()) json.end_array();
+    json.end_object();
 }
 
 constexpr std::string_view blocks_key = R"("blocks": )";
 
-/// `rest` is all that follows the key of the blocks.
-std::string with_header(std::string_view rest) {
-    return fmt::format("{{\n  \"schemaVersion\": {},\n  \"checksum\": \"{}\",\n  {}{}", blocks_version,
-                       junit::checksum_of(rest), blocks_key, rest);
+/// The same list of blocks, after the version and a checksum of all that follows the key of the list.
+std::string with_header(std::string_view document) {
+    const std::string_view rest = document.substr(document.find(blocks_key) + blocks_key.size());
+    std::string text;
+    JsonWriter json(text);
+    json.begin_object().key("schemaVersion").number(blocks_version).key("checksum").string(junit::checksum_of(rest));
+    json.key("blocks").raw(rest);
+    return text;
 }
 
 void insist(bool holds, const char* otherwise) {
@@ -100,7 +109,7 @@ Enum enum_named(std::span<const std::string_view> words, const std::string& word
     if (found != words.end()) return static_cast<Enum>(found - words.begin());
     std::string known;
     for (const std::string_view each : words) known.append(known.empty() ? "" : ", ").append(each);
-    throw FormatError(fmt::format("{} is not a known word. These are: {}", json_text(word), known));
+    throw FormatError(fmt::format("{} is not a known word. These are: {}", json_string(word), known));
 }
 
 std::uint32_t position_in(const Json& number, std::size_t end, const char* otherwise) {
@@ -190,7 +199,7 @@ Statement read_statement(const Json& json, const sequence::Sequence& before) {
         constexpr std::string_view keys =
             " operation type genericType owner name descriptor inputs number text bytes answers ";
         if (json.is_object() && (item.key().empty() || !construction::is_among(item.key(), keys)))
-            throw FormatError(json_text(item.key()) + " is not a known key");
+            throw FormatError(json_string(item.key()) + " is not a known key");
     }
     Statement statement;
     statement.operation = enum_named<Operation>(operation_words, text_in(json, "operation"));
@@ -225,20 +234,27 @@ Statement read_statement(const Json& json, const sequence::Sequence& before) {
 }  // namespace
 
 std::string blocks_json(std::span<const Block> blocks) {
-    std::string items;
+    std::string text;
+    JsonWriter json(text);
+    json.begin_object().key("blocks").begin_array();
     for (const Block& block : blocks) {
-        std::string lines;
-        for (const Statement& statement : block.sequence.statements)
-            lines += (lines.empty() ? "\n      " : ",\n      ") + statement_json(statement);
-        items += fmt::format("{}\n    {{\"type\": {}, \"object\": {}, \"statements\": [{}\n    ]}}",
-                             items.empty() ? "" : ",", json_text(block.type), block.object, lines);
+        json.begin_object().key("type").string(block.type).key("object").number(block.object);
+        json.key("statements").begin_array();
+        for (const Statement& statement : block.sequence.statements) write_statement(json, statement);
+        json.end_array().end_object();
     }
-    return with_header(fmt::format("[{}\n  ]\n}}\n", items));
+    json.end_array().end_object();
+    return with_header(text);
 }
 
-bool is_unedited_blocks_json(std::string_view text) {
-    const std::size_t key = text.find(blocks_key);
-    return key != std::string_view::npos && text == with_header(text.substr(key + blocks_key.size()));
+Path blocks_file_in(const Path& folder, const Limits& limits) {
+    const auto is_unedited = [](std::string_view text) {
+        return contains(text, blocks_key) && text == with_header(text);
+    };
+    Path file = folder / "building_blocks.json";
+    for (unsigned version = 2; junit::is_users_own(file, limits, is_unedited); ++version)
+        file = folder / fmt::format("building_blocks_v{}.json", version);
+    return file;
 }
 
 std::vector<Block> read_blocks(const Path& file, const Limits& limits) {

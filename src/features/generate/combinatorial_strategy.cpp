@@ -5,16 +5,16 @@
 #include "fika/model/program/entry_point.hpp"
 #include "fika/support/base/strings.hpp"
 #include "planner.hpp"
+#include "portfolio.hpp"
 #include "stored_blocks.hpp"
-#include "strategies.hpp"
 
 namespace fika::generate {
 namespace {
 
 class CombinatorialStrategy final : public PlanStrategy {
 public:
-    CombinatorialStrategy(search::Campaign& campaign, const PlanOptions& options)
-        : materials_(campaign.materials), initialiser_(materials_), stored_(materials_, options) {
+    CombinatorialStrategy(search::Campaign& campaign, const search::Subject& subject, const PlanOptions& options)
+        : materials_(campaign.materials), initialiser_(materials_), stored_(materials_, subject, options) {
         plan_.level = options.level;
         Planner planner(materials_.types, materials_.makers, options.level);
         const std::vector<program::MethodId> entries = entry_points_of_goals(campaign);
@@ -100,6 +100,7 @@ private:
         sort_unique(classes);
         std::vector<const program::Method*> methods;
         for (const program::ClassId type : classes) {
+            if (!program.sees(program[type])) continue;
             for (const program::Method& method : program[type].methods()) {
                 if (is_entry_point(program, method) && materials_.actions.of(method) != nullptr)
                     methods.push_back(&method);
@@ -136,8 +137,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<PlanStrategy> make_combinatorial_strategy(search::Campaign& campaign, const PlanOptions& options) {
-    return std::make_unique<CombinatorialStrategy>(campaign, options);
+std::unique_ptr<PlanStrategy> make_combinatorial_strategy(search::Campaign& campaign, const search::Subject& subject,
+                                                          const PlanOptions& options) {
+    return std::make_unique<CombinatorialStrategy>(campaign, subject, options);
 }
 
 }  // namespace fika::generate

@@ -67,6 +67,7 @@ std::vector<Difference> compare(std::span<const WrittenClass> suite, const worke
             for (Difference& difference : differences_in(written.specimens[at], *run++)) {
                 difference.test = written.name + '#' + written.methods[at];
                 difference.path = written.file.path;
+                difference.module = written.file.subject->module();
                 differences.push_back(std::move(difference));
             }
         }

@@ -1,11 +1,14 @@
 #include "fika/features/generate/differential.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
 #include "fika/support/base/strings.hpp"
 #include "observation.hpp"
+#include "scheduling.hpp"
+#include "second_version.hpp"
 #include "stability.hpp"
 #include "suite.hpp"
 #include "survey.hpp"
@@ -18,52 +21,54 @@ using process::Clock;
 /// However little time is left, so many tests are checked, and then the run may end late.
 constexpr std::size_t tests_in_batch = 100;
 
-/// Search, choose, trim, observe, repeat, write, compare.
+/// The steps for one module: search, choose, trim, observe, repeat, write and compare. They add to the suite of all
+/// modules.
 class Differential {
 public:
-    Differential(const search::Subject& subject, const Options& options, const DifferentialOptions& differential,
-                 const Scope& scope, const worker::Environment& environment, search::Campaign& campaign)
+    Differential(const search::Subject& subject, const Options& options, unsigned runs,
+                 std::optional<worker::ClassPath> against, const Scope& scope, const worker::Environment& environment,
+                 search::Campaign& campaign, Suite& suite)
         : subject_(subject),
           options_(options),
-          differential_(differential),
+          runs_(runs),
+          against_(std::move(against)),
           features_(campaign, scope),
           contrast_(features_, options.seed),
           runner_(environment, subject.context.workers, options.end),
-          survey_(campaign, scope, options, features_, differential.against ? &contrast_ : nullptr, runner_),
-          observers_(campaign.materials.types) {}
+          survey_(subject, campaign, scope, options, features_, against_ ? &contrast_ : nullptr, runner_),
+          observers_(campaign.materials.types),
+          suite_(suite) {}
 
-    Suite run() && {
-        suite_.stop = survey_.run(after_share(differential_.against ? 0.35 : 0.45),
-                                  [&] { report("search, " + counted(runner_.runs(), "run")); });
-        suite_.plan = survey_.take_plan();
+    void run() && {
+        const Stop stop = survey_.run(after_share(against_ ? 0.35 : 0.45),
+                                      [&] { options_.on_progress("search, " + counted(runner_.runs(), "run")); });
+        suite_.stop = std::max(suite_.stop, stop);
+        merge(suite_.plan, survey_.take_plan());
         std::vector<Specimen> chosen = contrasting();
         std::ranges::move(features_.choose(), std::back_inserter(chosen));
         runner_.set_end(Clock::time_point::max());
         std::vector<Specimen> specimens = without_spares(stable(observed(chosen)));
 
-        report("compile and run " + counted(specimens.size(), "test"));
+        options_.on_progress("compile and run " + counted(specimens.size(), "test"));
         const std::size_t count = specimens.size();
         std::vector<WrittenClass> written = write_suite(std::move(specimens), subject_, options_);
         std::vector<Specimen> kept;
         for (const WrittenClass& each : written) kept.insert(kept.end(), each.specimens.begin(), each.specimens.end());
         reject(Rejection::not_passing, count - kept.size());
-        suite_.lines = features_.tally(kept, worker::Probe::Kind::line);
-        suite_.branches = features_.tally(kept, worker::Probe::Kind::branch);
+        suite_.lines += features_.tally(kept, worker::Probe::Kind::line);
+        suite_.branches += features_.tally(kept, worker::Probe::Kind::branch);
 
-        if (differential_.against) suite_.differences = compare(written, subject_.runtime, *differential_.against);
+        if (against_)
+            std::ranges::move(compare(written, subject_.runtime, *against_), std::back_inserter(suite_.differences));
+        if (against_ && written.empty() && stop != Stop::nothing_left) suite_.uncompared.push_back(subject_.module);
         for (WrittenClass& each : written) suite_.files.push_back(std::move(each.file));
         if (process::interrupted()) suite_.stop = Stop::interrupt;
-        suite_.runs = runner_.runs();
-        return std::move(suite_);
+        suite_.runs += runner_.runs();
     }
 
 private:
     [[nodiscard]] Clock::time_point after_share(double share) const {
         return start_ + std::chrono::duration_cast<Clock::duration>((options_.end - start_) * share);
-    }
-
-    void report(std::string text) const {
-        if (differential_.on_progress) differential_.on_progress(std::move(text));
     }
 
     void reject(Rejection why, std::size_t count) {
@@ -73,10 +78,9 @@ private:
     }
 
     std::vector<Specimen> contrasting() {
-        if (!differential_.against || process::interrupted()) return {};
-        report("search, in the other version");
-        const worker::Environment environment(subject_.runtime, *differential_.against, {},
-                                              worker::SideEffects::refused);
+        if (!against_ || process::interrupted()) return {};
+        options_.on_progress("search, in the other version");
+        const worker::Environment environment(subject_.runtime, *against_, {}, worker::SideEffects::refused);
         search::Runner other(environment, subject_.context.workers, after_share(0.5));
         runner_.set_end(after_share(0.5));
         runner_.forget_static_state(false);
@@ -88,7 +92,7 @@ private:
         std::vector<Specimen> specimens;
         std::size_t next = 0;
         while (next < chosen.size() && (next == 0 || Clock::now() < after_share(0.7))) {
-            report(fmt::format("observe, {} of {}", next, chosen.size()));
+            options_.on_progress(fmt::format("observe, {} of {}", next, chosen.size()));
             const std::span<const Specimen> batch =
                 std::span(chosen).subspan(next, std::min(tests_in_batch, chosen.size() - next));
             // Short tests are worth less than many.
@@ -115,14 +119,14 @@ private:
         const unsigned at_once = subject_.context.workers.threads();
         const std::size_t count = specimens.size();
         Stability stability(subject_, std::move(specimens), options_.seed);
-        for (unsigned first = 0; first < differential_.runs; first += at_once) {
-            report(fmt::format("repeat, {} of {}", first, counted(differential_.runs, "run")));
+        for (unsigned first = 0; first < runs_; first += at_once) {
+            options_.on_progress(fmt::format("repeat, {} of {}", first, counted(runs_, "run")));
             const Clock::time_point begin = Clock::now();
-            const unsigned end = std::min(first + at_once, differential_.runs);
+            const unsigned end = std::min(first + at_once, runs_);
             stability.run(first, end);
 
             // Compiling the tests and running their text takes about as long as three of these steps.
-            const unsigned steps_left = (differential_.runs - end + at_once - 1) / at_once + 3;
+            const unsigned steps_left = (runs_ - end + at_once - 1) / at_once + 3;
             const double share =
                 std::chrono::duration<double>(options_.end - Clock::now()) / ((Clock::now() - begin) * steps_left);
             const double fitting = static_cast<double>(stability.size()) * std::clamp(share, 0.0, 1.0);
@@ -132,7 +136,7 @@ private:
         Stability::Outcome outcome = std::move(stability).finish();
         reject(Rejection::out_of_time, count - repeated);
         reject(Rejection::unstable, repeated - outcome.specimens.size());
-        suite_.unstable_values = outcome.unstable_values;
+        suite_.unstable_values += outcome.unstable_values;
 
         for (Specimen& specimen : outcome.specimens) prune_checks(specimen);
         const auto asserts_nothing = [](const Specimen& specimen) {
@@ -165,22 +169,21 @@ private:
 
     const search::Subject& subject_;
     const Options& options_;
-    const DifferentialOptions& differential_;
+    unsigned runs_;
+    std::optional<worker::ClassPath> against_;
     Clock::time_point start_ = Clock::now();
     Features features_;
     Contrast contrast_;
     search::Runner runner_;
     Survey survey_;
     Observers observers_;
-    Suite suite_;
+    Suite& suite_;
 };
 
-}  // namespace
-
-Suite generate_differential(const search::Subject& subject, const Options& options,
-                            const DifferentialOptions& differential) {
-    const program::Program& program = subject.findings.program;
-    const Scope scope(program, differential.classes);
+void test_module(std::span<const program::Class* const> classes, const search::Subject& subject, const Options& options,
+                 unsigned runs, const SecondVersion& second, Suite& suite) {
+    const program::Program& program = subject.program;
+    const Scope scope(program, classes);
     // Every method gets a probe, to tell which tests change static state.
     const worker::ProbePlan plan{.methods = true,
                                  .branches = true,
@@ -193,7 +196,44 @@ Suite generate_differential(const search::Subject& subject, const Options& optio
                                           worker::SideEffects::refused, worker::Variation::plain);
     instrumented.classes = {};
     search::Campaign campaign(subject, {}, std::move(instrumented.probes), options.seed);
-    return Differential(subject, options, differential, scope, environment, campaign).run();
+    std::optional<worker::ClassPath> against;
+    if (second.changes(subject.module)) against = second.class_path_for(subject);
+    Differential(subject, options, runs, std::move(against), scope, environment, campaign, suite).run();
+}
+
+}  // namespace
+
+std::size_t Suite::total(std::size_t SuiteFile::*count) const {
+    std::size_t sum = 0;
+    for (const SuiteFile& file : files) sum += file.*count;
+    return sum;
+}
+
+std::size_t Suite::differing_tests() const {
+    std::set<std::string_view> tests;
+    for (const Difference& difference : differences) tests.insert(difference.test);
+    return tests.size();
+}
+
+Suite generate_differential(const Project& project, const Options& options, const DifferentialOptions& differential) {
+    Suite suite{.classes = chosen_classes(project.findings.program, differential.classes, options.shard)};
+    const SecondVersion second(differential.against, project);
+    std::map<program::ModuleId, std::vector<const program::Class*>> classes;
+    std::map<program::ModuleId, std::size_t> sizes;
+    for (const program::Class* type : suite.classes) {
+        classes[type->module()].push_back(type);
+        sizes[type->module()] += type->methods().size() + 1;
+    }
+    const auto test_one = [&](const search::Subject& subject, const Options& own) {
+        test_module(classes[subject.module], subject, own, differential.runs, second, suite);
+    };
+    for (const program::ModuleId untried : for_each_module(sizes, project, options, test_one)) {
+        if (second.changes(untried)) suite.uncompared.push_back(untried);
+        suite.stop = process::interrupted() ? Stop::interrupt : Stop::time_limit;
+    }
+    std::ranges::sort(suite.files, {}, &SuiteFile::path);
+    std::ranges::stable_sort(suite.differences, {}, &Difference::path);
+    return suite;
 }
 
 }  // namespace fika::generate

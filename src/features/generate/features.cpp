@@ -40,10 +40,7 @@ std::pair<bool, sequence::Variable> cost_of(const Specimen& specimen) {
 }  // namespace
 
 Features::Features(const search::Campaign& campaign, const Scope& scope)
-    : program_(campaign.findings.program),
-      types_(campaign.materials.types),
-      probes_(campaign.probes.probes),
-      scope_(scope) {
+    : program_(campaign.program), types_(campaign.materials.types), probes_(campaign.probes.probes), scope_(scope) {
     for (const worker::Probe& probe : probes_) {
         const program::Method& method = program_[probe.at.method];
         counts_.push_back(scope.includes(method));

@@ -53,7 +53,7 @@ std::optional<Finds::ForGoal> Finds::take() {
     const auto best = std::ranges::max_element(by_goal_, {}, [&](const auto& entry) {
         const findings::Findings& findings = campaign_.findings;
         const bool repeats =
-            !findings.program[findings.sites[campaign_.goals[entry.first].site].caller()].info->is_class_initialiser();
+            !campaign_.program[findings.sites[campaign_.goals[entry.first].site].caller()].info->is_class_initialiser();
         return std::tuple(repeats, std::ranges::count_if(entry.second.best->goals, needs_draft), entry.first);
     });
     return std::move(by_goal_.extract(best).mapped());

@@ -57,6 +57,23 @@ std::size_t Plan::row_count(Row::State state) const {
     return count;
 }
 
+std::size_t Plan::bounded_parameters() const {
+    std::size_t count = 0;
+    for (const MethodPlan& method : methods) {
+        for (const Domain& domain : method.parameters) count += domain.omitted > 0 ? 1 : 0;
+    }
+    return count;
+}
+
+void merge(std::optional<Plan>& all, std::optional<Plan> more) {
+    if (!more) return;
+    if (!all) all = Plan{.level = more->level};
+    std::ranges::move(more->methods, std::back_inserter(all->methods));
+    for (Block& block : more->blocks) {
+        if (std::ranges::count(all->blocks, block) == 0) all->blocks.push_back(std::move(block));
+    }
+}
+
 Planner::Planner(const sequence::Types& types, construction::Makers& makers, unsigned level)
     : types_(types), makers_(makers), level_(level) {
     std::vector<std::string_view> names{"java/lang/String",    "java/lang/Integer",   "java/util/ArrayList",

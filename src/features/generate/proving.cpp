@@ -75,7 +75,7 @@ void Proving::prove_waiting(std::size_t count) {
         files.push_back({path, junit::stamped(java_source(campaign_.materials.types, test))});
         const std::string name =
             fmt::format("{}#{}", replaced(before_last(path, '.'), '/', '.'), method_names(test).front());
-        scenarios.push_back({path, files.back().text, name, draft.strategy, draft.thrown});
+        scenarios.push_back({subject_.module, path, files.back().text, name, draft.strategy, draft.thrown});
     }
 
     // Each part costs three JVMs.

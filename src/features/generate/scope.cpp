@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
-#include "fika/features/generate/differential.hpp"
+#include <fmt/core.h>
+
 #include "fika/model/program/nesting.hpp"
+#include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
+#include "scheduling.hpp"
 
 namespace fika::generate {
 namespace {
@@ -15,11 +18,18 @@ const Class& top_level_class(const program::Program& program, const Class& type)
     const Class* outermost = &type;
     // Only a faulty class file can lead round in a circle.
     for (std::size_t steps = program.classes().size(); steps > 0; --steps) {
-        const Class* outer = program.find_in_project(program::enclosing_class(outermost->file(), outermost->name()));
+        const Class* outer =
+            program.from(type).find_in_project(program::enclosing_class(outermost->file(), outermost->name()));
         if (outer == nullptr) break;
         outermost = outer;
     }
     return *outermost;
+}
+
+bool matches_pattern(const Class& type, std::string_view pattern) {
+    const std::string name = replaced(type.name(), '/', '.');
+    if (pattern.ends_with('*')) return name.starts_with(pattern.substr(0, pattern.size() - 1));
+    return pattern.empty() || name == pattern;
 }
 
 }  // namespace
@@ -38,25 +48,28 @@ bool Scope::includes(const program::Method& method) const {
            !method.access().is_bridge();
 }
 
-std::vector<const Class*> classes_matching(const program::Program& program, std::string_view pattern) {
-    const bool is_prefix = pattern.empty() || pattern.ends_with('*');
-    if (pattern.ends_with('*')) pattern.remove_suffix(1);
+std::vector<const Class*> chosen_classes(const program::Program& program, std::vector<std::string> patterns,
+                                         Shard shard) {
+    if (patterns.empty()) patterns = {"*"};
     std::vector<const Class*> classes;
+    std::vector<std::size_t> sizes;
     for (const Class* type : program.classes()) {
         if (&top_level_class(program, *type) != type || type->access().is_synthetic()) continue;
-        const std::string name = replaced(type->name(), '/', '.');
-        if (is_prefix ? name.starts_with(pattern) : name == pattern) classes.push_back(type);
+        if (std::ranges::none_of(patterns, [&](const std::string& each) { return matches_pattern(*type, each); }))
+            continue;
+        classes.push_back(type);
+        sizes.push_back(type->methods().size() + 1);
     }
-    return classes;
-}
-
-std::vector<const Class*> shard_of(const std::vector<const Class*>& classes, unsigned index, unsigned count) {
-    // In turn by size, so that each job gets its share of the large ones.
-    std::vector<const Class*> by_size = classes;
-    std::ranges::stable_sort(by_size, std::greater(), [](const Class* type) { return type->methods().size(); });
+    for (const std::string& pattern : patterns) {
+        if (std::ranges::any_of(classes, [&](const Class* type) { return matches_pattern(*type, pattern); })) continue;
+        throw InputError("--class", fmt::format("`{}` matches no top-level class of the project", pattern),
+                         "Give its full name, like com.foo.Bar, or the start of one, like 'com.foo.*'");
+    }
+    const std::vector<bool> is_own = shard_of(sizes, shard);
     std::vector<const Class*> own;
-    for (std::size_t at = index; at < by_size.size(); at += count) own.push_back(by_size[at]);
-    std::ranges::sort(own, {}, &Class::id);
+    for (std::size_t at = 0; at < classes.size(); ++at) {
+        if (is_own[at]) own.push_back(classes[at]);
+    }
     return own;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fika/model/program/program.hpp"
+#include "fika/features/generate/generate.hpp"
 
 namespace fika::generate {
 
@@ -20,5 +20,9 @@ public:
 private:
     IdVector<program::ClassId, const program::Class*> homes_;
 };
+
+/// The top-level classes of one shard that the patterns match, in order. Throws InputError if a pattern matches none.
+std::vector<const program::Class*> chosen_classes(const program::Program& program, std::vector<std::string> patterns,
+                                                  Shard shard);
 
 }  // namespace fika::generate

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
+#include "fika/support/base/strings.hpp"
 #include "fika/support/process/interrupt.hpp"
 #include "misses.hpp"
-#include "strategies.hpp"
 
 namespace fika::generate {
 namespace {
@@ -20,17 +22,6 @@ constexpr unsigned rounds_before_proof = 64;
 constexpr unsigned rounds_per_reset = 64;
 constexpr unsigned rounds_per_restart = 1024;
 
-std::unique_ptr<search::Strategy> make_strategy(search::StrategyKind kind, search::Campaign& campaign,
-                                                const Options& options) {
-    switch (kind) {
-        case search::StrategyKind::random: return search::make_random_strategy(campaign);
-        case search::StrategyKind::guided: return search::make_guided_strategy(campaign);
-        case search::StrategyKind::combinatorial: return make_combinatorial_strategy(campaign, options.plan);
-        case search::StrategyKind::solver: break;
-    }
-    return search::make_solver_strategy(campaign, {options.solver, options.strategies, options.end});
-}
-
 }  // namespace
 
 Search::Search(const search::Subject& subject, const Options& options, const worker::Environment& environment,
@@ -40,10 +31,8 @@ Search::Search(const search::Subject& subject, const Options& options, const wor
       runner_(environment, subject.context.workers, options.end),
       drafter_(campaign, runner_),
       proving_(subject, options, prover, campaign, runner_),
-      finds_(campaign) {
-    for (const search::StrategyKind kind : options.strategies)
-        strategies_.emplace_back(kind, make_strategy(kind, campaign, options));
-}
+      portfolio_(subject, options, campaign, runner_),
+      finds_(campaign) {}
 
 /// An estimate that errs on the long side.
 Clock::duration Search::proof_time(std::size_t drafts) const {
@@ -73,13 +62,9 @@ Generation Search::run() {
     }
     const bool is_done =
         proving_.waiting() == 0 && finds_.empty() && (!campaign_.has_open_goal() || (!has_candidates && has_time()));
-    std::optional<Plan> plan;
-    for (const auto& [kind, strategy] : strategies_) {
-        if (kind == search::StrategyKind::combinatorial) plan = dynamic_cast<PlanStrategy&>(*strategy).take_plan();
-    }
     return {.scenarios = proving_.take_scenarios(),
             .sites = {},
-            .plan = std::move(plan),
+            .plan = portfolio_.take_plan(),
             .stop = is_done                  ? Stop::nothing_left
                     : process::interrupted() ? Stop::interrupt
                                              : Stop::time_limit,
@@ -88,24 +73,14 @@ Generation Search::run() {
 
 bool Search::run_round() {
     runner_.set_end(end_of_search());
-    if (rounds_ % rounds_per_reset == 0) {
-        runner_.forget_static_state(rounds_ % rounds_per_restart == 0);
-        seen_.clear();
-    }
+    if (rounds_ % rounds_per_reset == 0) portfolio_.forget_static_state(rounds_ % rounds_per_restart == 0);
     ++rounds_;
-
-    bool has_candidates = false;
-    for (const auto& [kind, strategy] : strategies_) {
-        std::vector<search::Candidate> candidates = strategy->propose();
-        has_candidates = has_candidates || !candidates.empty();
-        const std::vector<sequence::SequenceRun> runs = search::run_candidates(candidates, seen_, campaign_, runner_);
-        for (std::size_t at = 0; at < runs.size(); ++at) {
-            const search::Candidate& candidate = candidates[at];
-            strategy->learn(candidate, runs[at], campaign_.learn(candidate.sequence, candidate.package, runs[at]));
-            if (candidate.goal != nullptr) note_setback(*candidate.goal, campaign_.guide_to(*candidate.goal), runs[at]);
-            finds_.note(candidate, kind, runs[at]);
-        }
-    }
+    const auto note = [&](search::StrategyKind kind, const search::Candidate& candidate,
+                          const sequence::SequenceRun& run) {
+        if (candidate.goal != nullptr) note_setback(*candidate.goal, campaign_.guide_to(*candidate.goal), run);
+        finds_.note(candidate, kind, run);
+    };
+    const bool has_candidates = !portfolio_.run_round(note).empty();
     const bool is_late = Clock::now() > start_ + (options_.end - start_) / 2;
     if (rounds_ % rounds_per_drafting == 0 || is_late || !has_candidates || !campaign_.has_open_goal()) draft_finds();
     return has_candidates;
@@ -136,9 +111,9 @@ void Search::prove() {
 }
 
 void Search::report_progress() const {
-    if (!options_.on_progress) return;
     const auto proven = std::ranges::count(campaign_.goals, search::Goal::State::proven, &search::Goal::state);
-    options_.on_progress({campaign_.goals.size(), static_cast<std::size_t>(proven), runner_.runs()});
+    options_.on_progress(
+        fmt::format("{} of {} proven, {}", proven, campaign_.goals.size(), counted(runner_.runs(), "run")));
 }
 
 }  // namespace fika::generate

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "finds.hpp"
+#include "portfolio.hpp"
 #include "proving.hpp"
 
 namespace fika::generate {
@@ -30,9 +31,8 @@ private:
     search::Runner runner_;
     Drafter drafter_;
     Proving proving_;
-    std::vector<std::pair<search::StrategyKind, std::unique_ptr<search::Strategy>>> strategies_;
+    Portfolio portfolio_;
     Finds finds_;
-    HashSet<std::uint64_t> seen_;  ///< Since static state was last reset.
     unsigned rounds_ = 0;
     unsigned rounds_at_proof_ = 0;
     process::Clock::time_point start_ = process::Clock::now();

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "fika/synthesis/sequence/statements.hpp"
+
 namespace fika::generate {
 namespace {
 
@@ -16,20 +18,33 @@ std::string fault_of_block(const sequence::SequenceRun& run) {
 
 }  // namespace
 
+void StoredBlocks::drop(std::size_t block, std::string_view why) const {
+    const program::Program& program = subject_.program;
+    const std::string place = program.module_count() > 1 ? " in " + program[subject_.module].name : "";
+    subject_.context.diagnostics.add(
+        "block-dropped", options_.blocks_file,
+        fmt::format("block {} is not used{}: {}. Correct or remove it", block + 1, place, why));
+}
+
 std::vector<search::Candidate> StoredBlocks::propose() {
     for (const auto& unrun : std::exchange(running_, {}))
-        options_.on_unusable_block(unrun.first, "it is too long, or its calls have been too slow");
+        drop(unrun.first, "it is too long, or its calls have been too slow");
     std::vector<search::Candidate> candidates;
     if (std::exchange(proposed_, true)) return candidates;
     for (std::size_t at = 0; at < options_.blocks.size(); ++at) {
         const sequence::Sequence& sequence = options_.blocks[at].sequence;
+        // One file serves all modules, so a block may well be for another.
+        const sequence::Types all_modules(subject_.findings.program);
+        if (!construction::visibility_of(materials_.types, sequence) &&
+            construction::visibility_of(all_modules, sequence))
+            continue;
         if (const std::optional<construction::Visibility> visibility =
                 construction::visibility_of(materials_.types, sequence)) {
             running_.emplace(at, *visibility);
             candidates.push_back(
                 {.sequence = sequence, .package = visibility->only_in.value_or(""), .may_repeat = true});
         } else {
-            options_.on_unusable_block(at, "it names a class or member that is not there, or that no test can see");
+            drop(at, "it names a class or member that is not there, or that no test can see");
         }
     }
     return candidates;
@@ -48,7 +63,7 @@ void StoredBlocks::learn(const search::Candidate& candidate, const sequence::Seq
         run.completed() && search::is_clean(run)
             ? search::class_at_run_time(materials_.types, block.sequence[block.object], run.values[block.object])
             : nullptr;
-    if (type == nullptr) return options_.on_unusable_block(at, fault_of_block(run));
+    if (type == nullptr) return drop(at, fault_of_block(run));
     materials_.pool.keep({block.sequence, block.object, type, visibility});
 }
 

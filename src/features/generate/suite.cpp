@@ -14,6 +14,7 @@
 #include "fika/synthesis/junit/stamp.hpp"
 #include "fika/synthesis/search/campaign.hpp"
 #include "stability.hpp"
+#include "wording.hpp"
 
 namespace fika::generate {
 namespace {
@@ -48,19 +49,19 @@ junit::Test test_of(const Specimen& specimen) {
 WrittenClass write_class(std::vector<Specimen> specimens, const search::Subject& subject, const Options& options) {
     const program::Class& home = *specimens.front().home;
     const std::string_view simple_name = after_last(home.name(), '/');
-    junit::TestClass test_class{.package = std::string(home.package()), .version = subject.junit};
+    // All tests go to one folder, and several modules can have a class of this name.
+    const std::span<const program::Class* const> namesakes = subject.program.namesakes(home.name());
+    const auto number = static_cast<std::size_t>(std::ranges::find(namesakes, &home) - namesakes.begin()) + 1;
+    junit::TestClass test_class =
+        new_test_class(home.package(), junit::identifier(simple_name), number, "DifferentialTest", subject, options);
     test_class.comment = {
         fmt::format("What {} did when these tests were written, which need not be what it should do.", simple_name)};
-    for (unsigned version = 1; version == 1 || (options.is_taken && options.is_taken(test_class.path())); ++version) {
-        test_class.name = fmt::format("{}{}DifferentialTest", junit::identifier(simple_name),
-                                      version > 1 ? fmt::format("_v{}", version) : "");
-    }
     SuiteFile file{.subject = &home, .path = test_class.path(), .tests = specimens.size()};
     for (const Specimen& specimen : specimens) {
         test_class.tests.push_back(test_of(specimen));
         file.assertions += specimen.checks.size() + (specimen.thrown.empty() ? 0 : 1);
     }
-    file.text = junit::stamped(java_source(sequence::Types(subject.findings.program), test_class));
+    file.text = junit::stamped(java_source(sequence::Types(subject.program), test_class));
     std::string name = replaced(before_last(file.path, '.'), '/', '.');
     return {std::move(file), std::move(name), std::move(specimens), method_names(test_class)};
 }
@@ -137,7 +138,7 @@ private:
 
 std::vector<WrittenClass> write_suite(std::vector<Specimen> specimens, const search::Subject& subject,
                                       const Options& options) {
-    for (Specimen& specimen : specimens) specimen.name = test_name(specimen, subject.findings.program);
+    for (Specimen& specimen : specimens) specimen.name = test_name(specimen, subject.program);
     std::ranges::stable_sort(
         specimens, {}, [](const Specimen& specimen) { return std::pair(specimen.name, specimen.actions.size()); });
     SuiteChecker checker(subject);

@@ -5,7 +5,6 @@
 #include "fika/model/program/entry_point.hpp"
 #include "fika/support/process/interrupt.hpp"
 #include "fika/synthesis/search/minimise.hpp"
-#include "strategies.hpp"
 
 namespace fika::generate {
 namespace {
@@ -16,28 +15,27 @@ std::size_t text_length(const sequence::Sequence& sequence) {
     return length;
 }
 
-}  // namespace
-
-Survey::Survey(search::Campaign& campaign, const Scope& scope, const Options& options, Features& features,
-               Contrast* contrast, search::Runner& runner)
-    : campaign_(campaign), features_(features), contrast_(contrast), runner_(runner) {
-    const program::Program& program = campaign.findings.program;
-    for (const program::Class* type : program.classes()) {
+/// Makes the public methods of the chosen classes the focus, which the strategies read as they start.
+std::vector<const program::Method*> focus_on(const Scope& scope, search::Campaign& campaign) {
+    for (const program::Class* type : campaign.program.classes()) {
         for (const program::Method& method : type->methods()) {
-            const bool is_wanted = scope.includes(method) && is_entry_point(program, method);
-            if (is_wanted && campaign.materials.actions.of(method) != nullptr) methods_.push_back(&method);
+            const bool is_wanted = scope.includes(method) && is_entry_point(campaign.program, method);
+            if (is_wanted && campaign.materials.actions.of(method) != nullptr) campaign.focus.push_back(&method);
         }
     }
-    campaign.focus = methods_;
-    for (const search::StrategyKind kind : options.strategies) {
-        if (kind == search::StrategyKind::random)
-            strategies_.emplace_back(kind, search::make_random_strategy(campaign));
-        if (kind == search::StrategyKind::guided)
-            strategies_.emplace_back(kind, search::make_branch_strategy(campaign));
-        if (kind == search::StrategyKind::combinatorial)
-            strategies_.emplace_back(kind, make_combinatorial_strategy(campaign, options.plan));
-    }
+    return campaign.focus;
 }
+
+}  // namespace
+
+Survey::Survey(const search::Subject& subject, search::Campaign& campaign, const Scope& scope, const Options& options,
+               Features& features, Contrast* contrast, search::Runner& runner)
+    : campaign_(campaign),
+      features_(features),
+      contrast_(contrast),
+      runner_(runner),
+      methods_(focus_on(scope, campaign)),
+      portfolio_(subject, options, campaign, runner) {}
 
 /// A method gets more of the random calls while it has code that has not run.
 void Survey::refocus() {
@@ -53,23 +51,6 @@ void Survey::refocus() {
     }
 }
 
-Survey::Round Survey::run_round() {
-    Round round;
-    for (const auto& [kind, strategy] : strategies_) {
-        std::vector<search::Candidate> candidates = strategy->propose();
-        round.has_planned_rows =
-            round.has_planned_rows || (kind == search::StrategyKind::combinatorial && !candidates.empty());
-        const std::vector<sequence::SequenceRun> runs = search::run_candidates(candidates, seen_, campaign_, runner_);
-        for (std::size_t at = 0; at < runs.size(); ++at) {
-            const search::Candidate& candidate = candidates[at];
-            strategy->learn(candidate, runs[at], campaign_.learn(candidate.sequence, candidate.package, runs[at]));
-            round.found = features_.offer(candidate.sequence, runs[at]) || round.found;
-            if (contrast_ != nullptr) contrast_->offer(candidate.sequence, runs[at]);
-        }
-    }
-    return round;
-}
-
 Stop Survey::run(process::Clock::time_point end, const std::function<void()>& after_round) {
     constexpr unsigned rounds_between_resets = 32;
     constexpr unsigned least_patience = 40;
@@ -77,14 +58,17 @@ Stop Survey::run(process::Clock::time_point end, const std::function<void()>& af
     runner_.forget_static_state(false);
     unsigned last_find = 0;
     for (unsigned count = 1; !methods_.empty(); ++count) {
-        const Round round = run_round();
+        const std::vector<search::StrategyKind> active = portfolio_.run_round(
+            [&](search::StrategyKind, const search::Candidate& candidate, const sequence::SequenceRun& run) {
+                if (features_.offer(candidate.sequence, run)) last_find = count;
+                if (contrast_ != nullptr) contrast_->offer(candidate.sequence, run);
+            });
         if (process::interrupted()) return Stop::interrupt;
         if (process::Clock::now() >= end) return Stop::time_limit;
-        if (round.found) last_find = count;
-        if (!round.has_planned_rows && count > 2 * last_find + least_patience) break;
+        const bool has_planned_rows = std::ranges::count(active, search::StrategyKind::combinatorial) > 0;
+        if (!has_planned_rows && count > 2 * last_find + least_patience) break;
         if (count % rounds_between_resets == 0) {
-            runner_.forget_static_state(false);
-            seen_.clear();
+            portfolio_.forget_static_state(false);
             refocus();
         }
         after_round();
@@ -116,13 +100,6 @@ bool Survey::trim(Specimen& specimen) {
     };
     specimen.actions = search::minimised(specimen.actions, still_works, budget);
     return true;
-}
-
-std::optional<Plan> Survey::take_plan() {
-    for (const auto& [kind, strategy] : strategies_) {
-        if (kind == search::StrategyKind::combinatorial) return dynamic_cast<PlanStrategy&>(*strategy).take_plan();
-    }
-    return std::nullopt;
 }
 
 }  // namespace fika::generate

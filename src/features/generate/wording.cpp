@@ -7,6 +7,7 @@
 #include "fika/support/base/ascii.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/junit/literals.hpp"
+#include "fika/synthesis/junit/stamp.hpp"
 
 namespace fika::generate {
 namespace {
@@ -63,7 +64,7 @@ Wording::Wording(const search::Subject& subject, const search::Campaign& campaig
 }
 
 std::string Wording::stem(const reach::Site& site) const {
-    const program::Method& caller = subject_.findings.program[site.caller()];
+    const program::Method& caller = subject_.program[site.caller()];
     return junit::identifier(fmt::format("{}_{}_{}_{}", name_part(class_words(caller.owner->name())),
                                          name_part(caller.name()), name_part(class_words(site.target.owner)),
                                          name_part(site.target.name)));
@@ -74,14 +75,14 @@ std::string Wording::describe(const reach::Site& site) const {
     const std::string target = site.target.name == "<init>"     ? "new " + owner
                                : site.target.name == "<clinit>" ? "a static field of " + owner
                                                                 : fmt::format("{}.{}", owner, site.target.name);
-    const std::string file = subject_.findings.program[site.at().method].owner->source_path();
+    const std::string file = subject_.program[site.at().method].owner->source_path();
     return fmt::format("{} at {}{}", target, after_last(file, '/'), site.line ? fmt::format(":{}", *site.line) : "");
 }
 
 junit::TestClass Wording::test_class(const Draft& draft) const {
     constexpr std::size_t most_listed = 6;
     const reach::Sites& sites = subject_.findings.sites;
-    const program::Program& program = subject_.findings.program;
+    const program::Program& program = subject_.program;
     classfile::MemberRef entry = program[sites[campaign_.goals[draft.goals.back()].site].caller()].ref();
     for (const sequence::Statement& statement : draft.sequence.statements) {
         const bool is_call =
@@ -112,14 +113,22 @@ junit::TestClass Wording::test_class(const Draft& draft) const {
 
     test.name = fmt::format("{}Reaches{}", action_words(entry), capitalised(action_words(sites[first].target)));
 
-    junit::TestClass test_class{
-        .package = std::string(draft.package), .version = subject_.junit, .tests = {std::move(test)}};
-    const std::string name =
-        stem(sites[first]) + (namesakes_before_[first] > 0 ? fmt::format("_{}", namesakes_before_[first] + 1) : "");
-    for (unsigned version = 1; version == 1 || (options_.is_taken && options_.is_taken(test_class.path())); ++version) {
-        test_class.name = fmt::format("{}{}FikaTest", name, version > 1 ? fmt::format("_v{}", version) : "");
-    }
+    const unsigned number = namesakes_before_[first] + 1;
+    junit::TestClass test_class =
+        new_test_class(draft.package, stem(sites[first]), number, "FikaTest", subject_, options_);
+    test_class.tests.push_back(std::move(test));
     return test_class;
+}
+
+junit::TestClass new_test_class(std::string_view package, std::string stem, std::size_t number, std::string_view suffix,
+                                const search::Subject& subject, const Options& options) {
+    junit::TestClass test_class{.package = std::string(package), .version = subject.junit};
+    if (subject.program.module_count() > 1) test_class.module = subject.program[subject.module].name;
+    if (number > 1) stem += fmt::format("_{}", number);
+    for (unsigned version = 1;; ++version) {
+        test_class.name = fmt::format("{}{}{}", stem, version > 1 ? fmt::format("_v{}", version) : "", suffix);
+        if (!junit::is_users_own(options.folder / test_class.path(), subject.context.limits)) return test_class;
+    }
 }
 
 }  // namespace fika::generate

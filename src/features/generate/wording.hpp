@@ -23,4 +23,9 @@ private:
     IdVector<reach::SiteId, unsigned> namesakes_before_;
 };
 
+/// An empty test class for the subject's module. `number`, from 1, tells apart those with the same stem. The name gets
+/// a version too, where the user has edited a file of that name.
+junit::TestClass new_test_class(std::string_view package, std::string stem, std::size_t number, std::string_view suffix,
+                                const search::Subject& subject, const Options& options);
+
 }  // namespace fika::generate

@@ -27,9 +27,9 @@ void write_behaviour(JsonWriter& json, const Behaviour& behaviour) {
 void write_suite_summary(JsonWriter& json, const DifferentialReport& report) {
     const Suite& suite = report.suite;
     json.key("summary").begin_object();
-    json.key("classes").number(report.differential.classes.size());
-    json.key("tests").number(suite_total(suite, &generate::SuiteFile::tests));
-    json.key("assertions").number(suite_total(suite, &generate::SuiteFile::assertions));
+    json.key("classes").number(report.suite.classes.size());
+    json.key("tests").number(suite.total(&generate::SuiteFile::tests));
+    json.key("assertions").number(suite.total(&generate::SuiteFile::assertions));
     json.key("unstableValues").number(suite.unstable_values);
     for (const auto& [name, tally] : {std::pair("lines", suite.lines), std::pair("branches", suite.branches)}) {
         json.key(name)
@@ -48,14 +48,16 @@ void write_suite_summary(JsonWriter& json, const DifferentialReport& report) {
 }
 
 void write_comparison(JsonWriter& json, const DifferentialReport& report) {
-    json.key("comparison").begin_object().key("against").strings(report.against);
-    json.key("differingTests").number(differing_tests(report.suite.differences));
+    json.key("comparison").begin_object().key("against").begin_array();
+    for (const generate::Version& version : report.differential.against) json.string(version.name);
+    json.end_array().key("differingTests").number(report.suite.differing_tests());
     json.key("differences").begin_array();
     for (const Difference& difference : report.suite.differences) {
         json.begin_object().key("test").string(difference.test).key("file").string("differential/" + difference.path);
-        json.key("call").string(member_name(report.program, difference.call));
-        if (!difference.reading.owner.empty())
-            json.key("reading").string(member_name(report.program, difference.reading));
+        json.key("module").string_or_null(report.program[difference.module].name);
+        const program::Program& view = report.program.from_tests_of(difference.module);
+        json.key("call").string(member_name(view, difference.call));
+        if (!difference.reading.owner.empty()) json.key("reading").string(member_name(view, difference.reading));
         write_behaviour(json.key("before"), difference.before);
         write_behaviour(json.key("after"), difference.after);
         json.end_object();
@@ -66,19 +68,19 @@ void write_comparison(JsonWriter& json, const DifferentialReport& report) {
 }  // namespace
 
 std::string differential_json(const DifferentialReport& report, std::span<const Diagnostic> diagnostics) {
-    constexpr std::array<std::string_view, 3> endings{"finished", "time-limit", "interrupt"};
     std::string text;
     JsonWriter json(text);
     json.begin_object().key("schemaVersion").number(1);
     json.key("seed").number(report.options.seed).key("runs").number(report.differential.runs);
     if (!report.shard.empty()) json.key("shard").string(report.shard);
-    json.key("ending").string(endings.at(static_cast<std::size_t>(report.suite.stop)));
+    json.key("ending").string(words_of(report.suite.stop).code);
     write_suite_summary(json, report);
     json.key("classes").begin_array();
-    for (const program::Class* type : report.differential.classes) {
+    for (const program::Class* type : report.suite.classes) {
         const auto file = std::ranges::find(report.suite.files, type, &generate::SuiteFile::subject);
         const bool has_tests = file != report.suite.files.end();
-        json.begin_object().key("class").string(dotted_name(report.program, type->name()));
+        json.begin_object().key("class").string(dotted_name(report.program.from(*type), type->name()));
+        json.key("module").string_or_null(report.program[type->module()].name);
         if (has_tests) json.key("file").string("differential/" + file->path);
         json.key("tests")
             .number(has_tests ? file->tests : 0)
@@ -87,7 +89,7 @@ std::string differential_json(const DifferentialReport& report, std::span<const 
             .end_object();
     }
     json.end_array();
-    if (!report.against.empty()) write_comparison(json, report);
+    if (!report.differential.against.empty()) write_comparison(json, report);
     write_diagnostics(json, diagnostics);
     json.end_object();
     return text;

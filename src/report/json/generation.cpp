@@ -1,7 +1,5 @@
 #include "fika/report/json/generation.hpp"
 
-#include <array>
-
 #include "fika/report/display/names.hpp"
 #include "fika/report/json/call_sites.hpp"
 
@@ -28,27 +26,25 @@ void write_site_result(JsonWriter& json, const GenerationReport& report, const S
 }
 
 void write_generation_summary(JsonWriter& json, const GenerationReport& report) {
-    const GenerationCounts counts(report.generation);
+    const generate::Generation& generation = report.generation;
     json.key("summary").begin_object();
-    json.key("callSites").number(report.generation.sites.size());
-    json.key("withPath").number(counts.with_path);
-    json.key("proven").number(counts.proven);
-    json.key("scenarios").number(report.generation.scenarios.size());
+    json.key("callSites").number(generation.sites.size());
+    json.key("withPath").number(generation.proven.total);
+    json.key("proven").number(generation.proven.covered);
+    json.key("scenarios").number(generation.scenarios.size());
     json.key("provenBy").begin_object();
     for (const search::StrategyKind strategy : report.options.strategies)
-        json.key(word_for(strategy)).number(counts.of(strategy));
+        json.key(word_for(strategy))
+            .number(generation.by_strategy.contains(strategy) ? generation.by_strategy.at(strategy) : 0);
     json.end_object();
     json.key("missed").begin_object();
-    for (std::size_t at = 0; at < miss_words.size(); ++at) {
-        if (counts.by_miss.at(at) > 0) json.key(miss_words.at(at).code).number(counts.by_miss.at(at));
-    }
+    for (const auto& [miss, count] : generation.by_miss) json.key(words_of(miss).code).number(count);
     json.end_object().end_object();
 }
 
 }  // namespace
 
 std::string generation_json(const GenerationReport& report, std::span<const Diagnostic> diagnostics) {
-    constexpr std::array<std::string_view, 3> endings{"finished", "time-limit", "interrupt"};
     const generate::Generation& generation = report.generation;
     std::string text;
     JsonWriter json(text);
@@ -57,12 +53,13 @@ std::string generation_json(const GenerationReport& report, std::span<const Diag
     json.key("seed").number(report.options.seed);
     json.key("timeLimit").number(report.time_limit);
     if (!report.shard.empty()) json.key("shard").string(report.shard);
-    json.key("ending").string(endings.at(static_cast<std::size_t>(generation.stop)));
+    json.key("ending").string(words_of(generation.stop).code);
     write_generation_summary(json, report);
     json.key("scenarios").begin_array();
     for (const generate::Scenario& scenario : generation.scenarios) {
         json.begin_object().key("test").string(scenario.test);
         json.key("file").string("scenarios/" + scenario.path);
+        json.key("module").string_or_null(report.findings.program[scenario.module].name);
         json.key("strategy").string(word_for(scenario.strategy));
         if (!scenario.thrown.empty()) json.key("catches").string(scenario.thrown);
         json.end_object();

@@ -26,17 +26,11 @@ std::string source_type(const program::Program& program, std::string_view descri
     return name;
 }
 
-std::size_t bounded_domains(const generate::Plan& plan) {
-    std::size_t count = 0;
-    for (const generate::MethodPlan& method : plan.methods) {
-        for (const generate::Domain& domain : method.parameters) count += domain.omitted > 0 ? 1 : 0;
-    }
-    return count;
-}
-
-void write_method_plan(JsonWriter& json, const program::Program& program, const generate::MethodPlan& plan) {
+void write_method_plan(JsonWriter& json, const program::Program& build, const generate::MethodPlan& plan) {
+    const program::Program& program = build.from(*plan.method->owner);
     std::vector<std::vector<std::string>> names;
     json.begin_object().key("method").string(signature(program, *plan.method));
+    json.key("module").string_or_null(program[plan.method->owner->module()].name);
     json.key("parameters").begin_array();
     for (const generate::Domain& domain : plan.parameters) {
         names.emplace_back();
@@ -61,7 +55,7 @@ void write_plan(JsonFile& json, const program::Program& program, const generate:
     json.begin_object().key("schemaVersion").number(1).key("interactionLevel").number(plan.level);
     json.key("summary").begin_object();
     json.key("methods").number(plan.methods.size());
-    json.key("boundedParameters").number(bounded_domains(plan));
+    json.key("boundedParameters").number(plan.bounded_parameters());
     json.key("rows").number(plan.row_count());
     json.key("covered").number(plan.row_count(Row::State::covered));
     json.key("failed").number(plan.row_count(Row::State::failed));
@@ -75,7 +69,7 @@ void write_plan(JsonFile& json, const program::Program& program, const generate:
 }
 
 std::string plan_note(const generate::Plan& plan) {
-    const std::size_t bounded = bounded_domains(plan);
+    const std::size_t bounded = plan.bounded_parameters();
     return fmt::format("{} of {} covered, for {}{}", with_commas(plan.row_count(Row::State::covered)),
                        counted(plan.row_count(), "row"), counted(plan.methods.size(), "method"),
                        bounded > 0 ? fmt::format("; types left out for {}", counted(bounded, "parameter")) : "");

@@ -40,15 +40,17 @@ std::string comparison_text(const DifferentialReport& report, const Style& style
     constexpr std::size_t most_shown = 10;
     const std::vector<Difference>& differences = report.suite.differences;
     std::string against;
-    for (const std::string& name : report.against) against += (against.empty() ? "" : ", ") + printable(name);
+    for (const generate::Version& version : report.differential.against)
+        against += (against.empty() ? "" : ", ") + printable(version.name);
     if (differences.empty()) return style.green("No test differs") + fmt::format(" with {}\n", against);
 
     std::map<std::string, std::vector<const Difference*>> by_call;
     for (std::size_t at = 0; at < differences.size(); ++at) {
         if (at == 0 || differences[at].test != differences[at - 1].test)
-            by_call[member_name(report.program, differences[at].call)].push_back(&differences[at]);
+            by_call[member_name(report.program.from_tests_of(differences[at].module), differences[at].call)].push_back(
+                &differences[at]);
     }
-    std::string text = style.red(counted(differing_tests(differences), "test differs", "tests differ")) +
+    std::string text = style.red(counted(report.suite.differing_tests(), "test differs", "tests differ")) +
                        fmt::format(" with {}, at {}\n", against, counted(by_call.size(), "call"));
     std::size_t shown = 0;
     for (const auto& [call, group] : by_call) {
@@ -74,12 +76,9 @@ std::string differential_text(const DifferentialReport& report, std::span<const 
                               bool in_full) {
     const Suite& suite = report.suite;
     std::string text = fmt::format(
-        "{} with {}, for {} of {}{}\n", style.bold(counted(suite_total(suite, &generate::SuiteFile::tests), "test")),
-        counted(suite_total(suite, &generate::SuiteFile::assertions), "assertion"), with_commas(suite.files.size()),
-        counted(report.differential.classes.size(), "class", "classes"),
-        suite.stop == generate::Stop::interrupt    ? ", when it was interrupted"
-        : suite.stop == generate::Stop::time_limit ? ", at the time limit"
-                                                   : "");
+        "{} with {}, for {} of {}{}\n", style.bold(counted(suite.total(&generate::SuiteFile::tests), "test")),
+        counted(suite.total(&generate::SuiteFile::assertions), "assertion"), with_commas(suite.files.size()),
+        counted(report.suite.classes.size(), "class", "classes"), words_of(suite.stop).sentence);
     std::vector<std::vector<std::string>> rows;
     for (const auto& [name, tally] : {std::pair("lines", suite.lines), std::pair("branches", suite.branches)}) {
         if (tally.total > 0)
@@ -98,7 +97,8 @@ std::string differential_text(const DifferentialReport& report, std::span<const 
             rows.push_back({counted(suite.rejected.at(at), "test"), std::string(rejection_words.at(at).sentence)});
     }
     if (!rows.empty()) text += '\n' + style.bold("Left out") + '\n' + format_table(rows, "<<", "  ");
-    if (!report.against.empty() && !suite.files.empty()) text += '\n' + comparison_text(report, style, in_full);
+    if (!report.differential.against.empty() && !suite.files.empty())
+        text += '\n' + comparison_text(report, style, in_full);
     return text + '\n' + written_files(files, style);
 }
 

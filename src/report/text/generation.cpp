@@ -14,19 +14,23 @@ namespace {
 using generate::SiteResult;
 using search::Miss;
 
-std::string miss_tally(const GenerationCounts& counts) {
-    std::vector<std::size_t> order;
-    for (std::size_t at = 0; at < miss_words.size(); ++at) {
-        if (counts.by_miss.at(at) > 0) order.push_back(at);
-    }
-    std::ranges::stable_sort(order, std::greater(), [&](std::size_t at) { return counts.by_miss.at(at); });
+std::string miss_tally(const generate::Generation& generation) {
+    std::vector<std::pair<Miss, std::size_t>> counts(generation.by_miss.begin(), generation.by_miss.end());
+    std::ranges::stable_sort(counts, std::greater(), &std::pair<Miss, std::size_t>::second);
     std::vector<std::vector<std::string>> rows;
-    rows.reserve(order.size());
-    for (const std::size_t at : order) {
-        rows.push_back({with_commas(counts.by_miss.at(at)), std::string(miss_words.at(at).code),
-                        std::string(miss_words.at(at).sentence)});
-    }
+    rows.reserve(counts.size());
+    for (const auto& [miss, count] : counts)
+        rows.push_back({with_commas(count), std::string(words_of(miss).code), std::string(words_of(miss).sentence)});
     return format_table(rows, "><<", "  ");
+}
+
+std::string module_tally(const GenerationReport& report) {
+    std::vector<std::vector<std::string>> rows;
+    for (const auto& [module, tally] : report.generation.by_module) {
+        rows.push_back({fmt::format("{} of {}", with_commas(tally.covered), with_commas(tally.total)),
+                        printable(report.findings.program[module].name)});
+    }
+    return format_table(rows, "><", "  ");
 }
 
 std::string miss_list(const GenerationReport& report, const Style& style, std::size_t most) {
@@ -58,27 +62,22 @@ std::string generation_text(const GenerationReport& report, std::span<const Note
         return style.bold("No untested calls" + (report.shard.empty() ? "" : " in shard " + report.shard)) + "\n\n" +
                written_files(files, style);
     }
-    const GenerationCounts counts(generation);
-    std::string text = fmt::format("{}: {}", style.bold(counted(counts.with_path, "untested call") + " with a path"),
-                                   style.green(with_commas(counts.proven) + " proven"));
-    if (counts.proven > 0)
-        text += fmt::format(" ({}) by {}", percentage(counts.proven, counts.with_path),
-                            counted(generation.scenarios.size(), "scenario"));
+    const auto [proven, with_path] = generation.proven;
+    std::string text = fmt::format("{}: {}", style.bold(counted(with_path, "untested call") + " with a path"),
+                                   style.green(with_commas(proven) + " proven"));
+    if (proven > 0)
+        text +=
+            fmt::format(" ({}) by {}", percentage(proven, with_path), counted(generation.scenarios.size(), "scenario"));
     text += '\n';
     std::vector<std::vector<std::string>> shares;
-    for (const search::StrategyKind strategy : report.options.strategies) {
-        if (counts.of(strategy) > 0)
-            shares.push_back({with_commas(counts.of(strategy)), std::string(word_for(strategy))});
-    }
+    for (const auto& [strategy, count] : generation.by_strategy)
+        shares.push_back({with_commas(count), std::string(word_for(strategy))});
     text += format_table(shares, "><", "  ");
-
-    if (counts.proven < generation.sites.size()) {
-        const std::string_view ending = generation.stop == generate::Stop::interrupt    ? ", when it was interrupted"
-                                        : generation.stop == generate::Stop::time_limit ? ", at the time limit"
-                                                                                        : "";
-        text += '\n' + style.bold(fmt::format("Missed{}", ending)) + '\n' + miss_tally(counts);
-    }
-    if (const std::size_t missed = counts.with_path - counts.proven; missed > 0) {
+    if (generation.by_module.size() > 1) text += '\n' + style.bold("Proven by module") + '\n' + module_tally(report);
+    if (proven < generation.sites.size())
+        text += '\n' + style.bold(fmt::format("Missed{}", words_of(generation.stop).sentence)) + '\n' +
+                miss_tally(generation);
+    if (const std::size_t missed = with_path - proven; missed > 0) {
         const bool is_cut = missed > shown_misses && !in_full;
         text +=
             '\n' + style.bold(is_cut ? fmt::format("The first {} of them", shown_misses) : "Where each stopped") + '\n';

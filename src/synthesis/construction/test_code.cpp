@@ -33,9 +33,8 @@ TestCode::TestCode(const program::Program& program, std::span<const archive::Cla
             }
         }
     }
-    for (std::size_t at = 0; at < program.artifact_count(); ++at) {
-        const program::Artifact& artifact = program[program::ArtifactId(at)];
-        if (artifact.holds_project) add_resources(artifact.root);
+    for (const program::ArtifactId id : program.class_path()) {
+        if (program[id].holds_project) add_resources(program[id].root);
     }
     sort_unique(resources_);
     for (const std::string_view path : resources_) by_file_name_.emplace(after_last(path, '/'), path);

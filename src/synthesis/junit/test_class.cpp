@@ -36,7 +36,8 @@ std::string java_source(const sequence::Types& types, const TestClass& test_clas
 
     const std::string package =
         test_class.package.empty() ? "" : fmt::format("package {};\n\n", replaced(test_class.package, '/', '.'));
-    return to_ascii(fmt::format("{}{}{}{}class {} {{\n{}}}\n", package, imports.declarations(),
+    const std::string module = test_class.module.empty() ? "" : comment_lines({"Module: " + test_class.module}, "");
+    return to_ascii(fmt::format("{}{}{}{}{}class {} {{\n{}}}\n", module, package, imports.declarations(),
                                 comment_lines(test_class.comment, ""),
                                 test_class.version == Version::junit4 ? "public " : "", test_class.name, members));
 }

@@ -1,1 +1,1 @@
-fika_module(search USES construction dataflow findings junit sequence worker)
+fika_module(search USES construction dataflow findings junit sequence symbolic worker)

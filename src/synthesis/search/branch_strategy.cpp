@@ -24,8 +24,7 @@ public:
         std::vector<Candidate> candidates;
         for (const Target& target : targets) {
             ++visits_[target.wanted];
-            const program::Method& method =
-                campaign_.findings.program[campaign_.probes.probes[target.wanted].at.method];
+            const program::Method& method = campaign_.program[campaign_.probes.probes[target.wanted].at.method];
             const construction::Hints hints{.methods = {&method}, .classes = {method.owner}};
             const Archive::Slot& slot = campaign_.archive[target.nearest];
             for (unsigned count = 0; count < odds::mutants_per_branch; ++count) {

@@ -4,21 +4,42 @@
 
 namespace fika::search {
 
+namespace {
+
 using End = sequence::SequenceRun::End;
+
+/// Those that the module's tests see, and those that the user has named outside all modules.
+std::vector<archive::ClassRoot> tests_to_learn_from(const program::Program& view) {
+    std::vector<archive::ClassRoot> roots;
+    for (std::size_t at = 0; at < view.artifact_count(); ++at) {
+        const program::ArtifactId id(at);
+        if (view[id].origin == program::Origin::test && (view.sees(id) || view[view[id].module].folder.empty()))
+            roots.push_back(view[id].root);
+    }
+    return roots;
+}
+
+}  // namespace
 
 void Goal::reject(Miss miss, std::string detail) {
     constexpr unsigned most_rejections = 6;
+    give_up(miss, std::move(detail));
+    if (++rejections < most_rejections) state = State::open;
+}
+
+void Goal::give_up(Miss miss, std::string detail) {
     setback = {miss, std::move(detail), 0};
-    state = ++rejections < most_rejections ? State::open : State::given_up;
+    state = State::given_up;
 }
 
 std::vector<std::string> javac_flags(const Subject& subject) {
-    constexpr unsigned version_of_release_0 = 44;
-    unsigned release = 8;
-    for (const program::Class* type : subject.findings.program.classes()) {
-        release = std::max(release + version_of_release_0, unsigned{type->file().major_version}) - version_of_release_0;
+    const auto release_of = [](const program::Class& type) { return type.file().major_version - 44; };
+    int release = 8;
+    for (const program::Class* type : subject.program.classes()) {
+        if (type->module() == subject.module) release = std::max(release, release_of(*type));
     }
-    if (release >= subject.jdk_release) return {};
+    const program::Class* of_jdk = subject.program.find("java/lang/Object");
+    if (of_jdk == nullptr || release >= release_of(*of_jdk)) return {};
     return {"--release", std::to_string(release)};
 }
 
@@ -45,8 +66,9 @@ double seconds_lost_by(const sequence::SequenceRun& run) {
 Campaign::Campaign(const Subject& subject, std::vector<Goal> wanted,
                    IdVector<worker::ProbeId, worker::Probe> all_probes, std::uint64_t seed)
     : findings(subject.findings),
-      materials(findings.program, subject.tests, seed, subject.context),
-      probes(findings.program, std::move(all_probes)),
+      program(subject.program),
+      materials(program, tests_to_learn_from(program), seed, subject.context),
+      probes(program, std::move(all_probes)),
       archive(probes.probes.size()),
       goals(std::move(wanted)),
       setters_(findings.graph, materials.actions) {}
@@ -54,8 +76,8 @@ Campaign::Campaign(const Subject& subject, std::vector<Goal> wanted,
 const Guide& Campaign::guide_to(Goal& goal) {
     if (!goal.guide) {
         const worker::ProbeId probe(static_cast<std::size_t>(&goal - goals.data()));
-        goal.guide =
-            std::make_unique<Guide>(findings.sites[goal.site], probe, findings, probes, materials.actions, setters_);
+        goal.guide = std::make_unique<Guide>(findings.sites[goal.site], probe, findings, program, probes,
+                                             materials.actions, setters_);
     }
     return *goal.guide;
 }

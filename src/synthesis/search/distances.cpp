@@ -62,7 +62,8 @@ std::vector<Distance> distances_in(const dataflow::Body& body, const std::vector
 
 class BackwardSearch {
 public:
-    BackwardSearch(const reach::Site& site, const findings::Findings& findings) : graph_(findings.graph) {
+    BackwardSearch(const reach::Site& site, const findings::Findings& findings, const program::Program& view)
+        : graph_(findings.graph), view_(view) {
         for (const reach::SiteCopy& copy : site.copies) {
             add_exit(copy.at, {1, site.deferred ? Obstacle::dynamic : Obstacle::none, 0});
             on_paths_.insert({copy.caller, copy.at.method});
@@ -96,7 +97,7 @@ public:
 
 private:
     void add_exit(program::CodeLocation at, const Distance& distance) {
-        if (done_.contains(at.method)) return;
+        if (done_.contains(at.method) || !view_.sees(*view_[at.method].owner)) return;
         exits_[at.method].push_back({at.offset, distance});
         queue_.emplace(distance.value, at.method);
     }
@@ -117,6 +118,7 @@ private:
     }
 
     const callgraph::CallGraph& graph_;
+    const program::Program& view_;
     std::set<MethodId> on_paths_;
     std::set<MethodId> done_;
     std::map<MethodId, std::vector<Exit>> exits_;
@@ -125,8 +127,9 @@ private:
 
 }  // namespace
 
-std::vector<MethodDistances> distances_to(const reach::Site& site, const findings::Findings& findings) {
-    return BackwardSearch(site, findings).run();
+std::vector<MethodDistances> distances_to(const reach::Site& site, const findings::Findings& findings,
+                                          const program::Program& view) {
+    return BackwardSearch(site, findings, view).run();
 }
 
 }  // namespace fika::search

@@ -43,13 +43,14 @@ double Milestone::fitness(float branch_distance) const {
 }
 
 Guide::Guide(const reach::Site& site, worker::ProbeId site_probe, const findings::Findings& findings,
-             const ProbeMap& probes, construction::Actions& actions, construction::Setters& setters)
+             const program::Program& view, const ProbeMap& probes, construction::Actions& actions,
+             construction::Setters& setters)
     : milestones_{{site_probe, 0, Obstacle::none}} {
-    const std::vector<MethodDistances> methods = distances_to(site, findings);
+    const std::vector<MethodDistances> methods = distances_to(site, findings, view);
     for (const MethodDistances& method : methods) {
         add_milestones(method, probes);
         add_entry(method, actions);
-        if (hints_.methods.size() < most_hinting_methods) add_hints(method, findings.program, setters);
+        if (hints_.methods.size() < most_hinting_methods) add_hints(method, view, setters);
     }
     std::ranges::sort(milestones_, {}, &Milestone::probe);
 }

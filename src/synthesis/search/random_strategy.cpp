@@ -8,7 +8,12 @@ namespace {
 class RandomStrategy final : public Strategy {
 public:
     explicit RandomStrategy(Campaign& campaign)
-        : campaign_(campaign), materials_(campaign.materials), random_(materials_.random) {}
+        : campaign_(campaign), materials_(campaign.materials), random_(materials_.random) {
+        for (const program::Class* type : campaign.program.classes()) {
+            if (!campaign.program.sees(*type)) continue;
+            for (const program::Method& method : type->methods()) methods_.push_back(&method);
+        }
+    }
 
     std::vector<Candidate> propose() override {
         std::vector<const Goal*> open;
@@ -31,9 +36,9 @@ private:
         const findings::Findings& findings = campaign_.findings;
         const program::MethodId caller = random_.pick(findings.sites[goal.site].copies).caller;
         const std::span<const program::MethodId> entries = findings.routes.entry_points(caller);
-        if (entries.empty() || random_.percent(odds::call_any_method))
-            return findings.program[program::MethodId(random_.below(findings.program.method_count()))];
+        if (entries.empty() || random_.percent(odds::call_any_method)) return *random_.pick(methods_);
         const program::Method& entry = findings.program[random_.pick_early(entries)];
+        if (!campaign_.program.sees(*entry.owner)) return *random_.pick(methods_);
         return random_.percent(odds::call_entry_point) ? entry : random_.pick(entry.owner->methods());
     }
 
@@ -75,6 +80,7 @@ private:
     Campaign& campaign_;
     Materials& materials_;
     Random& random_;
+    std::vector<const program::Method*> methods_;  ///< All of the project that the module sees.
 };
 
 }  // namespace

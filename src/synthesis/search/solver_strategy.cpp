@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "fika/support/base/error.hpp"
 #include "fika/support/process/interrupt.hpp"
 #include "fika/synthesis/search/strategy.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
+#include "fika/synthesis/symbolic/refutation.hpp"
 
 namespace fika::search {
 namespace {
@@ -26,24 +28,43 @@ struct Inquiry {
     bool finished = false;
 };
 
+symbolic::Goal goal_along(std::span<const reach::Step> path, const reach::Site& site) {
+    using Mode = symbolic::Goal::Mode;
+    // The first input may not do on the JVM what it did in the executor.
+    symbolic::Goal goal{.mode = Mode::require, .paths_wanted = 3};
+    for (const program::CodeLocation at : site.locations()) goal.waypoints.push_back({at, 0});
+    unsigned calls_left = path.size();
+    for (const reach::Step& step : path) {
+        if (--calls_left > 0) goal.waypoints.push_back({step.at, calls_left});
+        // A lambda or callback runs later than the instruction that stands for it.
+        const bool is_call = step.kind == callgraph::EdgeKind::direct || step.kind == callgraph::EdgeKind::dispatch;
+        if (!is_call || step.at.method != step.method) goal.mode = Mode::arrive;
+    }
+    // A method reference still has to be invoked.
+    if (site.deferred) goal.mode = Mode::pass;
+    return goal;
+}
+
 class SolverStrategy final : public Strategy {
 public:
-    SolverStrategy(Campaign& campaign, SolverOptions options)
+    SolverStrategy(Campaign& campaign, const Subject& subject, std::span<const StrategyKind> in_use,
+                   Clock::time_point end)
         : campaign_(campaign),
-          options_(std::move(options)),
-          follows_guide_(std::ranges::count(options_.strategies, StrategyKind::guided) > 0),
-          inquiries_(campaign.goals.size()) {}
+          environment_(subject.runtime, subject.class_path, {}, worker::SideEffects::refused),
+          is_alone_(in_use.size() == 1),
+          follows_guide_(std::ranges::count(in_use, StrategyKind::guided) > 0),
+          inquiries_(campaign.goals.size()),
+          end_(end) {}
 
     std::vector<Candidate> propose() override {
-        const bool is_alone = options_.strategies.size() == 1;
-        while (options_.solver && Clock::now() < options_.end && !process::interrupted()) {
-            if (!is_alone && spent_ > head_start + (Clock::now() - start_) / 4) break;
+        while (Clock::now() < end_ && !process::interrupted()) {
+            if (!is_alone_ && spent_ > head_start + (Clock::now() - start_) / 4) break;
             const std::optional<std::size_t> goal = next_goal();
             if (!goal) break;
             const Clock::time_point before = Clock::now();
             std::vector<Candidate> candidates = ask(campaign_.goals[*goal], inquiries_[*goal]);
             spent_ += Clock::now() - before;
-            if (!candidates.empty() || !is_alone) return candidates;
+            if (!candidates.empty() || !is_alone_) return candidates;
         }
         return {};
     }
@@ -82,29 +103,41 @@ private:
             path = findings.routes.steps(site.caller(), inquiry.next_path);
             path.push_back({site.caller(), site.at()});
         }
-        const std::string_view package = findings.program[path.front().method].owner->package();
-        const Solution solution = options_.solver({
-            .site = site,
-            .path = std::move(path),
-            .package = std::string(package),
-            .nearest = nearest_sequence(goal, package),
-            .objects = [&](std::string_view type) { return objects(type, package); },
-            .attempt = inquiry.attempts++,
-            .end = std::min(options_.end, Clock::now() + first_allowance * (1U << inquiry.doublings)),
-        });
-
-        if (solution.infeasible) {
-            goal.setback = {Miss::infeasible, solution.reason, 0};
-            goal.state = Goal::State::given_up;
-        }
-        inquiry.wants_more_time = inquiry.wants_more_time || solution.worth_more_time;
+        std::vector<Candidate> candidates = solve(goal, path, inquiry);
+        ++inquiry.attempts;
         if (++inquiry.next_path >= std::min(path_count, most_solved_paths)) {
             inquiry.next_path = 0;
             inquiry.finished = !std::exchange(inquiry.wants_more_time, false) || ++inquiry.doublings > most_doublings;
         }
-        std::vector<Candidate> candidates;
-        for (const sequence::Sequence& sequence : solution.candidates) candidates.push_back({sequence, package, &goal});
         return candidates;
+    }
+
+    std::vector<Candidate> solve(Goal& goal, std::span<const reach::Step> path, Inquiry& inquiry) {
+        const program::Program& program = campaign_.program;
+        const reach::Site& site = campaign_.findings.sites[goal.site];
+        const program::Method& entry = program[path.front().method];
+        if (!program.sees(*entry.owner)) return {};
+        const sequence::Sequence nearest = nearest_sequence(goal, entry.owner->package());
+        symbolic::Query query{.method = &entry,
+                              .goal = goal_along(path, site),
+                              .end = std::min(end_, Clock::now() + first_allowance * (1U << inquiry.doublings)),
+                              .makers = &campaign_.materials.makers};
+        query.bounds.idle = 400 * (inquiry.attempts + 1);
+        query.bounds.steps = 200'000;
+        query.pool = [&](std::string_view type) { return known_objects(type, entry, nearest); };
+        query.jvm = [&](const sequence::Sequence& code) {
+            return run_sequence(worker_, code, symbolic::options_for_trips(query.end));
+        };
+        std::vector<Candidate> candidates;
+        for (const symbolic::PathReport& found : symbolic::explore(program, query).paths) {
+            if (found.reaches_goal && !found.witness.empty())
+                candidates.push_back({found.witness, entry.owner->package(), &goal});
+        }
+        if (!candidates.empty()) return candidates;
+        inquiry.wants_more_time = inquiry.wants_more_time || Clock::now() >= query.end;
+        if (inquiry.attempts == 0 && symbolic::is_infeasible(program, site.locations(), query.end, query.makers))
+            goal.give_up(Miss::infeasible, "no input satisfies the conditions on the way to it");
+        return {};
     }
 
     sequence::Sequence nearest_sequence(Goal& goal, std::string_view package) {
@@ -115,32 +148,54 @@ private:
         return {};
     }
 
-    [[nodiscard]] std::vector<sequence::Sequence> objects(std::string_view type, std::string_view package) const {
+    /// Sequences that end in an object of the type: what the nearest miss gave to the entry point, and then the pool's.
+    [[nodiscard]] std::vector<sequence::Sequence> known_objects(std::string_view type, const program::Method& entry,
+                                                                const sequence::Sequence& nearest) const {
         constexpr std::size_t most = 16;
-        std::vector<sequence::Sequence> sequences;
-        const program::Class* wanted = campaign_.materials.types.find(type);
-        if (wanted == nullptr) return sequences;
-        for (const Piece* piece : campaign_.materials.pool.all(*wanted, package)) {
-            if (sequences.size() == most) break;
-            sequence::Sequence& sequence = sequences.emplace_back(piece->sequence);
+        const sequence::Types& types = campaign_.materials.types;
+        std::vector<sequence::Sequence> objects;
+        for (sequence::Variable at = nearest.size(); at-- > 0 && objects.empty();) {
+            if (nearest[at].member.name != entry.name() || nearest[at].member.descriptor != entry.descriptor())
+                continue;
+            for (const sequence::Variable input : nearest[at].inputs) {
+                if (!nearest[input].is_constant() && types.is_subtype(nearest[input].type, type))
+                    objects.emplace_back(nearest.prefix(at)).add(sequence::cast(nearest[input].type, input));
+            }
+        }
+        const program::Class* wanted = types.find(type);
+        if (wanted == nullptr) return objects;
+        for (const Piece* piece : campaign_.materials.pool.all(*wanted, entry.owner->package())) {
+            if (objects.size() >= most) break;
+            sequence::Sequence& sequence = objects.emplace_back(piece->sequence);
             if (piece->object + 1 < sequence.size())
                 sequence.add(sequence::cast(sequence[piece->object].type, piece->object));
         }
-        return sequences;
+        return objects;
     }
 
     Campaign& campaign_;
-    SolverOptions options_;
+    worker::Environment environment_;
+    worker::Worker worker_{environment_};  ///< Its JVM starts when library code first needs a real one.
+    bool is_alone_;
     bool follows_guide_;
     std::vector<Inquiry> inquiries_;
     Clock::time_point start_ = Clock::now();
+    Clock::time_point end_;
     Clock::duration spent_{};
 };
 
 }  // namespace
 
-std::unique_ptr<Strategy> make_solver_strategy(Campaign& campaign, SolverOptions options) {
-    return std::make_unique<SolverStrategy>(campaign, std::move(options));
+std::unique_ptr<Strategy> make_solver_strategy(Campaign& campaign, const Subject& subject,
+                                               std::span<const StrategyKind> in_use, Clock::time_point end) {
+    try {
+        symbolic::require_solver();
+    } catch (const InputError& error) {
+        subject.context.diagnostics.add("no-solver", error.location(),
+                                        error.cause() + ", so guards are left to search. " + error.remedy());
+        return nullptr;
+    }
+    return std::make_unique<SolverStrategy>(campaign, subject, in_use, end);
 }
 
 }  // namespace fika::search

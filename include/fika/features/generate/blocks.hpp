@@ -16,11 +16,11 @@ struct Block {
     bool operator==(const Block&) const = default;
 };
 
-/// As share/schemas/building_blocks.schema.json has it, with a line for each statement.
+/// As share/schemas/building_blocks.schema.json has it.
 std::string blocks_json(std::span<const Block> blocks);
 
-/// Whether `blocks_json` gave just this text, by the checksum in it.
-bool is_unedited_blocks_json(std::string_view text);
+/// Where to write them: `building_blocks.json`, or a name with a version if the user has edited that file.
+Path blocks_file_in(const Path& folder, const Limits& limits);
 
 /// What it returns is well formed, but may name what the project no longer has. Throws InputError.
 std::vector<Block> read_blocks(const Path& file, const Limits& limits);

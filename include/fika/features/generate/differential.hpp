@@ -6,22 +6,21 @@
 
 namespace fika::generate {
 
+/// Another version of the project or of a dependency, to compare with.
+struct Version {
+    std::string name;  ///< As the user gave it.
+    program::ProgramInputs inputs;
+};
+
 struct DifferentialOptions {
-    /// Top-level classes of the project, in order. Each stands for those inside it too.
-    std::vector<const program::Class*> classes;
+    /// Patterns like `com.foo.Bar` or `com.foo.*`, for top-level classes and those inside them. None means all.
+    std::vector<std::string> classes;
     unsigned runs = 10;
-    /// Another version of the project or its dependencies, to compare with.
-    std::optional<worker::ClassPath> against;
-    std::function<void(std::string)> on_progress;
+    std::vector<Version> against;
 };
 
 /// Why a sequence that added coverage did not become a test. docs/differential.md explains each.
 enum class Rejection : std::uint8_t { not_repeatable, unstable, nothing_to_assert, not_passing, out_of_time };
-
-struct Tally {
-    std::size_t covered = 0;
-    std::size_t total = 0;
-};
 
 /// The tests of one class.
 struct SuiteFile {
@@ -45,6 +44,7 @@ struct Behaviour {
 
 /// A place at which a test no longer holds.
 struct Difference {
+    program::ModuleId module;
     std::string test;  ///< `com.foo.BarDifferentialTest#method`.
     std::string path;
     sequence::Member call;     ///< The call that it shows at, or after.
@@ -54,7 +54,8 @@ struct Difference {
 };
 
 struct Suite {
-    std::vector<SuiteFile> files;  ///< Sorted by path.
+    std::vector<const program::Class*> classes;  ///< The chosen ones of this shard, in order.
+    std::vector<SuiteFile> files;                ///< Sorted by path.
     /// Of the chosen classes, outside class initialisers.
     Tally lines;
     Tally branches;
@@ -62,19 +63,17 @@ struct Suite {
     std::array<std::size_t, static_cast<std::size_t>(Rejection::out_of_time) + 1> rejected{};
     std::optional<Plan> plan;
     std::vector<Difference> differences;  ///< By test, and in the order of its statements.
+    /// The modules that another version changes, and for which the time did not suffice to compare a test.
+    std::vector<program::ModuleId> uncompared;
     Stop stop = Stop::nothing_left;
     std::size_t runs = 0;
+
+    [[nodiscard]] std::size_t total(std::size_t SuiteFile::*count) const;
+    [[nodiscard]] std::size_t differing_tests() const;
 };
 
-/// Writes tests that assert what the classes do now. Of `options`, it takes all but the sites and the solver.
-Suite generate_differential(const search::Subject& subject, const Options& options,
-                            const DifferentialOptions& differential);
-
-/// The top-level classes that a name like `com.foo.Bar` or `com.foo.*` matches. An empty pattern matches all.
-std::vector<const program::Class*> classes_matching(const program::Program& program, std::string_view pattern);
-
-/// The classes that job `index` of `count` works on.
-std::vector<const program::Class*> shard_of(const std::vector<const program::Class*>& classes, unsigned index,
-                                            unsigned count);
+/// Writes tests that assert what the classes do now, one module after another. Throws InputError if a pattern matches
+/// no class, or if the other versions replace nothing.
+Suite generate_differential(const Project& project, const Options& options, const DifferentialOptions& differential);
 
 }  // namespace fika::generate

@@ -1,33 +1,40 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
+#include "fika/execution/worker/module_setup.hpp"
 #include "fika/features/generate/plan.hpp"
-#include "fika/synthesis/search/solver.hpp"
 #include "fika/synthesis/search/subject.hpp"
 
 namespace fika::generate {
 
-struct Progress {
-    std::size_t wanted = 0;
-    std::size_t proven = 0;
-    std::size_t runs = 0;
+/// The build to write tests for.
+struct Project {
+    const findings::Findings& findings;
+    const worker::ModuleSetups& modules;
+    const Context& context;
+};
+
+/// One of `count` jobs that share the work, counting from 0.
+struct Shard {
+    unsigned index = 0;
+    unsigned count = 1;
 };
 
 struct Options {
-    std::vector<reach::SiteId> sites;  ///< Those that need a scenario, in order.
     std::vector<search::StrategyKind> strategies{search::all_strategies.begin(), search::all_strategies.end()};
-    search::Solver solver;  ///< Without one, that strategy does nothing.
     PlanOptions plan;
+    Shard shard;
     std::uint64_t seed = 1;
     process::Clock::time_point end;
-    /// Whether a file of this path, like `com/foo/BarFikaTest.java`, must be left as it is.
-    std::function<bool(const std::string&)> is_taken;
-    std::function<void(const Progress&)> on_progress;
+    Path folder;  ///< Where the tests will go. None gets the name of a file there that the user has edited.
+    std::function<void(std::string)> on_progress = [](const std::string&) {};
 };
 
 /// A test that is proven to run some sites.
 struct Scenario {
+    program::ModuleId module;  ///< The one on whose test class path it is proven.
     std::string path;
     std::string text;
     std::string test;  ///< `com.foo.BarFikaTest#method`.
@@ -44,22 +51,31 @@ struct SiteResult {
     std::optional<program::CodeLocation> nearest;  ///< How far the best run came.
 };
 
+struct Tally {
+    std::size_t covered = 0;
+    std::size_t total = 0;
+
+    void operator+=(const Tally& more) { *this = {covered + more.covered, total + more.total}; }
+};
+
+/// Of several reasons, the last counts.
 enum class Stop : std::uint8_t { nothing_left, time_limit, interrupt };
 
 struct Generation {
     std::vector<Scenario> scenarios;  ///< Sorted by path.
-    std::vector<SiteResult> sites;    ///< One for each of `Options::sites`.
+    std::vector<SiteResult> sites;    ///< One for each site of the shard that is not covered, in order.
     std::optional<Plan> plan;         ///< Of the combinatorial strategy.
     Stop stop = Stop::nothing_left;
     std::size_t runs = 0;
+
+    /// These count sites.
+    Tally proven;  ///< Out of those with a path.
+    std::map<program::ModuleId, Tally> by_module;
+    std::map<search::StrategyKind, std::size_t> by_strategy;
+    std::map<search::Miss, std::size_t> by_miss;
 };
 
-/// Searches for call sequences that run the sites, and keeps those whose Java text is proven to.
-Generation generate_scenarios(const search::Subject& subject, const Options& options);
-
-/// The sites that job `index` of `count` works on, counting from 0. Those of one top-level class stay together, since
-/// one scenario often serves several.
-std::vector<reach::SiteId> shard_of(const findings::Findings& findings, const std::vector<reach::SiteId>& sites,
-                                    unsigned index, unsigned count);
+/// Searches each module for call sequences that run its untested sites, and keeps those whose Java text is proven to.
+Generation generate_scenarios(const Project& project, const Options& options);
 
 }  // namespace fika::generate

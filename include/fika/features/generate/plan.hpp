@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <optional>
 
 #include "fika/features/generate/blocks.hpp"
 #include "fika/model/program/class.hpp"
@@ -12,8 +12,7 @@ struct PlanOptions {
 
     unsigned level = 2;         ///< Each combination of the types of so many parameters is in some row.
     std::vector<Block> blocks;  ///< From an earlier run.
-    /// Is told the position of each of them that is of no use, and why.
-    std::function<void(std::size_t, std::string_view)> on_unusable_block = [](std::size_t, std::string_view) {};
+    Path blocks_file;
 };
 
 /// The types that one parameter is given, as descriptors.
@@ -51,6 +50,11 @@ struct Plan {
 
     [[nodiscard]] std::size_t row_count() const;
     [[nodiscard]] std::size_t row_count(Row::State state) const;
+    /// How many parameters have lost types to a bound.
+    [[nodiscard]] std::size_t bounded_parameters() const;
 };
+
+/// Adds the plan of one more module.
+void merge(std::optional<Plan>& all, std::optional<Plan> more);
 
 }  // namespace fika::generate

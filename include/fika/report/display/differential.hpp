@@ -1,12 +1,10 @@
 #pragma once
 
-#include <set>
-
 #include <fmt/core.h>
 
 #include "fika/features/generate/differential.hpp"
 #include "fika/model/program/nesting.hpp"
-#include "fika/report/display/names.hpp"
+#include "fika/report/display/generation.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/junit/literals.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
@@ -19,17 +17,11 @@ struct DifferentialReport {
     const generate::Options& options;
     const generate::DifferentialOptions& differential;
     const generate::Suite& suite;
-    std::vector<std::string> against;  ///< As the user named them.
-    std::string shard;                 ///< `2/3`, or empty.
-};
-
-struct RejectionWords {
-    std::string_view code;
-    std::string_view sentence;
+    std::string shard;  ///< `2/3`, or empty.
 };
 
 /// In the order of `Rejection`.
-inline constexpr std::array<RejectionWords, 5> rejection_words{{
+inline constexpr std::array<CodeAndSentence, 5> rejection_words{{
     {"not-repeatable", "did not do the same when run alone"},
     {"unstable", "did not end the same way in every run"},
     {"nothing-to-assert", "showed no value that held"},
@@ -37,18 +29,6 @@ inline constexpr std::array<RejectionWords, 5> rejection_words{{
     {"out-of-time", "could not be checked within the time limit"},
 }};
 static_assert(rejection_words.size() == std::tuple_size_v<decltype(generate::Suite::rejected)>);
-
-inline std::size_t suite_total(const generate::Suite& suite, std::size_t generate::SuiteFile::*count) {
-    std::size_t sum = 0;
-    for (const generate::SuiteFile& file : suite.files) sum += file.*count;
-    return sum;
-}
-
-inline std::size_t differing_tests(std::span<const generate::Difference> differences) {
-    std::set<std::string_view> tests;
-    for (const generate::Difference& difference : differences) tests.insert(difference.test);
-    return tests.size();
-}
 
 /// As Java would write it. Nothing if the test says nothing about it.
 inline std::optional<std::string> value_text(const sequence::Value& value) {

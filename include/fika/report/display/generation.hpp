@@ -19,13 +19,13 @@ struct GenerationReport {
     std::string shard;  ///< `2/3`, or empty.
 };
 
-struct MissWords {
+struct CodeAndSentence {
     std::string_view code;
     std::string_view sentence;
 };
 
 /// In the order of `Miss`.
-inline constexpr std::array<MissWords, 16> miss_words{{
+inline constexpr std::array<CodeAndSentence, 16> miss_words{{
     {"no-path", "no public method leads there"},
     {"unprovable", "no run can prove it"},
     {"infeasible", "no input leads there"},
@@ -45,30 +45,13 @@ inline constexpr std::array<MissWords, 16> miss_words{{
 }};
 static_assert(miss_words.size() == static_cast<std::size_t>(search::Miss::out_of_time) + 1);
 
-inline const MissWords& words_of(search::Miss miss) { return miss_words.at(static_cast<std::size_t>(miss)); }
+inline const CodeAndSentence& words_of(search::Miss miss) { return miss_words.at(static_cast<std::size_t>(miss)); }
 
-struct GenerationCounts {
-    explicit GenerationCounts(const generate::Generation& generation) {
-        for (const generate::SiteResult& result : generation.sites) {
-            if (result.scenario) {
-                ++proven;
-                ++by_strategy.at(static_cast<std::size_t>(generation.scenarios[*result.scenario].strategy));
-            } else {
-                ++by_miss.at(static_cast<std::size_t>(result.miss));
-            }
-        }
-        with_path = generation.sites.size() - by_miss[static_cast<std::size_t>(search::Miss::no_path)];
-    }
+/// For the JSON, and for the end of a heading. In the order of `Stop`.
+inline constexpr std::array<CodeAndSentence, 3> stop_words{
+    {{"finished", ""}, {"time-limit", ", at the time limit"}, {"interrupt", ", when it was interrupted"}}};
 
-    [[nodiscard]] std::size_t of(search::StrategyKind strategy) const {
-        return by_strategy.at(static_cast<std::size_t>(strategy));
-    }
-
-    std::size_t proven = 0;
-    std::size_t with_path = 0;
-    std::array<std::size_t, search::all_strategies.size()> by_strategy{};
-    std::array<std::size_t, miss_words.size()> by_miss{};
-};
+inline const CodeAndSentence& words_of(generate::Stop stop) { return stop_words.at(static_cast<std::size_t>(stop)); }
 
 inline std::string place_of(const program::Program& program, program::CodeLocation at) {
     const program::Method& method = program[at.method];

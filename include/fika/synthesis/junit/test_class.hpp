@@ -43,6 +43,7 @@ struct TestClass {
     std::vector<std::string> comment;
     Version version = Version::junit5;
     std::vector<Test> tests;
+    std::string module;  ///< In a build of several modules, the one that it is for. `verify` runs it there.
 
     /// `com/foo/BarTest.java`.
     [[nodiscard]] std::string path() const { return (package.empty() ? name : package + '/' + name) + ".java"; }

@@ -35,6 +35,7 @@ struct Goal {
     [[nodiscard]] bool needs_draft() const { return state <= State::found; }
     /// Opens it again, unless this has happened too often.
     void reject(Miss miss, std::string detail);
+    void give_up(Miss miss, std::string detail);
 };
 
 /// What the strategies share: the goals, and all that the runs so far have taught.
@@ -54,6 +55,7 @@ public:
                                  const sequence::SequenceRun& run) const;
 
     const findings::Findings& findings;
+    const program::Program& program;  ///< As in the subject.
     Materials materials;
     ProbeMap probes;
     Archive archive;

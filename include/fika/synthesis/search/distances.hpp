@@ -29,6 +29,8 @@ struct MethodDistances {
 };
 
 /// For the site's methods, those on its first few paths, and the other callers that are nearest. Nearest first.
-std::vector<MethodDistances> distances_to(const reach::Site& site, const findings::Findings& findings);
+/// Methods that `view` does not see are left out.
+std::vector<MethodDistances> distances_to(const reach::Site& site, const findings::Findings& findings,
+                                          const program::Program& view);
 
 }  // namespace fika::search

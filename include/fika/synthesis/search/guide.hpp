@@ -38,7 +38,8 @@ public:
     static constexpr double nowhere = Distance::unreachable;
 
     Guide(const reach::Site& site, worker::ProbeId site_probe, const findings::Findings& findings,
-          const ProbeMap& probes, construction::Actions& actions, construction::Setters& setters);
+          const program::Program& view, const ProbeMap& probes, construction::Actions& actions,
+          construction::Setters& setters);
 
     [[nodiscard]] const construction::Hints& hints() const { return hints_; }
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }

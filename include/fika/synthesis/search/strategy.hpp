@@ -2,7 +2,6 @@
 
 #include "fika/synthesis/search/campaign.hpp"
 #include "fika/synthesis/search/runner.hpp"
-#include "fika/synthesis/search/solver.hpp"
 
 namespace fika::search {
 
@@ -24,10 +23,6 @@ public:
     virtual void learn(const Candidate& /*candidate*/, const sequence::SequenceRun& /*run*/, bool /*novel*/) {}
 };
 
-/// Removes the candidates that are too risky or whose hash is in `seen`, and runs the others.
-std::vector<sequence::SequenceRun> run_candidates(std::vector<Candidate>& candidates, HashSet<std::uint64_t>& seen,
-                                                  Campaign& campaign, Runner& runner);
-
 /// Calls methods on objects from the pool, which grows with each run that goes well.
 std::unique_ptr<Strategy> make_random_strategy(Campaign& campaign);
 
@@ -37,13 +32,9 @@ std::unique_ptr<Strategy> make_guided_strategy(Campaign& campaign);
 /// Evolves sequences towards each branch and line that has not run, for a campaign without goals.
 std::unique_ptr<Strategy> make_branch_strategy(Campaign& campaign);
 
-struct SolverOptions {
-    Solver solver;
-    std::vector<StrategyKind> strategies;  ///< All that are in use.
-    process::Clock::time_point end;
-};
-
-/// Asks the solver about the sites at which the guided strategy is stuck, or about all if that one is not in use.
-std::unique_ptr<Strategy> make_solver_strategy(Campaign& campaign, SolverOptions options);
+/// Asks the symbolic executor about the sites at which the guided strategy is stuck, or about all if that one is not in
+/// use. Null if Z3 is missing, which is then a diagnostic.
+std::unique_ptr<Strategy> make_solver_strategy(Campaign& campaign, const Subject& subject,
+                                               std::span<const StrategyKind> in_use, process::Clock::time_point end);
 
 }  // namespace fika::search

@@ -13,14 +13,14 @@ enum class StrategyKind : std::uint8_t { random, guided, combinatorial, solver }
 inline constexpr std::array all_strategies{StrategyKind::random, StrategyKind::guided, StrategyKind::combinatorial,
                                            StrategyKind::solver};
 
-/// The project to write tests for, and where to run them.
+/// One module to write tests for, and where to run them.
 struct Subject {
-    const findings::Findings& findings;
+    const findings::Findings& findings;  ///< Of the whole build.
+    program::ModuleId module;
+    const program::Program& program;  ///< What the module's tests see. Every name in a sequence is looked up here.
     const worker::Runtime& runtime;
     const worker::ClassPath& class_path;
-    std::vector<archive::ClassRoot> tests;  ///< Its own, to learn from.
     junit::Version junit = junit::Version::junit5;
-    unsigned jdk_release = 8;
     const Context& context;
 };
 

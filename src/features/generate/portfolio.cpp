@@ -1,0 +1,64 @@
+#include "portfolio.hpp"
+
+namespace fika::generate {
+
+using search::StrategyKind;
+
+Portfolio::Portfolio(const search::Subject& subject, const Options& options, search::Campaign& campaign,
+                     search::Runner& runner)
+    : campaign_(campaign), runner_(runner) {
+    const bool has_sites = !campaign.goals.empty();
+    for (const StrategyKind kind : options.strategies) {
+        std::unique_ptr<search::Strategy> strategy;
+        if (kind == StrategyKind::random) {
+            strategy = make_random_strategy(campaign);
+        } else if (kind == StrategyKind::guided) {
+            strategy = has_sites ? make_guided_strategy(campaign) : make_branch_strategy(campaign);
+        } else if (kind == StrategyKind::combinatorial) {
+            strategy.reset(planner_ = make_combinatorial_strategy(campaign, subject, options.plan).release());
+        } else if (has_sites) {
+            strategy = make_solver_strategy(campaign, subject, options.strategies, options.end);
+        }
+        if (strategy) strategies_.emplace_back(kind, std::move(strategy));
+    }
+}
+
+/// First removes the candidates that are too risky, or that have run before.
+std::vector<sequence::SequenceRun> Portfolio::run(std::vector<search::Candidate>& candidates) {
+    std::erase_if(candidates, [&](const search::Candidate& candidate) {
+        return !campaign_.admits(candidate.sequence) ||
+               (!seen_.insert(candidate.sequence.hash()).second && !candidate.may_repeat);
+    });
+    std::vector<sequence::Sequence> sequences;
+    sequences.reserve(candidates.size());
+    for (search::Candidate& candidate : candidates) sequences.push_back(std::move(candidate.sequence));
+    std::vector<sequence::SequenceRun> runs = runner_.run_all(sequences);
+    for (std::size_t at = 0; at < runs.size(); ++at) candidates[at].sequence = std::move(sequences[at]);
+    return runs;
+}
+
+std::vector<StrategyKind> Portfolio::run_round(const Listener& listener) {
+    std::vector<StrategyKind> active;
+    for (const auto& [kind, strategy] : strategies_) {
+        std::vector<search::Candidate> candidates = strategy->propose();
+        if (!candidates.empty()) active.push_back(kind);
+        const std::vector<sequence::SequenceRun> runs = run(candidates);
+        for (std::size_t at = 0; at < runs.size(); ++at) {
+            const search::Candidate& candidate = candidates[at];
+            strategy->learn(candidate, runs[at], campaign_.learn(candidate.sequence, candidate.package, runs[at]));
+            listener(kind, candidate, runs[at]);
+        }
+    }
+    return active;
+}
+
+void Portfolio::forget_static_state(bool restart) {
+    runner_.forget_static_state(restart);
+    seen_.clear();
+}
+
+std::optional<Plan> Portfolio::take_plan() {
+    return planner_ != nullptr ? planner_->take_plan() : std::optional<Plan>();
+}
+
+}  // namespace fika::generate
