@@ -1,24 +1,22 @@
 #include <algorithm>
 #include <deque>
 
-#include "extender.hpp"
+#include "combinatorial.hpp"
 #include "fika/model/program/entry_point.hpp"
 #include "fika/support/base/strings.hpp"
-#include "planner.hpp"
 #include "portfolio.hpp"
-#include "stored_blocks.hpp"
 
 namespace fika::generate {
 namespace {
 
 class CombinatorialStrategy final : public PlanStrategy {
 public:
-    CombinatorialStrategy(search::Campaign& campaign, const search::Subject& subject, const PlanOptions& options)
-        : materials_(campaign.materials), initialiser_(materials_), stored_(materials_, subject, options) {
+    CombinatorialStrategy(search::SearchState& state, const search::Subject& subject, const PlanOptions& options)
+        : manager_(state.manager), initialiser_(manager_), stored_(manager_, subject, options) {
         plan_.level = options.level;
-        Planner planner(materials_.types, materials_.makers, options.level);
-        const std::vector<program::MethodId> entries = entry_points_of_goals(campaign);
-        for (const program::Method* method : entries.empty() ? campaign.focus : public_neighbours(entries)) {
+        Planner planner(manager_.types, manager_.makers, options.level);
+        const std::vector<program::MethodId> entries = entry_points_of_goals(state);
+        for (const program::Method* method : entries.empty() ? state.focus : public_neighbours(entries)) {
             plan_.methods.push_back(planner.plan(*method));
         }
 
@@ -45,7 +43,7 @@ public:
             queue_.pop_front();
             if (lacks_blocks(task, candidates)) {
                 waiting.push_back(task);
-            } else if (sequence::Sequence sequence = extend(*task.method, *task.row, initialiser_, materials_);
+            } else if (sequence::Sequence sequence = extend(*task.method, *task.row, initialiser_, manager_);
                        sequence.empty()) {
                 try_later(task);
             } else {
@@ -63,7 +61,7 @@ public:
         stored_.learn(candidate, run);
         const std::uint64_t own = candidate.sequence.hash();
         for (const auto& [hash, task] : running_) {
-            if (hash == own) judge(*task.method, *task.row, candidate.sequence, run, materials_.types);
+            if (hash == own) judge(*task.method, *task.row, candidate.sequence, run, manager_.types);
         }
     }
 
@@ -79,11 +77,11 @@ private:
         unsigned tries = 0;
     };
 
-    static std::vector<program::MethodId> entry_points_of_goals(const search::Campaign& campaign) {
+    static std::vector<program::MethodId> entry_points_of_goals(const search::SearchState& state) {
         std::vector<program::MethodId> entries;
-        for (const search::Goal& goal : campaign.goals) {
-            for (const auto& copy : campaign.findings.sites[goal.site].copies) {
-                std::ranges::copy(campaign.findings.routes.entry_points(copy.caller), std::back_inserter(entries));
+        for (const search::Goal& goal : state.goals) {
+            for (const auto& copy : state.findings.sites[goal.site].copies) {
+                std::ranges::copy(state.findings.routes.entry_points(copy.caller), std::back_inserter(entries));
             }
         }
         sort_unique(entries);
@@ -93,7 +91,7 @@ private:
     /// All public methods of their classes.
     [[nodiscard]] std::vector<const program::Method*> public_neighbours(
         const std::vector<program::MethodId>& entries) const {
-        const program::Program& program = materials_.types.program();
+        const program::Program& program = manager_.types.program();
         std::vector<program::ClassId> classes;
         classes.reserve(entries.size());
         for (const program::MethodId entry : entries) classes.push_back(program[entry].owner->id());
@@ -102,7 +100,7 @@ private:
         for (const program::ClassId type : classes) {
             if (!program.sees(program[type])) continue;
             for (const program::Method& method : program[type].methods()) {
-                if (is_entry_point(program, method) && materials_.actions.of(method) != nullptr)
+                if (is_entry_point(program, method) && manager_.actions.of(method) != nullptr)
                     methods.push_back(&method);
             }
         }
@@ -114,8 +112,7 @@ private:
         const std::string_view package = method.owner->package();
         bool lacks = method.is_virtual() && initialiser_.request(*method.owner, package, candidates);
         for (std::size_t at = 0; at < task.row->choices.size(); ++at) {
-            const program::Class* type =
-                materials_.types.find(task.method->parameters[at].types[task.row->choices[at]]);
+            const program::Class* type = manager_.types.find(task.method->parameters[at].types[task.row->choices[at]]);
             lacks = (type != nullptr && initialiser_.request(*type, package, candidates)) || lacks;
         }
         return lacks;
@@ -127,7 +124,7 @@ private:
         if (task.row->state != Row::State::covered && ++task.tries < most_tries) queue_.push_back(task);
     }
 
-    search::Materials& materials_;
+    search::ComponentManager& manager_;
     Initialiser initialiser_;
     StoredBlocks stored_;
     Plan plan_;
@@ -137,9 +134,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<PlanStrategy> make_combinatorial_strategy(search::Campaign& campaign, const search::Subject& subject,
+std::unique_ptr<PlanStrategy> make_combinatorial_strategy(search::SearchState& state, const search::Subject& subject,
                                                           const PlanOptions& options) {
-    return std::make_unique<CombinatorialStrategy>(campaign, subject, options);
+    return std::make_unique<CombinatorialStrategy>(state, subject, options);
 }
 
 }  // namespace fika::generate

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "stability.hpp"
+#include "flakiness_filter.hpp"
 #include "suite.hpp"
 
 namespace fika::generate {
@@ -16,22 +16,22 @@ Behaviour ending_of(const sequence::SequenceRun& run) {
     return {.kind = Behaviour::Kind::throws, .text = run.failure.front().type};
 }
 
-std::vector<Difference> differences_in(const Specimen& specimen, const sequence::SequenceRun& run) {
-    const Layout layout = specimen.layout();
+std::vector<Difference> differences_in(const TestCase& test_case, const sequence::SequenceRun& run) {
+    const Layout layout = test_case.layout();
     std::vector<Difference> differences;
     const auto add = [&](Variable statement, Behaviour before, Behaviour after) {
         const std::optional<std::size_t> check = layout.check_at(statement);
-        differences.push_back({.call = specimen.actions[layout.action_at(statement)].member,
-                               .reading = check ? specimen.checks[*check].readings.front().member : sequence::Member(),
+        differences.push_back({.call = test_case.actions[layout.action_at(statement)].member,
+                               .reading = check ? test_case.checks[*check].readings.front().member : sequence::Member(),
                                .before = std::move(before),
                                .after = std::move(after)});
     };
-    for (std::size_t at = 0; at < specimen.checks.size() && layout.checks[at] < run.statements_run(); ++at) {
+    for (std::size_t at = 0; at < test_case.checks.size() && layout.checks[at] < run.statements_run(); ++at) {
         const sequence::Value& found = run.values[layout.checks[at]];
-        if (!asserts_alike(specimen.checks[at].value, found))
-            add(layout.checks[at], {.value = specimen.checks[at].value}, {.value = found});
+        if (!asserts_alike(test_case.checks[at].value, found))
+            add(layout.checks[at], {.value = test_case.checks[at].value}, {.value = found});
     }
-    if (specimen.ends_alike(layout, run)) return differences;
+    if (test_case.ends_alike(layout, run)) return differences;
 
     // A JVM that was lost does not say how far it came, nor does a run that went on after a side effect.
     const bool is_lost =
@@ -41,9 +41,9 @@ std::vector<Difference> differences_in(const Specimen& specimen, const sequence:
     const Variable statement = std::min(end, layout.sequence.size() - 1);
     Behaviour before;
     if (const auto check = std::ranges::find(layout.checks, statement); check != layout.checks.end()) {
-        before.value = specimen.checks[static_cast<std::size_t>(check - layout.checks.begin())].value;
-    } else if (statement == layout.actions.back() && !specimen.thrown.empty()) {
-        before = {.kind = Behaviour::Kind::throws, .text = specimen.thrown};
+        before.value = test_case.checks[static_cast<std::size_t>(check - layout.checks.begin())].value;
+    } else if (statement == layout.actions.back() && !test_case.thrown.empty()) {
+        before = {.kind = Behaviour::Kind::throws, .text = test_case.thrown};
     }
     add(statement, std::move(before), ending_of(run));
     return differences;
@@ -55,7 +55,7 @@ std::vector<Difference> compare(std::span<const WrittenClass> suite, const worke
                                 const worker::ClassPath& other) {
     std::vector<sequence::Sequence> sequences;
     for (const WrittenClass& written : suite)
-        std::ranges::move(sequences_of(written.specimens), std::back_inserter(sequences));
+        std::ranges::move(sequences_of(written.test_cases), std::back_inserter(sequences));
     const worker::Environment environment(runtime, other, {}, worker::SideEffects::refused);
     worker::Worker worker(environment);
     const std::vector<sequence::SequenceRun> runs = run_as_suite(worker, sequences);
@@ -63,8 +63,8 @@ std::vector<Difference> compare(std::span<const WrittenClass> suite, const worke
     std::vector<Difference> differences;
     auto run = runs.begin();
     for (const WrittenClass& written : suite) {
-        for (std::size_t at = 0; at < written.specimens.size(); ++at) {
-            for (Difference& difference : differences_in(written.specimens[at], *run++)) {
+        for (std::size_t at = 0; at < written.test_cases.size(); ++at) {
+            for (Difference& difference : differences_in(written.test_cases[at], *run++)) {
                 difference.test = written.name + '#' + written.methods[at];
                 difference.path = written.file.path;
                 difference.module = written.file.subject->module();

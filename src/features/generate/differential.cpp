@@ -5,13 +5,13 @@
 
 #include <fmt/core.h>
 
+#include "coverage_search.hpp"
 #include "fika/support/base/strings.hpp"
-#include "observation.hpp"
+#include "flakiness_filter.hpp"
+#include "observers.hpp"
 #include "scheduling.hpp"
 #include "second_version.hpp"
-#include "stability.hpp"
 #include "suite.hpp"
-#include "survey.hpp"
 
 namespace fika::generate {
 namespace {
@@ -26,34 +26,35 @@ constexpr std::size_t tests_in_batch = 100;
 class Differential {
 public:
     Differential(const search::Subject& subject, const Options& options, unsigned runs,
-                 std::optional<worker::ClassPath> against, const Scope& scope, const worker::Environment& environment,
-                 search::Campaign& campaign, Suite& suite)
+                 std::optional<worker::ClassPath> against, const TargetClasses& scope,
+                 const worker::Environment& environment, search::SearchState& state, Suite& suite)
         : subject_(subject),
           options_(options),
           runs_(runs),
           against_(std::move(against)),
-          features_(campaign, scope),
-          contrast_(features_, options.seed),
+          features_(state, scope),
+          sample_(features_, options.seed),
           runner_(environment, subject.context.workers, options.end),
-          survey_(subject, campaign, scope, options, features_, against_ ? &contrast_ : nullptr, runner_),
-          observers_(campaign.materials.types),
+          search_(subject, state, scope, options, features_, against_ ? &sample_ : nullptr, runner_),
+          observers_(state.manager.types),
           suite_(suite) {}
 
     void run() && {
-        const Stop stop = survey_.run(after_share(against_ ? 0.35 : 0.45),
+        const Stop stop = search_.run(after_share(against_ ? 0.35 : 0.45),
                                       [&] { options_.on_progress("search, " + counted(runner_.runs(), "run")); });
         suite_.stop = std::max(suite_.stop, stop);
-        merge(suite_.plan, survey_.take_plan());
-        std::vector<Specimen> chosen = contrasting();
+        merge(suite_.plan, search_.take_plan());
+        std::vector<TestCase> chosen = differing_samples();
         std::ranges::move(features_.choose(), std::back_inserter(chosen));
         runner_.set_end(Clock::time_point::max());
-        std::vector<Specimen> specimens = without_spares(stable(observed(chosen)));
+        std::vector<TestCase> test_cases = without_spares(stable(observed(chosen)));
 
-        options_.on_progress("compile and run " + counted(specimens.size(), "test"));
-        const std::size_t count = specimens.size();
-        std::vector<WrittenClass> written = write_suite(std::move(specimens), subject_, options_);
-        std::vector<Specimen> kept;
-        for (const WrittenClass& each : written) kept.insert(kept.end(), each.specimens.begin(), each.specimens.end());
+        options_.on_progress("compile and run " + counted(test_cases.size(), "test"));
+        const std::size_t count = test_cases.size();
+        std::vector<WrittenClass> written = write_suite(std::move(test_cases), subject_, options_);
+        std::vector<TestCase> kept;
+        for (const WrittenClass& each : written)
+            kept.insert(kept.end(), each.test_cases.begin(), each.test_cases.end());
         reject(Rejection::not_passing, count - kept.size());
         suite_.lines += features_.tally(kept, worker::Probe::Kind::line);
         suite_.branches += features_.tally(kept, worker::Probe::Kind::branch);
@@ -77,92 +78,92 @@ private:
             suite_.stop = Stop::time_limit;
     }
 
-    std::vector<Specimen> contrasting() {
+    std::vector<TestCase> differing_samples() {
         if (!against_ || process::interrupted()) return {};
         options_.on_progress("search, in the other version");
         const worker::Environment environment(subject_.runtime, *against_, {}, worker::SideEffects::refused);
         search::Runner other(environment, subject_.context.workers, after_share(0.5));
         runner_.set_end(after_share(0.5));
         runner_.forget_static_state(false);
-        return contrast_.differing(runner_, other);
+        return sample_.differing(runner_, other);
     }
 
     /// Those that add most come first, so it is the least that the time limit takes.
-    std::vector<Specimen> observed(const std::vector<Specimen>& chosen) {
-        std::vector<Specimen> specimens;
+    std::vector<TestCase> observed(const std::vector<TestCase>& chosen) {
+        std::vector<TestCase> test_cases;
         std::size_t next = 0;
         while (next < chosen.size() && (next == 0 || Clock::now() < after_share(0.7))) {
             options_.on_progress(fmt::format("observe, {} of {}", next, chosen.size()));
-            const std::span<const Specimen> batch =
+            const std::span<const TestCase> batch =
                 std::span(chosen).subspan(next, std::min(tests_in_batch, chosen.size() - next));
             // Short tests are worth less than many.
             const bool is_behind =
                 Clock::now() > after_share(0.55 + 0.1 * static_cast<double>(next) / static_cast<double>(chosen.size()));
-            std::vector<Specimen> done = despite_interrupt([&] {
-                std::vector<Specimen> trimmed;
-                for (Specimen specimen : batch) {
-                    if (is_behind || specimen.features.empty() || survey_.trim(specimen))
-                        trimmed.push_back(std::move(specimen));
+            std::vector<TestCase> done = despite_interrupt([&] {
+                std::vector<TestCase> trimmed;
+                for (TestCase test_case : batch) {
+                    if (is_behind || test_case.features.empty() || search_.trim(test_case))
+                        trimmed.push_back(std::move(test_case));
                 }
                 observe(trimmed, observers_, runner_);
                 return trimmed;
             });
             reject(Rejection::not_repeatable, batch.size() - done.size());
-            std::ranges::move(done, std::back_inserter(specimens));
+            std::ranges::move(done, std::back_inserter(test_cases));
             next += batch.size();
         }
         reject(Rejection::out_of_time, chosen.size() - next);
-        return specimens;
+        return test_cases;
     }
 
-    std::vector<Specimen> stable(std::vector<Specimen> specimens) {
+    std::vector<TestCase> stable(std::vector<TestCase> test_cases) {
         const unsigned at_once = subject_.context.workers.threads();
-        const std::size_t count = specimens.size();
-        Stability stability(subject_, std::move(specimens), options_.seed);
+        const std::size_t count = test_cases.size();
+        FlakinessFilter filter(subject_, std::move(test_cases), options_.seed);
         for (unsigned first = 0; first < runs_; first += at_once) {
             options_.on_progress(fmt::format("repeat, {} of {}", first, counted(runs_, "run")));
             const Clock::time_point begin = Clock::now();
             const unsigned end = std::min(first + at_once, runs_);
-            stability.run(first, end);
+            filter.run(first, end);
 
             // Compiling the tests and running their text takes about as long as three of these steps.
             const unsigned steps_left = (runs_ - end + at_once - 1) / at_once + 3;
             const double share =
                 std::chrono::duration<double>(options_.end - Clock::now()) / ((Clock::now() - begin) * steps_left);
-            const double fitting = static_cast<double>(stability.size()) * std::clamp(share, 0.0, 1.0);
-            if (first == 0) stability.keep(std::max(tests_in_batch, static_cast<std::size_t>(fitting)));
+            const double fitting = static_cast<double>(filter.size()) * std::clamp(share, 0.0, 1.0);
+            if (first == 0) filter.keep(std::max(tests_in_batch, static_cast<std::size_t>(fitting)));
         }
-        const std::size_t repeated = stability.size();
-        Stability::Outcome outcome = std::move(stability).finish();
+        const std::size_t repeated = filter.size();
+        FlakinessFilter::Outcome outcome = std::move(filter).finish();
         reject(Rejection::out_of_time, count - repeated);
-        reject(Rejection::unstable, repeated - outcome.specimens.size());
+        reject(Rejection::unstable, repeated - outcome.test_cases.size());
         suite_.unstable_values += outcome.unstable_values;
 
-        for (Specimen& specimen : outcome.specimens) prune_checks(specimen);
-        const auto asserts_nothing = [](const Specimen& specimen) {
+        for (TestCase& test_case : outcome.test_cases) prune_checks(test_case);
+        const auto asserts_nothing = [](const TestCase& test_case) {
             // That a call without a result does not throw is all there is to know of it.
-            return specimen.checks.empty() && specimen.thrown.empty() && specimen.actions.statements.back().yields();
+            return test_case.checks.empty() && test_case.thrown.empty() && test_case.actions.statements.back().yields();
         };
-        reject(Rejection::nothing_to_assert, std::erase_if(outcome.specimens, asserts_nothing));
-        return std::move(outcome.specimens);
+        reject(Rejection::nothing_to_assert, std::erase_if(outcome.test_cases, asserts_nothing));
+        return std::move(outcome.test_cases);
     }
 
     /// The readings of one test often cover what another was chosen for. Each that stays gets all its features.
-    std::vector<Specimen> without_spares(std::vector<Specimen> specimens) {
-        const std::vector<sequence::Sequence> sequences = sequences_of(specimens);
+    std::vector<TestCase> without_spares(std::vector<TestCase> test_cases) {
+        const std::vector<sequence::Sequence> sequences = sequences_of(test_cases);
         const std::vector<sequence::SequenceRun> runs = despite_interrupt([&] {
             runner_.forget_static_state(false);
             return runner_.run_all(sequences);
         });
-        std::vector<Specimen> needed;
+        std::vector<TestCase> needed;
         HashSet<Feature> covered;
         for (std::size_t at = 0; at < runs.size(); ++at) {
-            Specimen& specimen = specimens[at];
+            TestCase& test_case = test_cases[at];
             const auto is_covered = [&](Feature feature) { return covered.contains(feature); };
-            if (!specimen.features.empty() && std::ranges::all_of(specimen.features, is_covered)) continue;
-            specimen.features = features_.of(sequences[at], runs[at]);
-            covered.insert(specimen.features.begin(), specimen.features.end());
-            needed.push_back(std::move(specimen));
+            if (!test_case.features.empty() && std::ranges::all_of(test_case.features, is_covered)) continue;
+            test_case.features = features_.of(sequences[at], runs[at]);
+            covered.insert(test_case.features.begin(), test_case.features.end());
+            needed.push_back(std::move(test_case));
         }
         return needed;
     }
@@ -172,10 +173,10 @@ private:
     unsigned runs_;
     std::optional<worker::ClassPath> against_;
     Clock::time_point start_ = Clock::now();
-    Features features_;
-    Contrast contrast_;
+    FeatureArchive features_;
+    VersionSample sample_;
     search::Runner runner_;
-    Survey survey_;
+    CoverageSearch search_;
     Observers observers_;
     Suite& suite_;
 };
@@ -183,7 +184,7 @@ private:
 void test_module(std::span<const program::Class* const> classes, const search::Subject& subject, const Options& options,
                  unsigned runs, const SecondVersion& second, Suite& suite) {
     const program::Program& program = subject.program;
-    const Scope scope(program, classes);
+    const TargetClasses scope(program, classes);
     // Every method gets a probe, to tell which tests change static state.
     const worker::ProbePlan plan{.methods = true,
                                  .branches = true,
@@ -195,10 +196,10 @@ void test_module(std::span<const program::Class* const> classes, const search::S
     const worker::Environment environment(subject.runtime, subject.class_path, instrumented,
                                           worker::SideEffects::refused, worker::Variation::plain);
     instrumented.classes = {};
-    search::Campaign campaign(subject, {}, std::move(instrumented.probes), options.seed);
+    search::SearchState state(subject, {}, std::move(instrumented.probes), options.seed);
     std::optional<worker::ClassPath> against;
     if (second.changes(subject.module)) against = second.class_path_for(subject);
-    Differential(subject, options, runs, std::move(against), scope, environment, campaign, suite).run();
+    Differential(subject, options, runs, std::move(against), scope, environment, state, suite).run();
 }
 
 }  // namespace

@@ -1,5 +1,4 @@
-#include "extender.hpp"
-
+#include "combinatorial.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/search/builder.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
@@ -24,25 +23,25 @@ void note_lack(Row& row, std::string_view type) {
 
 class Assembler {
 public:
-    Assembler(const program::Method& method, const Initialiser& initialiser, search::Materials& materials,
+    Assembler(const program::Method& method, const Initialiser& initialiser, search::ComponentManager& manager,
               sequence::Sequence& out)
         : initialiser_(initialiser),
-          materials_(materials),
+          manager_(manager),
           package_(method.owner->package()),
           hints_{.methods = {&method}, .classes = {method.owner}},
-          builder_(materials, hints_, package_, out),
+          builder_(manager, hints_, package_, out),
           out_(out) {}
 
     std::optional<Variable> object(const Class& type) {
-        const std::vector<const search::Piece*> pieces = initialiser_.pieces(type, package_);
-        if (pieces.empty()) return builder_.object(sequence::Type::of_class(type.name()), 1);
-        const search::Piece& piece = *materials_.random.pick_early(pieces);
-        return out_.append(piece.sequence) + piece.object;
+        const std::vector<const search::Component*> components = initialiser_.components(type, package_);
+        if (components.empty()) return builder_.object(sequence::Type::of_class(type.name()), 1);
+        const search::Component& component = *manager_.random.pick_early(components);
+        return out_.append(component.sequence) + component.object;
     }
 
     std::optional<Variable> argument(const std::string& type, const sequence::Type& declared,
                                      const search::Purpose& purpose) {
-        const Class* wanted = materials_.types.find(type);
+        const Class* wanted = manager_.types.find(type);
         if (wanted != nullptr && wanted->origin() != program::Origin::platform) return object(*wanted);
         if (type == sequence::object_type)
             return out_.add(sequence::construct({"java/lang/Object", "<init>", "()V"}, {}));
@@ -56,19 +55,19 @@ public:
         // The builder may come up with null or a subclass, which a sequence of its own can be thrown away for.
         constexpr unsigned most_tries = 6;
         for (unsigned tries = 1;; ++tries) {
-            sequence::Sequence piece;
-            const Variable made = search::Builder(materials_, hints_, package_, piece).value(generic, purpose, 1);
-            const bool is_null = piece[made].operation == sequence::Operation::null;
+            sequence::Sequence component;
+            const Variable made = search::Builder(manager_, hints_, package_, component).value(generic, purpose, 1);
+            const bool is_null = component[made].operation == sequence::Operation::null;
             const bool is_exact =
-                wanted == nullptr || wanted->access().is_abstract() || sequence::boxed(piece[made].type) == type;
-            if (!is_null && (is_exact || tries == most_tries)) return out_.append(piece) + made;
+                wanted == nullptr || wanted->access().is_abstract() || sequence::boxed(component[made].type) == type;
+            if (!is_null && (is_exact || tries == most_tries)) return out_.append(component) + made;
             if (tries == most_tries) return std::nullopt;
         }
     }
 
 private:
     const Initialiser& initialiser_;
-    search::Materials& materials_;
+    search::ComponentManager& manager_;
     std::string_view package_;
     construction::Hints hints_;
     search::Builder builder_;
@@ -84,11 +83,11 @@ bool is_just(const sequence::Value& value, std::string_view type, const sequence
 }  // namespace
 
 sequence::Sequence extend(const MethodPlan& plan, Row& row, const Initialiser& initialiser,
-                          search::Materials& materials) {
+                          search::ComponentManager& manager) {
     const program::Method& method = *plan.method;
-    const construction::Action* action = materials.actions.of(method);
+    const construction::Action* action = manager.actions.of(method);
     sequence::Sequence sequence;
-    Assembler assembler(method, initialiser, materials, sequence);
+    Assembler assembler(method, initialiser, manager, sequence);
 
     const bool has_receiver = action != nullptr && action->needs_receiver();
     std::optional<Variable> receiver;

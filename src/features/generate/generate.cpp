@@ -5,7 +5,7 @@
 #include "fika/support/process/interrupt.hpp"
 #include "misses.hpp"
 #include "scheduling.hpp"
-#include "search.hpp"
+#include "site_search.hpp"
 
 namespace fika::generate {
 namespace {
@@ -42,12 +42,12 @@ program::ModuleId module_to_test_in(const reach::Site& site, const findings::Fin
     return other ? other : owner.module();
 }
 
-SiteResult result_of(search::Campaign& campaign, search::Goal& goal, process::Clock::time_point end) {
+SiteResult result_of(search::SearchState& state, search::Goal& goal, process::Clock::time_point end) {
     if (goal.state == search::Goal::State::proven) return {.site = goal.site, .scenario = goal.scenario};
-    if (goal.state == search::Goal::State::drafted || goal.state == search::Goal::State::found)
+    if (goal.state == search::Goal::State::witnessed || goal.state == search::Goal::State::found)
         return {.site = goal.site, .miss = search::Miss::out_of_time};
-    if (goal.is_open() && process::Clock::now() < end) campaign.guide_to(goal);
-    return explain_miss(campaign, goal);
+    if (goal.is_open() && process::Clock::now() < end) state.guide_to(goal);
+    return explain_miss(state, goal);
 }
 
 void sort_scenarios(Generation& generation) {
@@ -93,14 +93,14 @@ void search_module(std::vector<search::Goal> goals, const search::Subject& subje
     const worker::Environment environment(subject.runtime, subject.class_path, instrumented,
                                           worker::SideEffects::refused);
     instrumented.classes = {};
-    search::Campaign campaign(subject, std::move(goals), std::move(instrumented.probes), options.seed);
+    search::SearchState state(subject, std::move(goals), std::move(instrumented.probes), options.seed);
 
-    Generation generation = Search(subject, options, environment, prover, campaign).run();
+    Generation generation = SiteSearch(subject, options, environment, prover, state).run();
     // Only the guided strategy has made guides, and they are needed to say how near the others came.
     const bool is_guided = std::ranges::count(options.strategies, search::StrategyKind::guided) > 0;
     const auto end = process::Clock::now() + std::chrono::seconds(is_guided ? 0 : 2);
-    for (search::Goal& goal : campaign.goals) {
-        SiteResult& result = all.sites.emplace_back(result_of(campaign, goal, end));
+    for (search::Goal& goal : state.goals) {
+        SiteResult& result = all.sites.emplace_back(result_of(state, goal, end));
         if (result.scenario) *result.scenario += all.scenarios.size();
         result.detail = subject.runtime.without_scratch_names(result.detail);
     }

@@ -1,17 +1,17 @@
-#include "initialiser.hpp"
-
 #include <algorithm>
 #include <map>
 
+#include "combinatorial.hpp"
 #include "fika/synthesis/search/builder.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 
 namespace fika::generate {
 
-std::vector<const search::Piece*> Initialiser::pieces(const program::Class& type, std::string_view package) const {
-    std::vector<const search::Piece*> found = materials_.pool.all(type, package);
+std::vector<const search::Component*> Initialiser::components(const program::Class& type,
+                                                              std::string_view package) const {
+    std::vector<const search::Component*> found = manager_.pool.all(type, package);
     if (!type.access().is_abstract())
-        std::erase_if(found, [&](const search::Piece* piece) { return piece->type != &type; });
+        std::erase_if(found, [&](const search::Component* component) { return component->type != &type; });
     return found;
 }
 
@@ -23,13 +23,13 @@ bool Initialiser::request(const program::Class& type, std::string_view package,
     if (type.origin() == program::Origin::platform) return false;
     Effort& effort = efforts_[&type];
     if (effort.last_round == round_) return true;
-    if (effort.rounds == most_rounds || !pieces(type, package).empty()) return false;
+    if (effort.rounds == most_rounds || !components(type, package).empty()) return false;
     effort = {effort.rounds + 1, round_};
 
     const construction::Hints hints{.classes = {&type}};
     for (unsigned count = 0; count < tries_per_round; ++count) {
         search::Candidate& candidate = candidates.emplace_back(search::Candidate{.sequence = {}, .package = package});
-        search::Builder(materials_, hints, package, candidate.sequence).object(sequence::Type::of_class(type.name()));
+        search::Builder(manager_, hints, package, candidate.sequence).object(sequence::Type::of_class(type.name()));
     }
     return true;
 }
@@ -46,11 +46,11 @@ std::vector<Block> Initialiser::blocks_for(const Plan& plan) const {
     }
     std::vector<Block> blocks;
     for (const auto& [name, package] : packages) {
-        const program::Class* type = materials_.types.find(name);
+        const program::Class* type = manager_.types.find(name);
         if (type == nullptr || type->origin() == program::Origin::platform) continue;
-        const std::vector<const search::Piece*> found = pieces(*type, package);
-        for (const search::Piece* piece : std::span(found).first(std::min(found.size(), most_of_one_class))) {
-            blocks.push_back({name, piece->sequence, piece->object});
+        const std::vector<const search::Component*> found = components(*type, package);
+        for (const search::Component* component : std::span(found).first(std::min(found.size(), most_of_one_class))) {
+            blocks.push_back({name, component->sequence, component->object});
         }
     }
     return blocks;

@@ -2,30 +2,30 @@
 
 namespace fika::generate {
 
-void note_setback(search::Goal& goal, const search::Guide& guide, const sequence::SequenceRun& run) {
+void note_failure(search::Goal& goal, const search::Guide& guide, const sequence::SequenceRun& run) {
     using End = sequence::SequenceRun::End;
     if (search::is_clean(run) || run.end == End::abandoned || (run.end == End::invalid && run.side_effect.empty()))
         return;
     const double fitness = guide.fitness(run.trace);
-    if (fitness >= goal.setback.fitness) return;
+    if (fitness >= goal.failure.fitness) return;
     if (!run.side_effect.empty()) {
-        goal.setback = {search::Miss::side_effect, run.side_effect, fitness};
+        goal.failure = {search::Miss::side_effect, run.side_effect, fitness};
     } else {
-        goal.setback = {search::Miss::hangs, run.failure.empty() ? run.problem : run.failure.front().type, fitness};
+        goal.failure = {search::Miss::hangs, run.failure.empty() ? run.problem : run.failure.front().type, fitness};
     }
 }
 
-SiteResult explain_miss(search::Campaign& campaign, search::Goal& goal) {
-    SiteResult result{.site = goal.site, .miss = goal.setback.miss, .detail = goal.setback.detail};
-    if (goal.setback.fitness == 0 || !goal.guide) return result;
-    const std::vector<search::Guide::Approach> approaches = goal.guide->approaches(campaign.archive, 1);
+SiteResult explain_miss(search::SearchState& state, search::Goal& goal) {
+    SiteResult result{.site = goal.site, .miss = goal.failure.miss, .detail = goal.failure.detail};
+    if (goal.failure.fitness == 0 || !goal.guide) return result;
+    const std::vector<search::Guide::Approach> approaches = goal.guide->approaches(state.archive, 1);
     const search::Guide::Approach nearest = approaches.empty() ? search::Guide::Approach() : approaches.front();
-    if (goal.setback.fitness < nearest.fitness) return result;
+    if (goal.failure.fitness < nearest.fitness) return result;
     result = {.site = goal.site, .miss = search::Miss::not_entered};
-    if (nearest.milestone == nullptr) return result;
+    if (nearest.waypoint == nullptr) return result;
 
-    const search::Archive::Slot& slot = campaign.archive[nearest.milestone->probe];
-    const worker::Probe& probe = campaign.probes.probes[nearest.milestone->probe];
+    const search::Archive::Slot& slot = state.archive[nearest.waypoint->probe];
+    const worker::Probe& probe = state.probes.probes[nearest.waypoint->probe];
     const bool went_there = probe.kind == worker::Probe::Kind::branch && slot.distance == 0;
     result.nearest = {probe.at.method, went_there ? probe.target : probe.at.offset};
     if (probe.kind == worker::Probe::Kind::site) {
@@ -35,9 +35,9 @@ SiteResult explain_miss(search::Campaign& campaign, search::Goal& goal) {
                                                                          : search::Miss::out_of_time;
     } else if (slot.distance > 0) {
         result.miss = search::Miss::condition;
-    } else if (nearest.milestone->obstacle == search::Obstacle::handler) {
+    } else if (nearest.waypoint->obstacle == search::Obstacle::handler) {
         result.miss = search::Miss::no_exception;
-    } else if (nearest.milestone->obstacle == search::Obstacle::dynamic && slot.shortest->thrown.empty()) {
+    } else if (nearest.waypoint->obstacle == search::Obstacle::dynamic && slot.shortest->thrown.empty()) {
         result.miss = search::Miss::not_called;
     } else {
         result.miss = search::Miss::exception;

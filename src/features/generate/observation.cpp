@@ -1,7 +1,7 @@
-#include "observation.hpp"
-
 #include <algorithm>
 #include <utility>
+
+#include "observers.hpp"
 
 namespace fika::generate {
 namespace {
@@ -15,18 +15,18 @@ using Unobserved = std::vector<std::optional<Value>>;
 enum class Observed : std::uint8_t { well, try_again, hopeless };
 
 /// Each reading twice in a row, so that one which changes its object gives itself away.
-Specimen with_checks_doubled(Specimen specimen) {
-    for (const Check& check : std::exchange(specimen.checks, {}))
-        specimen.checks.insert(specimen.checks.end(), 2, check);
-    return specimen;
+TestCase with_checks_doubled(TestCase test_case) {
+    for (const Check& check : std::exchange(test_case.checks, {}))
+        test_case.checks.insert(test_case.checks.end(), 2, check);
+    return test_case;
 }
 
 /// Takes away the checks that the run of the doubled ones speaks against.
-Observed weed(Specimen& specimen, const Unobserved& unobserved, const Layout& layout,
+Observed weed(TestCase& test_case, const Unobserved& unobserved, const Layout& layout,
               const sequence::SequenceRun& run) {
-    std::vector<Check>& checks = specimen.checks;
+    std::vector<Check>& checks = test_case.checks;
     const Variable end = run.statements_run();
-    const bool ends_well = specimen.ends_alike(layout, run);
+    const bool ends_well = test_case.ends_alike(layout, run);
     const std::size_t before = checks.size();
     const auto remove = [&](const auto& is_guilty) {
         std::erase_if(checks, is_guilty);
@@ -50,7 +50,7 @@ Observed weed(Specimen& specimen, const Unobserved& unobserved, const Layout& la
 
     const std::optional<std::size_t> reading = end < layout.sequence.size() ? layout.check_at(end) : std::nullopt;
     if (!reading)
-        return remove_readings_before(run.values.empty() || !run.side_effect.empty() ? specimen.actions.size()
+        return remove_readings_before(run.values.empty() || !run.side_effect.empty() ? test_case.actions.size()
                                                                                      : layout.action_at(end));
     // A getter that has failed is not tried on that object again. One that gave null is only not read further.
     const Check guilty = checks[*reading / 2];
@@ -63,27 +63,27 @@ Observed weed(Specimen& specimen, const Unobserved& unobserved, const Layout& la
 }
 
 /// Marks those that cannot be observed by taking their actions away.
-void weed_all(std::vector<Specimen>& specimens, const std::vector<Unobserved>& unobserved, search::Runner& runner) {
+void weed_all(std::vector<TestCase>& test_cases, const std::vector<Unobserved>& unobserved, search::Runner& runner) {
     constexpr unsigned most_rounds = 40;
     std::vector<std::size_t> open;
-    for (std::size_t at = 0; at < specimens.size(); ++at) {
-        if (!specimens[at].actions.empty()) open.push_back(at);
+    for (std::size_t at = 0; at < test_cases.size(); ++at) {
+        if (!test_cases[at].actions.empty()) open.push_back(at);
     }
     for (unsigned round = 1; !open.empty(); ++round) {
         std::vector<Layout> layouts;
         std::vector<sequence::Sequence> sequences;
         for (const std::size_t at : open) {
             if (round >= most_rounds)
-                std::erase_if(specimens[at].checks, [](const Check& check) { return !check.readings.empty(); });
-            sequences.push_back(layouts.emplace_back(with_checks_doubled(specimens[at]).layout()).sequence);
+                std::erase_if(test_cases[at].checks, [](const Check& check) { return !check.readings.empty(); });
+            sequences.push_back(layouts.emplace_back(with_checks_doubled(test_cases[at]).layout()).sequence);
         }
         const std::vector<sequence::SequenceRun> runs = runner.run_in_full(sequences, worker::Fresh::nothing);
         std::vector<std::size_t> again;
         for (std::size_t position = 0; position < open.size(); ++position) {
             const std::size_t at = open[position];
-            const Observed observed = weed(specimens[at], unobserved[at], layouts[position], runs[position]);
+            const Observed observed = weed(test_cases[at], unobserved[at], layouts[position], runs[position]);
             if (observed == Observed::try_again) again.push_back(at);
-            if (observed == Observed::hopeless) specimens[at] = {};
+            if (observed == Observed::hopeless) test_cases[at] = {};
         }
         open = std::move(again);
     }
@@ -91,39 +91,39 @@ void weed_all(std::vector<Specimen>& specimens, const std::vector<Unobserved>& u
 
 }  // namespace
 
-void observe(std::vector<Specimen>& specimens, Observers& observers, search::Runner& runner) {
-    const auto is_lost = [](const Specimen& specimen) { return specimen.actions.empty(); };
-    const std::vector<sequence::Sequence> bare = sequences_of(specimens);
+void observe(std::vector<TestCase>& test_cases, Observers& observers, search::Runner& runner) {
+    const auto is_lost = [](const TestCase& test_case) { return test_case.actions.empty(); };
+    const std::vector<sequence::Sequence> bare = sequences_of(test_cases);
     runner.forget_static_state(false);
     const std::vector<sequence::SequenceRun> first = runner.run_in_full(bare, worker::Fresh::nothing);
     const std::vector<sequence::SequenceRun> second = runner.run_in_full(bare, worker::Fresh::nothing);
-    std::vector<Unobserved> unobserved(specimens.size());
-    for (std::size_t at = 0; at < specimens.size(); ++at) {
-        Specimen& specimen = specimens[at];
-        if (const Layout layout = specimen.layout();
-            !specimen.ends_alike(layout, first[at]) || !specimen.ends_alike(layout, second[at])) {
-            specimen = {};
+    std::vector<Unobserved> unobserved(test_cases.size());
+    for (std::size_t at = 0; at < test_cases.size(); ++at) {
+        TestCase& test_case = test_cases[at];
+        if (const Layout layout = test_case.layout();
+            !test_case.ends_alike(layout, first[at]) || !test_case.ends_alike(layout, second[at])) {
+            test_case = {};
             continue;
         }
-        specimen.checks = observers.checks_for(specimen, first[at].values);
+        test_case.checks = observers.checks_for(test_case, first[at].values);
         for (Variable action = 0; action < first[at].statements_run(); ++action) {
             std::optional<Value>& value = unobserved[at].emplace_back(first[at].values[action]);
             if (!asserts_alike(*value, second[at].values[action])) value.reset();
         }
     }
-    weed_all(specimens, unobserved, runner);
-    std::erase_if(specimens, is_lost);
+    weed_all(test_cases, unobserved, runner);
+    std::erase_if(test_cases, is_lost);
 
     const std::vector<sequence::SequenceRun> alone =
-        runner.run_in_full(sequences_of(specimens), worker::Fresh::project);
-    for (std::size_t at = 0; at < specimens.size(); ++at) {
-        Specimen& specimen = specimens[at];
-        const Layout layout = specimen.layout();
-        if (!specimen.ends_alike(layout, alone[at])) specimen = {};
-        for (std::size_t check = 0; check < specimen.checks.size(); ++check)
-            specimen.checks[check].value = alone[at].values[layout.checks[check]];
+        runner.run_in_full(sequences_of(test_cases), worker::Fresh::project);
+    for (std::size_t at = 0; at < test_cases.size(); ++at) {
+        TestCase& test_case = test_cases[at];
+        const Layout layout = test_case.layout();
+        if (!test_case.ends_alike(layout, alone[at])) test_case = {};
+        for (std::size_t check = 0; check < test_case.checks.size(); ++check)
+            test_case.checks[check].value = alone[at].values[layout.checks[check]];
     }
-    std::erase_if(specimens, is_lost);
+    std::erase_if(test_cases, is_lost);
 }
 
 }  // namespace fika::generate

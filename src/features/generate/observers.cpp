@@ -80,9 +80,9 @@ bool is_plain_value(std::string_view type) {
 }
 
 /// Whether the next action makes the same call as the check.
-bool is_asked_next(const Specimen& specimen, const Check& check) {
-    if (check.after + 1 == specimen.actions.size()) return false;
-    const Statement& next = specimen.actions[check.after + 1];
+bool is_asked_next(const TestCase& test_case, const Check& check) {
+    if (check.after + 1 == test_case.actions.size()) return false;
+    const Statement& next = test_case.actions[check.after + 1];
     return next.operation == Operation::call && next.inputs == std::vector{check.object} &&
            next.member.name == check.readings.front().member.name;
 }
@@ -169,14 +169,14 @@ const std::vector<Observers::Chain>& Observers::chains_for(const std::string& de
     return *(known_[key] = std::move(chains));
 }
 
-std::vector<Check> Observers::checks_for(const Specimen& specimen, std::span<const Value> values) {
-    const sequence::Sequence& actions = specimen.actions;
+std::vector<Check> Observers::checks_for(const TestCase& test_case, std::span<const Value> values) {
+    const sequence::Sequence& actions = test_case.actions;
     std::vector<Check> checks;
     const auto observe = [&](Variable object, Variable after, bool is_asserted) {
         if (values[object].kind != Value::Kind::object || actions[object].is_constant() ||
             actions[object].operation == Operation::stand_in)
             return;
-        for (const Chain& chain : chains_for(actions[object].type, values[object].type, specimen.home->package())) {
+        for (const Chain& chain : chains_for(actions[object].type, values[object].type, test_case.home->package())) {
             checks.push_back({after, object, chain, {}, is_asserted});
         }
     };
@@ -208,15 +208,15 @@ std::vector<Check> Observers::checks_for(const Specimen& specimen, std::span<con
     return checks;
 }
 
-void prune_checks(Specimen& specimen) {
-    std::vector<Check> all = std::exchange(specimen.checks, {});
+void prune_checks(TestCase& test_case) {
+    std::vector<Check> all = std::exchange(test_case.checks, {});
     std::erase_if(all, [](const Check& check) { return check.value.text.size() > longest_asserted_text; });
 
     // A fluent call yields the object that it was given, under a new name.
     const auto origin = [&](Variable object) {
-        while (specimen.actions[object].operation == Operation::call &&
-               specimen.actions[specimen.actions[object].inputs[0]].type == specimen.actions[object].type) {
-            object = specimen.actions[object].inputs[0];
+        while (test_case.actions[object].operation == Operation::call &&
+               test_case.actions[test_case.actions[object].inputs[0]].type == test_case.actions[object].type) {
+            object = test_case.actions[object].inputs[0];
         }
         return object;
     };
@@ -229,7 +229,7 @@ void prune_checks(Specimen& specimen) {
         if (check.readings.empty()) {
             const bool is_read_later =
                 at + 1 < all.size() && is_beside(all[at + 1]) && all[at + 1].value.kind != Value::Kind::none;
-            if (check.value.kind != Value::Kind::object || !is_read_later) specimen.checks.push_back(check);
+            if (check.value.kind != Value::Kind::object || !is_read_later) test_case.checks.push_back(check);
             continue;
         }
         const Check* previous =
@@ -237,7 +237,7 @@ void prune_checks(Specimen& specimen) {
         const bool starts_alike = previous != nullptr && previous->readings.front() == check.readings.front();
         const bool is_in_text = previous != nullptr && previous->readings.front() == text_reading() &&
                                 check.readings.front().member.owner.starts_with("java/") &&
-                                specimen.actions[check.object].type.starts_with("Ljava/");
+                                test_case.actions[check.object].type.starts_with("Ljava/");
         if (starts_alike || is_in_text) continue;
 
         const auto latest = std::find_if(told.rbegin(), told.rend(), [&](const Check* other) {
@@ -245,7 +245,7 @@ void prune_checks(Specimen& specimen) {
         });
         if (latest != told.rend() && asserts_alike((*latest)->value, check.value)) continue;
         told.push_back(&check);
-        if (check.is_asserted && !is_asked_next(specimen, check)) specimen.checks.push_back(check);
+        if (check.is_asserted && !is_asked_next(test_case, check)) test_case.checks.push_back(check);
     }
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "fika/synthesis/search/runner.hpp"
 #include "fika/synthesis/sequence/types.hpp"
-#include "specimen.hpp"
+#include "test_case.hpp"
 
 namespace fika::generate {
 
@@ -12,7 +13,7 @@ public:
 
     /// All that is worth trying: each result, the state of each new object, and that of each object that a call was
     /// given. `values` are from a run of the actions alone. Of checks that start alike, the most telling comes first.
-    std::vector<Check> checks_for(const Specimen& specimen, std::span<const sequence::Value> values);
+    std::vector<Check> checks_for(const TestCase& test_case, std::span<const sequence::Value> values);
 
 private:
     using Chain = std::vector<sequence::Statement>;
@@ -29,6 +30,10 @@ private:
 };
 
 /// Leaves out what a reader gains nothing from: what another check implies, and what has not changed.
-void prune_checks(Specimen& specimen);
+void prune_checks(TestCase& test_case);
+
+/// Gives each test case the checks that neither throw nor change what the test does, with the values that they have
+/// when it runs first, on new static state. Removes the test cases that do not run as they did in the search.
+void observe(std::vector<TestCase>& test_cases, Observers& observers, search::Runner& runner);
 
 }  // namespace fika::generate

@@ -1,7 +1,6 @@
-#include "planner.hpp"
-
 #include <algorithm>
 
+#include "combinatorial.hpp"
 #include "fika/features/generate/covering_array.hpp"
 #include "fika/input/classfile/descriptor.hpp"
 #include "fika/support/base/strings.hpp"

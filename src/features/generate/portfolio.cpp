@@ -4,20 +4,20 @@ namespace fika::generate {
 
 using search::StrategyKind;
 
-Portfolio::Portfolio(const search::Subject& subject, const Options& options, search::Campaign& campaign,
+Portfolio::Portfolio(const search::Subject& subject, const Options& options, search::SearchState& state,
                      search::Runner& runner)
-    : campaign_(campaign), runner_(runner) {
-    const bool has_sites = !campaign.goals.empty();
+    : state_(state), runner_(runner) {
+    const bool has_sites = !state.goals.empty();
     for (const StrategyKind kind : options.strategies) {
         std::unique_ptr<search::Strategy> strategy;
         if (kind == StrategyKind::random) {
-            strategy = make_random_strategy(campaign);
+            strategy = make_random_strategy(state);
         } else if (kind == StrategyKind::guided) {
-            strategy = has_sites ? make_guided_strategy(campaign) : make_branch_strategy(campaign);
+            strategy = has_sites ? make_guided_strategy(state) : make_branch_strategy(state);
         } else if (kind == StrategyKind::combinatorial) {
-            strategy.reset(planner_ = make_combinatorial_strategy(campaign, subject, options.plan).release());
+            strategy.reset(planner_ = make_combinatorial_strategy(state, subject, options.plan).release());
         } else if (has_sites) {
-            strategy = make_solver_strategy(campaign, subject, options.strategies, options.end);
+            strategy = make_solver_strategy(state, subject, options.strategies, options.end);
         }
         if (strategy) strategies_.emplace_back(kind, std::move(strategy));
     }
@@ -26,7 +26,7 @@ Portfolio::Portfolio(const search::Subject& subject, const Options& options, sea
 /// First removes the candidates that are too risky, or that have run before.
 std::vector<sequence::SequenceRun> Portfolio::run(std::vector<search::Candidate>& candidates) {
     std::erase_if(candidates, [&](const search::Candidate& candidate) {
-        return !campaign_.admits(candidate.sequence) ||
+        return !state_.admits(candidate.sequence) ||
                (!seen_.insert(candidate.sequence.hash()).second && !candidate.may_repeat);
     });
     std::vector<sequence::Sequence> sequences;
@@ -45,7 +45,7 @@ std::vector<StrategyKind> Portfolio::run_round(const Listener& listener) {
         const std::vector<sequence::SequenceRun> runs = run(candidates);
         for (std::size_t at = 0; at < runs.size(); ++at) {
             const search::Candidate& candidate = candidates[at];
-            strategy->learn(candidate, runs[at], campaign_.learn(candidate.sequence, candidate.package, runs[at]));
+            strategy->learn(candidate, runs[at], state_.learn(candidate.sequence, candidate.package, runs[at]));
             listener(kind, candidate, runs[at]);
         }
     }

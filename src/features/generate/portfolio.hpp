@@ -12,7 +12,7 @@ public:
 };
 
 /// Works through a covering array for each public method: of the focus, or of the classes that lead to the goals.
-std::unique_ptr<PlanStrategy> make_combinatorial_strategy(search::Campaign& campaign, const search::Subject& subject,
+std::unique_ptr<PlanStrategy> make_combinatorial_strategy(search::SearchState& state, const search::Subject& subject,
                                                           const PlanOptions& options);
 
 /// The strategies that the user chose, which take turns on one runner and learn from each other's runs.
@@ -20,7 +20,7 @@ class Portfolio {
 public:
     using Listener = std::function<void(search::StrategyKind, const search::Candidate&, const sequence::SequenceRun&)>;
 
-    Portfolio(const search::Subject& subject, const Options& options, search::Campaign& campaign,
+    Portfolio(const search::Subject& subject, const Options& options, search::SearchState& state,
               search::Runner& runner);
 
     /// Runs the candidates of each strategy, and tells the listener of each run. Returns the strategies that had any.
@@ -32,7 +32,7 @@ public:
 private:
     std::vector<sequence::SequenceRun> run(std::vector<search::Candidate>& candidates);
 
-    search::Campaign& campaign_;
+    search::SearchState& state_;
     search::Runner& runner_;
     std::vector<std::pair<search::StrategyKind, std::unique_ptr<search::Strategy>>> strategies_;
     PlanStrategy* planner_ = nullptr;  ///< One of the strategies.

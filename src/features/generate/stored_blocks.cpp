@@ -1,9 +1,8 @@
-#include "stored_blocks.hpp"
-
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "combinatorial.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 
 namespace fika::generate {
@@ -35,11 +34,11 @@ std::vector<search::Candidate> StoredBlocks::propose() {
         const sequence::Sequence& sequence = options_.blocks[at].sequence;
         // One file serves all modules, so a block may well be for another.
         const sequence::Types all_modules(subject_.findings.program);
-        if (!construction::visibility_of(materials_.types, sequence) &&
+        if (!construction::visibility_of(manager_.types, sequence) &&
             construction::visibility_of(all_modules, sequence))
             continue;
         if (const std::optional<construction::Visibility> visibility =
-                construction::visibility_of(materials_.types, sequence)) {
+                construction::visibility_of(manager_.types, sequence)) {
             running_.emplace(at, *visibility);
             candidates.push_back(
                 {.sequence = sequence, .package = visibility->only_in.value_or(""), .may_repeat = true});
@@ -61,10 +60,10 @@ void StoredBlocks::learn(const search::Candidate& candidate, const sequence::Seq
     const Block& block = options_.blocks[at];
     const program::Class* type =
         run.completed() && search::is_clean(run)
-            ? search::class_at_run_time(materials_.types, block.sequence[block.object], run.values[block.object])
+            ? search::class_at_run_time(manager_.types, block.sequence[block.object], run.values[block.object])
             : nullptr;
     if (type == nullptr) return drop(at, fault_of_block(run));
-    materials_.pool.keep({block.sequence, block.object, type, visibility});
+    manager_.pool.keep({block.sequence, block.object, type, visibility});
 }
 
 }  // namespace fika::generate

@@ -12,9 +12,9 @@
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/junit/literals.hpp"
 #include "fika/synthesis/junit/stamp.hpp"
-#include "fika/synthesis/search/campaign.hpp"
-#include "stability.hpp"
-#include "wording.hpp"
+#include "fika/synthesis/search/search_state.hpp"
+#include "flakiness_filter.hpp"
+#include "scenario_writer.hpp"
 
 namespace fika::generate {
 namespace {
@@ -23,8 +23,8 @@ namespace {
 using Failures = std::set<std::pair<std::string, std::string>>;
 
 /// After its last call of the project: `parse`, `parseThrows`, `newParser`.
-std::string test_name(const Specimen& specimen, const program::Program& program) {
-    const auto& statements = specimen.actions.statements;
+std::string test_name(const TestCase& test_case, const program::Program& program) {
+    const auto& statements = test_case.actions.statements;
     const auto last = std::find_if(statements.rbegin(), statements.rend(), [&](const sequence::Statement& statement) {
         return statement.operation == sequence::Operation::call ||
                program.find_in_project(statement.member.owner) != nullptr;
@@ -34,20 +34,21 @@ std::string test_name(const Specimen& specimen, const program::Program& program)
         member.name != "<init>" ? member.name : "new" + std::string(after_last(after_last(member.owner, '/'), '$'));
     // These would override Object's.
     if (name == "toString" || name == "hashCode" || name == "clone") name += "Result";
-    return junit::identifier(name) + (specimen.thrown.empty() ? "" : "Throws");
+    return junit::identifier(name) + (test_case.thrown.empty() ? "" : "Throws");
 }
 
-junit::Test test_of(const Specimen& specimen) {
-    Layout layout = specimen.layout();
-    junit::Test test{.name = specimen.name, .sequence = std::move(layout.sequence)};
-    for (std::size_t at = 0; at < specimen.checks.size(); ++at)
-        test.expectations.push_back({layout.checks[at], specimen.checks[at].value});
-    if (!specimen.thrown.empty()) test.thrown = {replaced(specimen.thrown, '.', '/'), junit::Throw::Handling::asserted};
+junit::Test test_of(const TestCase& test_case) {
+    Layout layout = test_case.layout();
+    junit::Test test{.name = test_case.name, .sequence = std::move(layout.sequence)};
+    for (std::size_t at = 0; at < test_case.checks.size(); ++at)
+        test.expectations.push_back({layout.checks[at], test_case.checks[at].value});
+    if (!test_case.thrown.empty())
+        test.thrown = {replaced(test_case.thrown, '.', '/'), junit::Throw::Handling::asserted};
     return test;
 }
 
-WrittenClass write_class(std::vector<Specimen> specimens, const search::Subject& subject, const Options& options) {
-    const program::Class& home = *specimens.front().home;
+WrittenClass write_class(std::vector<TestCase> test_cases, const search::Subject& subject, const Options& options) {
+    const program::Class& home = *test_cases.front().home;
     const std::string_view simple_name = after_last(home.name(), '/');
     // All tests go to one folder, and several modules can have a class of this name.
     const std::span<const program::Class* const> namesakes = subject.program.namesakes(home.name());
@@ -56,14 +57,14 @@ WrittenClass write_class(std::vector<Specimen> specimens, const search::Subject&
         new_test_class(home.package(), junit::identifier(simple_name), number, "DifferentialTest", subject, options);
     test_class.comment = {
         fmt::format("What {} did when these tests were written, which need not be what it should do.", simple_name)};
-    SuiteFile file{.subject = &home, .path = test_class.path(), .tests = specimens.size()};
-    for (const Specimen& specimen : specimens) {
-        test_class.tests.push_back(test_of(specimen));
-        file.assertions += specimen.checks.size() + (specimen.thrown.empty() ? 0 : 1);
+    SuiteFile file{.subject = &home, .path = test_class.path(), .tests = test_cases.size()};
+    for (const TestCase& test_case : test_cases) {
+        test_class.tests.push_back(test_of(test_case));
+        file.assertions += test_case.checks.size() + (test_case.thrown.empty() ? 0 : 1);
     }
     file.text = junit::stamped(java_source(sequence::Types(subject.program), test_class));
     std::string name = replaced(before_last(file.path, '.'), '/', '.');
-    return {std::move(file), std::move(name), std::move(specimens), method_names(test_class)};
+    return {std::move(file), std::move(name), std::move(test_cases), method_names(test_class)};
 }
 
 /// The test method in which that line stands. Empty if it is in none.
@@ -136,16 +137,16 @@ private:
 
 }  // namespace
 
-std::vector<WrittenClass> write_suite(std::vector<Specimen> specimens, const search::Subject& subject,
+std::vector<WrittenClass> write_suite(std::vector<TestCase> test_cases, const search::Subject& subject,
                                       const Options& options) {
-    for (Specimen& specimen : specimens) specimen.name = test_name(specimen, subject.program);
+    for (TestCase& test_case : test_cases) test_case.name = test_name(test_case, subject.program);
     std::ranges::stable_sort(
-        specimens, {}, [](const Specimen& specimen) { return std::pair(specimen.name, specimen.actions.size()); });
+        test_cases, {}, [](const TestCase& test_case) { return std::pair(test_case.name, test_case.actions.size()); });
     SuiteChecker checker(subject);
     for (;;) {
-        std::map<program::ClassId, std::vector<Specimen>> by_class;
-        for (Specimen& specimen : std::exchange(specimens, {}))
-            by_class[specimen.home->id()].push_back(std::move(specimen));
+        std::map<program::ClassId, std::vector<TestCase>> by_class;
+        for (TestCase& test_case : std::exchange(test_cases, {}))
+            by_class[test_case.home->id()].push_back(std::move(test_case));
         std::vector<WrittenClass> suite;
         suite.reserve(by_class.size());
         for (auto& entry : by_class) suite.push_back(write_class(std::move(entry.second), subject, options));
@@ -154,9 +155,9 @@ std::vector<WrittenClass> write_suite(std::vector<Specimen> specimens, const sea
         const Failures failures = suite.empty() ? Failures() : checker.failures_of(suite);
         if (failures.empty()) return suite;
         for (WrittenClass& written : suite) {
-            for (std::size_t at = 0; at < written.specimens.size() && !failures.contains({written.name, ""}); ++at) {
+            for (std::size_t at = 0; at < written.test_cases.size() && !failures.contains({written.name, ""}); ++at) {
                 if (!failures.contains({written.name, written.methods[at]}))
-                    specimens.push_back(std::move(written.specimens[at]));
+                    test_cases.push_back(std::move(written.test_cases[at]));
             }
         }
     }

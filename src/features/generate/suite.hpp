@@ -1,20 +1,20 @@
 #pragma once
 
 #include "fika/features/generate/differential.hpp"
-#include "specimen.hpp"
+#include "test_case.hpp"
 
 namespace fika::generate {
 
-/// The specimens of one class, as Java.
+/// The test cases of one class, as Java.
 struct WrittenClass {
     SuiteFile file;
     std::string name;  ///< `com.foo.BarDifferentialTest`.
-    std::vector<Specimen> specimens;
-    std::vector<std::string> methods;  ///< One for each specimen.
+    std::vector<TestCase> test_cases;
+    std::vector<std::string> methods;  ///< One for each test case.
 };
 
 /// Leaves out tests until the text compiles, and passes as a whole in two new JVMs. Sorted by path.
-std::vector<WrittenClass> write_suite(std::vector<Specimen> specimens, const search::Subject& subject,
+std::vector<WrittenClass> write_suite(std::vector<TestCase> test_cases, const search::Subject& subject,
                                       const Options& options);
 
 /// Where the tests do not hold for the other version.

@@ -7,13 +7,13 @@
 
 namespace fika::search {
 
-bool Archive::record(const sequence::SequenceRun& run, const std::function<Trial()>& make, Random& random) {
+bool Archive::record(const sequence::SequenceRun& run, const std::function<Individual()>& make, Random& random) {
     constexpr std::size_t most_comparisons = 16;
     const bool threw = !run.completed();
     const sequence::Variable length = run.statements_run() + (threw ? 1 : 0);
     const bool is_sample = random.percent(odds::archive_as_recent);
-    std::shared_ptr<Trial> trial;
-    const auto kept = [&] { return trial ? trial : trial = std::make_shared<Trial>(make()); };
+    std::shared_ptr<Individual> individual;
+    const auto kept = [&] { return individual ? individual : individual = std::make_shared<Individual>(make()); };
 
     bool novel = false;
     for (const worker::Trace::Hit& hit : run.trace.hits) {
@@ -29,14 +29,14 @@ bool Archive::record(const sequence::SequenceRun& run, const std::function<Trial
             const auto compared =
                 std::ranges::lower_bound(comparisons, hit.probe, {}, &worker::Trace::Comparison::probe);
             if (compared != comparisons.end() && compared->probe == hit.probe &&
-                trial->comparisons.size() < most_comparisons) {
-                trial->comparisons.push_back(*compared);
+                individual->comparisons.size() < most_comparisons) {
+                individual->comparisons.push_back(*compared);
             }
         } else if (is_sample) {
             slot.other = kept();
         }
     }
-    if (novel) pioneers_.push_back(trial);
+    if (novel) novel_runs_.push_back(individual);
     return novel;
 }
 

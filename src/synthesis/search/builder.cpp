@@ -27,22 +27,22 @@ bool is_container(const sequence::Types& types, const Class& type) {
 }
 
 /// Those that have worked are likelier. Null if there is none that `package` can see.
-Action* choose_maker(Materials& materials, const Class& type, std::string_view package, bool wants_getters) {
-    const Makers::Tiers& tiers = materials.makers.of(type);
-    Random& random = materials.random;
+Action* choose_maker(ComponentManager& manager, const Class& type, std::string_view package, bool wants_getters) {
+    const Makers::Tiers& tiers = manager.makers.of(type);
+    Random& random = manager.random;
     const auto weight = [&](Makers::Tier tier, double share) { return tiers[tier].empty() ? 0 : share; };
-    Lottery<Action> lottery(random);
+    WeightedChoice<Action> choice(random);
     // A few draws stand for a list that can have thousands.
     constexpr unsigned draws = 3;
-    for (unsigned draw = 0; draw < (lottery.winner() == nullptr ? 4 * draws : draws); ++draw) {
+    for (unsigned draw = 0; draw < (choice.chosen() == nullptr ? 4 * draws : draws); ++draw) {
         const std::vector<construction::Maker>& tier = tiers[random.weighted(
             {weight(Makers::exact, odds::maker_of_exact_class), weight(Makers::of_subtype, odds::maker_of_subtype),
              weight(Makers::getter, wants_getters ? odds::getter : odds::getter_where_unwanted)})];
         if (tier.empty()) break;
-        Action* action = materials.action_of(random.pick(tier));
-        if (action != nullptr && action->visibility.allows(package)) lottery.offer(action, action->merit());
+        Action* action = manager.action_of(random.pick(tier));
+        if (action != nullptr && action->visibility.allows(package)) choice.offer(action, action->merit());
     }
-    return lottery.winner();
+    return choice.chosen();
 }
 
 }  // namespace
@@ -57,15 +57,15 @@ Type Builder::type_of(Variable variable) const {
 }
 
 std::optional<Variable> Builder::existing(std::string_view type) {
-    Lottery<const Statement> lottery(random_);
+    WeightedChoice<const Statement> choice(random_);
     for (const Statement& statement : out_.statements) {
         if (statement.operation != Operation::null && types_.is_subtype(statement.type, type) &&
             !construction::is_later_supertype(statement.type, type)) {
-            lottery.offer(&statement, 1);
+            choice.offer(&statement, 1);
         }
     }
-    if (lottery.winner() == nullptr) return std::nullopt;
-    return static_cast<Variable>(lottery.winner() - out_.statements.data());
+    if (choice.chosen() == nullptr) return std::nullopt;
+    return static_cast<Variable>(choice.chosen() - out_.statements.data());
 }
 
 Variable Builder::value(const Type& type, const Purpose& purpose, unsigned depth) {
@@ -83,18 +83,18 @@ Variable Builder::value(const Type& type, const Purpose& purpose, unsigned depth
 
 /// Often one of the subclasses that the hints name.
 Type Builder::narrowed(const Type& type) {
-    Lottery<const Class> lottery(random_);
+    WeightedChoice<const Class> choice(random_);
     const std::string wanted = type.erasure();
     double weight = 1;
     for (const Class* hinted : hints_.classes) {
         if (hinted->name() == type.name || !types_.is_subtype(descriptor_of(hinted->name()), wanted)) continue;
-        lottery.offer(hinted, weight);
+        choice.offer(hinted, weight);
         weight *= odds::decay_of_hints;
     }
     const bool narrows =
-        lottery.winner() != nullptr &&
+        choice.chosen() != nullptr &&
         random_.percent(type.name.starts_with("java/") ? odds::hinted_subtype_of_jdk_type : odds::hinted_subtype);
-    return narrows ? Type::of_class(lottery.winner()->name()) : type;
+    return narrows ? Type::of_class(choice.chosen()->name()) : type;
 }
 
 std::optional<Variable> Builder::object(const Type& type, unsigned depth) {
@@ -110,15 +110,15 @@ std::optional<Variable> Builder::make(const Type& type, const Class& wanted, uns
     const bool in_jdk = wanted.origin() == program::Origin::platform;
     const bool only_plain = in_jdk && (!type.arguments.empty() || wanted.package() == "java/util") &&
                             wanted.package() != "java/util/function";
-    const Piece* piece = only_plain ? nullptr : materials_.pool.choose(wanted, package_, random_);
-    if (piece != nullptr && out_.size() + piece->sequence.size() > 2 * longest_built) piece = nullptr;
-    const Action* maker = choose_maker(materials_, wanted, package_, !only_plain && depth < 3);
+    const Component* component = only_plain ? nullptr : manager_.pool.choose(wanted, package_, random_);
+    if (component != nullptr && out_.size() + component->sequence.size() > 2 * longest_built) component = nullptr;
+    const Action* maker = choose_maker(manager_, wanted, package_, !only_plain && depth < 3);
     if (maker != nullptr && is_too_deep(depth) && (maker->needs_receiver() || !maker->roles.empty())) maker = nullptr;
 
     const bool by_jdk = maker != nullptr && maker->owner->origin() == program::Origin::platform;
-    const double pool_weight = piece == nullptr ? 0
-                               : in_jdk         ? odds::pooled_for_jdk_type
-                                                : odds::pooled + odds::pooled_per_depth * depth;
+    const double pool_weight = component == nullptr ? 0
+                               : in_jdk             ? odds::pooled_for_jdk_type
+                                                    : odds::pooled + odds::pooled_per_depth * depth;
     const double maker_weight = maker == nullptr    ? 0
                                 : in_jdk && !by_jdk ? odds::project_maker_for_jdk_type
                                                     : odds::maker_besides_merit + maker->merit();
@@ -130,10 +130,10 @@ std::optional<Variable> Builder::make(const Type& type, const Class& wanted, uns
     const Class* made_type = &wanted;
     const std::size_t way = random_.weighted({pool_weight, maker_weight, stand_in_weight});
     if (way == 2) made = stand_in(type, depth);
-    if (!made && piece != nullptr && (way == 0 || maker == nullptr)) {
-        made = out_.append(piece->sequence) + piece->object;
+    if (!made && component != nullptr && (way == 0 || maker == nullptr)) {
+        made = out_.append(component->sequence) + component->object;
         if (random_.percent(odds::pooled_unchanged)) return made;
-        made_type = piece->type;
+        made_type = component->type;
     } else if (!made && maker != nullptr) {
         made = perform(*maker, std::nullopt, depth + 1, type);
         const std::string name = descriptor_of(wanted.name());
@@ -151,7 +151,7 @@ Variable Builder::set_up(Variable object, const Class& type, unsigned depth) {
     if (type.origin() == program::Origin::platform) {
         if (origin != Operation::construct || !is_container(types_, type)) return object;
         const bool is_map = types_.is_subtype(out_[object].type, "Ljava/util/Map;");
-        const Action* adder = materials_.actions.of(*types_.find_method(
+        const Action* adder = manager_.actions.of(*types_.find_method(
             is_map
                 ? sequence::Member("java/util/Map", "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;")
                 : sequence::Member("java/util/Collection", "add", "(Ljava/lang/Object;)Z")));
@@ -173,9 +173,9 @@ Variable Builder::set_up(Variable object, const Class& type, unsigned depth) {
 }
 
 std::optional<Variable> Builder::exercise(Variable object, const Class& type, bool setters_only, unsigned depth) {
-    Lottery<const Action> lottery(random_);
+    WeightedChoice<const Action> choice(random_);
     const auto offer = [&](const Action* action, double weight) {
-        if (action->visibility.allows(package_)) lottery.offer(action, weight * action->merit());
+        if (action->visibility.allows(package_)) choice.offer(action, weight * action->merit());
     };
     const std::string name = descriptor_of(type.name());
     for (unsigned draw = 0; draw < 4 && !hints_.setters.empty(); ++draw) {
@@ -183,26 +183,26 @@ std::optional<Variable> Builder::exercise(Variable object, const Class& type, bo
         if (setter->needs_receiver() && types_.is_subtype(name, descriptor_of(setter->member.owner)))
             offer(setter, odds::hinted_setter);
     }
-    const construction::Actions::Repertoire& repertoire = materials_.actions.repertoire(type);
+    const construction::Actions::Repertoire& repertoire = manager_.actions.repertoire(type);
     const std::vector<Action*>& choices = setters_only ? repertoire.setters : repertoire.all;
     // A class's own methods come before those that it inherits.
     for (unsigned draw = 0; draw < 2 && !choices.empty(); ++draw)
         offer(draw == 0 ? random_.pick_early(choices) : random_.pick(choices), 1);
-    if (lottery.winner() == nullptr) return std::nullopt;
-    return perform(*lottery.winner(), object, depth);
+    if (choice.chosen() == nullptr) return std::nullopt;
+    return perform(*choice.chosen(), object, depth);
 }
 
 /// For `T extends A & B`, where an object of the erasure would run, but its text would not compile. Null if none.
 const Class* Builder::class_within(const std::vector<Type>& bounds) {
     const Class* first = types_.find(bounds[0].erasure());
     if (first == nullptr) return nullptr;
-    Lottery<const Class> lottery(random_);
-    for (const Class* type : materials_.makers.subtypes(*first)) {
+    WeightedChoice<const Class> choice(random_);
+    for (const Class* type : manager_.makers.subtypes(*first)) {
         const std::string name = descriptor_of(type->name());
         const auto is_met = [&](const Type& bound) { return types_.is_subtype(name, bound.erasure()); };
-        if (std::ranges::all_of(bounds, is_met) && types_.is_accessible(name, package_)) lottery.offer(type, 1);
+        if (std::ranges::all_of(bounds, is_met) && types_.is_accessible(name, package_)) choice.offer(type, 1);
     }
-    return lottery.winner();
+    return choice.chosen();
 }
 
 /// The action's signature without type variables, as far as anything says what they stand for.

@@ -37,7 +37,7 @@ ProbeMap::ProbeMap(const program::Program& program, IdVector<worker::ProbeId, wo
           }
       }) {}
 
-double Milestone::fitness(float branch_distance) const {
+double Waypoint::fitness(float branch_distance) const {
     const double scaled = std::log1p(double{branch_distance});
     return level + (branch_distance == 0 ? 0 : 0.4 + 0.5 * scaled / (scaled + 1));
 }
@@ -45,23 +45,23 @@ double Milestone::fitness(float branch_distance) const {
 Guide::Guide(const reach::Site& site, worker::ProbeId site_probe, const findings::Findings& findings,
              const program::Program& view, const ProbeMap& probes, construction::Actions& actions,
              construction::Setters& setters)
-    : milestones_{{site_probe, 0, Obstacle::none}} {
+    : waypoints_{{site_probe, 0, Obstacle::none}} {
     const std::vector<MethodDistances> methods = distances_to(site, findings, view);
     for (const MethodDistances& method : methods) {
-        add_milestones(method, probes);
+        add_waypoints(method, probes);
         add_entry(method, actions);
         if (hints_.methods.size() < most_hinting_methods) add_hints(method, view, setters);
     }
-    std::ranges::sort(milestones_, {}, &Milestone::probe);
+    std::ranges::sort(waypoints_, {}, &Waypoint::probe);
 }
 
-void Guide::add_milestones(const MethodDistances& method, const ProbeMap& probes) {
+void Guide::add_waypoints(const MethodDistances& method, const ProbeMap& probes) {
     for (const worker::ProbeId id : probes.by_method[method.method->id]) {
         const worker::Probe& probe = probes.probes[id];
         const dataflow::Index at =
             method.body.index_of(probe.kind == worker::Probe::Kind::branch ? probe.target : probe.at.offset);
         if (at < method.body.size() && method.from[at].value < Distance::unreachable) {
-            milestones_.push_back({id, method.from[at].value, method.from[at].obstacle});
+            waypoints_.push_back({id, method.from[at].value, method.from[at].obstacle});
         }
     }
 }
@@ -111,17 +111,17 @@ void Guide::add_hints(const MethodDistances& method, const program::Program& pro
     }
 }
 
-const Milestone* Guide::milestone(worker::ProbeId probe) const {
-    const auto found = std::ranges::lower_bound(milestones_, probe, {}, &Milestone::probe);
-    return found != milestones_.end() && found->probe == probe ? &*found : nullptr;
+const Waypoint* Guide::waypoint(worker::ProbeId probe) const {
+    const auto found = std::ranges::lower_bound(waypoints_, probe, {}, &Waypoint::probe);
+    return found != waypoints_.end() && found->probe == probe ? &*found : nullptr;
 }
 
 double Guide::fitness(const worker::Trace& trace) const {
     double best = nowhere;
-    auto next = milestones_.begin();
+    auto next = waypoints_.begin();
     for (const worker::Trace::Hit& hit : trace.hits) {
-        while (next != milestones_.end() && next->probe < hit.probe) ++next;
-        if (next == milestones_.end()) break;
+        while (next != waypoints_.end() && next->probe < hit.probe) ++next;
+        if (next == waypoints_.end()) break;
         if (next->probe == hit.probe && next->level < best) best = std::min(best, next->fitness(hit.distance));
     }
     return best;
@@ -129,9 +129,9 @@ double Guide::fitness(const worker::Trace& trace) const {
 
 std::vector<Guide::Approach> Guide::approaches(const Archive& archive, std::size_t most) const {
     std::vector<Approach> found;
-    for (const Milestone& milestone : milestones_) {
-        const Archive::Slot& slot = archive[milestone.probe];
-        if (slot.shortest) found.push_back({milestone.fitness(slot.distance), &milestone});
+    for (const Waypoint& waypoint : waypoints_) {
+        const Archive::Slot& slot = archive[waypoint.probe];
+        if (slot.shortest) found.push_back({waypoint.fitness(slot.distance), &waypoint});
     }
     std::ranges::stable_sort(found, {}, &Approach::fitness);
     found.resize(std::min(found.size(), most));

@@ -16,7 +16,7 @@ constexpr double runs_per_second = 2000;
 struct Population {
     struct Member {
         double fitness;
-        SharedTrial trial;
+        SharedIndividual individual;
     };
 
     std::vector<Member> members;  ///< Best first.
@@ -27,15 +27,12 @@ struct Population {
 
 class GuidedStrategy final : public Strategy {
 public:
-    explicit GuidedStrategy(Campaign& campaign)
-        : campaign_(campaign),
-          materials_(campaign.materials),
-          random_(materials_.random),
-          populations_(campaign.goals.size()) {}
+    explicit GuidedStrategy(SearchState& state)
+        : state_(state), manager_(state.manager), random_(manager_.random), populations_(state.goals.size()) {}
 
     std::vector<Candidate> propose() override {
         std::vector<std::tuple<double, std::uint64_t, Goal*>> queue;
-        for (Goal& goal : campaign_.goals) {
+        for (Goal& goal : state_.goals) {
             if (goal.is_open()) queue.emplace_back(population_of(goal).effort, random_.next(), &goal);
         }
         const auto end = queue.begin() + static_cast<std::ptrdiff_t>(std::min(queue.size(), odds::goals_per_round));
@@ -51,7 +48,7 @@ public:
         population.effort +=
             runs_per_second *
             (run.end == sequence::SequenceRun::End::threw || run.completed() ? 0 : seconds_lost_by(run));
-        const Guide& guide = campaign_.guide_to(goal);
+        const Guide& guide = state_.guide_to(goal);
         const double fitness = guide.fitness(run.trace);
         if (!is_clean(run) || fitness == Guide::nowhere) return;
         // One that only does as well is worth having if it differs in some way, which chance may decide.
@@ -60,14 +57,14 @@ public:
             return;
         if (novel) population.effort *= 0.9;
 
-        Trial trial = campaign_.trial_of(candidate.sequence, candidate.package, run);
-        trial.comparisons = comparisons_for(guide, run.trace);
-        admit(goal, {fitness, std::make_shared<Trial>(std::move(trial))});
+        Individual individual = state_.individual_of(candidate.sequence, candidate.package, run);
+        individual.comparisons = comparisons_for(guide, run.trace);
+        admit(goal, {fitness, std::make_shared<Individual>(std::move(individual))});
     }
 
 private:
     Population& population_of(const Goal& goal) {
-        return populations_[static_cast<std::size_t>(&goal - campaign_.goals.data())];
+        return populations_[static_cast<std::size_t>(&goal - state_.goals.data())];
     }
 
     /// Those that stand in the way, nearest first. Then some that no run has got past, as a helper's may be.
@@ -75,10 +72,10 @@ private:
         constexpr std::size_t most = 12;
         std::vector<std::pair<double, const worker::Trace::Comparison*>> ranked;
         for (const worker::Trace::Comparison& comparison : trace.comparisons) {
-            if (const Milestone* milestone = guide.milestone(comparison.probe)) {
-                ranked.emplace_back(milestone->level + (campaign_.archive[comparison.probe].distance > 0 ? 0 : 1000),
+            if (const Waypoint* waypoint = guide.waypoint(comparison.probe)) {
+                ranked.emplace_back(waypoint->level + (state_.archive[comparison.probe].distance > 0 ? 0 : 1000),
                                     &comparison);
-            } else if (campaign_.archive[comparison.probe].distance > 0) {
+            } else if (state_.archive[comparison.probe].distance > 0) {
                 ranked.emplace_back(500 + random_.fraction(), &comparison);
             }
         }
@@ -101,27 +98,29 @@ private:
                        std::move(member));
         if (members.size() <= largest_population) return;
         // Of the last two, the longer goes, or sequences would only ever grow.
-        const auto cost = [](const Population::Member& of) { return std::pair(of.fitness, of.trial->sequence.size()); };
+        const auto cost = [](const Population::Member& of) {
+            return std::pair(of.fitness, of.individual->sequence.size());
+        };
         members.erase(members.end() - (cost(members.end()[-2]) > cost(members.back()) ? 2 : 1));
     }
 
     void visit(Goal& goal, std::vector<Candidate>& candidates) {
-        const Guide& guide = campaign_.guide_to(goal);
+        const Guide& guide = state_.guide_to(goal);
         Population& population = population_of(goal);
         population.effort += odds::candidates_per_goal;
         ++goal.idle_visits;
         // What was aimed at other sites, or at none, may have come nearer.
-        const std::vector<Guide::Approach> approaches = guide.approaches(campaign_.archive, 12);
+        const std::vector<Guide::Approach> approaches = guide.approaches(state_.archive, 12);
         if (!approaches.empty() && approaches[0].fitness < population.best) {
-            admit(goal, {approaches[0].fitness, campaign_.archive[approaches[0].milestone->probe].shortest});
+            admit(goal, {approaches[0].fitness, state_.archive[approaches[0].waypoint->probe].shortest});
         }
         for (std::size_t count = 0; count < odds::candidates_per_goal; ++count) {
-            const Trial* parent = nullptr;
+            const Individual* parent = nullptr;
             if (!approaches.empty() &&
                 random_.percent(goal.idle_visits > 4 ? odds::mutate_parent_when_stuck : odds::mutate_parent)) {
-                const Archive::Slot& slot = campaign_.archive[random_.pick_early(approaches).milestone->probe];
+                const Archive::Slot& slot = state_.archive[random_.pick_early(approaches).waypoint->probe];
                 parent = random_.percent(odds::parent_from_population)
-                             ? random_.pick_early(population.members).trial.get()
+                             ? random_.pick_early(population.members).individual.get()
                          : slot.other && random_.percent(odds::recent_parent_from_archive) ? slot.other.get()
                                                                                            : slot.shortest.get();
             }
@@ -131,11 +130,11 @@ private:
         }
     }
 
-    Candidate offspring(const Trial& parent, const Guide& guide) {
+    Candidate offspring(const Individual& parent, const Guide& guide) {
         Candidate candidate{.sequence = {}, .package = parent.package};
         const Entry* entry = random_.percent(odds::call_entry_after_parent) ? choose_entry(guide) : nullptr;
         if (entry == nullptr || !entry->action->visibility.allows(parent.package)) {
-            candidate.sequence = mutant_of(parent, guide.hints(), materials_);
+            candidate.sequence = mutant_of(parent, guide.hints(), manager_);
         } else {
             candidate.sequence = parent.sequence.prefix(static_cast<sequence::Variable>(parent.classes.size()));
             enter(*entry, guide, candidate);
@@ -144,9 +143,9 @@ private:
     }
 
     const Entry* choose_entry(const Guide& guide) {
-        Lottery<const Entry> lottery(random_);
-        for (const Entry& entry : guide.entries()) lottery.offer(&entry, entry.weight * entry.action->tolerance());
-        return lottery.winner();
+        WeightedChoice<const Entry> choice(random_);
+        for (const Entry& entry : guide.entries()) choice.offer(&entry, entry.weight * entry.action->tolerance());
+        return choice.chosen();
     }
 
     Candidate fresh(const Guide& guide) {
@@ -158,7 +157,7 @@ private:
             random_.percent(odds::start_from_example) ? choose_example(*entry) : nullptr;
         if (example != nullptr && entry->action->visibility.allows(example->package)) {
             candidate.package = example->package;
-            Builder(materials_, guide.hints(), candidate.package, candidate.sequence).replay(*example);
+            Builder(manager_, guide.hints(), candidate.package, candidate.sequence).replay(*example);
             if (random_.percent(odds::keep_whole_example)) return candidate;
             candidate.sequence =
                 candidate.sequence.prefix(candidate.sequence.size() - random_.early(candidate.sequence.size()));
@@ -169,7 +168,7 @@ private:
 
     /// More likely one that calls the entry.
     const construction::Example* choose_example(const Entry& entry) {
-        const std::vector<const construction::Example*>& examples = materials_.examples.of(*entry.method->owner);
+        const std::vector<const construction::Example*>& examples = manager_.examples.of(*entry.method->owner);
         const auto is_entry = [&](const sequence::Statement& statement) {
             return statement.member.name == entry.method->name();
         };
@@ -183,7 +182,7 @@ private:
 
     /// Adds a call of the entry, and now and then calls on what that returns, which may be what runs the site.
     void enter(const Entry& entry, const Guide& guide, Candidate& candidate) {
-        Builder builder(materials_, guide.hints(), candidate.package, candidate.sequence);
+        Builder builder(manager_, guide.hints(), candidate.package, candidate.sequence);
         construction::Action action = *entry.action;
         std::optional<sequence::Variable> receiver;
         if (action.needs_receiver()) {
@@ -196,22 +195,20 @@ private:
         }
         std::optional<sequence::Variable> result = builder.perform(action, receiver);
         while (result && random_.percent(odds::call_on_result)) {
-            const program::Class* type = materials_.types.find(candidate.sequence[*result].type);
+            const program::Class* type = manager_.types.find(candidate.sequence[*result].type);
             if (type == nullptr || !(type->in_project() || type->access().is_abstract())) break;
             result = builder.exercise(*result, *type, false);
         }
     }
 
-    Campaign& campaign_;
-    Materials& materials_;
+    SearchState& state_;
+    ComponentManager& manager_;
     Random& random_;
     std::vector<Population> populations_;
 };
 
 }  // namespace
 
-std::unique_ptr<Strategy> make_guided_strategy(Campaign& campaign) {
-    return std::make_unique<GuidedStrategy>(campaign);
-}
+std::unique_ptr<Strategy> make_guided_strategy(SearchState& state) { return std::make_unique<GuidedStrategy>(state); }
 
 }  // namespace fika::search

@@ -46,8 +46,8 @@ const construction::Constants& Literals::nearby(const Purpose& purpose) {
     if (!hints_.methods.empty() && (callee == nullptr || random_.percent(odds::constants_of_path)))
         method = random_.pick_early(hints_.methods);
     if (method == nullptr) return none;
-    return random_.percent(odds::constants_of_method) ? materials_.constants.of(*method)
-                                                      : materials_.constants.of(*method->owner);
+    return random_.percent(odds::constants_of_method) ? manager_.constants.of(*method)
+                                                      : manager_.constants.of(*method->owner);
 }
 
 std::int64_t Literals::integer(const Purpose& purpose) {
@@ -83,16 +83,16 @@ std::string Literals::type_name(const Purpose& purpose) {
         case 0: return std::string(random_.pick_early(construction::common_class_literals()));
         case 1: return random_.pick(known);
         case 2: return sequence::descriptor_of(random_.pick(hints_.classes)->name());
-        default: return sequence::descriptor_of(random_.pick(materials_.types.program().classes())->name());
+        default: return sequence::descriptor_of(random_.pick(manager_.types.program().classes())->name());
     }
 }
 
 std::string_view Literals::resource(const Purpose& purpose) {
-    const std::vector<std::string_view>& all = materials_.tests.resources();
+    const std::vector<std::string_view>& all = manager_.tests.resources();
     if (all.empty()) return {};
     for (unsigned tries = 12; tries > 0; --tries) {
         const std::vector<std::string>& strings = nearby(purpose).strings;
-        const std::string_view named = strings.empty() ? "" : materials_.tests.resource_named(random_.pick(strings));
+        const std::string_view named = strings.empty() ? "" : manager_.tests.resource_named(random_.pick(strings));
         if (!named.empty()) return named;
     }
     return random_.pick(all);

@@ -1,5 +1,3 @@
-#include "fika/synthesis/search/minimise.hpp"
-
 #include <algorithm>
 
 #include "fika/support/base/text.hpp"

@@ -7,7 +7,6 @@
 #include "fika/synthesis/search/editing.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 #include "odds.hpp"
-#include "operands.hpp"
 
 namespace fika::search {
 namespace {
@@ -19,8 +18,8 @@ using sequence::Variable;
 
 class Mutator {
 public:
-    Mutator(const Trial& parent, const construction::Hints& hints, Materials& materials)
-        : parent_(parent), hints_(hints), materials_(materials), random_(materials.random), result_(parent.sequence) {}
+    Mutator(const Individual& parent, const construction::Hints& hints, ComponentManager& manager)
+        : parent_(parent), hints_(hints), manager_(manager), random_(manager.random), result_(parent.sequence) {}
 
     Sequence run() && {
         const bool threw = !parent_.thrown.empty();
@@ -33,12 +32,12 @@ public:
         }
         while (!result_.empty() && random_.percent(odds::further_change)) change();
         if (hints_.checks_log_level && random_.percent(odds::turn_on_logging))
-            construction::log_everything(result_, hints_, materials_.types);
+            construction::log_everything(result_, hints_, manager_.types);
         return swept(result_);
     }
 
 private:
-    Builder builder(Sequence& out) { return {materials_, hints_, parent_.package, out}; }
+    Builder builder(Sequence& out) { return {manager_, hints_, parent_.package, out}; }
     [[nodiscard]] bool is_last(Variable at) const { return at + 1 == result_.size(); }
 
     void change() {
@@ -56,10 +55,10 @@ private:
 
     template <typename Weight>
     std::optional<Variable> choose(const Weight& weight_of) {
-        Lottery<const Statement> lottery(random_);
-        for (Variable at = 0; at < result_.size(); ++at) lottery.offer(&result_[at], weight_of(at));
-        if (lottery.winner() == nullptr) return std::nullopt;
-        return static_cast<Variable>(lottery.winner() - result_.statements.data());
+        WeightedChoice<const Statement> choice(random_);
+        for (Variable at = 0; at < result_.size(); ++at) choice.offer(&result_[at], weight_of(at));
+        if (choice.chosen() == nullptr) return std::nullopt;
+        return static_cast<Variable>(choice.chosen() - result_.statements.data());
     }
 
     void replace_input() {
@@ -81,7 +80,7 @@ private:
                 random_.percent(odds::keep_type_of_answer)) {
                 type = sequence::parse_type(before[statement.inputs[at]].type);
             }
-            Purpose purpose{materials_.actions.of(statement), {}};
+            Purpose purpose{manager_.actions.of(statement), {}};
             if (purpose.action != nullptr && at >= receivers) {
                 purpose.role = purpose.action->roles[at - receivers];
                 const sequence::Type& generic = purpose.action->signature.parameters[at - receivers];
@@ -115,7 +114,7 @@ private:
             const Operation operation = result_[at].operation;
             return operation == Operation::literal ? 1 : operation == Operation::bytes ? odds::nudge_of_bytes : 0;
         });
-        if (chosen) Literals(materials_, hints_).nudge(result_[*chosen]);
+        if (chosen) Literals(manager_, hints_).nudge(result_[*chosen]);
         return chosen.has_value();
     }
 
@@ -155,8 +154,8 @@ private:
             const std::optional<Variable> object = choose([&](Variable at) {
                 const program::Class* type =
                     at < std::min<std::size_t>(last, parent_.classes.size()) ? parent_.classes[at] : nullptr;
-                return type != nullptr && materials_.types.is_subtype(sequence::descriptor_of(type->name()), owner) ? 1
-                                                                                                                    : 0;
+                return type != nullptr && manager_.types.is_subtype(sequence::descriptor_of(type->name()), owner) ? 1
+                                                                                                                  : 0;
             });
             if (setter.visibility.allows(parent_.package) && (object || !setter.needs_receiver())) {
                 const std::optional<Variable> receiver = setter.needs_receiver() ? object : std::optional<Variable>();
@@ -185,17 +184,17 @@ private:
         if (!object || !builder(result_).exercise(*object, *parent_.classes[*object], false)) change();
     }
 
-    const Trial& parent_;
+    const Individual& parent_;
     const construction::Hints& hints_;
-    Materials& materials_;
+    ComponentManager& manager_;
     Random& random_;
     Sequence result_;
 };
 
 }  // namespace
 
-Sequence mutant_of(const Trial& parent, const construction::Hints& hints, Materials& materials) {
-    return Mutator(parent, hints, materials).run();
+Sequence mutant_of(const Individual& parent, const construction::Hints& hints, ComponentManager& manager) {
+    return Mutator(parent, hints, manager).run();
 }
 
 }  // namespace fika::search

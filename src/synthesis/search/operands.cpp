@@ -1,8 +1,7 @@
-#include "operands.hpp"
-
 #include <bit>
 
 #include "fika/support/base/text.hpp"
+#include "fika/synthesis/search/mutation.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 #include "odds.hpp"
 
@@ -108,19 +107,19 @@ Repair repair_operand(const Statement& literal, const worker::Trace::Operand& se
 }  // namespace
 
 bool satisfy(sequence::Sequence& sequence, const worker::Trace::Comparison& comparison, Random& random) {
-    Lottery<Statement> lottery(random);
+    WeightedChoice<Statement> choice(random);
     Statement repaired;
     for (Statement& statement : sequence.statements) {
         if (statement.operation != Operation::literal && statement.operation != Operation::bytes) continue;
         for (const bool left_is_ours : {true, false}) {
             Repair offer = left_is_ours ? repair_operand(statement, comparison.left, comparison.right, random)
                                         : repair_operand(statement, comparison.right, comparison.left, random);
-            if (offer.literal != statement && lottery.offer(&statement, offer.confidence))
+            if (offer.literal != statement && choice.offer(&statement, offer.confidence))
                 repaired = std::move(offer.literal);
         }
     }
-    if (lottery.winner() != nullptr) *lottery.winner() = std::move(repaired);
-    return lottery.winner() != nullptr;
+    if (choice.chosen() != nullptr) *choice.chosen() = std::move(repaired);
+    return choice.chosen() != nullptr;
 }
 
 }  // namespace fika::search

@@ -32,15 +32,15 @@ constexpr auto packings = std::to_array<Packing>({{"/Zip", zip_writer},
 
 /// One that the class seems to read, or null.
 const Packing* packing_for(const program::Class& type, Random& random) {
-    Lottery<const Packing> lottery(random);
+    WeightedChoice<const Packing> choice(random);
     const classfile::ConstantPool& pool = type.file().pool;
     for (std::uint16_t index = 1; index < pool.size(); ++index) {
         if (pool.tag(index) != classfile::Tag::class_) continue;
         for (const Packing& packing : packings) {
-            if (contains(pool.class_name(index), packing.reader)) lottery.offer(&packing, 1);
+            if (contains(pool.class_name(index), packing.reader)) choice.offer(&packing, 1);
         }
     }
-    return lottery.winner();
+    return choice.chosen();
 }
 
 }  // namespace
@@ -116,9 +116,9 @@ Variable Builder::class_literal(const Type& type, const Purpose& purpose) {
     if (named == sequence::object_type ||
         (named == sequence::string_type && random_.percent(odds::literal_other_than_string))) {
         named = literals_.type_name(purpose);
-    } else if (base != nullptr && !materials_.makers.subtypes(*base).empty() &&
+    } else if (base != nullptr && !manager_.makers.subtypes(*base).empty() &&
                random_.percent(odds::literal_of_subtype)) {
-        named = sequence::descriptor_of(random_.pick(materials_.makers.subtypes(*base))->name());
+        named = sequence::descriptor_of(random_.pick(manager_.makers.subtypes(*base))->name());
     }
     return add(sequence::class_literal(types_.is_accessible(named, package_) ? named : sequence::string_type));
 }
@@ -177,18 +177,18 @@ std::optional<Variable> Builder::written_bytes(unsigned depth) {
     const program::Class* stream = types_.program().find("java/io/OutputStream");
     if (stream == nullptr || hints_.methods.empty()) return std::nullopt;
     const std::string_view package = random_.pick_early(hints_.methods)->owner->package();
-    Lottery<const construction::Action> lottery(random_);
-    for (const program::Class* type : materials_.makers.subtypes(*stream)) {
+    WeightedChoice<const construction::Action> choice(random_);
+    for (const program::Class* type : manager_.makers.subtypes(*stream)) {
         if (type->package() != package) continue;
         for (const program::Method& method : type->methods()) {
             const bool wraps =
                 method.info->is_constructor() && method.descriptor().starts_with("(Ljava/io/OutputStream;");
-            const construction::Action* action = wraps ? materials_.actions.of(method) : nullptr;
-            if (action != nullptr && action->visibility.allows(package_)) lottery.offer(action, action->merit());
+            const construction::Action* action = wraps ? manager_.actions.of(method) : nullptr;
+            if (action != nullptr && action->visibility.allows(package_)) choice.offer(action, action->merit());
         }
     }
-    if (lottery.winner() == nullptr) return std::nullopt;
-    const construction::Action& constructor = *lottery.winner();
+    if (choice.chosen() == nullptr) return std::nullopt;
+    const construction::Action& constructor = *choice.chosen();
     const Variable sink = add(sequence::construct({"java/io/ByteArrayOutputStream", "<init>", "()V"}, {}));
     std::vector<Variable> arguments{sink};
     for (std::size_t at = 1; at < constructor.roles.size(); ++at) {

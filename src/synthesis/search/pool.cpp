@@ -10,9 +10,9 @@ namespace {
 
 using program::Class;
 
-constexpr std::size_t pieces_always_taken = 3;
-constexpr std::size_t most_pieces = 12;
-constexpr sequence::Variable longest_piece = 32;
+constexpr std::size_t components_always_taken = 3;
+constexpr std::size_t most_components = 12;
+constexpr sequence::Variable longest_component = 32;
 
 /// These are better made afresh, with the element type that is wanted.
 bool is_basic(const Class& type) { return type.package() == "java/lang" || type.package() == "java/util"; }
@@ -27,80 +27,82 @@ const Class* class_at_run_time(const sequence::Types& types, const sequence::Sta
     return actual != nullptr && actual->origin() != program::Origin::platform ? actual : types.find(statement.type);
 }
 
-Pool::Shelf& Pool::shelf_of(const Class& type) {
-    if (Shelf* const* known = lookup(by_class_, &type)) return **known;
-    Shelf& shelf = *(by_class_[&type] = &shelves_.emplace_back());
+Pool::Bucket& Pool::bucket_of(const Class& type) {
+    if (Bucket* const* known = lookup(by_class_, &type)) return **known;
+    Bucket& bucket = *(by_class_[&type] = &buckets_.emplace_back());
     const program::Lineage& lineage = types_.program().lineage(type);
     for (const auto* group : {&lineage.classes, &lineage.interfaces}) {
-        for (const Class* above : *group) by_supertype_[above].push_back(&shelf);
+        for (const Class* above : *group) by_supertype_[above].push_back(&bucket);
     }
-    return shelf;
+    return bucket;
 }
 
-void Pool::harvest(const sequence::Sequence& sequence, std::span<const sequence::Value> values, bool novel,
-                   Random& random) {
+void Pool::add_from_run(const sequence::Sequence& sequence, std::span<const sequence::Value> values, bool novel,
+                        Random& random) {
     const auto completed = static_cast<sequence::Variable>(std::min<std::size_t>(values.size(), sequence.size()));
     for (sequence::Variable at = 0; at < completed; ++at) {
         const Class* type = class_at_run_time(types_, sequence[at], values[at]);
         if (type == nullptr || is_basic(*type)) continue;
-        Shelf& shelf = shelf_of(*type);
-        if (shelf.size() >= pieces_always_taken &&
+        Bucket& bucket = bucket_of(*type);
+        if (bucket.size() >= components_always_taken &&
             !random.percent(novel ? odds::pool_from_novel_run : odds::pool_from_other_run))
             continue;
 
         // Either as it was made, or with all that was done to it afterwards.
-        Piece piece{.sequence = {}, .object = at, .type = type, .visibility = {}};
-        piece.sequence =
-            slice(sequence, piece.object, shelf.empty() || random.percent(odds::pool_as_made) ? at + 1 : completed);
-        const auto is_same = [&](const Piece& other) { return other.sequence == piece.sequence; };
-        if (piece.sequence.size() > (shelf.empty() ? 2 : 1) * longest_piece || std::ranges::any_of(shelf, is_same))
+        Component component{.sequence = {}, .object = at, .type = type, .visibility = {}};
+        component.sequence = slice(sequence, component.object,
+                                   bucket.empty() || random.percent(odds::pool_as_made) ? at + 1 : completed);
+        const auto is_same = [&](const Component& other) { return other.sequence == component.sequence; };
+        if (component.sequence.size() > (bucket.empty() ? 2 : 1) * longest_component ||
+            std::ranges::any_of(bucket, is_same))
             continue;
-        const std::optional<construction::Visibility> visibility = construction::visibility_of(types_, piece.sequence);
+        const std::optional<construction::Visibility> visibility =
+            construction::visibility_of(types_, component.sequence);
         if (!visibility) continue;
-        piece.visibility = *visibility;
-        if (shelf.size() < most_pieces) {
-            shelf.push_back(std::move(piece));
+        component.visibility = *visibility;
+        if (bucket.size() < most_components) {
+            bucket.push_back(std::move(component));
         } else {
             // Of two, the longer gives way.
-            Piece& first = shelf[random.below(shelf.size())];
-            Piece& second = shelf[random.below(shelf.size())];
-            Piece& longer = first.sequence.size() > second.sequence.size() ? first : second;
-            if (!longer.is_kept) longer = std::move(piece);
+            Component& first = bucket[random.below(bucket.size())];
+            Component& second = bucket[random.below(bucket.size())];
+            Component& longer = first.sequence.size() > second.sequence.size() ? first : second;
+            if (!longer.is_kept) longer = std::move(component);
         }
     }
 }
 
-void Pool::keep(Piece piece) {
-    Shelf& shelf = shelf_of(*piece.type);
-    std::erase_if(shelf, [&](const Piece& other) { return other.sequence == piece.sequence; });
-    piece.is_kept = true;
-    shelf.push_back(std::move(piece));
+void Pool::keep(Component component) {
+    Bucket& bucket = bucket_of(*component.type);
+    std::erase_if(bucket, [&](const Component& other) { return other.sequence == component.sequence; });
+    component.is_kept = true;
+    bucket.push_back(std::move(component));
 }
 
-const Piece* Pool::choose(const Class& type, std::string_view package, Random& random) const {
-    const auto* shelves = lookup(by_supertype_, &type);
-    for (unsigned tries = 4; shelves != nullptr && tries > 0; --tries) {
-        Shelf* const* own = lookup(by_class_, &type);
-        const Shelf& shelf =
-            own != nullptr && random.percent(odds::pooled_of_exact_class) ? **own : *random.pick(*shelves);
-        if (shelf.empty()) continue;
-        const Piece& piece = random.pick(shelf);
-        if (piece.visibility.allows(package)) return &piece;
+const Component* Pool::choose(const Class& type, std::string_view package, Random& random) const {
+    const auto* buckets = lookup(by_supertype_, &type);
+    for (unsigned tries = 4; buckets != nullptr && tries > 0; --tries) {
+        Bucket* const* own = lookup(by_class_, &type);
+        const Bucket& bucket =
+            own != nullptr && random.percent(odds::pooled_of_exact_class) ? **own : *random.pick(*buckets);
+        if (bucket.empty()) continue;
+        const Component& component = random.pick(bucket);
+        if (component.visibility.allows(package)) return &component;
     }
     return nullptr;
 }
 
-std::vector<const Piece*> Pool::all(const Class& type, std::string_view package) const {
-    std::vector<const Piece*> pieces;
-    const auto* shelves = lookup(by_supertype_, &type);
-    if (shelves == nullptr) return pieces;
-    for (const Shelf* shelf : *shelves) {
-        for (const Piece& piece : *shelf) {
-            if (piece.visibility.allows(package)) pieces.push_back(&piece);
+std::vector<const Component*> Pool::all(const Class& type, std::string_view package) const {
+    std::vector<const Component*> components;
+    const auto* buckets = lookup(by_supertype_, &type);
+    if (buckets == nullptr) return components;
+    for (const Bucket* bucket : *buckets) {
+        for (const Component& component : *bucket) {
+            if (component.visibility.allows(package)) components.push_back(&component);
         }
     }
-    std::ranges::stable_sort(pieces, {}, [](const Piece* piece) { return piece->sequence.size(); });
-    return pieces;
+    std::ranges::stable_sort(components, {}, [](const Component* component) { return component->sequence.size(); });
+    return components;
 }
 
 }  // namespace fika::search

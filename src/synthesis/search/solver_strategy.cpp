@@ -20,7 +20,7 @@ constexpr std::chrono::milliseconds first_allowance{1000};
 constexpr std::chrono::seconds head_start{4};
 
 /// What the solver has been asked about one site.
-struct Inquiry {
+struct SolverProgress {
     unsigned attempts = 0;
     std::size_t next_path = 0;
     unsigned doublings = 0;
@@ -47,13 +47,13 @@ symbolic::Goal goal_along(std::span<const reach::Step> path, const reach::Site& 
 
 class SolverStrategy final : public Strategy {
 public:
-    SolverStrategy(Campaign& campaign, const Subject& subject, std::span<const StrategyKind> in_use,
+    SolverStrategy(SearchState& state, const Subject& subject, std::span<const StrategyKind> in_use,
                    Clock::time_point end)
-        : campaign_(campaign),
+        : state_(state),
           environment_(subject.runtime, subject.class_path, {}, worker::SideEffects::refused),
           is_alone_(in_use.size() == 1),
           follows_guide_(std::ranges::count(in_use, StrategyKind::guided) > 0),
-          inquiries_(campaign.goals.size()),
+          progress_(state.goals.size()),
           end_(end) {}
 
     std::vector<Candidate> propose() override {
@@ -62,7 +62,7 @@ public:
             const std::optional<std::size_t> goal = next_goal();
             if (!goal) break;
             const Clock::time_point before = Clock::now();
-            std::vector<Candidate> candidates = ask(campaign_.goals[*goal], inquiries_[*goal]);
+            std::vector<Candidate> candidates = ask(state_.goals[*goal], progress_[*goal]);
             spent_ += Clock::now() - before;
             if (!candidates.empty() || !is_alone_) return candidates;
         }
@@ -74,12 +74,12 @@ private:
     std::optional<std::size_t> next_goal() {
         std::optional<std::size_t> best;
         unsigned best_rank = 0;
-        for (std::size_t at = 0; at < inquiries_.size(); ++at) {
-            const Goal& goal = campaign_.goals[at];
-            if (!goal.is_open() || inquiries_[at].finished ||
+        for (std::size_t at = 0; at < progress_.size(); ++at) {
+            const Goal& goal = state_.goals[at];
+            if (!goal.is_open() || progress_[at].finished ||
                 (follows_guide_ && goal.idle_visits < visits_before_solving))
                 continue;
-            unsigned rank = inquiries_[at].attempts;
+            unsigned rank = progress_[at].attempts;
             if (best && rank >= best_rank) continue;
             if (goal.guide && !is_at_condition(*goal.guide)) rank += 2;
             if (best && rank >= best_rank) continue;
@@ -90,39 +90,40 @@ private:
     }
 
     [[nodiscard]] bool is_at_condition(const Guide& guide) const {
-        const std::vector<Guide::Approach> nearest = guide.approaches(campaign_.archive, 1);
-        return !nearest.empty() && campaign_.archive[nearest[0].milestone->probe].distance > 0;
+        const std::vector<Guide::Approach> nearest = guide.approaches(state_.archive, 1);
+        return !nearest.empty() && state_.archive[nearest[0].waypoint->probe].distance > 0;
     }
 
-    std::vector<Candidate> ask(Goal& goal, Inquiry& inquiry) {
-        const findings::Findings& findings = campaign_.findings;
+    std::vector<Candidate> ask(Goal& goal, SolverProgress& progress) {
+        const findings::Findings& findings = state_.findings;
         const reach::Site& site = findings.sites[goal.site];
         const std::size_t path_count = findings.routes.entry_points(site.caller()).size();
         std::vector<reach::Step> path = findings.shortest_path(site);
-        if (inquiry.next_path < path_count) {
-            path = findings.routes.steps(site.caller(), inquiry.next_path);
+        if (progress.next_path < path_count) {
+            path = findings.routes.steps(site.caller(), progress.next_path);
             path.push_back({site.caller(), site.at()});
         }
-        std::vector<Candidate> candidates = solve(goal, path, inquiry);
-        ++inquiry.attempts;
-        if (++inquiry.next_path >= std::min(path_count, most_solved_paths)) {
-            inquiry.next_path = 0;
-            inquiry.finished = !std::exchange(inquiry.wants_more_time, false) || ++inquiry.doublings > most_doublings;
+        std::vector<Candidate> candidates = solve(goal, path, progress);
+        ++progress.attempts;
+        if (++progress.next_path >= std::min(path_count, most_solved_paths)) {
+            progress.next_path = 0;
+            progress.finished =
+                !std::exchange(progress.wants_more_time, false) || ++progress.doublings > most_doublings;
         }
         return candidates;
     }
 
-    std::vector<Candidate> solve(Goal& goal, std::span<const reach::Step> path, Inquiry& inquiry) {
-        const program::Program& program = campaign_.program;
-        const reach::Site& site = campaign_.findings.sites[goal.site];
+    std::vector<Candidate> solve(Goal& goal, std::span<const reach::Step> path, SolverProgress& progress) {
+        const program::Program& program = state_.program;
+        const reach::Site& site = state_.findings.sites[goal.site];
         const program::Method& entry = program[path.front().method];
         if (!program.sees(*entry.owner)) return {};
         const sequence::Sequence nearest = nearest_sequence(goal, entry.owner->package());
         symbolic::Query query{.method = &entry,
                               .goal = goal_along(path, site),
-                              .end = std::min(end_, Clock::now() + first_allowance * (1U << inquiry.doublings)),
-                              .makers = &campaign_.materials.makers};
-        query.bounds.idle = 400 * (inquiry.attempts + 1);
+                              .end = std::min(end_, Clock::now() + first_allowance * (1U << progress.doublings)),
+                              .makers = &state_.manager.makers};
+        query.bounds.idle = 400 * (progress.attempts + 1);
         query.bounds.steps = 200'000;
         query.pool = [&](std::string_view type) { return known_objects(type, entry, nearest); };
         query.jvm = [&](const sequence::Sequence& code) {
@@ -134,16 +135,16 @@ private:
                 candidates.push_back({found.witness, entry.owner->package(), &goal});
         }
         if (!candidates.empty()) return candidates;
-        inquiry.wants_more_time = inquiry.wants_more_time || Clock::now() >= query.end;
-        if (inquiry.attempts == 0 && symbolic::is_infeasible(program, site.locations(), query.end, query.makers))
+        progress.wants_more_time = progress.wants_more_time || Clock::now() >= query.end;
+        if (progress.attempts == 0 && symbolic::is_infeasible(program, site.locations(), query.end, query.makers))
             goal.give_up(Miss::infeasible, "no input satisfies the conditions on the way to it");
         return {};
     }
 
     sequence::Sequence nearest_sequence(Goal& goal, std::string_view package) {
-        for (const Guide::Approach& approach : campaign_.guide_to(goal).approaches(campaign_.archive, 4)) {
-            const sequence::Sequence& sequence = campaign_.archive[approach.milestone->probe].shortest->sequence;
-            if (campaign_.materials.types.is_accessible(sequence, package)) return sequence;
+        for (const Guide::Approach& approach : state_.guide_to(goal).approaches(state_.archive, 4)) {
+            const sequence::Sequence& sequence = state_.archive[approach.waypoint->probe].shortest->sequence;
+            if (state_.manager.types.is_accessible(sequence, package)) return sequence;
         }
         return {};
     }
@@ -152,7 +153,7 @@ private:
     [[nodiscard]] std::vector<sequence::Sequence> known_objects(std::string_view type, const program::Method& entry,
                                                                 const sequence::Sequence& nearest) const {
         constexpr std::size_t most = 16;
-        const sequence::Types& types = campaign_.materials.types;
+        const sequence::Types& types = state_.manager.types;
         std::vector<sequence::Sequence> objects;
         for (sequence::Variable at = nearest.size(); at-- > 0 && objects.empty();) {
             if (nearest[at].member.name != entry.name() || nearest[at].member.descriptor != entry.descriptor())
@@ -164,21 +165,21 @@ private:
         }
         const program::Class* wanted = types.find(type);
         if (wanted == nullptr) return objects;
-        for (const Piece* piece : campaign_.materials.pool.all(*wanted, entry.owner->package())) {
+        for (const Component* component : state_.manager.pool.all(*wanted, entry.owner->package())) {
             if (objects.size() >= most) break;
-            sequence::Sequence& sequence = objects.emplace_back(piece->sequence);
-            if (piece->object + 1 < sequence.size())
-                sequence.add(sequence::cast(sequence[piece->object].type, piece->object));
+            sequence::Sequence& sequence = objects.emplace_back(component->sequence);
+            if (component->object + 1 < sequence.size())
+                sequence.add(sequence::cast(sequence[component->object].type, component->object));
         }
         return objects;
     }
 
-    Campaign& campaign_;
+    SearchState& state_;
     worker::Environment environment_;
     worker::Worker worker_{environment_};  ///< Its JVM starts when library code first needs a real one.
     bool is_alone_;
     bool follows_guide_;
-    std::vector<Inquiry> inquiries_;
+    std::vector<SolverProgress> progress_;
     Clock::time_point start_ = Clock::now();
     Clock::time_point end_;
     Clock::duration spent_{};
@@ -186,7 +187,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Strategy> make_solver_strategy(Campaign& campaign, const Subject& subject,
+std::unique_ptr<Strategy> make_solver_strategy(SearchState& state, const Subject& subject,
                                                std::span<const StrategyKind> in_use, Clock::time_point end) {
     try {
         symbolic::require_solver();
@@ -195,7 +196,7 @@ std::unique_ptr<Strategy> make_solver_strategy(Campaign& campaign, const Subject
                                         error.cause() + ", so guards are left to search. " + error.remedy());
         return nullptr;
     }
-    return std::make_unique<SolverStrategy>(campaign, subject, in_use, end);
+    return std::make_unique<SolverStrategy>(state, subject, in_use, end);
 }
 
 }  // namespace fika::search

@@ -67,15 +67,15 @@ std::optional<Variable> Builder::exception_for(const Method& method) {
     if (name == "java/lang/Throwable") name = "java/lang/RuntimeException";
     const program::Class* type = types_.program().find(name);
     if (type == nullptr) return std::nullopt;
-    Lottery<const construction::Action> lottery(random_);
+    WeightedChoice<const construction::Action> choice(random_);
     for (const Method& constructor : type->methods()) {
         const construction::Action* action =
-            constructor.info->is_constructor() ? materials_.actions.of(constructor) : nullptr;
+            constructor.info->is_constructor() ? manager_.actions.of(constructor) : nullptr;
         if (action != nullptr && action->visibility.allows(package_))
-            lottery.offer(action, action->roles.size() < 2 ? 1 : odds::exception_with_many_arguments);
+            choice.offer(action, action->roles.size() < 2 ? 1 : odds::exception_with_many_arguments);
     }
-    if (lottery.winner() == nullptr) return std::nullopt;
-    return perform(*lottery.winner(), std::nullopt, 4);
+    if (choice.chosen() == nullptr) return std::nullopt;
+    return perform(*choice.chosen(), std::nullopt, 4);
 }
 
 void Builder::answer(Answers& answers, const Type& type, const Method& method, bool throws, unsigned depth) {
@@ -112,15 +112,15 @@ std::optional<Variable> Builder::stand_in(const Type& type, unsigned depth) {
     Answers answers;
     sequence::Member constructor(base->name(), "<init>", "()V");
     if (!base->access().is_interface()) {
-        Lottery<const Method> lottery(random_);
+        WeightedChoice<const Method> choice(random_);
         for (const Method& method : base->methods()) {
             const bool callable =
                 method.access().is_protected() || sequence::Types::is_accessible(*base, method.access(), package_);
             if (method.info->is_constructor() && callable)
-                lottery.offer(&method, 1.0 / static_cast<double>(method.descriptor().size()));
+                choice.offer(&method, 1.0 / static_cast<double>(method.descriptor().size()));
         }
-        if (lottery.winner() == nullptr) return std::nullopt;
-        constructor = lottery.winner()->ref();
+        if (choice.chosen() == nullptr) return std::nullopt;
+        constructor = choice.chosen()->ref();
         for (const classfile::Type parameter : classfile::parse_method_type(constructor.descriptor).parameters) {
             if (is_too_deep(depth)) return std::nullopt;
             answers.inputs.push_back(value(sequence::parse_type(parameter.descriptor), {}, depth + 1));

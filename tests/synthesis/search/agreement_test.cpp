@@ -100,7 +100,7 @@ TEST(Agreement, TheTextOfAnySequenceCompilesAndDoesWhatTheSequenceDid) {
     const Path classes = test::compile({{"p/Api.java", std::string(awkward_api)}}) / "classes";
     const test::Loaded loaded({classes});
     const char* seed = std::getenv("FIKA_SEED");  // NOLINT(concurrency-mt-unsafe)
-    Materials materials(*loaded.program, {}, seed != nullptr ? std::stoull(seed) : 1, loaded.context);
+    ComponentManager manager(*loaded.program, {}, seed != nullptr ? std::stoull(seed) : 1, loaded.context);
     const worker::Runtime runtime({.java_home = archive::find_jdk_home().value()});
     const worker::Environment environment(runtime, {.project = {classes}, .dependencies = {runtime.minimal_junit()}},
                                           {}, worker::SideEffects::refused);
@@ -110,26 +110,26 @@ TEST(Agreement, TheTextOfAnySequenceCompilesAndDoesWhatTheSequenceDid) {
     const construction::Hints hints{.classes = {loaded.program->classes().begin(), loaded.program->classes().end()}};
     while (tests.tests.size() < 400) {
         const program::Method& method =
-            (*loaded.program)[program::MethodId(materials.random.below(loaded.program->method_count()))];
-        const construction::Action* action = materials.actions.of(method);
-        Trial trial{.package = "p"};
-        if (action == nullptr || !Builder(materials, hints, "p", trial.sequence).perform(*action)) continue;
-        for (unsigned generation = 0; generation < 3 && !trial.sequence.empty(); ++generation) {
-            const sequence::SequenceRun run = run_sequence(worker, trial.sequence);
-            const std::optional<junit::Test> test = as_test(trial.sequence, run);
+            (*loaded.program)[program::MethodId(manager.random.below(loaded.program->method_count()))];
+        const construction::Action* action = manager.actions.of(method);
+        Individual individual{.package = "p"};
+        if (action == nullptr || !Builder(manager, hints, "p", individual.sequence).perform(*action)) continue;
+        for (unsigned generation = 0; generation < 3 && !individual.sequence.empty(); ++generation) {
+            const sequence::SequenceRun run = run_sequence(worker, individual.sequence);
+            const std::optional<junit::Test> test = as_test(individual.sequence, run);
             if (!test) break;
-            ASSERT_TRUE(materials.types.is_accessible(test->sequence, "p"));
+            ASSERT_TRUE(manager.types.is_accessible(test->sequence, "p"));
             tests.tests.push_back(*test);
-            materials.pool.harvest(trial.sequence, run.values, true, materials.random);
-            trial.classes.clear();
+            manager.pool.add_from_run(individual.sequence, run.values, true, manager.random);
+            individual.classes.clear();
             for (sequence::Variable at = 0; at < run.statements_run(); ++at) {
-                trial.classes.push_back(class_at_run_time(materials.types, trial.sequence[at], run.values[at]));
+                individual.classes.push_back(class_at_run_time(manager.types, individual.sequence[at], run.values[at]));
             }
-            trial.sequence = mutant_of(trial, hints, materials);
+            individual.sequence = mutant_of(individual, hints, manager);
         }
     }
 
-    const std::string source = java_source(materials.types, tests);
+    const std::string source = java_source(manager.types, tests);
     const std::vector<std::string_view> lines = split(source, '\n');
     worker::Compilation compiled = compile(worker, {{tests.path(), source}}, {.flags = {"--release", "8"}});
     for (const worker::CompileError& error : compiled.errors)

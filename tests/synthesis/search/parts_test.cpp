@@ -1,9 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "fika/synthesis/search/editing.hpp"
-#include "fika/synthesis/search/minimise.hpp"
+#include "fika/synthesis/search/mutation.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
-#include "operands.hpp"
 
 namespace fika::search {
 namespace {

@@ -2,33 +2,33 @@
 
 #include <functional>
 
+#include "fika/synthesis/search/individual.hpp"
 #include "fika/synthesis/search/random.hpp"
-#include "fika/synthesis/search/trial.hpp"
 
 namespace fika::search {
 
-/// For each probe in the project, the trials that came nearest to it.
+/// For each probe in the project, the individuals that came nearest to it.
 class Archive {
 public:
     struct Slot {
         float distance = 0;
-        SharedTrial shortest;  ///< Null until a run has come to the probe.
-        SharedTrial other;     ///< A recent one that did as well.
+        SharedIndividual shortest;  ///< Null until a run has come to the probe.
+        SharedIndividual other;     ///< A recent one that did as well.
     };
 
     explicit Archive(std::size_t probe_count) : slots_(probe_count) {}
 
     const Slot& operator[](worker::ProbeId probe) const { return slots_[probe]; }
 
-    /// `make` is called only if the trial is kept. True if the run hit a probe that none had hit.
-    bool record(const sequence::SequenceRun& run, const std::function<Trial()>& make, Random& random);
+    /// `make` is called only if the individual is kept. True if the run hit a probe that none had hit.
+    bool record(const sequence::SequenceRun& run, const std::function<Individual()>& make, Random& random);
 
     /// Those that were the first to hit a probe, oldest first.
-    [[nodiscard]] const std::vector<SharedTrial>& pioneers() const { return pioneers_; }
+    [[nodiscard]] const std::vector<SharedIndividual>& novel_runs() const { return novel_runs_; }
 
 private:
     IdVector<worker::ProbeId, Slot> slots_;
-    std::vector<SharedTrial> pioneers_;
+    std::vector<SharedIndividual> novel_runs_;
 };
 
 }  // namespace fika::search

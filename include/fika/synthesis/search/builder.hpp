@@ -12,14 +12,15 @@ public:
     using Type = sequence::Type;
 
     /// `package` is where the test will stand.
-    Builder(Materials& materials, const construction::Hints& hints, std::string_view package, sequence::Sequence& out)
-        : materials_(materials),
-          types_(materials.types),
-          random_(materials.random),
+    Builder(ComponentManager& manager, const construction::Hints& hints, std::string_view package,
+            sequence::Sequence& out)
+        : manager_(manager),
+          types_(manager.types),
+          random_(manager.random),
           hints_(hints),
           package_(package),
           out_(out),
-          literals_(materials, hints) {}
+          literals_(manager, hints) {}
 
     /// Any value of the type: now and then null, or one that the sequence already has.
     Variable value(const Type& type, const Purpose& purpose = {}, unsigned depth = 0);
@@ -75,7 +76,7 @@ private:
     void answer(Answers& answers, const Type& type, const program::Method& method, bool throws, unsigned depth);
     std::optional<Variable> exception_for(const program::Method& method);
 
-    Materials& materials_;
+    ComponentManager& manager_;
     const sequence::Types& types_;
     Random& random_;
     const construction::Hints& hints_;

@@ -22,4 +22,8 @@ sequence::Sequence swept(const sequence::Sequence& sequence);
 sequence::Sequence rewritten(const sequence::Sequence& sequence, sequence::Variable at,
                              const std::function<void(sequence::Sequence& before, sequence::Statement& next)>& add);
 
+/// A shorter and plainer sequence that `still_works`, which is asked at most `budget` times.
+sequence::Sequence minimised(sequence::Sequence sequence,
+                             const std::function<bool(const sequence::Sequence&)>& still_works, unsigned budget);
+
 }  // namespace fika::search

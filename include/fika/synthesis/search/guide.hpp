@@ -16,7 +16,7 @@ struct ProbeMap {
 };
 
 /// A probe from which the site can be reached.
-struct Milestone {
+struct Waypoint {
     worker::ProbeId probe;
     float level = 0;  ///< The approach level: its `Distance`, and 0 for the site's own probe.
     Obstacle obstacle = Obstacle::none;
@@ -45,22 +45,22 @@ public:
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
 
     /// Null if the probe is on no way to the site.
-    [[nodiscard]] const Milestone* milestone(worker::ProbeId probe) const;
+    [[nodiscard]] const Waypoint* waypoint(worker::ProbeId probe) const;
     [[nodiscard]] double fitness(const worker::Trace& trace) const;
 
     struct Approach {
         double fitness = nowhere;
-        const Milestone* milestone = nullptr;
+        const Waypoint* waypoint = nullptr;
     };
-    /// The milestones that any run so far has come to, best first.
+    /// The waypoints that any run so far has come to, best first.
     [[nodiscard]] std::vector<Approach> approaches(const Archive& archive, std::size_t most) const;
 
 private:
-    void add_milestones(const MethodDistances& method, const ProbeMap& probes);
+    void add_waypoints(const MethodDistances& method, const ProbeMap& probes);
     void add_entry(const MethodDistances& method, construction::Actions& actions);
     void add_hints(const MethodDistances& method, const program::Program& program, construction::Setters& setters);
 
-    std::vector<Milestone> milestones_;  ///< Sorted by probe.
+    std::vector<Waypoint> waypoints_;  ///< Sorted by probe.
     std::vector<Entry> entries_;
     construction::Hints hints_;
 };

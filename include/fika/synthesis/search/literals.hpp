@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fika/synthesis/construction/hints.hpp"
-#include "fika/synthesis/search/materials.hpp"
+#include "fika/synthesis/search/component_manager.hpp"
 
 namespace fika::search {
 
@@ -16,8 +16,8 @@ struct Purpose {
 /// Draws numbers, strings and the contents of files: from the code nearby, or else from a few that often work.
 class Literals {
 public:
-    Literals(Materials& materials, const construction::Hints& hints)
-        : materials_(materials), random_(materials.random), hints_(hints) {}
+    Literals(ComponentManager& manager, const construction::Hints& hints)
+        : manager_(manager), random_(manager.random), hints_(hints) {}
 
     /// `type` is a primitive, or `String`.
     sequence::Statement draw(std::string_view type, const Purpose& purpose);
@@ -37,7 +37,7 @@ private:
     std::string text_for_role(const Purpose& purpose);
     void nudge_text(std::string& text, bool is_binary);
 
-    Materials& materials_;
+    ComponentManager& manager_;
     Random& random_;
     const construction::Hints& hints_;
 };

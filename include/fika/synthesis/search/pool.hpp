@@ -8,7 +8,7 @@
 namespace fika::search {
 
 /// Statements that are known to yield an object.
-struct Piece {
+struct Component {
     sequence::Sequence sequence;
     sequence::Variable object = 0;
     const program::Class* type = nullptr;  ///< At run time, as far as the program has that class.
@@ -23,26 +23,26 @@ public:
 
     /// `values` are those of the statements that completed. A `novel` run did something new, so its objects may be
     /// in a new state.
-    void harvest(const sequence::Sequence& sequence, std::span<const sequence::Value> values, bool novel,
-                 Random& random);
+    void add_from_run(const sequence::Sequence& sequence, std::span<const sequence::Value> values, bool novel,
+                      Random& random);
 
     /// For good, however many of its class there are.
-    void keep(Piece piece);
+    void keep(Component component);
 
-    /// Null if there is none. The piece lasts until the next harvest.
-    const Piece* choose(const program::Class& type, std::string_view package, Random& random) const;
+    /// Null if there is none. The component lasts until the next `add_from_run`.
+    const Component* choose(const program::Class& type, std::string_view package, Random& random) const;
     /// Shortest first.
-    [[nodiscard]] std::vector<const Piece*> all(const program::Class& type, std::string_view package) const;
+    [[nodiscard]] std::vector<const Component*> all(const program::Class& type, std::string_view package) const;
 
 private:
-    using Shelf = std::vector<Piece>;
+    using Bucket = std::vector<Component>;
 
-    Shelf& shelf_of(const program::Class& type);
+    Bucket& bucket_of(const program::Class& type);
 
     const sequence::Types& types_;
-    std::deque<Shelf> shelves_;
-    HashMap<const program::Class*, Shelf*> by_class_;
-    HashMap<const program::Class*, std::vector<const Shelf*>> by_supertype_;
+    std::deque<Bucket> buckets_;
+    HashMap<const program::Class*, Bucket*> by_class_;
+    HashMap<const program::Class*, std::vector<const Bucket*>> by_supertype_;
 };
 
 /// The class whose methods can be called on what a statement yielded: that of the object, unless it is a lambda or

@@ -56,24 +56,24 @@ private:
 
 /// Keeps one of the things that it is offered, each with a chance in proportion to its weight.
 template <typename Thing>
-class Lottery {
+class WeightedChoice {
 public:
-    explicit Lottery(Random& random) : random_(random) {}
+    explicit WeightedChoice(Random& random) : random_(random) {}
 
-    /// True if it is the winner so far.
+    /// True if it is the one chosen so far.
     bool offer(Thing* thing, double weight) {
         total_ += weight;
         const bool wins = weight > 0 && random_.fraction() * total_ <= weight;
-        if (wins) winner_ = thing;
+        if (wins) chosen_ = thing;
         return wins;
     }
     /// Null if nothing had any weight.
-    [[nodiscard]] Thing* winner() const { return winner_; }
+    [[nodiscard]] Thing* chosen() const { return chosen_; }
 
 private:
     Random& random_;
     double total_ = 0;
-    Thing* winner_ = nullptr;
+    Thing* chosen_ = nullptr;
 };
 
 }  // namespace fika::search

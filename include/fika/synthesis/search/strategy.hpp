@@ -1,7 +1,7 @@
 #pragma once
 
-#include "fika/synthesis/search/campaign.hpp"
 #include "fika/synthesis/search/runner.hpp"
+#include "fika/synthesis/search/search_state.hpp"
 
 namespace fika::search {
 
@@ -24,17 +24,17 @@ public:
 };
 
 /// Calls methods on objects from the pool, which grows with each run that goes well.
-std::unique_ptr<Strategy> make_random_strategy(Campaign& campaign);
+std::unique_ptr<Strategy> make_random_strategy(SearchState& state);
 
 /// Evolves a few sequences for each site, by how near they come.
-std::unique_ptr<Strategy> make_guided_strategy(Campaign& campaign);
+std::unique_ptr<Strategy> make_guided_strategy(SearchState& state);
 
-/// Evolves sequences towards each branch and line that has not run, for a campaign without goals.
-std::unique_ptr<Strategy> make_branch_strategy(Campaign& campaign);
+/// Evolves sequences towards each branch and line that has not run, for a search without goals.
+std::unique_ptr<Strategy> make_branch_strategy(SearchState& state);
 
 /// Asks the symbolic executor about the sites at which the guided strategy is stuck, or about all if that one is not in
 /// use. Null if Z3 is missing, which is then a diagnostic.
-std::unique_ptr<Strategy> make_solver_strategy(Campaign& campaign, const Subject& subject,
+std::unique_ptr<Strategy> make_solver_strategy(SearchState& state, const Subject& subject,
                                                std::span<const StrategyKind> in_use, process::Clock::time_point end);
 
 }  // namespace fika::search

@@ -19,7 +19,7 @@ struct Check {
     bool is_asserted = true;  ///< Or it only tells whether a later one shows a change.
 };
 
-/// The actions of a specimen, with the readings of its checks between them.
+/// The actions of a test case, with the readings of its checks between them.
 struct Layout {
     sequence::Sequence sequence;
     std::vector<sequence::Variable> actions;  ///< Where each action is.
@@ -32,7 +32,7 @@ struct Layout {
 };
 
 /// A differential test in the making.
-struct Specimen {
+struct TestCase {
     sequence::Sequence actions;
     std::string thrown;         ///< Like `java.io.IOException`, if the last action throws.
     std::vector<Check> checks;  ///< In the order of `after`.
@@ -45,8 +45,8 @@ struct Specimen {
     [[nodiscard]] bool ends_alike(const Layout& layout, const sequence::SequenceRun& run) const;
 };
 
-/// The sequences of the specimens' layouts.
-std::vector<sequence::Sequence> sequences_of(std::span<const Specimen> specimens);
+/// The sequences of the test cases' layouts.
+std::vector<sequence::Sequence> sequences_of(std::span<const TestCase> test_cases);
 
 /// Whether an assertion of the one holds for the other.
 bool asserts_alike(const sequence::Value& expected, const sequence::Value& found);

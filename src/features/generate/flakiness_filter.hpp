@@ -2,7 +2,7 @@
 
 #include "fika/features/generate/generate.hpp"
 #include "fika/support/process/interrupt.hpp"
-#include "specimen.hpp"
+#include "test_case.hpp"
 
 namespace fika::generate {
 
@@ -26,10 +26,10 @@ struct VariedJvm {
 /// One after another, with new copies of all classes for the first.
 std::vector<sequence::SequenceRun> run_as_suite(worker::Worker& worker, std::span<const sequence::Sequence> sequences);
 
-/// Repeats the specimens, and learns which of their values hold.
-class Stability {
+/// Repeats the test cases, and learns which of their values hold.
+class FlakinessFilter {
 public:
-    Stability(const search::Subject& subject, std::vector<Specimen> specimens, std::uint64_t seed);
+    FlakinessFilter(const search::Subject& subject, std::vector<TestCase> test_cases, std::uint64_t seed);
 
     /// Runs `first` to `end`, each in a JVM of its own: in a new order, and then in the reverse of that.
     void run(unsigned first, unsigned end);
@@ -38,14 +38,14 @@ public:
     [[nodiscard]] std::size_t size() const { return records_.size(); }
 
     struct Outcome {
-        std::vector<Specimen> specimens;  ///< Those that always ended alike, with the checks that always held.
+        std::vector<TestCase> test_cases;  ///< Those that always ended alike, with the checks that always held.
         std::size_t unstable_values = 0;
     };
     Outcome finish() &&;
 
 private:
     struct Record {
-        Specimen specimen;
+        TestCase test_case;
         Layout layout;
         bool ends_alike = true;
         std::vector<bool> holds;  ///< For each check.

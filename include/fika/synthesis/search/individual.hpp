@@ -7,7 +7,7 @@
 namespace fika::search {
 
 /// A sequence that has run, as far as it ran, with what it takes to build on it.
-struct Trial {
+struct Individual {
     sequence::Sequence sequence;
     std::string_view package;
     /// For each statement that completed, `class_at_run_time`.
@@ -16,6 +16,6 @@ struct Trial {
     std::vector<worker::Trace::Comparison> comparisons;  ///< Some of those that went the wrong way.
 };
 
-using SharedTrial = std::shared_ptr<const Trial>;
+using SharedIndividual = std::shared_ptr<const Individual>;
 
 }  // namespace fika::search

@@ -1,4 +1,4 @@
-#include "scope.hpp"
+#include "target_classes.hpp"
 
 #include <algorithm>
 
@@ -34,13 +34,13 @@ bool matches_pattern(const Class& type, std::string_view pattern) {
 
 }  // namespace
 
-Scope::Scope(const program::Program& program, std::span<const Class* const> top_level)
+TargetClasses::TargetClasses(const program::Program& program, std::span<const Class* const> top_level)
     : homes_(program.classes().size()) {
     for (const Class* type : top_level) homes_[type->id()] = type;
     for (const Class* type : program.classes()) homes_[type->id()] = homes_[top_level_class(program, *type).id()];
 }
 
-bool Scope::includes(const program::Method& method) const {
+bool TargetClasses::includes(const program::Method& method) const {
     const bool is_implicit = method.owner->access().is_enum() && method.access().is_static() &&
                              (method.name() == "values" || method.name() == "$values" ||
                               (method.name() == "valueOf" && method.descriptor().starts_with("(Ljava/lang/String;)")));

@@ -1,12 +1,12 @@
-#include "proving.hpp"
+#include "scenario_prover.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "conflicts.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/junit/stamp.hpp"
+#include "witnesses.hpp"
 
 namespace fika::generate {
 namespace {
@@ -29,15 +29,15 @@ std::pair<search::Miss, std::string> objection_to(const proof::TestProof& test, 
 
 }  // namespace
 
-void Proving::reject(const Draft& draft, search::Miss miss, const std::string& detail) {
-    for (const std::size_t goal : draft.goals) campaign_.goals[goal].reject(miss, detail);
+void ScenarioProver::reject(const Witness& witness, search::Miss miss, const std::string& detail) {
+    for (const std::size_t goal : witness.goals) state_.goals[goal].reject(miss, detail);
 }
 
-void Proving::drop_conflicts(std::vector<Draft>& drafts) {
-    while (!drafts.empty()) {
-        std::vector<const Draft*> all;
-        for (const std::vector<Draft>* group : {&kept_, &drafts}) {
-            for (const Draft& draft : *group) all.push_back(&draft);
+void ScenarioProver::drop_conflicts(std::vector<Witness>& witnesses) {
+    while (!witnesses.empty()) {
+        std::vector<const Witness*> all;
+        for (const std::vector<Witness>* group : {&kept_, &witnesses}) {
+            for (const Witness& witness : *group) all.push_back(&witness);
         }
         const std::optional<Conflict> conflict = find_conflict(all, runner_);
         if (!conflict) return;
@@ -54,28 +54,28 @@ void Proving::drop_conflicts(std::vector<Draft>& drafts) {
         }
         const std::size_t dropped = blamed - kept_.size();
         if (conflict->side_effect.empty()) {
-            reject(drafts[dropped], search::Miss::not_proven, "its test and another do not both pass in one JVM");
+            reject(witnesses[dropped], search::Miss::not_proven, "its test and another do not both pass in one JVM");
         } else {
-            reject(drafts[dropped], search::Miss::side_effect, conflict->side_effect);
+            reject(witnesses[dropped], search::Miss::side_effect, conflict->side_effect);
         }
-        drafts.erase(drafts.begin() + static_cast<std::ptrdiff_t>(dropped));
+        witnesses.erase(witnesses.begin() + static_cast<std::ptrdiff_t>(dropped));
     }
 }
 
-void Proving::prove_waiting(std::size_t count) {
-    std::ranges::stable_sort(waiting_, {}, [](const Draft& draft) { return draft.goals.size(); });
-    std::vector<Draft> drafts(waiting_.end() - static_cast<std::ptrdiff_t>(count), waiting_.end());
+void ScenarioProver::prove_waiting(std::size_t count) {
+    std::ranges::stable_sort(waiting_, {}, [](const Witness& witness) { return witness.goals.size(); });
+    std::vector<Witness> witnesses(waiting_.end() - static_cast<std::ptrdiff_t>(count), waiting_.end());
     waiting_.resize(waiting_.size() - count);
-    drop_conflicts(drafts);
+    drop_conflicts(witnesses);
     std::vector<worker::SourceFile> files;
     std::vector<Scenario> scenarios;
-    for (const Draft& draft : drafts) {
-        const junit::TestClass test = wording_.test_class(draft);
+    for (const Witness& witness : witnesses) {
+        const junit::TestClass test = writer_.test_class(witness);
         const std::string path = test.path();
-        files.push_back({path, junit::stamped(java_source(campaign_.materials.types, test))});
+        files.push_back({path, junit::stamped(java_source(state_.manager.types, test))});
         const std::string name =
             fmt::format("{}#{}", replaced(before_last(path, '.'), '/', '.'), method_names(test).front());
-        scenarios.push_back({subject_.module, path, files.back().text, name, draft.strategy, draft.thrown});
+        scenarios.push_back({subject_.module, path, files.back().text, name, witness.strategy, witness.thrown});
     }
 
     // Each part costs three JVMs.
@@ -92,40 +92,40 @@ void Proving::prove_waiting(std::size_t count) {
     std::size_t at = 0;
     for (const std::vector<proof::ScenarioProof>& part : proofs) {
         for (const proof::ScenarioProof& proof : part) {
-            settle(drafts[at], std::move(scenarios[at]), proof);
+            settle(witnesses[at], std::move(scenarios[at]), proof);
             ++at;
         }
     }
 }
 
-void Proving::settle(const Draft& draft, Scenario scenario, const proof::ScenarioProof& proof) {
+void ScenarioProver::settle(const Witness& witness, Scenario scenario, const proof::ScenarioProof& proof) {
     using State = proof::ScenarioProof::State;
-    if (proof.state == State::abandoned) return reject(draft, search::Miss::out_of_time, {});
+    if (proof.state == State::abandoned) return reject(witness, search::Miss::out_of_time, {});
     if (proof.state != State::ran || proof.tests.empty()) {
         subject_.context.diagnostics.add("scenario-dropped", scenario.path, std::string(first_line(proof.problem)));
-        return reject(draft, search::Miss::not_proven, "its test was refused: " + proof.problem);
+        return reject(witness, search::Miss::not_proven, "its test was refused: " + proof.problem);
     }
     const proof::TestProof& test = proof.tests.front();
     // The text names each of its goals, so it is all or nothing.
     const auto is_unproven = [&](std::size_t goal) {
         return test.status != worker::TestStatus::passed || !test.proves(goal);
     };
-    if (std::ranges::none_of(draft.goals, is_unproven)) {
-        for (const std::size_t goal : draft.goals) {
-            campaign_.goals[goal].state = search::Goal::State::proven;
-            campaign_.goals[goal].scenario = scenarios_.size();
+    if (std::ranges::none_of(witness.goals, is_unproven)) {
+        for (const std::size_t goal : witness.goals) {
+            state_.goals[goal].state = search::Goal::State::proven;
+            state_.goals[goal].scenario = scenarios_.size();
         }
         scenarios_.push_back(std::move(scenario));
-        kept_.push_back(draft);
+        kept_.push_back(witness);
         return;
     }
-    Draft rest = draft;
+    Witness rest = witness;
     std::erase_if(rest.goals, is_unproven);
-    for (const std::size_t goal : draft.goals) {
+    for (const std::size_t goal : witness.goals) {
         if (!is_unproven(goal)) continue;
         auto [miss, detail] = objection_to(test, goal);
-        campaign_.goals[goal].needs_public_calls |= contains(detail, "no entry point");
-        campaign_.goals[goal].reject(miss, std::move(detail));
+        state_.goals[goal].needs_public_calls |= contains(detail, "no entry point");
+        state_.goals[goal].reject(miss, std::move(detail));
     }
     if (!rest.goals.empty()) waiting_.push_back(std::move(rest));
 }

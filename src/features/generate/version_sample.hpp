@@ -2,29 +2,29 @@
 
 #include <map>
 
-#include "features.hpp"
+#include "feature_archive.hpp"
 #include "fika/synthesis/search/runner.hpp"
 
 namespace fika::generate {
 
 /// A sample of all the search's sequences, to try on the second version. What adds no coverage here may still differ
 /// there, above all in a dependency.
-class Contrast {
+class VersionSample {
 public:
-    Contrast(const Features& features, std::uint64_t seed) : features_(features), random_(seed) {}
+    VersionSample(const FeatureArchive& features, std::uint64_t seed) : features_(features), random_(seed) {}
 
     void offer(const sequence::Sequence& sequence, const sequence::SequenceRun& run);
 
     /// The shortest few for each call that differs. They have no features.
-    std::vector<Specimen> differing(search::Runner& runner, search::Runner& other) const;
+    std::vector<TestCase> differing(search::Runner& runner, search::Runner& other) const;
 
 private:
     struct Reservoir {
         std::size_t offers = 0;
-        std::vector<Specimen> kept;
+        std::vector<TestCase> kept;
     };
 
-    const Features& features_;
+    const FeatureArchive& features_;
     search::Random random_;
     std::map<std::string, Reservoir> by_last_call_;
 };

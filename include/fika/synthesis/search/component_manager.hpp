@@ -7,10 +7,10 @@
 
 namespace fika::search {
 
-/// All that sequences are made from. The strategies share it, on one thread.
-struct Materials {
-    Materials(const program::Program& program, std::span<const archive::ClassRoot> test_roots, std::uint64_t seed,
-              const Context& context)
+/// All that sequences are made from, as in Randoop. The strategies share it, on one thread.
+struct ComponentManager {
+    ComponentManager(const program::Program& program, std::span<const archive::ClassRoot> test_roots,
+                     std::uint64_t seed, const Context& context)
         : types(program), tests(program, test_roots, context), random(seed) {
         for (const construction::Maker& maker : construction::jdk_makers(program)) {
             if (construction::Action* action = action_of(maker)) action->samples = maker.samples;

@@ -2,31 +2,31 @@
 
 #include <map>
 
-#include "drafts.hpp"
+#include "witnesses.hpp"
 
 namespace fika::generate {
 
-/// The candidates that have run sites, until they are drafted. A scenario costs as much as hundreds of runs, so it
+/// The candidates that have run sites, until they are minimised. A scenario costs as much as hundreds of runs, so it
 /// pays to wait a little for one that serves several sites.
-class Finds {
+class SolutionQueue {
 public:
     struct ForGoal {
         std::size_t goal = 0;
-        std::shared_ptr<const Find> first;
-        std::shared_ptr<const Find> best;
+        std::shared_ptr<const Solution> first;
+        std::shared_ptr<const Solution> best;
     };
 
-    explicit Finds(search::Campaign& campaign) : campaign_(campaign) {}
+    explicit SolutionQueue(search::SearchState& state) : state_(state) {}
 
     /// Marks the goals that the run has found.
     void note(const search::Candidate& candidate, search::StrategyKind strategy, const sequence::SequenceRun& run);
 
     [[nodiscard]] bool empty() const { return by_goal_.empty(); }
-    /// The one that serves most of the goals that still need a draft.
+    /// The one that serves most of the goals that still need a witness.
     std::optional<ForGoal> take();
 
 private:
-    search::Campaign& campaign_;
+    search::SearchState& state_;
     std::map<std::size_t, ForGoal> by_goal_;
 };
 

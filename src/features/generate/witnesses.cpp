@@ -1,10 +1,9 @@
-#include "drafts.hpp"
+#include "witnesses.hpp"
 
 #include <algorithm>
 
 #include "fika/synthesis/construction/log_levels.hpp"
 #include "fika/synthesis/search/editing.hpp"
-#include "fika/synthesis/search/minimise.hpp"
 #include "fika/synthesis/search/mutation.hpp"
 
 namespace fika::generate {
@@ -16,9 +15,9 @@ bool runs_cleanly(const sequence::SequenceRun& run, std::size_t goal) {
     return search::is_clean(run) && search::hits(run, goal);
 }
 
-bool runs_all(const sequence::SequenceRun& run, const Find& find) {
+bool runs_all(const sequence::SequenceRun& run, const Solution& solution) {
     return search::is_clean(run) &&
-           std::ranges::all_of(find.goals, [&](std::size_t goal) { return search::hits(run, goal); });
+           std::ranges::all_of(solution.goals, [&](std::size_t goal) { return search::hits(run, goal); });
 }
 
 /// That of the last class of the project that it calls, unless it needs the one that it was made for.
@@ -43,84 +42,84 @@ std::vector<std::size_t> goals_run_by(const sequence::SequenceRun& run, const st
     std::vector<std::size_t> found;
     for (const worker::Trace::Hit& hit : run.trace.hits) {
         if (hit.probe.index() >= goals.size()) break;
-        if (hit.distance == 0 && goals[hit.probe.index()].needs_draft()) found.push_back(hit.probe.index());
+        if (hit.distance == 0 && goals[hit.probe.index()].needs_witness()) found.push_back(hit.probe.index());
     }
     return found;
 }
 
 /// Calls that have nothing to do with the last one belong in another test, whatever sites they run.
-Find Drafter::coherent_part(std::size_t goal, const Find& find, const sequence::SequenceRun& run) {
-    const Sequence& whole = find.candidate.sequence;
+Solution WitnessMinimiser::coherent_part(std::size_t goal, const Solution& solution, const sequence::SequenceRun& run) {
+    const Sequence& whole = solution.candidate.sequence;
     sequence::Variable last = whole.size() - 1;
     const Sequence part = search::slice(whole, last, whole.size());
     const sequence::SequenceRun part_run = part.size() < whole.size() ? runner_.run(part) : sequence::SequenceRun();
     const bool takes_part = runs_cleanly(part_run, goal) && part_run.end == run.end;
-    return {{takes_part ? part : whole, find.candidate.package},
-            find.strategy,
+    return {{takes_part ? part : whole, solution.candidate.package},
+            solution.strategy,
             run.completed(),
-            goals_run_by(takes_part ? part_run : run, campaign_.goals)};
+            goals_run_by(takes_part ? part_run : run, state_.goals)};
 }
 
 /// JaCoCo does not record the last line before an exception, so a scenario that returns is worth a few tries.
-Find Drafter::without_throw(std::size_t goal, Find find) {
+Solution WitnessMinimiser::without_throw(std::size_t goal, Solution solution) {
     constexpr std::size_t tries = 24;
-    if (find.completed) return find;
-    const search::Candidate& candidate = find.candidate;
-    const search::Trial parent =
-        campaign_.trial_of(candidate.sequence, candidate.package, runner_.run(candidate.sequence));
-    const construction::Hints& hints = campaign_.guide_to(campaign_.goals[goal]).hints();
+    if (solution.completed) return solution;
+    const search::Candidate& candidate = solution.candidate;
+    const search::Individual parent =
+        state_.individual_of(candidate.sequence, candidate.package, runner_.run(candidate.sequence));
+    const construction::Hints& hints = state_.guide_to(state_.goals[goal]).hints();
     for (std::size_t count = 0; count < tries; ++count) {
-        Sequence mutant = search::mutant_of(parent, hints, campaign_.materials);
-        if (!campaign_.admits(mutant)) continue;
+        Sequence mutant = search::mutant_of(parent, hints, state_.manager);
+        if (!state_.admits(mutant)) continue;
         const sequence::SequenceRun run = runner_.run(mutant);
         if (search::seconds_lost_by(run) > 0) break;
-        if (!run.completed() || !runs_all(run, find)) continue;
-        find.candidate.sequence = std::move(mutant);
-        find.completed = true;
+        if (!run.completed() || !runs_all(run, solution)) continue;
+        solution.candidate.sequence = std::move(mutant);
+        solution.completed = true;
         break;
     }
-    return find;
+    return solution;
 }
 
-Sequence Drafter::shortened(const Find& find, worker::Fresh fresh) {
+Sequence WitnessMinimiser::shortened(const Solution& solution, worker::Fresh fresh) {
     constexpr unsigned warm_budget = 200;
     constexpr unsigned fresh_budget = 6;
     double lost = 0;
-    bool completes = find.completed;
+    bool completes = solution.completed;
     const auto still_works = [&](const Sequence& sequence) {
-        if (lost > 0.35 || calls_hidden_code(sequence.statements.back(), campaign_.materials.actions)) return false;
+        if (lost > 0.35 || calls_hidden_code(sequence.statements.back(), state_.manager.actions)) return false;
         const sequence::SequenceRun run = runner_.run(sequence, fresh);
         if (fresh == worker::Fresh::nothing) lost += search::seconds_lost_by(run);
         const bool ends_well = run.completed() || (!completes && run.statements_run() + 1 == sequence.size());
-        if (!ends_well || !runs_all(run, find)) return false;
+        if (!ends_well || !runs_all(run, solution)) return false;
         completes = run.completed();
         return true;
     };
-    return search::minimised(find.candidate.sequence, still_works,
+    return search::minimised(solution.candidate.sequence, still_works,
                              fresh == worker::Fresh::nothing ? warm_budget : fresh_budget);
 }
 
-sequence::SequenceRun Drafter::run_cold(const Sequence& sequence) {
+sequence::SequenceRun WitnessMinimiser::run_cold(const Sequence& sequence) {
     const process::Clock::time_point start = process::Clock::now();
     sequence::SequenceRun run = std::move(runner_.run_from_scratch({&sequence, 1}, worker::Fresh::project).front());
     if (first_cold_run_.count() == 0) first_cold_run_ = process::Clock::now() - start;
     return run;
 }
 
-std::optional<Draft> Drafter::draft(std::size_t goal, const Find& best, const Find& first) {
+std::optional<Witness> WitnessMinimiser::witness_for(std::size_t goal, const Solution& best, const Solution& first) {
     // A site in a class initialiser does not run again, and no shorter sequence could keep it. This run uses those up.
     runner_.run(best.candidate.sequence);
     if (const sequence::SequenceRun again = runner_.run(best.candidate.sequence); runs_cleanly(again, goal)) {
-        Find find = without_throw(goal, coherent_part(goal, best, again));
-        Sequence sequence = shortened(find, worker::Fresh::nothing);
+        Solution solution = without_throw(goal, coherent_part(goal, best, again));
+        Sequence sequence = shortened(solution, worker::Fresh::nothing);
         sequence::SequenceRun run = run_cold(sequence);
         // Calls may have stayed for the sake of sites that ran only with what was left in static fields.
         const auto is_lost = [&](std::size_t other) { return !search::hits(run, other); };
-        if (runs_cleanly(run, goal) && std::erase_if(find.goals, is_lost) > 0) {
-            sequence = shortened(find, worker::Fresh::nothing);
+        if (runs_cleanly(run, goal) && std::erase_if(solution.goals, is_lost) > 0) {
+            sequence = shortened(solution, worker::Fresh::nothing);
             run = run_cold(sequence);
         }
-        if (runs_cleanly(run, goal)) return accept(goal, find, std::move(sequence), run);
+        if (runs_cleanly(run, goal)) return accept(goal, solution, std::move(sequence), run);
     }
 
     // Static state has a part in it.
@@ -133,7 +132,7 @@ std::optional<Draft> Drafter::draft(std::size_t goal, const Find& best, const Fi
         if (runs_cleanly(again, goal)) return accept(goal, first, std::move(sequence), again);
         return accept(goal, first, first.candidate.sequence, run);
     }
-    search::Goal& missed = campaign_.goals[goal];
+    search::Goal& missed = state_.goals[goal];
     if (run.end == sequence::SequenceRun::End::abandoned) {
         missed.reject(search::Miss::out_of_time, {});
     } else if (!run.side_effect.empty()) {
@@ -145,22 +144,22 @@ std::optional<Draft> Drafter::draft(std::size_t goal, const Find& best, const Fi
     return std::nullopt;
 }
 
-std::optional<Draft> Drafter::accept(std::size_t goal, const Find& find, Sequence sequence,
-                                     const sequence::SequenceRun& run) {
+std::optional<Witness> WitnessMinimiser::accept(std::size_t goal, const Solution& solution, Sequence sequence,
+                                                const sequence::SequenceRun& run) {
     sequence = sequence.prefix(run.statements_run() + 1);
-    const std::optional<std::string_view> package =
-        home_of(sequence, find.candidate.package, campaign_.materials.types);
+    const std::optional<std::string_view> package = home_of(sequence, solution.candidate.package, state_.manager.types);
     if (!package) {
-        campaign_.goals[goal].reject(search::Miss::not_proven, "no package can see all that the sequence uses");
+        state_.goals[goal].reject(search::Miss::not_proven, "no package can see all that the sequence uses");
         return std::nullopt;
     }
     if (run.completed()) construction::restore_log_levels(sequence);
-    Draft draft{std::move(sequence), *package, find.strategy, run.completed() ? "" : run.failure.front().type, {}};
-    for (const std::size_t other : goals_run_by(run, campaign_.goals)) {
-        campaign_.goals[other].state = search::Goal::State::drafted;
-        draft.goals.push_back(other);
+    Witness witness{
+        std::move(sequence), *package, solution.strategy, run.completed() ? "" : run.failure.front().type, {}};
+    for (const std::size_t other : goals_run_by(run, state_.goals)) {
+        state_.goals[other].state = search::Goal::State::witnessed;
+        witness.goals.push_back(other);
     }
-    return draft;
+    return witness;
 }
 
 }  // namespace fika::generate

@@ -1,4 +1,4 @@
-#include "specimen.hpp"
+#include "test_case.hpp"
 
 #include <algorithm>
 
@@ -15,7 +15,7 @@ std::optional<std::size_t> Layout::check_at(Variable statement) const {
     return static_cast<std::size_t>(std::ranges::lower_bound(checks, statement) - checks.begin());
 }
 
-Layout Specimen::layout() const {
+Layout TestCase::layout() const {
     Layout result;
     auto check = checks.begin();
     for (Variable at = 0; at < actions.size(); ++at) {
@@ -34,17 +34,17 @@ Layout Specimen::layout() const {
     return result;
 }
 
-bool Specimen::ends_alike(const Layout& layout, const sequence::SequenceRun& run) const {
+bool TestCase::ends_alike(const Layout& layout, const sequence::SequenceRun& run) const {
     if (!run.side_effect.empty()) return false;
     if (thrown.empty()) return run.completed();
     return run.end == sequence::SequenceRun::End::threw && run.statements_run() + 1 == layout.sequence.size() &&
            !run.failure.empty() && run.failure.front().type == thrown;
 }
 
-std::vector<sequence::Sequence> sequences_of(std::span<const Specimen> specimens) {
+std::vector<sequence::Sequence> sequences_of(std::span<const TestCase> test_cases) {
     std::vector<sequence::Sequence> sequences;
-    sequences.reserve(specimens.size());
-    for (const Specimen& specimen : specimens) sequences.push_back(specimen.layout().sequence);
+    sequences.reserve(test_cases.size());
+    for (const TestCase& test_case : test_cases) sequences.push_back(test_case.layout().sequence);
     return sequences;
 }
 

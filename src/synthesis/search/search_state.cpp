@@ -1,4 +1,4 @@
-#include "fika/synthesis/search/campaign.hpp"
+#include "fika/synthesis/search/search_state.hpp"
 
 #include <algorithm>
 
@@ -28,7 +28,7 @@ void Goal::reject(Miss miss, std::string detail) {
 }
 
 void Goal::give_up(Miss miss, std::string detail) {
-    setback = {miss, std::move(detail), 0};
+    failure = {miss, std::move(detail), 0};
     state = State::given_up;
 }
 
@@ -63,43 +63,43 @@ double seconds_lost_by(const sequence::SequenceRun& run) {
     return run.duration > 1s ? 0.3 : run.duration > 100ms ? 0.1 : 0;
 }
 
-Campaign::Campaign(const Subject& subject, std::vector<Goal> wanted,
-                   IdVector<worker::ProbeId, worker::Probe> all_probes, std::uint64_t seed)
+SearchState::SearchState(const Subject& subject, std::vector<Goal> wanted,
+                         IdVector<worker::ProbeId, worker::Probe> all_probes, std::uint64_t seed)
     : findings(subject.findings),
       program(subject.program),
-      materials(program, tests_to_learn_from(program), seed, subject.context),
+      manager(program, tests_to_learn_from(program), seed, subject.context),
       probes(program, std::move(all_probes)),
       archive(probes.probes.size()),
       goals(std::move(wanted)),
-      setters_(findings.graph, materials.actions) {}
+      setters_(findings.graph, manager.actions) {}
 
-const Guide& Campaign::guide_to(Goal& goal) {
+const Guide& SearchState::guide_to(Goal& goal) {
     if (!goal.guide) {
         const worker::ProbeId probe(static_cast<std::size_t>(&goal - goals.data()));
         goal.guide = std::make_unique<Guide>(findings.sites[goal.site], probe, findings, program, probes,
-                                             materials.actions, setters_);
+                                             manager.actions, setters_);
     }
     return *goal.guide;
 }
 
-bool Campaign::has_open_goal() const { return std::ranges::any_of(goals, &Goal::is_open); }
+bool SearchState::has_open_goal() const { return std::ranges::any_of(goals, &Goal::is_open); }
 
-bool Campaign::admits(const sequence::Sequence& sequence) {
+bool SearchState::admits(const sequence::Sequence& sequence) {
     constexpr sequence::Variable longest = 160;
     double tolerance = 1;
     for (const sequence::Statement& statement : sequence.statements) {
-        if (const construction::Action* action = materials.actions.of(statement))
+        if (const construction::Action* action = manager.actions.of(statement))
             tolerance = std::min(tolerance, action->tolerance());
     }
-    return !sequence.empty() && sequence.size() <= longest && materials.random.fraction() < tolerance;
+    return !sequence.empty() && sequence.size() <= longest && manager.random.fraction() < tolerance;
 }
 
-void Campaign::update_merits(const sequence::Sequence& sequence, const sequence::SequenceRun& run) {
+void SearchState::update_merits(const sequence::Sequence& sequence, const sequence::SequenceRun& run) {
     // A lost JVM does not say how far it came, and the last statement is what the sequence is for.
     const bool is_lost = run.values.empty() && seconds_lost_by(run) > 0;
     const sequence::Variable last = is_lost ? sequence.size() - 1 : std::min(run.statements_run(), sequence.size() - 1);
     for (sequence::Variable at = is_lost ? last : 0; at <= last; ++at) {
-        construction::Action* action = materials.actions.of(sequence[at]);
+        construction::Action* action = manager.actions.of(sequence[at]);
         if (action == nullptr) continue;
         ++action->tries;
         if (at < run.statements_run() && run.values[at].kind != sequence::Value::Kind::null) ++action->successes;
@@ -107,23 +107,24 @@ void Campaign::update_merits(const sequence::Sequence& sequence, const sequence:
     }
 }
 
-Trial Campaign::trial_of(const sequence::Sequence& sequence, std::string_view package,
-                         const sequence::SequenceRun& run) const {
-    Trial trial{.sequence = sequence.prefix(run.statements_run() + 1), .package = package};
+Individual SearchState::individual_of(const sequence::Sequence& sequence, std::string_view package,
+                                      const sequence::SequenceRun& run) const {
+    Individual individual{.sequence = sequence.prefix(run.statements_run() + 1), .package = package};
     for (sequence::Variable at = 0; at < std::min(run.statements_run(), sequence.size()); ++at) {
-        trial.classes.push_back(class_at_run_time(materials.types, sequence[at], run.values[at]));
+        individual.classes.push_back(class_at_run_time(manager.types, sequence[at], run.values[at]));
     }
-    if (!run.failure.empty()) trial.thrown = run.failure.front().describe();
-    return trial;
+    if (!run.failure.empty()) individual.thrown = run.failure.front().describe();
+    return individual;
 }
 
-bool Campaign::learn(const sequence::Sequence& sequence, std::string_view package, const sequence::SequenceRun& run) {
+bool SearchState::learn(const sequence::Sequence& sequence, std::string_view package,
+                        const sequence::SequenceRun& run) {
     if (run.end == End::abandoned) return false;
     update_merits(sequence, run);
     const bool novel = is_clean(run) && archive.record(
-                                            run, [&] { return trial_of(sequence, package, run); }, materials.random);
+                                            run, [&] { return individual_of(sequence, package, run); }, manager.random);
     if (is_clean(run) || (run.end == End::invalid && run.side_effect.empty())) {
-        materials.pool.harvest(sequence, run.values, novel, materials.random);
+        manager.pool.add_from_run(sequence, run.values, novel, manager.random);
     }
     return novel;
 }

@@ -1,24 +1,24 @@
 #pragma once
 
-#include "drafts.hpp"
 #include "fika/features/generate/generate.hpp"
+#include "witnesses.hpp"
 
 namespace fika::generate {
 
 /// Names scenarios, and says in each what it is for.
-class Wording {
+class ScenarioWriter {
 public:
-    Wording(const search::Subject& subject, const search::Campaign& campaign, const Options& options);
+    ScenarioWriter(const search::Subject& subject, const search::SearchState& state, const Options& options);
 
     /// Its class is named after one of its sites, and no other site of the project gives the same name.
-    [[nodiscard]] junit::TestClass test_class(const Draft& draft) const;
+    [[nodiscard]] junit::TestClass test_class(const Witness& witness) const;
 
 private:
     [[nodiscard]] std::string stem(const reach::Site& site) const;
     [[nodiscard]] std::string describe(const reach::Site& site) const;
 
     const search::Subject& subject_;
-    const search::Campaign& campaign_;
+    const search::SearchState& state_;
     const Options& options_;
     IdVector<reach::SiteId, unsigned> namesakes_before_;
 };

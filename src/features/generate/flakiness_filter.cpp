@@ -1,4 +1,4 @@
-#include "stability.hpp"
+#include "flakiness_filter.hpp"
 
 #include <algorithm>
 #include <mutex>
@@ -28,22 +28,22 @@ std::vector<sequence::SequenceRun> run_as_suite(worker::Worker& worker, std::spa
     });
 }
 
-Stability::Stability(const search::Subject& subject, std::vector<Specimen> specimens, std::uint64_t seed)
+FlakinessFilter::FlakinessFilter(const search::Subject& subject, std::vector<TestCase> test_cases, std::uint64_t seed)
     : subject_(subject), seed_(seed) {
-    for (Specimen& specimen : specimens) {
-        Record& record = records_.emplace_back(Record{.specimen = std::move(specimen)});
-        record.layout = record.specimen.layout();
-        record.holds.assign(record.specimen.checks.size(), true);
+    for (TestCase& test_case : test_cases) {
+        Record& record = records_.emplace_back(Record{.test_case = std::move(test_case)});
+        record.layout = record.test_case.layout();
+        record.holds.assign(record.test_case.checks.size(), true);
     }
 }
 
 /// As a build would have it: the tests of one class together.
-std::vector<std::size_t> Stability::order_for(unsigned number) const {
+std::vector<std::size_t> FlakinessFilter::order_for(unsigned number) const {
     search::Random random(seed_ + number);
     const std::uint64_t salt = random.next();
     std::vector<std::tuple<std::uint64_t, std::uint64_t, std::size_t>> lots;
     for (std::size_t at = 0; at < records_.size(); ++at) {
-        lots.emplace_back(search::Random(salt + records_[at].specimen.home->id().index()).next(), random.next(), at);
+        lots.emplace_back(search::Random(salt + records_[at].test_case.home->id().index()).next(), random.next(), at);
     }
     std::ranges::sort(lots);
     std::vector<std::size_t> order;
@@ -52,7 +52,7 @@ std::vector<std::size_t> Stability::order_for(unsigned number) const {
     return order;
 }
 
-void Stability::run(unsigned first, unsigned end) {
+void FlakinessFilter::run(unsigned first, unsigned end) {
     if (records_.empty()) return;
     std::mutex noting;
     subject_.context.workers.for_each(end - first, [&](std::size_t index) {
@@ -68,9 +68,9 @@ void Stability::run(unsigned first, unsigned end) {
             const std::scoped_lock lock(noting);
             for (std::size_t position = 0; position < order.size(); ++position) {
                 Record& record = records_[order[position]];
-                record.ends_alike = record.ends_alike && record.specimen.ends_alike(record.layout, runs[position]);
+                record.ends_alike = record.ends_alike && record.test_case.ends_alike(record.layout, runs[position]);
                 for (std::size_t at = 0; record.ends_alike && at < record.holds.size(); ++at) {
-                    if (!asserts_alike(record.specimen.checks[at].value,
+                    if (!asserts_alike(record.test_case.checks[at].value,
                                        runs[position].values[record.layout.checks[at]]))
                         record.holds[at] = false;
                 }
@@ -79,19 +79,19 @@ void Stability::run(unsigned first, unsigned end) {
     });
 }
 
-void Stability::keep(std::size_t count) { records_.resize(std::min(count, records_.size())); }
+void FlakinessFilter::keep(std::size_t count) { records_.resize(std::min(count, records_.size())); }
 
-Stability::Outcome Stability::finish() && {
+FlakinessFilter::Outcome FlakinessFilter::finish() && {
     Outcome outcome;
     for (Record& record : records_) {
         if (!record.ends_alike) continue;
-        const std::vector<Check> checks = std::exchange(record.specimen.checks, {});
+        const std::vector<Check> checks = std::exchange(record.test_case.checks, {});
         for (std::size_t at = 0; at < checks.size(); ++at) {
-            if (record.holds[at]) record.specimen.checks.push_back(checks[at]);
+            if (record.holds[at]) record.test_case.checks.push_back(checks[at]);
             if (!record.holds[at] && checks[at].is_asserted) ++outcome.unstable_values;
         }
 
-        outcome.specimens.push_back(std::move(record.specimen));
+        outcome.test_cases.push_back(std::move(record.test_case));
     }
     return outcome;
 }

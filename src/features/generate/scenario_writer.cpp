@@ -1,4 +1,4 @@
-#include "wording.hpp"
+#include "scenario_writer.hpp"
 
 #include <algorithm>
 
@@ -56,21 +56,21 @@ std::string catchable_in_java_8(const std::string& thrown, const program::Progra
 
 }  // namespace
 
-Wording::Wording(const search::Subject& subject, const search::Campaign& campaign, const Options& options)
-    : subject_(subject), campaign_(campaign), options_(options) {
+ScenarioWriter::ScenarioWriter(const search::Subject& subject, const search::SearchState& state, const Options& options)
+    : subject_(subject), state_(state), options_(options) {
     // Some file systems do not tell capitals apart.
     HashMap<std::string, unsigned> counts;
     for (const reach::Site& site : subject.findings.sites) namesakes_before_.add(counts[lower_case(stem(site))]++);
 }
 
-std::string Wording::stem(const reach::Site& site) const {
+std::string ScenarioWriter::stem(const reach::Site& site) const {
     const program::Method& caller = subject_.program[site.caller()];
     return junit::identifier(fmt::format("{}_{}_{}_{}", name_part(class_words(caller.owner->name())),
                                          name_part(caller.name()), name_part(class_words(site.target.owner)),
                                          name_part(site.target.name)));
 }
 
-std::string Wording::describe(const reach::Site& site) const {
+std::string ScenarioWriter::describe(const reach::Site& site) const {
     const std::string owner = class_words(site.target.owner);
     const std::string target = site.target.name == "<init>"     ? "new " + owner
                                : site.target.name == "<clinit>" ? "a static field of " + owner
@@ -79,43 +79,43 @@ std::string Wording::describe(const reach::Site& site) const {
     return fmt::format("{} at {}{}", target, after_last(file, '/'), site.line ? fmt::format(":{}", *site.line) : "");
 }
 
-junit::TestClass Wording::test_class(const Draft& draft) const {
+junit::TestClass ScenarioWriter::test_class(const Witness& witness) const {
     constexpr std::size_t most_listed = 6;
     const reach::Sites& sites = subject_.findings.sites;
     const program::Program& program = subject_.program;
-    classfile::MemberRef entry = program[sites[campaign_.goals[draft.goals.back()].site].caller()].ref();
-    for (const sequence::Statement& statement : draft.sequence.statements) {
+    classfile::MemberRef entry = program[sites[state_.goals[witness.goals.back()].site].caller()].ref();
+    for (const sequence::Statement& statement : witness.sequence.statements) {
         const bool is_call =
             statement.member.descriptor.starts_with('(') && statement.operation != sequence::Operation::stand_in;
         if (is_call && program.find_in_project(statement.member.owner) != nullptr) entry = statement.member.ref();
     }
     // The sites in the method that it calls last say most about a test, then those beside that method.
     std::vector<reach::SiteId> listed;
-    for (const std::size_t goal : draft.goals) listed.push_back(campaign_.goals[goal].site);
+    for (const std::size_t goal : witness.goals) listed.push_back(state_.goals[goal].site);
     std::ranges::sort(listed, std::greater(), [&](reach::SiteId site) {
         const program::Method& caller = program[sites[site].caller()];
         return std::tuple(caller.name() == entry.name && caller.owner->name() == entry.owner,
                           caller.owner->name() == entry.owner, !caller.info->is_class_initialiser(),
-                          caller.owner->package() == draft.package, site);
+                          caller.owner->package() == witness.package, site);
     });
     const reach::SiteId first = listed.front();
     listed.resize(std::min(listed.size(), most_listed));
     std::ranges::sort(listed);
 
-    junit::Test test{.sequence = draft.sequence};
-    if (!draft.thrown.empty()) test.thrown = {catchable_in_java_8(replaced(draft.thrown, '.', '/'), program)};
+    junit::Test test{.sequence = witness.sequence};
+    if (!witness.thrown.empty()) test.thrown = {catchable_in_java_8(replaced(witness.thrown, '.', '/'), program)};
     for (const reach::SiteId site : listed) {
         const std::string line = "Reaches " + describe(sites[site]);
         if (std::ranges::count(test.comment, line) == 0) test.comment.push_back(line);
     }
-    if (draft.goals.size() > most_listed)
-        test.comment.push_back(fmt::format("and {} more", draft.goals.size() - most_listed));
+    if (witness.goals.size() > most_listed)
+        test.comment.push_back(fmt::format("and {} more", witness.goals.size() - most_listed));
 
     test.name = fmt::format("{}Reaches{}", action_words(entry), capitalised(action_words(sites[first].target)));
 
     const unsigned number = namesakes_before_[first] + 1;
     junit::TestClass test_class =
-        new_test_class(draft.package, stem(sites[first]), number, "FikaTest", subject_, options_);
+        new_test_class(witness.package, stem(sites[first]), number, "FikaTest", subject_, options_);
     test_class.tests.push_back(std::move(test));
     return test_class;
 }

@@ -1,4 +1,4 @@
-#include "features.hpp"
+#include "feature_archive.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -33,14 +33,14 @@ std::uint32_t kind_of_result(const Value& value) {
 /// An error says more about the JVM and its class path than about the code.
 bool is_worth_asserting(std::string_view thrown) { return !thrown.ends_with("Error"); }
 
-std::pair<bool, sequence::Variable> cost_of(const Specimen& specimen) {
-    return {!specimen.thrown.empty(), specimen.actions.size()};
+std::pair<bool, sequence::Variable> cost_of(const TestCase& test_case) {
+    return {!test_case.thrown.empty(), test_case.actions.size()};
 }
 
 }  // namespace
 
-Features::Features(const search::Campaign& campaign, const Scope& scope)
-    : program_(campaign.program), types_(campaign.materials.types), probes_(campaign.probes.probes), scope_(scope) {
+FeatureArchive::FeatureArchive(const search::SearchState& state, const TargetClasses& scope)
+    : program_(state.program), types_(state.manager.types), probes_(state.probes.probes), scope_(scope) {
     for (const worker::Probe& probe : probes_) {
         const program::Method& method = program_[probe.at.method];
         counts_.push_back(scope.includes(method));
@@ -48,7 +48,7 @@ Features::Features(const search::Campaign& campaign, const Scope& scope)
     }
 }
 
-std::vector<Feature> Features::of(const sequence::Sequence& sequence, const sequence::SequenceRun& run) const {
+std::vector<Feature> FeatureArchive::of(const sequence::Sequence& sequence, const sequence::SequenceRun& run) const {
     if (!search::is_clean(run) || (!run.completed() && !is_worth_asserting(run.failure.front().type))) return {};
     std::vector<Feature> features;
     for (const worker::Trace::Hit& hit : run.trace.hits) {
@@ -82,8 +82,8 @@ std::vector<Feature> Features::of(const sequence::Sequence& sequence, const sequ
 }
 
 /// That of the last call of a chosen class, or else of the first code that ran.
-const program::Class* Features::home_of(const sequence::Sequence& sequence,
-                                        const std::vector<Feature>& features) const {
+const program::Class* FeatureArchive::home_of(const sequence::Sequence& sequence,
+                                              const std::vector<Feature>& features) const {
     for (sequence::Variable at = sequence.size(); at-- > 0;) {
         const program::Class* owner = program_.find_in_project(sequence[at].member.owner);
         if (owner != nullptr && scope_.home_of(*owner) != nullptr) return scope_.home_of(*owner);
@@ -91,58 +91,59 @@ const program::Class* Features::home_of(const sequence::Sequence& sequence,
     return scope_.home_of(*program_[probes_[worker::ProbeId(index_in(features.front()))].at.method].owner);
 }
 
-std::optional<Specimen> Features::specimen_of(const sequence::Sequence& sequence, const sequence::SequenceRun& run,
-                                              std::vector<Feature> features) const {
+std::optional<TestCase> FeatureArchive::test_case_of(const sequence::Sequence& sequence,
+                                                     const sequence::SequenceRun& run,
+                                                     std::vector<Feature> features) const {
     if (features.empty()) return std::nullopt;
-    Specimen specimen{.actions = sequence.prefix(run.statements_run() + 1)};
-    specimen.home = home_of(specimen.actions, features);
-    if (!types_.is_accessible(specimen.actions, specimen.home->package())) return std::nullopt;
-    if (!run.completed()) specimen.thrown = run.failure.front().type;
-    specimen.features = std::move(features);
-    return specimen;
+    TestCase test_case{.actions = sequence.prefix(run.statements_run() + 1)};
+    test_case.home = home_of(test_case.actions, features);
+    if (!types_.is_accessible(test_case.actions, test_case.home->package())) return std::nullopt;
+    if (!run.completed()) test_case.thrown = run.failure.front().type;
+    test_case.features = std::move(features);
+    return test_case;
 }
 
-bool Features::offer(const sequence::Sequence& sequence, const sequence::SequenceRun& run) {
+bool FeatureArchive::offer(const sequence::Sequence& sequence, const sequence::SequenceRun& run) {
     std::vector<Feature> features = of(sequence, run);
     const std::pair cost(!run.completed(), std::min(run.statements_run() + 1, sequence.size()));
     std::vector<Feature> won;
     bool is_new = false;
     for (const Feature each : features) {
-        const SharedSpecimen* holder = lookup(shortest_, each);
+        const SharedTestCase* holder = lookup(shortest_, each);
         is_new = is_new || holder == nullptr;
         if (holder == nullptr || cost < cost_of(**holder)) won.push_back(each);
     }
     if (won.empty()) return false;
 
-    std::optional<Specimen> specimen = specimen_of(sequence, run, std::move(features));
-    if (!specimen) return false;
-    const auto shared = std::make_shared<const Specimen>(std::move(*specimen));
+    std::optional<TestCase> test_case = test_case_of(sequence, run, std::move(features));
+    if (!test_case) return false;
+    const auto shared = std::make_shared<const TestCase>(std::move(*test_case));
     for (const Feature each : won) shortest_[each] = shared;
     return is_new;
 }
 
-std::vector<Specimen> Features::choose() const {
-    std::map<Feature, const Specimen*> holders;
+std::vector<TestCase> FeatureArchive::choose() const {
+    std::map<Feature, const TestCase*> holders;
     for (const auto& entry : shortest_) holders.emplace(entry.first, entry.second.get());
-    std::vector<const Specimen*> candidates;
-    HashSet<const Specimen*> listed;
+    std::vector<const TestCase*> candidates;
+    HashSet<const TestCase*> listed;
     for (const auto& entry : holders) {
         if (listed.insert(entry.second).second) candidates.push_back(entry.second);
     }
 
     // One that throws adds only what none has without throwing, since a result tells more than an exception.
     HashSet<Feature> taken;
-    const auto gain_of = [&](const Specimen& specimen) {
+    const auto gain_of = [&](const TestCase& test_case) {
         std::vector<Feature> gain;
-        std::ranges::copy_if(specimen.features, std::back_inserter(gain), [&](Feature each) {
-            return !taken.contains(each) && (specimen.thrown.empty() || !holders.at(each)->thrown.empty());
+        std::ranges::copy_if(test_case.features, std::back_inserter(gain), [&](Feature each) {
+            return !taken.contains(each) && (test_case.thrown.empty() || !holders.at(each)->thrown.empty());
         });
         return gain;
     };
     // Greedy set cover. A gain only ever shrinks, so the first whose old gain still holds is the best.
     std::priority_queue<std::pair<std::size_t, std::size_t>> queue;
     for (std::size_t at = 0; at < candidates.size(); ++at) queue.emplace(candidates[at]->features.size(), at);
-    std::vector<Specimen> chosen;
+    std::vector<TestCase> chosen;
     while (!queue.empty()) {
         const auto [earlier_gain, at] = queue.top();
         queue.pop();
@@ -157,9 +158,9 @@ std::vector<Specimen> Features::choose() const {
     return chosen;
 }
 
-Tally Features::tally(std::span<const Specimen> specimens, worker::Probe::Kind kind) const {
+Tally FeatureArchive::tally(std::span<const TestCase> test_cases, worker::Probe::Kind kind) const {
     HashSet<Feature> covered;
-    for (const Specimen& specimen : specimens) covered.insert(specimen.features.begin(), specimen.features.end());
+    for (const TestCase& test_case : test_cases) covered.insert(test_case.features.begin(), test_case.features.end());
     // A line can have several probes.
     std::map<std::pair<const program::Class*, std::size_t>, bool> places;
     for (std::uint32_t index = 0; index < probes_.size(); ++index) {

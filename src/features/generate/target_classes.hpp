@@ -5,9 +5,9 @@
 namespace fika::generate {
 
 /// The classes that differential tests are for.
-class Scope {
+class TargetClasses {
 public:
-    Scope(const program::Program& program, std::span<const program::Class* const> top_level);
+    TargetClasses(const program::Program& program, std::span<const program::Class* const> top_level);
 
     /// The chosen class that it is, or is declared in. Null if there is none.
     [[nodiscard]] const program::Class* home_of(const program::Class& type) const {

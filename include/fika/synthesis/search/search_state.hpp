@@ -1,7 +1,7 @@
 #pragma once
 
+#include "fika/synthesis/search/component_manager.hpp"
 #include "fika/synthesis/search/guide.hpp"
-#include "fika/synthesis/search/materials.hpp"
 #include "fika/synthesis/search/subject.hpp"
 
 namespace fika::search {
@@ -10,8 +10,8 @@ namespace fika::search {
 struct Goal {
     enum class State : std::uint8_t {
         open,
-        found,    ///< A sequence has run it.
-        drafted,  ///< A scenario for it awaits its proof.
+        found,      ///< A sequence has run it.
+        witnessed,  ///< A scenario for it awaits its proof.
         proven,
         given_up,
     };
@@ -22,27 +22,27 @@ struct Goal {
     std::size_t scenario = 0;
 
     /// What went wrong with a run that came nearer than any in the archive.
-    struct Setback {
+    struct Failure {
         Miss miss = Miss::not_tried;
         std::string detail;
         double fitness = Guide::nowhere;
-    } setback;
+    } failure;
     unsigned rejections = 0;  ///< Of sequences that ran the site.
     bool needs_public_calls = false;
     unsigned idle_visits = 0;  ///< Of the guided strategy, since it last came nearer.
 
     [[nodiscard]] bool is_open() const { return state == State::open; }
-    [[nodiscard]] bool needs_draft() const { return state <= State::found; }
+    [[nodiscard]] bool needs_witness() const { return state <= State::found; }
     /// Opens it again, unless this has happened too often.
     void reject(Miss miss, std::string detail);
     void give_up(Miss miss, std::string detail);
 };
 
 /// What the strategies share: the goals, and all that the runs so far have taught.
-class Campaign {
+class SearchState {
 public:
-    Campaign(const Subject& subject, std::vector<Goal> wanted, IdVector<worker::ProbeId, worker::Probe> all_probes,
-             std::uint64_t seed);
+    SearchState(const Subject& subject, std::vector<Goal> wanted, IdVector<worker::ProbeId, worker::Probe> all_probes,
+                std::uint64_t seed);
 
     const Guide& guide_to(Goal& goal);
     [[nodiscard]] bool has_open_goal() const;
@@ -51,12 +51,12 @@ public:
     bool admits(const sequence::Sequence& sequence);
     /// Feeds the pool, the archive and the merits of the actions. True if the run hit a probe that none had.
     bool learn(const sequence::Sequence& sequence, std::string_view package, const sequence::SequenceRun& run);
-    [[nodiscard]] Trial trial_of(const sequence::Sequence& sequence, std::string_view package,
-                                 const sequence::SequenceRun& run) const;
+    [[nodiscard]] Individual individual_of(const sequence::Sequence& sequence, std::string_view package,
+                                           const sequence::SequenceRun& run) const;
 
     const findings::Findings& findings;
     const program::Program& program;  ///< As in the subject.
-    Materials materials;
+    ComponentManager manager;
     ProbeMap probes;
     Archive archive;
     std::vector<Goal> goals;

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "fika/execution/proof/proof.hpp"
+#include "scenario_writer.hpp"
+
+namespace fika::generate {
+
+/// Takes witnesses, and keeps as scenarios those whose text is proven and that get on with each other.
+class ScenarioProver {
+public:
+    ScenarioProver(const search::Subject& subject, const Options& options, const proof::Prover& prover,
+                   search::SearchState& state, search::Runner& runner)
+        : subject_(subject),
+          options_(options),
+          prover_(prover),
+          state_(state),
+          runner_(runner),
+          writer_(subject, state, options) {}
+
+    void add(Witness witness) { waiting_.push_back(std::move(witness)); }
+    [[nodiscard]] std::size_t waiting() const { return waiting_.size(); }
+
+    /// Takes those with the most goals, and settles these: each is proven, or is told why not.
+    void prove_waiting(std::size_t count);
+
+    /// In the order of `Goal::scenario`.
+    std::vector<Scenario> take_scenarios() { return std::move(scenarios_); }
+
+private:
+    void drop_conflicts(std::vector<Witness>& witnesses);
+    void reject(const Witness& witness, search::Miss miss, const std::string& detail);
+    void settle(const Witness& witness, Scenario scenario, const proof::ScenarioProof& proof);
+
+    const search::Subject& subject_;
+    const Options& options_;
+    const proof::Prover& prover_;
+    search::SearchState& state_;
+    search::Runner& runner_;
+    ScenarioWriter writer_;
+    std::vector<Witness> waiting_;
+    std::vector<Witness> kept_;
+    std::vector<Scenario> scenarios_;
+};
+
+}  // namespace fika::generate

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "fika/synthesis/search/runner.hpp"
+#include "fika/synthesis/search/strategy.hpp"
+
+namespace fika::generate {
+
+/// A candidate that ran a site in a warm JVM.
+struct Solution {
+    search::Candidate candidate;
+    search::StrategyKind strategy = search::StrategyKind::random;
+    bool completed = false;
+    std::vector<std::size_t> goals;  ///< All that it ran and that needed a witness, in order.
+};
+
+/// A short sequence that has run some sites from a clean start.
+struct Witness {
+    sequence::Sequence sequence;
+    std::string_view package;
+    search::StrategyKind strategy = search::StrategyKind::random;
+    std::string thrown;  ///< Like `java.io.IOException`, if its last statement throws.
+    std::vector<std::size_t> goals;
+};
+
+/// Turns solutions into witnesses.
+class WitnessMinimiser {
+public:
+    WitnessMinimiser(search::SearchState& state, search::Runner& runner) : state_(state), runner_(runner) {}
+
+    /// `best` is the solution to prefer. `first` came before the round's others, so it owes nothing to what they left
+    /// in static fields. With a witness, its goals are marked. Without one, the goal is told why.
+    std::optional<Witness> witness_for(std::size_t goal, const Solution& best, const Solution& first);
+
+    /// How long it took, with the start of its JVM. That shows the speed of the machine.
+    [[nodiscard]] process::Clock::duration first_cold_run() const { return first_cold_run_; }
+
+private:
+    Solution coherent_part(std::size_t goal, const Solution& solution, const sequence::SequenceRun& run);
+    Solution without_throw(std::size_t goal, Solution solution);
+    sequence::Sequence shortened(const Solution& solution, worker::Fresh fresh);
+    sequence::SequenceRun run_cold(const sequence::Sequence& sequence);
+    std::optional<Witness> accept(std::size_t goal, const Solution& solution, sequence::Sequence sequence,
+                                  const sequence::SequenceRun& run);
+
+    search::SearchState& state_;
+    search::Runner& runner_;
+    process::Clock::duration first_cold_run_{};
+};
+
+/// Whether it calls a method or constructor that is not public. That may set things up, but proves no site.
+bool calls_hidden_code(const sequence::Statement& statement, construction::Actions& actions);
+
+/// Those that it ran, and that need a witness.
+std::vector<std::size_t> goals_run_by(const sequence::SequenceRun& run, const std::vector<search::Goal>& goals);
+
+/// One test that leaves static state behind, and one that then fails or does harm. They can be the same.
+struct Conflict {
+    std::size_t culprit;
+    std::size_t victim;
+    std::string side_effect;  ///< The victim's, if that is what went wrong.
+};
+
+/// A build runs all tests in one JVM, in an order of its own. This runs them forwards and backwards.
+std::optional<Conflict> find_conflict(std::span<const Witness* const> witnesses, search::Runner& runner);
+
+}  // namespace fika::generate
