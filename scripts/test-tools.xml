@@ -143,6 +143,11 @@
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.apache.commons</groupId>
+                  <artifactId>commons-text</artifactId>
+                  <version>1.12.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.commons</groupId>
                   <artifactId>commons-lang3</artifactId>
                   <version>3.11</version>
                 </artifactItem>

@@ -4,7 +4,7 @@
 
 #include "fika/features/generate/plan.hpp"
 #include "fika/synthesis/construction/makers.hpp"
-#include "fika/synthesis/search/strategy.hpp"
+#include "search_types.hpp"
 
 /// The steps of the combinatorial strategy, which docs/combinatorial.md describes.
 namespace fika::generate {
@@ -16,7 +16,7 @@ public:
 
     /// Adds some tries at making one, if the pool lacks the class and has not been denied it too often.
     /// True if it is worth waiting a round for them.
-    bool request(const program::Class& type, std::string_view package, std::vector<search::Candidate>& candidates);
+    bool request(const program::Class& type, std::string_view package, std::vector<Candidate>& candidates);
     void begin_round() { ++round_; }
 
     /// The pool's components of just that class, or of any subclass of an abstract one. Shortest first.
@@ -40,18 +40,18 @@ private:
 /// Takes the blocks of `--building-blocks` through one run. Each then is in the pool for good, or is reported.
 class StoredBlocks {
 public:
-    StoredBlocks(search::ComponentManager& manager, const search::Subject& subject, const PlanOptions& options)
+    StoredBlocks(search::ComponentManager& manager, const Subject& subject, const PlanOptions& options)
         : manager_(manager), subject_(subject), options_(options) {}
 
     /// To be called in each round. Only the first has candidates.
-    std::vector<search::Candidate> propose();
-    void learn(const search::Candidate& candidate, const sequence::SequenceRun& run);
+    std::vector<Candidate> propose();
+    void learn(const Candidate& candidate, const SequenceRun& run);
 
 private:
     void drop(std::size_t block, std::string_view why) const;
 
     search::ComponentManager& manager_;
-    const search::Subject& subject_;
+    const Subject& subject_;
     const PlanOptions& options_;
     bool proposed_ = false;
     std::map<std::size_t, construction::Visibility> running_;  ///< By position among the blocks.
@@ -63,7 +63,7 @@ sequence::Sequence extend(const MethodPlan& plan, Row& row, const Initialiser& i
                           search::ComponentManager& manager);
 
 /// Marks the row as covered if the call returned, and was given objects of just the row's types.
-void judge(const MethodPlan& plan, Row& row, const sequence::Sequence& sequence, const sequence::SequenceRun& run,
+void judge(const MethodPlan& plan, Row& row, const sequence::Sequence& sequence, const SequenceRun& run,
            const sequence::Types& types);
 
 /// Decides which types each parameter of a method is given, and in which combinations.

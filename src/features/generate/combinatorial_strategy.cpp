@@ -11,7 +11,7 @@ namespace {
 
 class CombinatorialStrategy final : public PlanStrategy {
 public:
-    CombinatorialStrategy(search::SearchState& state, const search::Subject& subject, const PlanOptions& options)
+    CombinatorialStrategy(SearchState& state, const Subject& subject, const PlanOptions& options)
         : manager_(state.manager), initialiser_(manager_), stored_(manager_, subject, options) {
         plan_.level = options.level;
         Planner planner(manager_.types, manager_.makers, options.level);
@@ -30,13 +30,13 @@ public:
         });
     }
 
-    std::vector<search::Candidate> propose() override {
+    std::vector<Candidate> propose() override {
         constexpr std::size_t per_round = 64;
-        if (std::vector<search::Candidate> stored = stored_.propose(); !stored.empty()) return stored;
+        if (std::vector<Candidate> stored = stored_.propose(); !stored.empty()) return stored;
         for (const auto& [hash, task] : std::exchange(running_, {})) try_later(task);
 
         initialiser_.begin_round();
-        std::vector<search::Candidate> candidates;
+        std::vector<Candidate> candidates;
         std::vector<Task> waiting;
         while (!queue_.empty() && candidates.size() < per_round && waiting.size() < per_round) {
             const Task task = queue_.front();
@@ -57,7 +57,7 @@ public:
         return candidates;
     }
 
-    void learn(const search::Candidate& candidate, const sequence::SequenceRun& run, bool /*novel*/) override {
+    void learn(const Candidate& candidate, const SequenceRun& run, bool /*novel*/) override {
         stored_.learn(candidate, run);
         const std::uint64_t own = candidate.sequence.hash();
         for (const auto& [hash, task] : running_) {
@@ -77,9 +77,9 @@ private:
         unsigned tries = 0;
     };
 
-    static std::vector<program::MethodId> entry_points_of_goals(const search::SearchState& state) {
+    static std::vector<program::MethodId> entry_points_of_goals(const SearchState& state) {
         std::vector<program::MethodId> entries;
-        for (const search::Goal& goal : state.goals) {
+        for (const Goal& goal : state.goals) {
             for (const auto& copy : state.findings.sites[goal.site].copies) {
                 std::ranges::copy(state.findings.routes.entry_points(copy.caller), std::back_inserter(entries));
             }
@@ -107,7 +107,7 @@ private:
         return methods;
     }
 
-    bool lacks_blocks(const Task& task, std::vector<search::Candidate>& candidates) {
+    bool lacks_blocks(const Task& task, std::vector<Candidate>& candidates) {
         const program::Method& method = *task.method->method;
         const std::string_view package = method.owner->package();
         bool lacks = method.is_virtual() && initialiser_.request(*method.owner, package, candidates);
@@ -134,7 +134,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<PlanStrategy> make_combinatorial_strategy(search::SearchState& state, const search::Subject& subject,
+std::unique_ptr<PlanStrategy> make_combinatorial_strategy(SearchState& state, const Subject& subject,
                                                           const PlanOptions& options) {
     return std::make_unique<CombinatorialStrategy>(state, subject, options);
 }

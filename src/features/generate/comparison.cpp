@@ -9,14 +9,14 @@ namespace {
 using sequence::Variable;
 
 /// Of the statement at which the run ended, or of its last.
-Behaviour ending_of(const sequence::SequenceRun& run) {
+Behaviour ending_of(const SequenceRun& run) {
     if (!run.side_effect.empty()) return {.kind = Behaviour::Kind::fails, .text = "it " + run.side_effect};
     if (run.completed()) return {.value = run.values.back()};
     if (run.failure.empty()) return {.kind = Behaviour::Kind::fails, .text = run.problem};
     return {.kind = Behaviour::Kind::throws, .text = run.failure.front().type};
 }
 
-std::vector<Difference> differences_in(const TestCase& test_case, const sequence::SequenceRun& run) {
+std::vector<Difference> differences_in(const TestCase& test_case, const SequenceRun& run) {
     const Layout layout = test_case.layout();
     std::vector<Difference> differences;
     const auto add = [&](Variable statement, Behaviour before, Behaviour after) {
@@ -34,8 +34,7 @@ std::vector<Difference> differences_in(const TestCase& test_case, const sequence
     if (test_case.ends_alike(layout, run)) return differences;
 
     // A JVM that was lost does not say how far it came, nor does a run that went on after a side effect.
-    const bool is_lost =
-        run.end == sequence::SequenceRun::End::timed_out || run.end == sequence::SequenceRun::End::crashed;
+    const bool is_lost = run.end == SequenceRun::End::timed_out || run.end == SequenceRun::End::crashed;
     const Variable end =
         (is_lost && run.values.empty()) || run.completed() ? layout.actions.back() : run.statements_run();
     const Variable statement = std::min(end, layout.sequence.size() - 1);
@@ -58,7 +57,7 @@ std::vector<Difference> compare(std::span<const WrittenClass> suite, const worke
         std::ranges::move(sequences_of(written.test_cases), std::back_inserter(sequences));
     const worker::Environment environment(runtime, other, {}, worker::SideEffects::refused);
     worker::Worker worker(environment);
-    const std::vector<sequence::SequenceRun> runs = run_as_suite(worker, sequences);
+    const std::vector<SequenceRun> runs = run_as_suite(worker, sequences);
 
     std::vector<Difference> differences;
     auto run = runs.begin();

@@ -6,16 +6,16 @@
 namespace fika::generate {
 namespace {
 
-bool would_fail(const Witness& witness, const sequence::SequenceRun& run) {
-    if (run.end == sequence::SequenceRun::End::abandoned) return false;
+bool would_fail(const Witness& witness, const SequenceRun& run) {
+    if (run.end == SequenceRun::End::abandoned) return false;
     if (!search::is_clean(run)) return true;
     return !run.completed() &&
            (run.statements_run() + 1 != witness.sequence.size() || run.failure.front().type != witness.thrown);
 }
 
 /// The dependencies are renewed too, or what one try left in their static fields would spoil the next.
-std::vector<sequence::SequenceRun> run_in_order(std::span<const Witness* const> witnesses,
-                                                std::span<const std::size_t> order, search::Runner& runner) {
+std::vector<SequenceRun> run_in_order(std::span<const Witness* const> witnesses, std::span<const std::size_t> order,
+                                      Runner& runner) {
     std::vector<sequence::Sequence> sequences;
     sequences.reserve(order.size());
     for (const std::size_t at : order) sequences.push_back(witnesses[at]->sequence);
@@ -24,7 +24,7 @@ std::vector<sequence::SequenceRun> run_in_order(std::span<const Witness* const> 
 
 /// The one that ends the shortest start of `before` after which the victim fails, or the victim if it fails alone.
 std::size_t culprit_for(std::size_t victim, std::span<const std::size_t> before,
-                        std::span<const Witness* const> witnesses, search::Runner& runner) {
+                        std::span<const Witness* const> witnesses, Runner& runner) {
     std::size_t low = 0;
     for (std::size_t high = before.size(); low < high;) {
         const std::size_t middle = std::midpoint(low, high);
@@ -41,11 +41,11 @@ std::size_t culprit_for(std::size_t victim, std::span<const std::size_t> before,
 
 }  // namespace
 
-std::optional<Conflict> find_conflict(std::span<const Witness* const> witnesses, search::Runner& runner) {
+std::optional<Conflict> find_conflict(std::span<const Witness* const> witnesses, Runner& runner) {
     std::vector<std::size_t> order(witnesses.size());
     std::iota(order.begin(), order.end(), 0);
     for (unsigned pass = 0; pass < std::min<std::size_t>(2, witnesses.size()); ++pass) {
-        const std::vector<sequence::SequenceRun> runs = run_in_order(witnesses, order, runner);
+        const std::vector<SequenceRun> runs = run_in_order(witnesses, order, runner);
         for (std::size_t at = 0; at < order.size(); ++at) {
             if (!would_fail(*witnesses[order[at]], runs[at])) continue;
             return Conflict{culprit_for(order[at], std::span(order).first(at), witnesses, runner), order[at],

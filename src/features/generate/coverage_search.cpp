@@ -16,7 +16,7 @@ std::size_t text_length(const sequence::Sequence& sequence) {
 }
 
 /// Makes the public methods of the chosen classes the focus, which the strategies read as they start.
-std::vector<const program::Method*> focus_on(const TargetClasses& scope, search::SearchState& state) {
+std::vector<const program::Method*> focus_on(const TargetClasses& scope, SearchState& state) {
     for (const program::Class* type : state.program.classes()) {
         for (const program::Method& method : type->methods()) {
             const bool is_wanted = scope.includes(method) && is_entry_point(state.program, method);
@@ -28,9 +28,8 @@ std::vector<const program::Method*> focus_on(const TargetClasses& scope, search:
 
 }  // namespace
 
-CoverageSearch::CoverageSearch(const search::Subject& subject, search::SearchState& state, const TargetClasses& scope,
-                               const Options& options, FeatureArchive& features, VersionSample* sample,
-                               search::Runner& runner)
+CoverageSearch::CoverageSearch(const Subject& subject, SearchState& state, const TargetClasses& scope,
+                               const Options& options, FeatureArchive& features, VersionSample* sample, Runner& runner)
     : state_(state),
       features_(features),
       sample_(sample),
@@ -59,14 +58,14 @@ Stop CoverageSearch::run(process::Clock::time_point end, const std::function<voi
     runner_.forget_static_state(false);
     unsigned last_gain = 0;
     for (unsigned count = 1; !methods_.empty(); ++count) {
-        const std::vector<search::StrategyKind> active = portfolio_.run_round(
-            [&](search::StrategyKind, const search::Candidate& candidate, const sequence::SequenceRun& run) {
+        const std::vector<StrategyKind> active =
+            portfolio_.run_round([&](StrategyKind, const Candidate& candidate, const SequenceRun& run) {
                 if (features_.offer(candidate.sequence, run)) last_gain = count;
                 if (sample_ != nullptr) sample_->offer(candidate.sequence, run);
             });
         if (process::interrupted()) return Stop::interrupt;
         if (process::Clock::now() >= end) return Stop::time_limit;
-        const bool has_planned_rows = std::ranges::count(active, search::StrategyKind::combinatorial) > 0;
+        const bool has_planned_rows = std::ranges::count(active, StrategyKind::combinatorial) > 0;
         if (!has_planned_rows && count > 2 * last_gain + least_patience) break;
         if (count % rounds_between_resets == 0) {
             portfolio_.forget_static_state(false);
@@ -81,7 +80,7 @@ bool CoverageSearch::trim(TestCase& test_case) {
     constexpr unsigned budget = 24;
     constexpr std::size_t longest_kept_text = 40;
     const auto features_of = [&](const sequence::Sequence& sequence) {
-        const sequence::SequenceRun run = runner_.run(sequence);
+        const SequenceRun run = runner_.run(sequence);
         return test_case.ends_alike({.sequence = sequence}, run) ? features_.of(sequence, run) : std::vector<Feature>();
     };
     // What it first did on behalf of a class initialiser, it does not do again.

@@ -9,8 +9,8 @@ namespace fika::generate {
 class CoverageSearch {
 public:
     /// `sample` may be null.
-    CoverageSearch(const search::Subject& subject, search::SearchState& state, const TargetClasses& scope,
-                   const Options& options, FeatureArchive& features, VersionSample* sample, search::Runner& runner);
+    CoverageSearch(const Subject& subject, SearchState& state, const TargetClasses& scope, const Options& options,
+                   FeatureArchive& features, VersionSample* sample, Runner& runner);
 
     /// Until `end`, an interrupt, or so long after its last gain that more is unlikely.
     Stop run(process::Clock::time_point end, const std::function<void()>& after_round);
@@ -23,10 +23,10 @@ public:
 private:
     void refocus();
 
-    search::SearchState& state_;
+    SearchState& state_;
     FeatureArchive& features_;
     VersionSample* sample_;
-    search::Runner& runner_;
+    Runner& runner_;
     std::vector<const program::Method*> methods_;  ///< The public ones.
     Portfolio portfolio_;
 };

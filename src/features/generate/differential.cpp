@@ -25,9 +25,9 @@ constexpr std::size_t tests_in_batch = 100;
 /// modules.
 class Differential {
 public:
-    Differential(const search::Subject& subject, const Options& options, unsigned runs,
+    Differential(const Subject& subject, const Options& options, unsigned runs,
                  std::optional<worker::ClassPath> against, const TargetClasses& scope,
-                 const worker::Environment& environment, search::SearchState& state, Suite& suite)
+                 const worker::Environment& environment, SearchState& state, Suite& suite)
         : subject_(subject),
           options_(options),
           runs_(runs),
@@ -82,7 +82,7 @@ private:
         if (!against_ || process::interrupted()) return {};
         options_.on_progress("search, in the other version");
         const worker::Environment environment(subject_.runtime, *against_, {}, worker::SideEffects::refused);
-        search::Runner other(environment, subject_.context.workers, after_share(0.5));
+        Runner other(environment, subject_.context.workers, after_share(0.5));
         runner_.set_end(after_share(0.5));
         runner_.forget_static_state(false);
         return sample_.differing(runner_, other);
@@ -151,7 +151,7 @@ private:
     /// The readings of one test often cover what another was chosen for. Each that stays gets all its features.
     std::vector<TestCase> without_spares(std::vector<TestCase> test_cases) {
         const std::vector<sequence::Sequence> sequences = sequences_of(test_cases);
-        const std::vector<sequence::SequenceRun> runs = despite_interrupt([&] {
+        const std::vector<SequenceRun> runs = despite_interrupt([&] {
             runner_.forget_static_state(false);
             return runner_.run_all(sequences);
         });
@@ -168,20 +168,20 @@ private:
         return needed;
     }
 
-    const search::Subject& subject_;
+    const Subject& subject_;
     const Options& options_;
     unsigned runs_;
     std::optional<worker::ClassPath> against_;
     Clock::time_point start_ = Clock::now();
     FeatureArchive features_;
     VersionSample sample_;
-    search::Runner runner_;
+    Runner runner_;
     CoverageSearch search_;
     Observers observers_;
     Suite& suite_;
 };
 
-void test_module(std::span<const program::Class* const> classes, const search::Subject& subject, const Options& options,
+void test_module(std::span<const program::Class* const> classes, const Subject& subject, const Options& options,
                  unsigned runs, const SecondVersion& second, Suite& suite) {
     const program::Program& program = subject.program;
     const TargetClasses scope(program, classes);
@@ -196,7 +196,7 @@ void test_module(std::span<const program::Class* const> classes, const search::S
     const worker::Environment environment(subject.runtime, subject.class_path, instrumented,
                                           worker::SideEffects::refused, worker::Variation::plain);
     instrumented.classes = {};
-    search::SearchState state(subject, {}, std::move(instrumented.probes), options.seed);
+    SearchState state(subject, {}, std::move(instrumented.probes), options.seed);
     std::optional<worker::ClassPath> against;
     if (second.changes(subject.module)) against = second.class_path_for(subject);
     Differential(subject, options, runs, std::move(against), scope, environment, state, suite).run();
@@ -225,7 +225,7 @@ Suite generate_differential(const Project& project, const Options& options, cons
         classes[type->module()].push_back(type);
         sizes[type->module()] += type->methods().size() + 1;
     }
-    const auto test_one = [&](const search::Subject& subject, const Options& own) {
+    const auto test_one = [&](const Subject& subject, const Options& own) {
         test_module(classes[subject.module], subject, own, differential.runs, second, suite);
     };
     for (const program::ModuleId untried : for_each_module(sizes, project, options, test_one)) {

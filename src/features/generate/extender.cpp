@@ -113,9 +113,9 @@ sequence::Sequence extend(const MethodPlan& plan, Row& row, const Initialiser& i
     return sequence;
 }
 
-void judge(const MethodPlan& plan, Row& row, const sequence::Sequence& sequence, const sequence::SequenceRun& run,
+void judge(const MethodPlan& plan, Row& row, const sequence::Sequence& sequence, const SequenceRun& run,
            const sequence::Types& types) {
-    if (run.end == sequence::SequenceRun::End::abandoned) return;
+    if (run.end == SequenceRun::End::abandoned) return;
     const Variable last = sequence.size() - 1;
     const std::span<const Variable> inputs = sequence[last].inputs;
     const bool is_lost = run.values.empty() && search::seconds_lost_by(run) > 0;

@@ -39,7 +39,7 @@ std::pair<bool, sequence::Variable> cost_of(const TestCase& test_case) {
 
 }  // namespace
 
-FeatureArchive::FeatureArchive(const search::SearchState& state, const TargetClasses& scope)
+FeatureArchive::FeatureArchive(const SearchState& state, const TargetClasses& scope)
     : program_(state.program), types_(state.manager.types), probes_(state.probes.probes), scope_(scope) {
     for (const worker::Probe& probe : probes_) {
         const program::Method& method = program_[probe.at.method];
@@ -48,7 +48,7 @@ FeatureArchive::FeatureArchive(const search::SearchState& state, const TargetCla
     }
 }
 
-std::vector<Feature> FeatureArchive::of(const sequence::Sequence& sequence, const sequence::SequenceRun& run) const {
+std::vector<Feature> FeatureArchive::of(const sequence::Sequence& sequence, const SequenceRun& run) const {
     if (!search::is_clean(run) || (!run.completed() && !is_worth_asserting(run.failure.front().type))) return {};
     std::vector<Feature> features;
     for (const worker::Trace::Hit& hit : run.trace.hits) {
@@ -91,8 +91,7 @@ const program::Class* FeatureArchive::home_of(const sequence::Sequence& sequence
     return scope_.home_of(*program_[probes_[worker::ProbeId(index_in(features.front()))].at.method].owner);
 }
 
-std::optional<TestCase> FeatureArchive::test_case_of(const sequence::Sequence& sequence,
-                                                     const sequence::SequenceRun& run,
+std::optional<TestCase> FeatureArchive::test_case_of(const sequence::Sequence& sequence, const SequenceRun& run,
                                                      std::vector<Feature> features) const {
     if (features.empty()) return std::nullopt;
     TestCase test_case{.actions = sequence.prefix(run.statements_run() + 1)};
@@ -103,7 +102,7 @@ std::optional<TestCase> FeatureArchive::test_case_of(const sequence::Sequence& s
     return test_case;
 }
 
-bool FeatureArchive::offer(const sequence::Sequence& sequence, const sequence::SequenceRun& run) {
+bool FeatureArchive::offer(const sequence::Sequence& sequence, const SequenceRun& run) {
     std::vector<Feature> features = of(sequence, run);
     const std::pair cost(!run.completed(), std::min(run.statements_run() + 1, sequence.size()));
     std::vector<Feature> won;

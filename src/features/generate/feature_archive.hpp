@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fika/features/generate/differential.hpp"
-#include "fika/synthesis/search/search_state.hpp"
+#include "search_types.hpp"
 #include "target_classes.hpp"
 #include "test_case.hpp"
 
@@ -10,18 +10,17 @@ namespace fika::generate {
 /// Keeps the shortest sequence for each feature, and chooses a few that have them all.
 class FeatureArchive {
 public:
-    FeatureArchive(const search::SearchState& state, const TargetClasses& scope);
+    FeatureArchive(const SearchState& state, const TargetClasses& scope);
 
     /// Sorted. None if the run is not one that a test may repeat.
-    [[nodiscard]] std::vector<Feature> of(const sequence::Sequence& sequence, const sequence::SequenceRun& run) const;
+    [[nodiscard]] std::vector<Feature> of(const sequence::Sequence& sequence, const SequenceRun& run) const;
 
     /// As far as it ran. Nothing if it has no features, or if the test of its class could not say it.
-    [[nodiscard]] std::optional<TestCase> test_case_of(const sequence::Sequence& sequence,
-                                                       const sequence::SequenceRun& run,
+    [[nodiscard]] std::optional<TestCase> test_case_of(const sequence::Sequence& sequence, const SequenceRun& run,
                                                        std::vector<Feature> features) const;
 
     /// True if the run has a feature that none had.
-    bool offer(const sequence::Sequence& sequence, const sequence::SequenceRun& run);
+    bool offer(const sequence::Sequence& sequence, const SequenceRun& run);
 
     /// Those that add most come first. Each has only the features that it adds.
     [[nodiscard]] std::vector<TestCase> choose() const;

@@ -16,11 +16,11 @@ worker::ClassPath class_path_for(worker::ClassPath class_path, unsigned number) 
 
 }  // namespace
 
-VariedJvm::VariedJvm(const search::Subject& subject, unsigned number)
+VariedJvm::VariedJvm(const Subject& subject, unsigned number)
     : environment(subject.runtime, class_path_for(subject.class_path, number), {}, worker::SideEffects::refused,
                   worker::Variation{static_cast<unsigned>(worker::Variation::plain) + 1 + number}) {}
 
-std::vector<sequence::SequenceRun> run_as_suite(worker::Worker& worker, std::span<const sequence::Sequence> sequences) {
+std::vector<SequenceRun> run_as_suite(worker::Worker& worker, std::span<const sequence::Sequence> sequences) {
     return despite_interrupt([&] {
         sequence::run_sequence(worker, {}, {.fresh = worker::Fresh::everything});
         return run_sequences(worker, sequences,
@@ -28,7 +28,7 @@ std::vector<sequence::SequenceRun> run_as_suite(worker::Worker& worker, std::spa
     });
 }
 
-FlakinessFilter::FlakinessFilter(const search::Subject& subject, std::vector<TestCase> test_cases, std::uint64_t seed)
+FlakinessFilter::FlakinessFilter(const Subject& subject, std::vector<TestCase> test_cases, std::uint64_t seed)
     : subject_(subject), seed_(seed) {
     for (TestCase& test_case : test_cases) {
         Record& record = records_.emplace_back(Record{.test_case = std::move(test_case)});
@@ -63,7 +63,7 @@ void FlakinessFilter::run(unsigned first, unsigned end) {
             std::vector<sequence::Sequence> sequences;
             sequences.reserve(order.size());
             for (const std::size_t at : order) sequences.push_back(records_[at].layout.sequence);
-            const std::vector<sequence::SequenceRun> runs = run_as_suite(jvm.worker, sequences);
+            const std::vector<SequenceRun> runs = run_as_suite(jvm.worker, sequences);
 
             const std::scoped_lock lock(noting);
             for (std::size_t position = 0; position < order.size(); ++position) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "fika/features/generate/generate.hpp"
 #include "fika/support/process/interrupt.hpp"
+#include "search_types.hpp"
 #include "test_case.hpp"
 
 namespace fika::generate {
@@ -17,19 +17,19 @@ auto despite_interrupt(const Work& work) {
 
 /// A new JVM in the surroundings of that number, from 0, with the project's classes as they were built.
 struct VariedJvm {
-    VariedJvm(const search::Subject& subject, unsigned number);
+    VariedJvm(const Subject& subject, unsigned number);
 
     worker::Environment environment;
     worker::Worker worker{environment};
 };
 
 /// One after another, with new copies of all classes for the first.
-std::vector<sequence::SequenceRun> run_as_suite(worker::Worker& worker, std::span<const sequence::Sequence> sequences);
+std::vector<SequenceRun> run_as_suite(worker::Worker& worker, std::span<const sequence::Sequence> sequences);
 
 /// Repeats the test cases, and learns which of their values hold.
 class FlakinessFilter {
 public:
-    FlakinessFilter(const search::Subject& subject, std::vector<TestCase> test_cases, std::uint64_t seed);
+    FlakinessFilter(const Subject& subject, std::vector<TestCase> test_cases, std::uint64_t seed);
 
     /// Runs `first` to `end`, each in a JVM of its own: in a new order, and then in the reverse of that.
     void run(unsigned first, unsigned end);
@@ -53,7 +53,7 @@ private:
 
     [[nodiscard]] std::vector<std::size_t> order_for(unsigned number) const;
 
-    const search::Subject& subject_;
+    const Subject& subject_;
     std::vector<Record> records_;
     std::uint64_t seed_;
 };

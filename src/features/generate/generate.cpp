@@ -42,10 +42,10 @@ program::ModuleId module_to_test_in(const reach::Site& site, const findings::Fin
     return other ? other : owner.module();
 }
 
-SiteResult result_of(search::SearchState& state, search::Goal& goal, process::Clock::time_point end) {
-    if (goal.state == search::Goal::State::proven) return {.site = goal.site, .scenario = goal.scenario};
-    if (goal.state == search::Goal::State::witnessed || goal.state == search::Goal::State::found)
-        return {.site = goal.site, .miss = search::Miss::out_of_time};
+SiteResult result_of(SearchState& state, Goal& goal, process::Clock::time_point end) {
+    if (goal.state == Goal::State::proven) return {.site = goal.site, .scenario = goal.scenario};
+    if (goal.state == Goal::State::witnessed || goal.state == Goal::State::found)
+        return {.site = goal.site, .miss = Miss::out_of_time};
     if (goal.is_open() && process::Clock::now() < end) state.guide_to(goal);
     return explain_miss(state, goal);
 }
@@ -66,18 +66,17 @@ void count_results(Generation& generation, const findings::Findings& findings) {
     for (const SiteResult& result : generation.sites) {
         ++(result.scenario ? generation.by_strategy[generation.scenarios[*result.scenario].strategy]
                            : generation.by_miss[result.miss]);
-        if (result.miss == search::Miss::no_path) continue;
+        if (result.miss == Miss::no_path) continue;
         const program::ModuleId module = findings.program[findings.sites[result.site].caller()].owner->module();
         for (Tally* tally : {&generation.proven, &generation.by_module[module]})
             *tally += {result.scenario ? 1U : 0U, 1};
     }
 }
 
-void search_module(std::vector<search::Goal> goals, const search::Subject& subject, const Options& options,
-                   Generation& all) {
+void search_module(std::vector<Goal> goals, const Subject& subject, const Options& options, Generation& all) {
     const program::Program& program = subject.program;
     std::vector<worker::Site> sites;
-    for (const search::Goal& goal : goals) {
+    for (const Goal& goal : goals) {
         const reach::Site& site = subject.findings.sites[goal.site];
         sites.push_back({site.locations(), site.target, site.deferred});
     }
@@ -85,7 +84,7 @@ void search_module(std::vector<search::Goal> goals, const search::Subject& subje
                                subject.context);
     for (std::size_t at = 0; at < goals.size(); ++at) {
         const std::string_view why = prover.unprovable_because(at);
-        if (!why.empty()) goals[at].give_up(search::Miss::unprovable, std::string(why));
+        if (!why.empty()) goals[at].give_up(Miss::unprovable, std::string(why));
     }
     worker::Instrumented instrumented = worker::instrument(
         subject.runtime, program,
@@ -93,13 +92,13 @@ void search_module(std::vector<search::Goal> goals, const search::Subject& subje
     const worker::Environment environment(subject.runtime, subject.class_path, instrumented,
                                           worker::SideEffects::refused);
     instrumented.classes = {};
-    search::SearchState state(subject, std::move(goals), std::move(instrumented.probes), options.seed);
+    SearchState state(subject, std::move(goals), std::move(instrumented.probes), options.seed);
 
     Generation generation = SiteSearch(subject, options, environment, prover, state).run();
     // Only the guided strategy has made guides, and they are needed to say how near the others came.
-    const bool is_guided = std::ranges::count(options.strategies, search::StrategyKind::guided) > 0;
+    const bool is_guided = std::ranges::count(options.strategies, StrategyKind::guided) > 0;
     const auto end = process::Clock::now() + std::chrono::seconds(is_guided ? 0 : 2);
-    for (search::Goal& goal : state.goals) {
+    for (Goal& goal : state.goals) {
         SiteResult& result = all.sites.emplace_back(result_of(state, goal, end));
         if (result.scenario) *result.scenario += all.scenarios.size();
         result.detail = subject.runtime.without_scratch_names(result.detail);
@@ -115,7 +114,7 @@ void search_module(std::vector<search::Goal> goals, const search::Subject& subje
 Generation generate_scenarios(const Project& project, const Options& options) {
     const findings::Findings& findings = project.findings;
     Generation generation;
-    std::map<program::ModuleId, std::vector<search::Goal>> goals;
+    std::map<program::ModuleId, std::vector<Goal>> goals;
     std::map<program::ModuleId, std::size_t> sizes;
     for (const reach::SiteId site : untested_sites(findings, options.shard)) {
         if (findings.has_path(findings.sites[site])) {
@@ -123,14 +122,14 @@ Generation generate_scenarios(const Project& project, const Options& options) {
             goals[module].emplace_back().site = site;
             ++sizes[module];
         } else {
-            generation.sites.push_back({.site = site, .miss = search::Miss::no_path});
+            generation.sites.push_back({.site = site, .miss = Miss::no_path});
         }
     }
-    const auto search_one = [&](const search::Subject& subject, const Options& own) {
+    const auto search_one = [&](const Subject& subject, const Options& own) {
         search_module(std::move(goals[subject.module]), subject, own, generation);
     };
     for (const program::ModuleId untried : for_each_module(sizes, project, options, search_one)) {
-        for (const search::Goal& goal : goals[untried]) generation.sites.push_back({.site = goal.site});
+        for (const Goal& goal : goals[untried]) generation.sites.push_back({.site = goal.site});
         generation.stop = process::interrupted() ? Stop::interrupt : Stop::time_limit;
     }
     std::ranges::sort(generation.sites, {}, &SiteResult::site);

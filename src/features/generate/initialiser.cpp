@@ -15,8 +15,7 @@ std::vector<const search::Component*> Initialiser::components(const program::Cla
     return found;
 }
 
-bool Initialiser::request(const program::Class& type, std::string_view package,
-                          std::vector<search::Candidate>& candidates) {
+bool Initialiser::request(const program::Class& type, std::string_view package, std::vector<Candidate>& candidates) {
     constexpr unsigned most_rounds = 3;
     constexpr unsigned tries_per_round = 6;
     // The JDK's objects are made afresh, with the type arguments that a parameter wants.
@@ -28,7 +27,7 @@ bool Initialiser::request(const program::Class& type, std::string_view package,
 
     const construction::Hints hints{.classes = {&type}};
     for (unsigned count = 0; count < tries_per_round; ++count) {
-        search::Candidate& candidate = candidates.emplace_back(search::Candidate{.sequence = {}, .package = package});
+        Candidate& candidate = candidates.emplace_back(Candidate{.sequence = {}, .package = package});
         search::Builder(manager_, hints, package, candidate.sequence).object(sequence::Type::of_class(type.name()));
     }
     return true;

@@ -22,8 +22,7 @@ TestCase with_checks_doubled(TestCase test_case) {
 }
 
 /// Takes away the checks that the run of the doubled ones speaks against.
-Observed weed(TestCase& test_case, const Unobserved& unobserved, const Layout& layout,
-              const sequence::SequenceRun& run) {
+Observed weed(TestCase& test_case, const Unobserved& unobserved, const Layout& layout, const SequenceRun& run) {
     std::vector<Check>& checks = test_case.checks;
     const Variable end = run.statements_run();
     const bool ends_well = test_case.ends_alike(layout, run);
@@ -63,7 +62,7 @@ Observed weed(TestCase& test_case, const Unobserved& unobserved, const Layout& l
 }
 
 /// Marks those that cannot be observed by taking their actions away.
-void weed_all(std::vector<TestCase>& test_cases, const std::vector<Unobserved>& unobserved, search::Runner& runner) {
+void weed_all(std::vector<TestCase>& test_cases, const std::vector<Unobserved>& unobserved, Runner& runner) {
     constexpr unsigned most_rounds = 40;
     std::vector<std::size_t> open;
     for (std::size_t at = 0; at < test_cases.size(); ++at) {
@@ -77,7 +76,7 @@ void weed_all(std::vector<TestCase>& test_cases, const std::vector<Unobserved>& 
                 std::erase_if(test_cases[at].checks, [](const Check& check) { return !check.readings.empty(); });
             sequences.push_back(layouts.emplace_back(with_checks_doubled(test_cases[at]).layout()).sequence);
         }
-        const std::vector<sequence::SequenceRun> runs = runner.run_in_full(sequences, worker::Fresh::nothing);
+        const std::vector<SequenceRun> runs = runner.run_in_full(sequences, worker::Fresh::nothing);
         std::vector<std::size_t> again;
         for (std::size_t position = 0; position < open.size(); ++position) {
             const std::size_t at = open[position];
@@ -91,12 +90,12 @@ void weed_all(std::vector<TestCase>& test_cases, const std::vector<Unobserved>& 
 
 }  // namespace
 
-void observe(std::vector<TestCase>& test_cases, Observers& observers, search::Runner& runner) {
+void observe(std::vector<TestCase>& test_cases, Observers& observers, Runner& runner) {
     const auto is_lost = [](const TestCase& test_case) { return test_case.actions.empty(); };
     const std::vector<sequence::Sequence> bare = sequences_of(test_cases);
     runner.forget_static_state(false);
-    const std::vector<sequence::SequenceRun> first = runner.run_in_full(bare, worker::Fresh::nothing);
-    const std::vector<sequence::SequenceRun> second = runner.run_in_full(bare, worker::Fresh::nothing);
+    const std::vector<SequenceRun> first = runner.run_in_full(bare, worker::Fresh::nothing);
+    const std::vector<SequenceRun> second = runner.run_in_full(bare, worker::Fresh::nothing);
     std::vector<Unobserved> unobserved(test_cases.size());
     for (std::size_t at = 0; at < test_cases.size(); ++at) {
         TestCase& test_case = test_cases[at];
@@ -114,8 +113,7 @@ void observe(std::vector<TestCase>& test_cases, Observers& observers, search::Ru
     weed_all(test_cases, unobserved, runner);
     std::erase_if(test_cases, is_lost);
 
-    const std::vector<sequence::SequenceRun> alone =
-        runner.run_in_full(sequences_of(test_cases), worker::Fresh::project);
+    const std::vector<SequenceRun> alone = runner.run_in_full(sequences_of(test_cases), worker::Fresh::project);
     for (std::size_t at = 0; at < test_cases.size(); ++at) {
         TestCase& test_case = test_cases[at];
         const Layout layout = test_case.layout();

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "fika/synthesis/search/runner.hpp"
 #include "fika/synthesis/sequence/types.hpp"
+#include "search_types.hpp"
 #include "test_case.hpp"
 
 namespace fika::generate {
@@ -34,6 +34,6 @@ void prune_checks(TestCase& test_case);
 
 /// Gives each test case the checks that neither throw nor change what the test does, with the values that they have
 /// when it runs first, on new static state. Removes the test cases that do not run as they did in the search.
-void observe(std::vector<TestCase>& test_cases, Observers& observers, search::Runner& runner);
+void observe(std::vector<TestCase>& test_cases, Observers& observers, Runner& runner);
 
 }  // namespace fika::generate

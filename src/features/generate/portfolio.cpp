@@ -2,10 +2,7 @@
 
 namespace fika::generate {
 
-using search::StrategyKind;
-
-Portfolio::Portfolio(const search::Subject& subject, const Options& options, search::SearchState& state,
-                     search::Runner& runner)
+Portfolio::Portfolio(const Subject& subject, const Options& options, SearchState& state, Runner& runner)
     : state_(state), runner_(runner) {
     const bool has_sites = !state.goals.empty();
     for (const StrategyKind kind : options.strategies) {
@@ -24,15 +21,15 @@ Portfolio::Portfolio(const search::Subject& subject, const Options& options, sea
 }
 
 /// First removes the candidates that are too risky, or that have run before.
-std::vector<sequence::SequenceRun> Portfolio::run(std::vector<search::Candidate>& candidates) {
-    std::erase_if(candidates, [&](const search::Candidate& candidate) {
+std::vector<SequenceRun> Portfolio::run(std::vector<Candidate>& candidates) {
+    std::erase_if(candidates, [&](const Candidate& candidate) {
         return !state_.admits(candidate.sequence) ||
                (!seen_.insert(candidate.sequence.hash()).second && !candidate.may_repeat);
     });
     std::vector<sequence::Sequence> sequences;
     sequences.reserve(candidates.size());
-    for (search::Candidate& candidate : candidates) sequences.push_back(std::move(candidate.sequence));
-    std::vector<sequence::SequenceRun> runs = runner_.run_all(sequences);
+    for (Candidate& candidate : candidates) sequences.push_back(std::move(candidate.sequence));
+    std::vector<SequenceRun> runs = runner_.run_all(sequences);
     for (std::size_t at = 0; at < runs.size(); ++at) candidates[at].sequence = std::move(sequences[at]);
     return runs;
 }
@@ -40,11 +37,11 @@ std::vector<sequence::SequenceRun> Portfolio::run(std::vector<search::Candidate>
 std::vector<StrategyKind> Portfolio::run_round(const Listener& listener) {
     std::vector<StrategyKind> active;
     for (const auto& [kind, strategy] : strategies_) {
-        std::vector<search::Candidate> candidates = strategy->propose();
+        std::vector<Candidate> candidates = strategy->propose();
         if (!candidates.empty()) active.push_back(kind);
-        const std::vector<sequence::SequenceRun> runs = run(candidates);
+        const std::vector<SequenceRun> runs = run(candidates);
         for (std::size_t at = 0; at < runs.size(); ++at) {
-            const search::Candidate& candidate = candidates[at];
+            const Candidate& candidate = candidates[at];
             strategy->learn(candidate, runs[at], state_.learn(candidate.sequence, candidate.package, runs[at]));
             listener(kind, candidate, runs[at]);
         }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "fika/features/generate/generate.hpp"
-#include "fika/synthesis/search/strategy.hpp"
+#include "search_types.hpp"
 
 namespace fika::generate {
 
@@ -12,29 +11,28 @@ public:
 };
 
 /// Works through a covering array for each public method: of the focus, or of the classes that lead to the goals.
-std::unique_ptr<PlanStrategy> make_combinatorial_strategy(search::SearchState& state, const search::Subject& subject,
+std::unique_ptr<PlanStrategy> make_combinatorial_strategy(SearchState& state, const Subject& subject,
                                                           const PlanOptions& options);
 
 /// The strategies that the user chose, which take turns on one runner and learn from each other's runs.
 class Portfolio {
 public:
-    using Listener = std::function<void(search::StrategyKind, const search::Candidate&, const sequence::SequenceRun&)>;
+    using Listener = std::function<void(StrategyKind, const Candidate&, const SequenceRun&)>;
 
-    Portfolio(const search::Subject& subject, const Options& options, search::SearchState& state,
-              search::Runner& runner);
+    Portfolio(const Subject& subject, const Options& options, SearchState& state, Runner& runner);
 
     /// Runs the candidates of each strategy, and tells the listener of each run. Returns the strategies that had any.
-    std::vector<search::StrategyKind> run_round(const Listener& listener);
+    std::vector<StrategyKind> run_round(const Listener& listener);
     /// After this, a sequence that has run before may run again.
     void forget_static_state(bool restart);
     std::optional<Plan> take_plan();
 
 private:
-    std::vector<sequence::SequenceRun> run(std::vector<search::Candidate>& candidates);
+    std::vector<SequenceRun> run(std::vector<Candidate>& candidates);
 
-    search::SearchState& state_;
-    search::Runner& runner_;
-    std::vector<std::pair<search::StrategyKind, std::unique_ptr<search::Strategy>>> strategies_;
+    SearchState& state_;
+    Runner& runner_;
+    std::vector<std::pair<StrategyKind, std::unique_ptr<search::Strategy>>> strategies_;
     PlanStrategy* planner_ = nullptr;  ///< One of the strategies.
     HashSet<std::uint64_t> seen_;
 };

@@ -11,25 +11,23 @@
 namespace fika::generate {
 namespace {
 
-std::pair<search::Miss, std::string> objection_to(const proof::TestProof& test, std::size_t goal) {
-    if (test.status != worker::TestStatus::passed)
-        return {search::Miss::not_proven, "its test did not pass: " + test.problem};
+std::pair<Miss, std::string> objection_to(const proof::TestProof& test, std::size_t goal) {
+    if (test.status != worker::TestStatus::passed) return {Miss::not_proven, "its test did not pass: " + test.problem};
     const auto seen = std::ranges::find(test.sites, goal, &proof::SiteEvidence::site);
-    if (seen == test.sites.end()) return {search::Miss::not_proven, "the sequence ran it, but its test did not"};
+    if (seen == test.sites.end()) return {Miss::not_proven, "the sequence ran it, but its test did not"};
     switch (seen->evidence) {
-        case proof::Evidence::not_linked: return {search::Miss::not_linked, {}};
-        case proof::Evidence::null_receiver: return {search::Miss::null_receiver, {}};
-        case proof::Evidence::stand_in: return {search::Miss::stand_in, {}};
+        case proof::Evidence::not_linked: return {Miss::not_linked, {}};
+        case proof::Evidence::null_receiver: return {Miss::null_receiver, {}};
+        case proof::Evidence::stand_in: return {Miss::stand_in, {}};
         case proof::Evidence::no_entry_point:
-            return {search::Miss::not_proven,
-                    fmt::format("it ran by way of {}, which is no entry point", seen->detail)};
-        default: return {search::Miss::not_proven, "it did not run in every round"};
+            return {Miss::not_proven, fmt::format("it ran by way of {}, which is no entry point", seen->detail)};
+        default: return {Miss::not_proven, "it did not run in every round"};
     }
 }
 
 }  // namespace
 
-void ScenarioProver::reject(const Witness& witness, search::Miss miss, const std::string& detail) {
+void ScenarioProver::reject(const Witness& witness, Miss miss, const std::string& detail) {
     for (const std::size_t goal : witness.goals) state_.goals[goal].reject(miss, detail);
 }
 
@@ -54,9 +52,9 @@ void ScenarioProver::drop_conflicts(std::vector<Witness>& witnesses) {
         }
         const std::size_t dropped = blamed - kept_.size();
         if (conflict->side_effect.empty()) {
-            reject(witnesses[dropped], search::Miss::not_proven, "its test and another do not both pass in one JVM");
+            reject(witnesses[dropped], Miss::not_proven, "its test and another do not both pass in one JVM");
         } else {
-            reject(witnesses[dropped], search::Miss::side_effect, conflict->side_effect);
+            reject(witnesses[dropped], Miss::side_effect, conflict->side_effect);
         }
         witnesses.erase(witnesses.begin() + static_cast<std::ptrdiff_t>(dropped));
     }
@@ -100,10 +98,10 @@ void ScenarioProver::prove_waiting(std::size_t count) {
 
 void ScenarioProver::settle(const Witness& witness, Scenario scenario, const proof::ScenarioProof& proof) {
     using State = proof::ScenarioProof::State;
-    if (proof.state == State::abandoned) return reject(witness, search::Miss::out_of_time, {});
+    if (proof.state == State::abandoned) return reject(witness, Miss::out_of_time, {});
     if (proof.state != State::ran || proof.tests.empty()) {
         subject_.context.diagnostics.add("scenario-dropped", scenario.path, std::string(first_line(proof.problem)));
-        return reject(witness, search::Miss::not_proven, "its test was refused: " + proof.problem);
+        return reject(witness, Miss::not_proven, "its test was refused: " + proof.problem);
     }
     const proof::TestProof& test = proof.tests.front();
     // The text names each of its goals, so it is all or nothing.
@@ -112,7 +110,7 @@ void ScenarioProver::settle(const Witness& witness, Scenario scenario, const pro
     };
     if (std::ranges::none_of(witness.goals, is_unproven)) {
         for (const std::size_t goal : witness.goals) {
-            state_.goals[goal].state = search::Goal::State::proven;
+            state_.goals[goal].state = Goal::State::proven;
             state_.goals[goal].scenario = scenarios_.size();
         }
         scenarios_.push_back(std::move(scenario));

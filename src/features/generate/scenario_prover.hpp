@@ -8,8 +8,8 @@ namespace fika::generate {
 /// Takes witnesses, and keeps as scenarios those whose text is proven and that get on with each other.
 class ScenarioProver {
 public:
-    ScenarioProver(const search::Subject& subject, const Options& options, const proof::Prover& prover,
-                   search::SearchState& state, search::Runner& runner)
+    ScenarioProver(const Subject& subject, const Options& options, const proof::Prover& prover, SearchState& state,
+                   Runner& runner)
         : subject_(subject),
           options_(options),
           prover_(prover),
@@ -28,14 +28,14 @@ public:
 
 private:
     void drop_conflicts(std::vector<Witness>& witnesses);
-    void reject(const Witness& witness, search::Miss miss, const std::string& detail);
+    void reject(const Witness& witness, Miss miss, const std::string& detail);
     void settle(const Witness& witness, Scenario scenario, const proof::ScenarioProof& proof);
 
-    const search::Subject& subject_;
+    const Subject& subject_;
     const Options& options_;
     const proof::Prover& prover_;
-    search::SearchState& state_;
-    search::Runner& runner_;
+    SearchState& state_;
+    Runner& runner_;
     ScenarioWriter writer_;
     std::vector<Witness> waiting_;
     std::vector<Witness> kept_;

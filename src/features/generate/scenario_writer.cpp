@@ -56,7 +56,7 @@ std::string catchable_in_java_8(const std::string& thrown, const program::Progra
 
 }  // namespace
 
-ScenarioWriter::ScenarioWriter(const search::Subject& subject, const search::SearchState& state, const Options& options)
+ScenarioWriter::ScenarioWriter(const Subject& subject, const SearchState& state, const Options& options)
     : subject_(subject), state_(state), options_(options) {
     // Some file systems do not tell capitals apart.
     HashMap<std::string, unsigned> counts;
@@ -121,7 +121,7 @@ junit::TestClass ScenarioWriter::test_class(const Witness& witness) const {
 }
 
 junit::TestClass new_test_class(std::string_view package, std::string stem, std::size_t number, std::string_view suffix,
-                                const search::Subject& subject, const Options& options) {
+                                const Subject& subject, const Options& options) {
     junit::TestClass test_class{.package = std::string(package), .version = subject.junit};
     if (subject.program.module_count() > 1) test_class.module = subject.program[subject.module].name;
     if (number > 1) stem += fmt::format("_{}", number);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fika/features/generate/generate.hpp"
+#include "search_types.hpp"
 #include "witnesses.hpp"
 
 namespace fika::generate {
@@ -8,7 +8,7 @@ namespace fika::generate {
 /// Names scenarios, and says in each what it is for.
 class ScenarioWriter {
 public:
-    ScenarioWriter(const search::Subject& subject, const search::SearchState& state, const Options& options);
+    ScenarioWriter(const Subject& subject, const SearchState& state, const Options& options);
 
     /// Its class is named after one of its sites, and no other site of the project gives the same name.
     [[nodiscard]] junit::TestClass test_class(const Witness& witness) const;
@@ -17,8 +17,8 @@ private:
     [[nodiscard]] std::string stem(const reach::Site& site) const;
     [[nodiscard]] std::string describe(const reach::Site& site) const;
 
-    const search::Subject& subject_;
-    const search::SearchState& state_;
+    const Subject& subject_;
+    const SearchState& state_;
     const Options& options_;
     IdVector<reach::SiteId, unsigned> namesakes_before_;
 };
@@ -26,6 +26,6 @@ private:
 /// An empty test class for the subject's module. `number`, from 1, tells apart those with the same stem. The name gets
 /// a version too, where the user has edited a file of that name.
 junit::TestClass new_test_class(std::string_view package, std::string stem, std::size_t number, std::string_view suffix,
-                                const search::Subject& subject, const Options& options);
+                                const Subject& subject, const Options& options);
 
 }  // namespace fika::generate

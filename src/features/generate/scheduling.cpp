@@ -36,9 +36,9 @@ Turn next_turn(std::span<const std::size_t> sizes, Clock::duration left) {
     return {position, least_turn + std::chrono::round<Clock::duration>((left - served * least_turn) * share)};
 }
 
-std::vector<program::ModuleId> for_each_module(
-    const std::map<program::ModuleId, std::size_t>& sizes, const Project& project, const Options& options,
-    const std::function<void(const search::Subject&, const Options&)>& work) {
+std::vector<program::ModuleId> for_each_module(const std::map<program::ModuleId, std::size_t>& sizes,
+                                               const Project& project, const Options& options,
+                                               const std::function<void(const Subject&, const Options&)>& work) {
     std::vector<program::ModuleId> waiting;
     for (const auto& entry : sizes) {
         // A module that cannot run is an error, which must come before any search is spent.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fika/features/generate/generate.hpp"
+#include "search_types.hpp"
 
 /// How the work is shared among jobs, and the time among modules.
 namespace fika::generate {
@@ -20,6 +20,6 @@ Turn next_turn(std::span<const std::size_t> sizes, process::Clock::duration left
 /// modules for which an interrupt or the time limit left no time.
 std::vector<program::ModuleId> for_each_module(const std::map<program::ModuleId, std::size_t>& sizes,
                                                const Project& project, const Options& options,
-                                               const std::function<void(const search::Subject&, const Options&)>& work);
+                                               const std::function<void(const Subject&, const Options&)>& work);
 
 }  // namespace fika::generate

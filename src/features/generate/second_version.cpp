@@ -58,7 +58,7 @@ bool SecondVersion::changes(program::ModuleId module) const {
     });
 }
 
-worker::ClassPath SecondVersion::class_path_for(const search::Subject& subject) const {
+worker::ClassPath SecondVersion::class_path_for(const Subject& subject) const {
     const auto path_of = [&](const program::Artifact& artifact) {
         return subject.runtime.paths_of({&artifact.root, 1}, subject.context.limits).front();
     };

@@ -15,7 +15,7 @@ public:
     [[nodiscard]] bool changes(program::ModuleId module) const;
     /// With each version in place of the jars and folders whose classes it has. The libraries that it brings come
     /// first.
-    [[nodiscard]] worker::ClassPath class_path_for(const search::Subject& subject) const;
+    [[nodiscard]] worker::ClassPath class_path_for(const Subject& subject) const;
 
 private:
     const program::Program& program_;

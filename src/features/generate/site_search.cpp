@@ -24,8 +24,8 @@ constexpr unsigned rounds_per_restart = 1024;
 
 }  // namespace
 
-SiteSearch::SiteSearch(const search::Subject& subject, const Options& options, const worker::Environment& environment,
-                       const proof::Prover& prover, search::SearchState& state)
+SiteSearch::SiteSearch(const Subject& subject, const Options& options, const worker::Environment& environment,
+                       const proof::Prover& prover, SearchState& state)
     : options_(options),
       state_(state),
       runner_(environment, subject.context.workers, options.end),
@@ -76,8 +76,7 @@ bool SiteSearch::run_round() {
     runner_.set_end(end_of_search());
     if (rounds_ % rounds_per_reset == 0) portfolio_.forget_static_state(rounds_ % rounds_per_restart == 0);
     ++rounds_;
-    const auto note = [&](search::StrategyKind kind, const search::Candidate& candidate,
-                          const sequence::SequenceRun& run) {
+    const auto note = [&](StrategyKind kind, const Candidate& candidate, const SequenceRun& run) {
         if (candidate.goal != nullptr) note_failure(*candidate.goal, state_.guide_to(*candidate.goal), run);
         solutions_.note(candidate, kind, run);
     };
@@ -113,7 +112,7 @@ void SiteSearch::prove() {
 }
 
 void SiteSearch::report_progress() const {
-    const auto proven = std::ranges::count(state_.goals, search::Goal::State::proven, &search::Goal::state);
+    const auto proven = std::ranges::count(state_.goals, Goal::State::proven, &Goal::state);
     options_.on_progress(
         fmt::format("{} of {} proven, {}", proven, state_.goals.size(), counted(runner_.runs(), "run")));
 }

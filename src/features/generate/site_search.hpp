@@ -9,8 +9,8 @@ namespace fika::generate {
 /// Round after round: the strategies propose, the JVMs run, and what reaches a site goes on to its proof.
 class SiteSearch {
 public:
-    SiteSearch(const search::Subject& subject, const Options& options, const worker::Environment& environment,
-               const proof::Prover& prover, search::SearchState& state);
+    SiteSearch(const Subject& subject, const Options& options, const worker::Environment& environment,
+               const proof::Prover& prover, SearchState& state);
 
     /// Leaves each goal's result in the state, and the sites to the caller.
     Generation run();
@@ -27,8 +27,8 @@ private:
     void report_progress() const;
 
     const Options& options_;
-    search::SearchState& state_;
-    search::Runner runner_;
+    SearchState& state_;
+    Runner runner_;
     WitnessMinimiser minimiser_;
     ScenarioProver scenario_prover_;
     Portfolio portfolio_;

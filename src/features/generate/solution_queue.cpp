@@ -15,8 +15,7 @@ std::pair<bool, double> worth_of_solution(bool completed, std::size_t sites, seq
 
 }  // namespace
 
-void SolutionQueue::note(const search::Candidate& candidate, search::StrategyKind strategy,
-                         const sequence::SequenceRun& run) {
+void SolutionQueue::note(const Candidate& candidate, StrategyKind strategy, const SequenceRun& run) {
     const std::vector<std::size_t> goals = goals_run_by(run, state_.goals);
     const sequence::Variable length = std::min(run.statements_run() + 1, candidate.sequence.size());
     const std::span statements(candidate.sequence.statements.data(), length);
@@ -25,7 +24,7 @@ void SolutionQueue::note(const search::Candidate& candidate, search::StrategyKin
     };
     std::shared_ptr<const Solution> solution;
     for (const std::size_t index : goals) {
-        search::Goal& goal = state_.goals[index];
+        Goal& goal = state_.goals[index];
         if (!search::is_clean(run)) {
             if (goal.is_open()) note_failure(goal, state_.guide_to(goal), run);
             continue;
@@ -42,7 +41,7 @@ void SolutionQueue::note(const search::Candidate& candidate, search::StrategyKin
             solution = std::make_shared<Solution>(
                 Solution{{candidate.sequence.prefix(length), candidate.package}, strategy, run.completed(), goals});
         known = {index, known.first ? known.first : solution, solution};
-        goal.state = search::Goal::State::found;
+        goal.state = Goal::State::found;
     }
 }
 

@@ -16,17 +16,17 @@ public:
         std::shared_ptr<const Solution> best;
     };
 
-    explicit SolutionQueue(search::SearchState& state) : state_(state) {}
+    explicit SolutionQueue(SearchState& state) : state_(state) {}
 
     /// Marks the goals that the run has found.
-    void note(const search::Candidate& candidate, search::StrategyKind strategy, const sequence::SequenceRun& run);
+    void note(const Candidate& candidate, StrategyKind strategy, const SequenceRun& run);
 
     [[nodiscard]] bool empty() const { return by_goal_.empty(); }
     /// The one that serves most of the goals that still need a witness.
     std::optional<ForGoal> take();
 
 private:
-    search::SearchState& state_;
+    SearchState& state_;
     std::map<std::size_t, ForGoal> by_goal_;
 };
 

@@ -8,7 +8,7 @@
 namespace fika::generate {
 namespace {
 
-std::string fault_of_block(const sequence::SequenceRun& run) {
+std::string fault_of_block(const SequenceRun& run) {
     if (!run.side_effect.empty()) return "it " + run.side_effect;
     if (run.completed()) return "it yields no object";
     return fmt::format("at statement {}, {}", run.statements_run(),
@@ -25,10 +25,10 @@ void StoredBlocks::drop(std::size_t block, std::string_view why) const {
         fmt::format("block {} is not used{}: {}. Correct or remove it", block + 1, place, why));
 }
 
-std::vector<search::Candidate> StoredBlocks::propose() {
+std::vector<Candidate> StoredBlocks::propose() {
     for (const auto& unrun : std::exchange(running_, {}))
         drop(unrun.first, "it is too long, or its calls have been too slow");
-    std::vector<search::Candidate> candidates;
+    std::vector<Candidate> candidates;
     if (std::exchange(proposed_, true)) return candidates;
     for (std::size_t at = 0; at < options_.blocks.size(); ++at) {
         const sequence::Sequence& sequence = options_.blocks[at].sequence;
@@ -49,13 +49,13 @@ std::vector<search::Candidate> StoredBlocks::propose() {
     return candidates;
 }
 
-void StoredBlocks::learn(const search::Candidate& candidate, const sequence::SequenceRun& run) {
+void StoredBlocks::learn(const Candidate& candidate, const SequenceRun& run) {
     const auto found = std::ranges::find_if(
         running_, [&](const auto& entry) { return options_.blocks[entry.first].sequence == candidate.sequence; });
     if (found == running_.end()) return;
     const auto [at, visibility] = *found;
     running_.erase(found);
-    if (run.end == sequence::SequenceRun::End::abandoned) return;
+    if (run.end == SequenceRun::End::abandoned) return;
 
     const Block& block = options_.blocks[at];
     const program::Class* type =

@@ -47,7 +47,7 @@ junit::Test test_of(const TestCase& test_case) {
     return test;
 }
 
-WrittenClass write_class(std::vector<TestCase> test_cases, const search::Subject& subject, const Options& options) {
+WrittenClass write_class(std::vector<TestCase> test_cases, const Subject& subject, const Options& options) {
     const program::Class& home = *test_cases.front().home;
     const std::string_view simple_name = after_last(home.name(), '/');
     // All tests go to one folder, and several modules can have a class of this name.
@@ -79,7 +79,7 @@ std::string method_at(const WrittenClass& written, std::uint32_t line) {
 
 class SuiteChecker {
 public:
-    explicit SuiteChecker(const search::Subject& subject)
+    explicit SuiteChecker(const Subject& subject)
         : subject_(subject), environment_(subject.runtime, subject.class_path) {}
 
     Failures failures_of(std::span<const WrittenClass> suite) {
@@ -130,14 +130,14 @@ private:
         return failures;
     }
 
-    const search::Subject& subject_;
+    const Subject& subject_;
     worker::Environment environment_;
     worker::Worker compiler_{environment_};
 };
 
 }  // namespace
 
-std::vector<WrittenClass> write_suite(std::vector<TestCase> test_cases, const search::Subject& subject,
+std::vector<WrittenClass> write_suite(std::vector<TestCase> test_cases, const Subject& subject,
                                       const Options& options) {
     for (TestCase& test_case : test_cases) test_case.name = test_name(test_case, subject.program);
     std::ranges::stable_sort(

@@ -34,10 +34,10 @@ Layout TestCase::layout() const {
     return result;
 }
 
-bool TestCase::ends_alike(const Layout& layout, const sequence::SequenceRun& run) const {
+bool TestCase::ends_alike(const Layout& layout, const SequenceRun& run) const {
     if (!run.side_effect.empty()) return false;
     if (thrown.empty()) return run.completed();
-    return run.end == sequence::SequenceRun::End::threw && run.statements_run() + 1 == layout.sequence.size() &&
+    return run.end == SequenceRun::End::threw && run.statements_run() + 1 == layout.sequence.size() &&
            !run.failure.empty() && run.failure.front().type == thrown;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fika/model/program/class.hpp"
-#include "fika/synthesis/sequence/run.hpp"
+#include "search_types.hpp"
 
 namespace fika::generate {
 
@@ -42,7 +42,7 @@ struct TestCase {
 
     [[nodiscard]] Layout layout() const;
     /// Whether the run came to the end, ended as it should, and did no harm.
-    [[nodiscard]] bool ends_alike(const Layout& layout, const sequence::SequenceRun& run) const;
+    [[nodiscard]] bool ends_alike(const Layout& layout, const SequenceRun& run) const;
 };
 
 /// The sequences of the test cases' layouts.

@@ -10,11 +10,11 @@ using sequence::Variable;
 std::string call_key(const sequence::Member& member) { return member.owner + '.' + member.name + member.descriptor; }
 
 /// The first action that does the same in two runs, and something else in the other version.
-std::optional<Variable> first_change(const TestCase& test_case, const sequence::SequenceRun& once,
-                                     const sequence::SequenceRun& again, const sequence::SequenceRun& other) {
+std::optional<Variable> first_change(const TestCase& test_case, const SequenceRun& once, const SequenceRun& again,
+                                     const SequenceRun& other) {
     const Layout layout = test_case.layout();
     if (!test_case.ends_alike(layout, once) || !test_case.ends_alike(layout, again) ||
-        other.end == sequence::SequenceRun::End::abandoned) {
+        other.end == SequenceRun::End::abandoned) {
         return std::nullopt;
     }
     const Variable common = std::min(once.statements_run(), other.statements_run());
@@ -27,7 +27,7 @@ std::optional<Variable> first_change(const TestCase& test_case, const sequence::
 
 }  // namespace
 
-void VersionSample::offer(const sequence::Sequence& sequence, const sequence::SequenceRun& run) {
+void VersionSample::offer(const sequence::Sequence& sequence, const SequenceRun& run) {
     constexpr std::size_t most_for_one_call = 48;
     Reservoir& reservoir =
         by_last_call_[call_key(sequence[std::min(run.statements_run(), sequence.size() - 1)].member)];
@@ -42,7 +42,7 @@ void VersionSample::offer(const sequence::Sequence& sequence, const sequence::Se
     reservoir.kept[slot] = std::move(*test_case);
 }
 
-std::vector<TestCase> VersionSample::differing(search::Runner& runner, search::Runner& other) const {
+std::vector<TestCase> VersionSample::differing(Runner& runner, Runner& other) const {
     constexpr std::size_t most_for_one_change = 2;
     std::map<std::string, std::vector<TestCase>> by_change;
     // One of each call at a time, so that the time limit takes from all alike.
@@ -53,9 +53,9 @@ std::vector<TestCase> VersionSample::differing(search::Runner& runner, search::R
         }
         if (batch.empty()) break;
         const std::vector<sequence::Sequence> sequences = sequences_of(batch);
-        const std::vector<sequence::SequenceRun> there = other.run_in_full(sequences, worker::Fresh::nothing);
-        const std::vector<sequence::SequenceRun> once = runner.run_in_full(sequences, worker::Fresh::nothing);
-        const std::vector<sequence::SequenceRun> again = runner.run_in_full(sequences, worker::Fresh::nothing);
+        const std::vector<SequenceRun> there = other.run_in_full(sequences, worker::Fresh::nothing);
+        const std::vector<SequenceRun> once = runner.run_in_full(sequences, worker::Fresh::nothing);
+        const std::vector<SequenceRun> again = runner.run_in_full(sequences, worker::Fresh::nothing);
         for (std::size_t at = 0; at < batch.size(); ++at) {
             const std::optional<Variable> change = first_change(batch[at], once[at], again[at], there[at]);
             if (!change) continue;
@@ -63,7 +63,7 @@ std::vector<TestCase> VersionSample::differing(search::Runner& runner, search::R
             if (*change + 1 < kept.actions.size()) kept.thrown.clear();
             kept.actions = kept.actions.prefix(*change + 1);
         }
-        if (again.back().end == sequence::SequenceRun::End::abandoned) break;
+        if (again.back().end == SequenceRun::End::abandoned) break;
     }
 
     std::vector<TestCase> shortest;

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "feature_archive.hpp"
-#include "fika/synthesis/search/runner.hpp"
+#include "search_types.hpp"
 
 namespace fika::generate {
 
@@ -13,10 +13,10 @@ class VersionSample {
 public:
     VersionSample(const FeatureArchive& features, std::uint64_t seed) : features_(features), random_(seed) {}
 
-    void offer(const sequence::Sequence& sequence, const sequence::SequenceRun& run);
+    void offer(const sequence::Sequence& sequence, const SequenceRun& run);
 
     /// The shortest few for each call that differs. They have no features.
-    std::vector<TestCase> differing(search::Runner& runner, search::Runner& other) const;
+    std::vector<TestCase> differing(Runner& runner, Runner& other) const;
 
 private:
     struct Reservoir {

@@ -11,11 +11,9 @@ namespace {
 
 using sequence::Sequence;
 
-bool runs_cleanly(const sequence::SequenceRun& run, std::size_t goal) {
-    return search::is_clean(run) && search::hits(run, goal);
-}
+bool runs_cleanly(const SequenceRun& run, std::size_t goal) { return search::is_clean(run) && search::hits(run, goal); }
 
-bool runs_all(const sequence::SequenceRun& run, const Solution& solution) {
+bool runs_all(const SequenceRun& run, const Solution& solution) {
     return search::is_clean(run) &&
            std::ranges::all_of(solution.goals, [&](std::size_t goal) { return search::hits(run, goal); });
 }
@@ -38,7 +36,7 @@ bool calls_hidden_code(const sequence::Statement& statement, construction::Actio
     return action != nullptr && !action->is_public();
 }
 
-std::vector<std::size_t> goals_run_by(const sequence::SequenceRun& run, const std::vector<search::Goal>& goals) {
+std::vector<std::size_t> goals_run_by(const SequenceRun& run, const std::vector<Goal>& goals) {
     std::vector<std::size_t> found;
     for (const worker::Trace::Hit& hit : run.trace.hits) {
         if (hit.probe.index() >= goals.size()) break;
@@ -48,11 +46,11 @@ std::vector<std::size_t> goals_run_by(const sequence::SequenceRun& run, const st
 }
 
 /// Calls that have nothing to do with the last one belong in another test, whatever sites they run.
-Solution WitnessMinimiser::coherent_part(std::size_t goal, const Solution& solution, const sequence::SequenceRun& run) {
+Solution WitnessMinimiser::coherent_part(std::size_t goal, const Solution& solution, const SequenceRun& run) {
     const Sequence& whole = solution.candidate.sequence;
     sequence::Variable last = whole.size() - 1;
     const Sequence part = search::slice(whole, last, whole.size());
-    const sequence::SequenceRun part_run = part.size() < whole.size() ? runner_.run(part) : sequence::SequenceRun();
+    const SequenceRun part_run = part.size() < whole.size() ? runner_.run(part) : SequenceRun();
     const bool takes_part = runs_cleanly(part_run, goal) && part_run.end == run.end;
     return {{takes_part ? part : whole, solution.candidate.package},
             solution.strategy,
@@ -64,14 +62,14 @@ Solution WitnessMinimiser::coherent_part(std::size_t goal, const Solution& solut
 Solution WitnessMinimiser::without_throw(std::size_t goal, Solution solution) {
     constexpr std::size_t tries = 24;
     if (solution.completed) return solution;
-    const search::Candidate& candidate = solution.candidate;
+    const Candidate& candidate = solution.candidate;
     const search::Individual parent =
         state_.individual_of(candidate.sequence, candidate.package, runner_.run(candidate.sequence));
     const construction::Hints& hints = state_.guide_to(state_.goals[goal]).hints();
     for (std::size_t count = 0; count < tries; ++count) {
         Sequence mutant = search::mutant_of(parent, hints, state_.manager);
         if (!state_.admits(mutant)) continue;
-        const sequence::SequenceRun run = runner_.run(mutant);
+        const SequenceRun run = runner_.run(mutant);
         if (search::seconds_lost_by(run) > 0) break;
         if (!run.completed() || !runs_all(run, solution)) continue;
         solution.candidate.sequence = std::move(mutant);
@@ -88,7 +86,7 @@ Sequence WitnessMinimiser::shortened(const Solution& solution, worker::Fresh fre
     bool completes = solution.completed;
     const auto still_works = [&](const Sequence& sequence) {
         if (lost > 0.35 || calls_hidden_code(sequence.statements.back(), state_.manager.actions)) return false;
-        const sequence::SequenceRun run = runner_.run(sequence, fresh);
+        const SequenceRun run = runner_.run(sequence, fresh);
         if (fresh == worker::Fresh::nothing) lost += search::seconds_lost_by(run);
         const bool ends_well = run.completed() || (!completes && run.statements_run() + 1 == sequence.size());
         if (!ends_well || !runs_all(run, solution)) return false;
@@ -99,9 +97,9 @@ Sequence WitnessMinimiser::shortened(const Solution& solution, worker::Fresh fre
                              fresh == worker::Fresh::nothing ? warm_budget : fresh_budget);
 }
 
-sequence::SequenceRun WitnessMinimiser::run_cold(const Sequence& sequence) {
+SequenceRun WitnessMinimiser::run_cold(const Sequence& sequence) {
     const process::Clock::time_point start = process::Clock::now();
-    sequence::SequenceRun run = std::move(runner_.run_from_scratch({&sequence, 1}, worker::Fresh::project).front());
+    SequenceRun run = std::move(runner_.run_from_scratch({&sequence, 1}, worker::Fresh::project).front());
     if (first_cold_run_.count() == 0) first_cold_run_ = process::Clock::now() - start;
     return run;
 }
@@ -109,10 +107,10 @@ sequence::SequenceRun WitnessMinimiser::run_cold(const Sequence& sequence) {
 std::optional<Witness> WitnessMinimiser::witness_for(std::size_t goal, const Solution& best, const Solution& first) {
     // A site in a class initialiser does not run again, and no shorter sequence could keep it. This run uses those up.
     runner_.run(best.candidate.sequence);
-    if (const sequence::SequenceRun again = runner_.run(best.candidate.sequence); runs_cleanly(again, goal)) {
+    if (const SequenceRun again = runner_.run(best.candidate.sequence); runs_cleanly(again, goal)) {
         Solution solution = without_throw(goal, coherent_part(goal, best, again));
         Sequence sequence = shortened(solution, worker::Fresh::nothing);
-        sequence::SequenceRun run = run_cold(sequence);
+        SequenceRun run = run_cold(sequence);
         // Calls may have stayed for the sake of sites that ran only with what was left in static fields.
         const auto is_lost = [&](std::size_t other) { return !search::hits(run, other); };
         if (runs_cleanly(run, goal) && std::erase_if(solution.goals, is_lost) > 0) {
@@ -123,40 +121,40 @@ std::optional<Witness> WitnessMinimiser::witness_for(std::size_t goal, const Sol
     }
 
     // Static state has a part in it.
-    sequence::SequenceRun run = run_cold(first.candidate.sequence);
+    SequenceRun run = run_cold(first.candidate.sequence);
     if (runs_cleanly(run, goal)) {
         Sequence sequence =
             shortened({first.candidate, first.strategy, run.completed(), {goal}}, worker::Fresh::project);
         if (sequence == first.candidate.sequence) return accept(goal, first, std::move(sequence), run);
-        const sequence::SequenceRun again = run_cold(sequence);
+        const SequenceRun again = run_cold(sequence);
         if (runs_cleanly(again, goal)) return accept(goal, first, std::move(sequence), again);
         return accept(goal, first, first.candidate.sequence, run);
     }
-    search::Goal& missed = state_.goals[goal];
-    if (run.end == sequence::SequenceRun::End::abandoned) {
-        missed.reject(search::Miss::out_of_time, {});
+    Goal& missed = state_.goals[goal];
+    if (run.end == SequenceRun::End::abandoned) {
+        missed.reject(Miss::out_of_time, {});
     } else if (!run.side_effect.empty()) {
-        missed.reject(search::Miss::side_effect, run.side_effect);
+        missed.reject(Miss::side_effect, run.side_effect);
     } else {
-        missed.reject(search::Miss::not_proven, "it ran in the search, but not again with new static state");
+        missed.reject(Miss::not_proven, "it ran in the search, but not again with new static state");
         runner_.forget_static_state(missed.rejections == 3);
     }
     return std::nullopt;
 }
 
 std::optional<Witness> WitnessMinimiser::accept(std::size_t goal, const Solution& solution, Sequence sequence,
-                                                const sequence::SequenceRun& run) {
+                                                const SequenceRun& run) {
     sequence = sequence.prefix(run.statements_run() + 1);
     const std::optional<std::string_view> package = home_of(sequence, solution.candidate.package, state_.manager.types);
     if (!package) {
-        state_.goals[goal].reject(search::Miss::not_proven, "no package can see all that the sequence uses");
+        state_.goals[goal].reject(Miss::not_proven, "no package can see all that the sequence uses");
         return std::nullopt;
     }
     if (run.completed()) construction::restore_log_levels(sequence);
     Witness witness{
         std::move(sequence), *package, solution.strategy, run.completed() ? "" : run.failure.front().type, {}};
     for (const std::size_t other : goals_run_by(run, state_.goals)) {
-        state_.goals[other].state = search::Goal::State::witnessed;
+        state_.goals[other].state = Goal::State::witnessed;
         witness.goals.push_back(other);
     }
     return witness;

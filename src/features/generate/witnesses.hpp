@@ -1,14 +1,13 @@
 #pragma once
 
-#include "fika/synthesis/search/runner.hpp"
-#include "fika/synthesis/search/strategy.hpp"
+#include "search_types.hpp"
 
 namespace fika::generate {
 
 /// A candidate that ran a site in a warm JVM.
 struct Solution {
-    search::Candidate candidate;
-    search::StrategyKind strategy = search::StrategyKind::random;
+    Candidate candidate;
+    StrategyKind strategy = StrategyKind::random;
     bool completed = false;
     std::vector<std::size_t> goals;  ///< All that it ran and that needed a witness, in order.
 };
@@ -17,7 +16,7 @@ struct Solution {
 struct Witness {
     sequence::Sequence sequence;
     std::string_view package;
-    search::StrategyKind strategy = search::StrategyKind::random;
+    StrategyKind strategy = StrategyKind::random;
     std::string thrown;  ///< Like `java.io.IOException`, if its last statement throws.
     std::vector<std::size_t> goals;
 };
@@ -25,7 +24,7 @@ struct Witness {
 /// Turns solutions into witnesses.
 class WitnessMinimiser {
 public:
-    WitnessMinimiser(search::SearchState& state, search::Runner& runner) : state_(state), runner_(runner) {}
+    WitnessMinimiser(SearchState& state, Runner& runner) : state_(state), runner_(runner) {}
 
     /// `best` is the solution to prefer. `first` came before the round's others, so it owes nothing to what they left
     /// in static fields. With a witness, its goals are marked. Without one, the goal is told why.
@@ -35,15 +34,15 @@ public:
     [[nodiscard]] process::Clock::duration first_cold_run() const { return first_cold_run_; }
 
 private:
-    Solution coherent_part(std::size_t goal, const Solution& solution, const sequence::SequenceRun& run);
+    Solution coherent_part(std::size_t goal, const Solution& solution, const SequenceRun& run);
     Solution without_throw(std::size_t goal, Solution solution);
     sequence::Sequence shortened(const Solution& solution, worker::Fresh fresh);
-    sequence::SequenceRun run_cold(const sequence::Sequence& sequence);
+    SequenceRun run_cold(const sequence::Sequence& sequence);
     std::optional<Witness> accept(std::size_t goal, const Solution& solution, sequence::Sequence sequence,
-                                  const sequence::SequenceRun& run);
+                                  const SequenceRun& run);
 
-    search::SearchState& state_;
-    search::Runner& runner_;
+    SearchState& state_;
+    Runner& runner_;
     process::Clock::duration first_cold_run_{};
 };
 
@@ -51,7 +50,7 @@ private:
 bool calls_hidden_code(const sequence::Statement& statement, construction::Actions& actions);
 
 /// Those that it ran, and that need a witness.
-std::vector<std::size_t> goals_run_by(const sequence::SequenceRun& run, const std::vector<search::Goal>& goals);
+std::vector<std::size_t> goals_run_by(const SequenceRun& run, const std::vector<Goal>& goals);
 
 /// One test that leaves static state behind, and one that then fails or does harm. They can be the same.
 struct Conflict {
@@ -61,6 +60,6 @@ struct Conflict {
 };
 
 /// A build runs all tests in one JVM, in an order of its own. This runs them forwards and backwards.
-std::optional<Conflict> find_conflict(std::span<const Witness* const> witnesses, search::Runner& runner);
+std::optional<Conflict> find_conflict(std::span<const Witness* const> witnesses, Runner& runner);
 
 }  // namespace fika::generate

@@ -200,9 +200,8 @@ bool is_plain_data_in_jdk(std::string_view class_name) {
     if (class_name.ends_with("Exception") || class_name.ends_with("Error")) return true;
     if (class_name.starts_with("java/util/Timer") || class_name.starts_with("java/util/Formatter")) return false;
     const std::string_view package = class_name.substr(0, class_name.rfind('/'));
-    for (const std::string_view each :
-         {"java/util", "java/util/concurrent/atomic", !plain, "java/util/zip", "java/util/jar", "java/text",
-          "java/time", "java/awt/geom", "org/xml/sax/helpers"}) {
+    for (const std::string_view each : {"java/util", "java/util/concurrent/atomic", "java/util/zip", "java/util/jar",
+                                        "java/text", "java/time", "java/awt/geom", "org/xml/sax/helpers"}) {
         if (package == each) return true;
     }
     return class_name == "java/awt/Color" || class_name == "java/awt/Point" || class_name == "java/awt/Rectangle";

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fika/model/program/subtypes.hpp"
 #include "fika/synthesis/search/editing.hpp"
 #include "odds.hpp"
 
@@ -30,10 +31,7 @@ const Class* class_at_run_time(const sequence::Types& types, const sequence::Sta
 Pool::Bucket& Pool::bucket_of(const Class& type) {
     if (Bucket* const* known = lookup(by_class_, &type)) return **known;
     Bucket& bucket = *(by_class_[&type] = &buckets_.emplace_back());
-    const program::Lineage& lineage = types_.program().lineage(type);
-    for (const auto* group : {&lineage.classes, &lineage.interfaces}) {
-        for (const Class* above : *group) by_supertype_[above].push_back(&bucket);
-    }
+    for_each_supertype(types_.program(), type, [&](const Class& above) { by_supertype_[&above].push_back(&bucket); });
     return bucket;
 }
 

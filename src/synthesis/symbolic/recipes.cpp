@@ -206,7 +206,7 @@ void Recipes::add_subtypes(Makers& makers, const Class& type, const Type& wanted
     std::ranges::copy_if(catalogue().subtypes(type), std::back_inserter(subtypes), [&](const Class* below) {
         return below != &type && types_.is_accessible(descriptor_of(below->name()), package());
     });
-    std::ranges::stable_partition(subtypes, &Class::in_project);
+    std::ranges::stable_sort(subtypes, std::greater(), &Class::in_project);
     subtypes.resize(std::min(subtypes.size(), most_subtypes));
     for (const Class* below : subtypes) {
         if (!add_constructors(makers, *below, wanted)) add_statics(makers, declared_in(*below, wanted), wanted);
