@@ -53,7 +53,8 @@ void write_statement(JsonWriter& json, const Statement& statement) {
     const auto add = [&](std::string_view key, std::string_view text) {
         if (!text.empty()) json.key(key).string(text);
     };
-    json.begin_object().key("operation").string(operation_words.at(static_cast<std::size_t>(statement.operation)));
+    json.begin_object(JsonWriter::Layout::one_line);
+    json.key("operation").string(operation_words.at(static_cast<std::size_t>(statement.operation)));
     add("type", statement.type);
     add("genericType", statement.generic_type);
     add("owner", statement.member.owner);

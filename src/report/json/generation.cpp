@@ -13,6 +13,7 @@ void write_site_result(JsonWriter& json, const GenerationReport& report, const S
     const reach::Site& site = report.findings.sites[result.site];
     json.begin_object();
     write_site_keys(json, program, site);
+    json.key("module").string_or_null(report.findings.module(result.site).name);
     json.key("dependency").optional(report.findings.attribution[result.site].name);
     json.key("result").string(result.scenario ? "proven" : "missed");
     if (result.scenario) {

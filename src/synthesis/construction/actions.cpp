@@ -27,30 +27,12 @@ std::string key_of(const classfile::MemberRef& member) {
 }
 
 std::vector<std::string> parameter_roles(const Method& method) {
-    std::vector<unsigned> slots;
-    unsigned next = method.access().is_static() ? 0 : 1;
-    for (const classfile::Type type : classfile::parse_method_type(method.descriptor()).parameters) {
-        slots.push_back(std::exchange(next, next + type.slots()));
-    }
-    std::vector<std::string> roles(slots.size(), lower_case(method.name()));
-    try {
-        const classfile::ConstantPool& pool = method.owner->file().pool;
-        const auto table = method.code().attributes.find(pool, "LocalVariableTable");
-        if (!table) return roles;
-        BigEndianReader reader(*table);
-        for (unsigned count = reader.u16(); count > 0; --count) {
-            const bool is_parameter = reader.u32() >> 16U == 0;
-            const std::string_view name = pool.utf8(reader.u16());
-            reader.u16();
-            const auto slot = std::ranges::find(slots, unsigned{reader.u16()});
-            if (!is_parameter || slot == slots.end()) continue;
-            std::string& role = roles[static_cast<std::size_t>(slot - slots.begin())];
-            if (slots.size() != 1 || !role.starts_with("set")) role.clear();
-            role += lower_case(name);
-        }
-    } catch (const FormatError&) {
-        return roles;
-    }
+    const std::vector<std::string_view> names = parameter_names(method);
+    const std::string own = lower_case(method.name());
+    const std::string prefix = names.size() == 1 && own.starts_with("set") ? own : "";
+    std::vector<std::string> roles;
+    roles.reserve(names.size());
+    for (const std::string_view name : names) roles.push_back(name.empty() ? own : prefix + lower_case(name));
     return roles;
 }
 
@@ -77,6 +59,31 @@ bool looks_like_setter(const Action& action) {
 }
 
 }  // namespace
+
+std::vector<std::string_view> parameter_names(const Method& method) {
+    std::vector<unsigned> slots;
+    unsigned next = method.access().is_static() ? 0 : 1;
+    for (const classfile::Type type : classfile::parse_method_type(method.descriptor()).parameters) {
+        slots.push_back(std::exchange(next, next + type.slots()));
+    }
+    std::vector<std::string_view> names(slots.size());
+    try {
+        const classfile::ConstantPool& pool = method.owner->file().pool;
+        const auto table = method.code().attributes.find(pool, "LocalVariableTable");
+        if (!table) return names;
+        BigEndianReader reader(*table);
+        for (unsigned count = reader.u16(); count > 0; --count) {
+            const bool is_parameter = reader.u32() >> 16U == 0;
+            const std::string_view name = pool.utf8(reader.u16());
+            reader.u16();
+            const auto slot = std::ranges::find(slots, unsigned{reader.u16()});
+            if (is_parameter && slot != slots.end()) names[static_cast<std::size_t>(slot - slots.begin())] = name;
+        }
+    } catch (const FormatError&) {
+        names.assign(slots.size(), {});
+    }
+    return names;
+}
 
 bool is_later_supertype(std::string_view type, std::string_view supertype) {
     if (supertype == "Ljava/lang/Comparable;")

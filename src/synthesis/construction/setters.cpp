@@ -9,8 +9,10 @@ namespace fika::construction {
 
 using classfile::Opcode;
 
-Setters::Setters(const callgraph::CallGraph& graph, Actions& actions) : graph_(graph), actions_(actions) {
-    for (const program::Class* type : graph.program().classes()) {
+Setters::Setters(const callgraph::CallGraph& graph, const program::Program& view, Actions& actions)
+    : graph_(graph), view_(view), actions_(actions) {
+    for (const program::Class* type : view.classes()) {
+        if (!view.sees(*type)) continue;
         for (const program::Method& method : type->methods()) {
             if (!method.name().starts_with('<')) scan(method);
         }
@@ -20,7 +22,7 @@ Setters::Setters(const callgraph::CallGraph& graph, Actions& actions) : graph_(g
 void Setters::scan(const program::Method& method) {
     const classfile::ConstantPool& pool = method.owner->file().pool;
     const auto note = [&](const classfile::MemberRef& named) {
-        const classfile::FieldInfo* field = resolve_field(graph_.program(), named).member;
+        const classfile::FieldInfo* field = resolve_field(view_, named).member;
         if (field == nullptr) return;
         std::vector<program::MethodId>& writers = writers_[field];
         if (writers.empty() || writers.back() != method.id) writers.push_back(method.id);
@@ -42,7 +44,7 @@ void Setters::scan(const program::Method& method) {
 
 const std::vector<Action*>& Setters::of(const classfile::MemberRef& field) {
     constexpr std::size_t most_methods = 12;
-    const program::Program& program = graph_.program();
+    const program::Program& program = view_;
     const auto resolved = resolve_field(program, field);
     if (const auto* known = lookup(setters_, resolved.member)) return *known;
     std::vector<Action*> setters;
@@ -53,7 +55,7 @@ const std::vector<Action*>& Setters::of(const classfile::MemberRef& field) {
     std::vector<program::MethodId> methods = writers_[resolved.member];
     for (std::size_t at = 0; at < std::min(methods.size(), most_methods); ++at) {
         const program::Method& method = program[methods[at]];
-        if (method.name().starts_with('<')) continue;
+        if (method.name().starts_with('<') || !view_.sees(*method.owner)) continue;
         if (Action* action = actions_.of(method); action != nullptr && action->is_public()) {
             setters.push_back(action);
             continue;

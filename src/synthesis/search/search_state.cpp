@@ -71,7 +71,7 @@ SearchState::SearchState(const Subject& subject, std::vector<Goal> wanted,
       probes(program, std::move(all_probes)),
       archive(probes.probes.size()),
       goals(std::move(wanted)),
-      setters_(findings.graph, manager.actions) {}
+      setters_(findings.graph, program, manager.actions) {}
 
 const Guide& SearchState::guide_to(Goal& goal) {
     if (!goal.guide) {

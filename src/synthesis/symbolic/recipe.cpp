@@ -4,9 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "fika/input/classfile/descriptor.hpp"
-#include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/synthesis/construction/actions.hpp"
 
 namespace fika::symbolic {
 namespace {
@@ -104,26 +103,6 @@ private:
     Assembler out_;
 };
 
-/// By slot.
-std::map<unsigned, std::string_view> first_locals(const program::Method& method) {
-    const classfile::ConstantPool& pool = method.owner->file().pool;
-    std::map<unsigned, std::string_view> names;
-    try {
-        BigEndianReader table(
-            method.code().attributes.find(pool, "LocalVariableTable").value_or(std::string_view("\0\0", 2)));
-        for (unsigned count = table.u16(); count > 0; --count) {
-            const unsigned start = table.u16();
-            table.skip(2);
-            const std::string_view name = pool.utf8(table.u16());
-            table.skip(2);
-            if (const unsigned slot = table.u16(); start == 0) names.emplace(slot, name);
-        }
-    } catch (const FormatError&) {
-        names.clear();
-    }
-    return names;
-}
-
 }  // namespace
 
 Variable Recipe::add_hole(std::string name, sequence::Type of) {
@@ -186,14 +165,9 @@ Routine compile(const Recipe& recipe, const sequence::Types& types, bool is_exac
 }
 
 std::vector<std::string> parameter_names(const program::Method& method) {
-    const std::map<unsigned, std::string_view> locals = first_locals(method);
     std::vector<std::string> names;
-    unsigned slot = method.access().is_static() ? 0 : 1;
-    for (const classfile::Type type : classfile::parse_method_type(method.descriptor()).parameters) {
-        const auto found = locals.find(slot);
-        names.push_back(found != locals.end() ? std::string(found->second) : fmt::format("arg{}", names.size()));
-        slot += type.slots();
-    }
+    for (const std::string_view name : construction::parameter_names(method))
+        names.push_back(name.empty() ? fmt::format("arg{}", names.size()) : std::string(name));
     return names;
 }
 

@@ -16,7 +16,7 @@ struct Block {
     bool operator==(const Block&) const = default;
 };
 
-/// As share/schemas/building_blocks.schema.json has it.
+/// As share/schemas/building_blocks.schema.json has it, with a line for each statement.
 std::string blocks_json(std::span<const Block> blocks);
 
 /// Where to write them: `building_blocks.json`, or a name with a version if the user has edited that file.

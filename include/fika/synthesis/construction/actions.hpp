@@ -80,6 +80,9 @@ private:
     HashMap<const program::Class*, std::unique_ptr<Repertoire>> repertoires_;
 };
 
+/// One for each parameter, from the debug information. It is empty where that has none.
+std::vector<std::string_view> parameter_names(const program::Method& method);
+
 /// Whether a class of the JDK got that supertype only after Java 8, so that older tests cannot use it as one.
 bool is_later_supertype(std::string_view type, std::string_view supertype);
 

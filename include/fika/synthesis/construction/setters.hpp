@@ -8,7 +8,7 @@ namespace fika::construction {
 /// Knows which calls can change a field of the project.
 class Setters {
 public:
-    Setters(const callgraph::CallGraph& graph, Actions& actions);
+    Setters(const callgraph::CallGraph& graph, const program::Program& view, Actions& actions);
 
     /// The methods that assign the field or change what it holds, or else their callers. Also the field itself.
     const std::vector<Action*>& of(const classfile::MemberRef& field);
@@ -17,6 +17,7 @@ private:
     void scan(const program::Method& method);
 
     const callgraph::CallGraph& graph_;
+    const program::Program& view_;
     Actions& actions_;
     HashMap<const classfile::FieldInfo*, std::vector<program::MethodId>> writers_;
     HashMap<const classfile::FieldInfo*, std::vector<Action*>> setters_;
