@@ -1,5 +1,6 @@
 """`analyze .` on builds that real Maven and Gradle made. The expected verdicts follow from the projects' tests."""
 
+import json
 import os
 import re
 import shlex
@@ -142,13 +143,18 @@ def test_reports_stand_in_for_exec_files(shop, tmp_path, removed):
     assert found == {**SHOP, "StringUtils.upperCase": (LANG, "uncovered")}
 
 
-def test_the_advised_maven_command_supplies_the_class_path(maven_shop, tmp_path):
+STOCK_COMMAND = "mvn test-compile dependency:build-classpath -Dmdep.outputFile=target/fika-classpath.txt"
+
+
+@pytest.mark.parametrize("command", [None, STOCK_COMMAND], ids=["advised", "stock plugin"])
+def test_a_maven_command_supplies_the_class_path(maven_shop, tmp_path, command):
     project = copy_without(maven_shop, tmp_path, "surefire-reports")
     before = analyze(project, cwd=tmp_path, output="before")
     # The POMs name the direct dependencies, but not what those bring with them.
     assert answers(before)["StringUtils.capitalize"] == (LANG, "covered")
 
-    shell(advised_command(before), tmp_path)
+    advised = advised_command(before)
+    shell(command or advised, project if command else tmp_path)
     after = analyze(project, cwd=tmp_path, output="after")
     assert answers(after) == {**SHOP, UNTESTED_MODULE: (CSV, "uncovered")}
     assert after.diagnostic_codes == []
@@ -180,6 +186,19 @@ def test_a_spring_boot_folder_needs_no_options(greeter, tmp_path):
     analysis = analyze_folder(greeter, tmp_path)
     assert answers(analysis) == GREETER
     assert analysis.diagnostic_codes == []
+
+
+def test_a_provided_library_ships_if_spring_boot_packs_it(greeter, tmp_path):
+    project = copy_without(greeter, tmp_path)
+    pom = project / "pom.xml"
+    provided = "".join(
+        f"<dependency><groupId>{group}</groupId><artifactId>{name}</artifactId><scope>provided</scope></dependency>"
+        for group, name in [("org.slf4j", "slf4j-api"), ("org.opentest4j", "opentest4j")]
+    )
+    pom.write_text(pom.read_text().replace("<dependencies>", f"<dependencies>{provided}"))
+    (module,) = json.loads(analyze(project, "--format", "json", cwd=tmp_path, output="out").stdout)["modules"]
+    scopes = {each["name"].split(":")[1]: each["scope"] for each in module["dependencies"]}
+    assert (scopes["slf4j-api"], scopes["opentest4j"]) == ("compile", "provided")
 
 
 @pytest.mark.parametrize("form", ["jar", "unpacked", "folder without a record"])

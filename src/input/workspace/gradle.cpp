@@ -86,8 +86,9 @@ ModuleLayout describe_project(const Path& folder, const Path& root, std::vector<
     Module& module = layout.module;
     if (is_file(description_of(folder))) {
         append(listed, read_description(description_of(folder), layout, stores, context.limits));
-        module.uses.emplace();
-    } else {
+        if (module.knows_class_path) module.uses.emplace();
+    }
+    if (!module.knows_class_path && module.class_path.empty()) {
         module.class_path = packaged_libraries(layout.output / "libs", context);
         module.knows_class_path = !module.class_path.empty();
     }
@@ -126,7 +127,7 @@ std::vector<ModuleLayout> describe_projects(std::vector<Path> folders, const Pat
         const Path folder = folders[at];
         if (!seen.insert(folder).second) continue;
         ModuleLayout& project = projects.emplace_back(describe_project(folder, root, listed, stores, context));
-        project.is_asked_for = asked_for == root || is_within(folder, asked_for);
+        project.is_asked_for = asked_for == root || lies_in(folder, asked_for);
         project.is_optional = folder != root && !listed.empty() && std::ranges::count(listed, folder) == 0;
         if (folder == root) append(folders, listed);
     }

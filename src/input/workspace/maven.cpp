@@ -133,7 +133,7 @@ public:
         // A description can name modules that the POMs do not show.
         for (std::size_t at = 0; at < reactor_.size(); ++at) {
             for (const Path& child : describe(reactor_[at])) add_child(at, child / "pom.xml");
-            while (!is_within(reactor_[at].layout.module.folder, checkout_)) checkout_ = checkout_.parent_path();
+            while (!lies_in(reactor_[at].layout.module.folder, checkout_)) checkout_ = checkout_.parent_path();
         }
         ask_for(folder / "pom.xml");
     }

@@ -41,7 +41,7 @@ std::vector<std::string> read_report(const Path& report, const Pom& pom) {
 /// Where the checkout lay when the tests ran, told by the module's own folders in the record.
 std::optional<std::string> recorded_root(const std::vector<std::string>& elements, const Pom& pom, const Path& root) {
     for (const Path& own : {pom.test_classes, pom.classes}) {
-        if (!is_within(own, root)) continue;
+        if (!lies_in(own, root)) continue;
         const std::string_view suffix = std::string_view(own.native()).substr(root.native().size());
         for (const std::string& element : elements) {
             if (element.ends_with(suffix)) return element.substr(0, element.size() - suffix.size());
@@ -70,7 +70,7 @@ std::vector<Dependency> locate_elements(const std::vector<std::string>& elements
     const std::optional<std::string> old_root = recorded_root(elements, pom, root);
     std::vector<Dependency> classpath;
     for (const std::string& element : elements) {
-        const bool in_checkout = old_root && is_within(element, *old_root);
+        const bool in_checkout = old_root && lies_in(element, *old_root);
         classpath.push_back({stores.locate(in_checkout ? root.native() + element.substr(old_root->size()) : element)});
     }
     return classpath;

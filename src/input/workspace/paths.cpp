@@ -16,12 +16,6 @@ Path resolved(const Path& path) {
     return result.has_filename() ? result : result.parent_path();
 }
 
-bool is_within(const Path& path, const Path& folder) {
-    const std::string& inner = path.native();
-    const std::string& outer = folder.native();
-    return inner.starts_with(outer) && (inner.size() == outer.size() || inner[outer.size()] == '/' || outer == "/");
-}
-
 bool is_present(const Path& path) {
     std::error_code ignored;
     return exists(path, ignored);

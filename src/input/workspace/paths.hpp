@@ -16,9 +16,6 @@ constexpr std::string_view nested_mark = "!/";
 /// Absolute, with links resolved as far as the path exists, so that equal places have equal names.
 Path resolved(const Path& path);
 
-/// Both must be resolved. A folder is within itself.
-bool is_within(const Path& path, const Path& folder);
-
 bool is_present(const Path& path);
 bool has_extension(const Path& path, std::string_view lower_case_extension);
 std::vector<Path> files_with_extension(const Path& folder, std::string_view lower_case_extension);

@@ -18,9 +18,8 @@ bool is_missing(const Path& element) { return !contains(element.native(), nested
 
 bool is_gradle_output(const Path& output, const Path& element) {
     if (contains(element.native(), nested_mark)) return is_file(output / "libs" / element.filename());
-    return is_within(element, output) &&
-           (is_within(element, output / "libs") || is_within(element, output / "classes") ||
-            is_within(element, output / "resources"));
+    return lies_in(element, output) && (lies_in(element, output / "libs") || lies_in(element, output / "classes") ||
+                                        lies_in(element, output / "resources"));
 }
 
 bool is_maven_output(const ModuleLayout& owner, const Path& element, const Limits& limits) {

@@ -519,6 +519,15 @@ TEST_F(Builds, GradlesClassPathsGiveTheScopes) {
                             testing::EndsWith("driver-1.jar")));
 }
 
+TEST_F(Builds, ADescriptionThatSaysItIsUnresolvedAsksForAnother) {
+    write({{"build.gradle.kts", ""},
+           {"build/classes/kotlin/jvm/main/A.class", ""},
+           {"build/fika-classpath.txt", "# name: app\n# unresolved: yes\n"}});
+    const Build build = find();
+    EXPECT_FALSE(build.modules.at(0).knows_class_path);
+    EXPECT_THAT(build.classpath_command, HasSubstr("fikaClasspath"));
+}
+
 TEST_F(Builds, WithoutTheInitScriptSourceSetsAreToldByTheirNamesAndResults) {
     write({{"build.gradle", ""}, {"build/test-results/smoke/TEST-A.xml", ""}});
     for (const std::string set : {"main", "client", "java11", "test", "integrationTest", "smoke"}) {

@@ -45,7 +45,8 @@ final class Description {
     }
 
     private String encoding() {
-        Xpp3Dom compiler = project.getGoalConfiguration("org.apache.maven.plugins", "maven-compiler-plugin", null, null);
+        Xpp3Dom compiler =
+                project.getGoalConfiguration("org.apache.maven.plugins", "maven-compiler-plugin", null, null);
         if (compiler != null && compiler.getChild("encoding") != null) {
             return compiler.getChild("encoding").getValue();
         }
@@ -57,7 +58,8 @@ final class Description {
     private DependencyResolutionResult resolve(ProjectDependenciesResolver resolver) {
         try {
             return resolver.resolve(new DefaultDependencyResolutionRequest(project, session.getRepositorySession())
-                    .setResolutionFilter((node, parents) -> node.getArtifact() == null || module(node.getArtifact()) == null));
+                    .setResolutionFilter(
+                            (node, parents) -> node.getArtifact() == null || module(node.getArtifact()) == null));
         } catch (DependencyResolutionException error) {
             lines.add("# unresolved: yes"); // The message can hold the address of a repository, with its password.
             return error.getResult();
@@ -113,7 +115,8 @@ final class Description {
     private String spell(String file) {
         Path folder = project.getBasedir().toPath();
         Path path = folder.resolve(file).normalize();
-        boolean inCheckout = session.getAllProjects().stream().anyMatch(module -> path.startsWith(module.getBasedir().toPath()));
+        boolean inCheckout = session.getAllProjects().stream()
+                .anyMatch(module -> path.startsWith(module.getBasedir().toPath()));
         return (inCheckout ? folder.relativize(path) : path).toString();
     }
 }
