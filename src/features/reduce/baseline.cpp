@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "fika/input/source/flaws.hpp"
+#include "fika/model/program/subtypes.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
 
@@ -15,13 +16,9 @@ TestScope scope_of(const TestName& test, const Codebase& codebase) {
     const program::Class* type = codebase.find_class(test.type);
     if (type == nullptr) throw InputError(test.type, "there is no such test class", "Check its name");
     TestScope scope{.method = test.method};
-    const program::Lineage& lineage = codebase.program().lineage(*type);
-    for (const auto* supertypes : {&lineage.classes, &lineage.interfaces}) {
-        for (const program::Class* supertype : *supertypes) {
-            if (supertype->is_test() || supertype == type)
-                scope.classes.push_back(replaced(supertype->name(), '/', '.'));
-        }
-    }
+    for_each_supertype(codebase.program(), *type, [&](const program::Class& supertype) {
+        if (supertype.is_test() || &supertype == type) scope.classes.push_back(replaced(supertype.name(), '/', '.'));
+    });
     return scope;
 }
 

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "fika/input/source/structure.hpp"
+#include "fika/model/program/subtypes.hpp"
 #include "fika/model/sourcemap/class_names.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
@@ -72,23 +73,19 @@ void Codebase::link() {
         const bool is_top_level = source::outer_class(program_, *type) == nullptr;
         if (is_top_level) by_name[after_last(type->name(), '/')].push_back(type);
     }
-    const auto note = [&](const Class& type, UnitId user, std::vector<UnitId> Unit::*list) {
-        const program::Lineage& lineage = program_.lineage(type);
-        for (const auto* supertypes : {&lineage.classes, &lineage.interfaces}) {
-            for (const Class* supertype : *supertypes) {
-                if (!supertype->in_project() || unit_of(*supertype) == user) continue;
-                std::vector<UnitId>& ids = units_[unit_of(*supertype)].*list;
-                if (ids.empty() || ids.back() != user) ids.push_back(user);
-            }
-        }
+    const auto add_user = [&](const Class& type, UnitId user) {
+        for_each_supertype(program_, type, [&](const Class& supertype) {
+            if (!supertype.in_project() || unit_of(supertype) == user) return;
+            std::vector<UnitId>& users = units_[unit_of(supertype)].users;
+            if (users.empty() || users.back() != user) users.push_back(user);
+        });
     };
     for (std::size_t at = 0; at < units_.size(); ++at) {
         const UnitId user(at);
-        for (const Class* type : units_[user].classes) note(*type, user, &Unit::subclasses);
         for (const std::string_view word : units_[user].words) {
             for_each_class_name(word, [&](std::string_view name) {
                 if (const auto* types = lookup(by_name, name)) {
-                    for (const Class* type : *types) note(*type, user, &Unit::users);
+                    for (const Class* type : *types) add_user(*type, user);
                 }
             });
         }

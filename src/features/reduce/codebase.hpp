@@ -15,8 +15,7 @@ struct Unit {
     std::vector<const program::Class*> classes;
     std::optional<source::SourceFile> source;  ///< Only if it is Java.
     std::vector<std::string_view> words;       ///< Of its source and its constant pools. Sorted.
-    std::vector<UnitId> users;       ///< The others that mention one of its classes, or a subtype of one. Sorted.
-    std::vector<UnitId> subclasses;  ///< Those of them that declare such a subtype. Sorted.
+    std::vector<UnitId> users;  ///< The others that mention one of its classes, or a subtype of one. Sorted.
 
     [[nodiscard]] bool is_test() const { return classes.front()->is_test(); }
     [[nodiscard]] bool mentions(std::string_view word) const { return std::ranges::binary_search(words, word); }

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "fika/input/source/java_text.hpp"
+#include "fika/model/program/subtypes.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::reduce {
@@ -65,17 +66,15 @@ private:
     void add_members_of(const Class& type) {
         const program::Lineage& lineage = codebase_.program().lineage(type);
         is_open_ |= !lineage.missing_superclass.empty() || !lineage.missing_interfaces.empty();
-        for (const auto* supertypes : {&lineage.classes, &lineage.interfaces}) {
-            for (const Class* supertype : *supertypes) {
-                if (is_own(*supertype)) continue;
-                const classfile::ClassFile& file = supertype->file();
-                for (const classfile::Member& field : file.fields) add(field.name, field.access);
-                for (const classfile::Member& method : file.methods) add(method.name, method.access);
-                for (const classfile::InnerClass& nested : file.inner_classes) {
-                    if (nested.outer == file.name) add(nested.simple_name, nested.access);
-                }
+        for_each_supertype(codebase_.program(), type, [&](const Class& supertype) {
+            if (is_own(supertype)) return;
+            const classfile::ClassFile& file = supertype.file();
+            for (const classfile::Member& field : file.fields) add(field.name, field.access);
+            for (const classfile::Member& method : file.methods) add(method.name, method.access);
+            for (const classfile::InnerClass& nested : file.inner_classes) {
+                if (nested.outer == file.name) add(nested.simple_name, nested.access);
             }
-        }
+        });
     }
 
     void add(std::string_view name, classfile::Access access) {

@@ -98,7 +98,7 @@ private:
         for (const workspace::Build& build : project_.builds) {
             for (const workspace::Module& module : build.modules) {
                 const auto& all = project_.inputs.modules;
-                const auto found = std::ranges::find(all, module.folder, &program::ModuleInputs::folder);
+                const auto found = std::ranges::find(all, module.name, &program::ModuleInputs::name);
                 if (found != all.end()) visit(ModuleId(static_cast<std::size_t>(found - all.begin())), module);
             }
         }

@@ -145,7 +145,12 @@ bool IncrementalCompiler::is_affected(UnitId user, UnitId changed, const Abi::Ch
     if (change.is_sweeping) return true;
     if (can_compile(user)) {
         // A subclass can come to lack a method without ever naming it.
-        return std::ranges::binary_search(codebase_[changed].subclasses, user) ||
+        const auto extends_it = [&](const program::Class* type) {
+            const program::Lineage& lineage = codebase_.program().lineage(*type);
+            return std::ranges::any_of(codebase_[changed].classes,
+                                       [&](const program::Class* other) { return lineage.includes(*other); });
+        };
+        return std::ranges::any_of(unit.classes, extends_it) ||
                std::ranges::any_of(change.items, [&](const Abi::Item& item) { return unit.mentions(item.name); });
     }
     return std::ranges::any_of(change.items, [&](const Abi::Item& item) {
