@@ -67,6 +67,28 @@
               <stripVersion>true</stripVersion>
             </configuration>
           </execution>
+          <!-- Apart from the rest, since its engine would join every run of the JUnit Platform. -->
+          <execution>
+            <id>jqwik</id>
+            <phase>validate</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <outputDirectory>${tools}/frameworks/jqwik</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>net.jqwik</groupId>
+                  <artifactId>jqwik-api</artifactId>
+                  <version>1.9.3</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>net.jqwik</groupId>
+                  <artifactId>jqwik-engine</artifactId>
+                  <version>1.9.3</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

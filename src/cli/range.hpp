@@ -1,8 +1,6 @@
 #pragma once
 
-#include <future>
-
-#include "fika/features/select/scope.hpp"
+#include "fika/features/select/change_reader.hpp"
 #include "session.hpp"
 #include "test_inputs.hpp"
 
@@ -19,28 +17,13 @@ struct RangeOptions {
     [[nodiscard]] bool is_given() const;
 };
 
-/// Asks git what changed, on a thread of its own, so that the classes can load meanwhile.
-class ChangeReader {
-public:
-    /// `own_files` are those that the command reads or writes, and that are no part of the change.
-    ChangeReader(Session& session, const RangeOptions& range, const TestInputs& tests, select::Links links,
-                 std::vector<Path> own_files, select::DiffOptions options);
+/// Starts to read the change. `own_files` are those that the command reads or writes, which are no part of it.
+select::ChangeReader start_reading(Session& session, const RangeOptions& range, const TestInputs& tests,
+                                   const select::Links& links, std::vector<Path> own_files,
+                                   select::DiffOptions options);
 
-    /// Of the session's program. It must come before the other two.
-    const select::Scope& scope();
-    [[nodiscard]] const vcs::Repository& repository() const { return *repository_; }
-    [[nodiscard]] const select::Layout& layout() const { return *layout_; }
-    [[nodiscard]] const select::Links& links() const { return links_; }
-
-private:
-    Session& session_;
-    select::Links links_;
-    std::optional<vcs::Repository> repository_;
-    std::optional<select::Layout> layout_;
-    std::optional<select::Diff> diff_;
-    std::optional<select::Scope> scope_;
-    std::future<void> reading_;  ///< Last, so that it is waited for before the rest is destroyed.
-};
+/// The change to the session's program.
+select::Scope finish_reading(Session& session, const select::ChangeReader& reader);
 
 /// For `Needs::change`. Empty if no range is given.
 std::function<AffectedSites(Session&)> change_of(const RangeOptions& range);

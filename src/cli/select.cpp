@@ -1,12 +1,10 @@
-#include <algorithm>
-
 #include "fika/report/json/selection.hpp"
 #include "fika/report/runners/junit_xml.hpp"
 #include "fika/report/runners/test_filters.hpp"
 #include "fika/report/text/selection.hpp"
 #include "fika/support/base/strings.hpp"
+#include "jvm_options.hpp"
 #include "range.hpp"
-#include "selected_run.hpp"
 
 namespace fika::cli {
 namespace {
@@ -15,13 +13,14 @@ class Select final : public Command {
 public:
     Usage usage() override {
         std::vector<Flag> own = range_.flags(true);
-        own.insert(
-            own.end(),
-            {{"--level", "class|method", &level_, "Method level selects fewer, and can miss a test (default: class)"},
-             {"--links", "FILE", &links_, "JSON of explicit links and of the URLs that tests visit. Repeatable"},
-             {"--filter", "surefire|surefire-excludes|gradle|junit", &filter_, "Print a filter for this tool instead"},
-             {"--run", "", &run_, "Run the selection, write TEST-selected.xml, and exit with 1 if a test fails"},
-             jvm_.flags().front()});
+        own.insert(own.end(),
+                   {{"--level", "class|method", &level_,
+                     "Select classes, or only methods, which can miss a test (default: class)"},
+                    {"--links", "FILE", &links_, "JSON of explicit links and of the URLs that tests visit. Repeatable"},
+                    {"--filter", "surefire|surefire-excludes|gradle|junit", &filter_,
+                     "Print only a test filter for this tool"},
+                    {"--run", "", &run_, "Run the selection, write TEST-selected.xml, and exit with 1 if a test fails"},
+                    jvm_.flags().front()});
         return {"select",
                 "Which tests does this change affect?",
                 {"select . --from origin/main --merge-base", "select . --from LATEST_COMMIT --level method --run",
@@ -40,15 +39,16 @@ public:
                                              .analyses_tests = true,
                                              .test_classes = tests_.classes});
         const TestInputs tests = find_tests(tests_, session.inputs());
-        ChangeReader change(session, range_, tests, select::Links::read(links_, session.context().limits),
-                            {links_.begin(), links_.end()}, {.finds_issues = filter_.empty()});
+        const select::Links links = select::Links::read(links_, session.context().limits);
+        const select::ChangeReader change = start_reading(session, range_, tests, links, {links_.begin(), links_.end()},
+                                                          {.finds_issues = filter_.empty()});
         const callgraph::CallGraph& calls = session.graph();
-        const select::Scope& scope = change.scope();
+        const select::Scope scope = finish_reading(session, change);
 
         session.stages().begin("select tests");
-        const select::Selection selection = select_tests(
-            calls, scope, change.links(), level_ == "method" ? select::Level::methods : select::Level::classes,
-            change.repository(), change.layout(), session.context());
+        const select::Selection selection =
+            select_tests(calls, scope, links, level_ == "method" ? select::Level::methods : select::Level::classes,
+                         change.repository(), change.layout(), session.context());
         session.stages().end(counted(selection.suite->classes.size(), "test class", "test classes"));
         if (selection.suite->classes.empty() && selection.suite->scenarios.empty()) {
             throw InputError(
@@ -57,27 +57,36 @@ public:
         }
         if (!filter_.empty()) {
             session.finish({});
-            print(filter_of(selection));
+            print(filter_of(targets_of(selection)));
             return ExitStatus::done;
         }
 
         report::Selected selected{session.program(), scope, selection};
-        worker::TestRun run;
+        const select::Run run = run_ ? run_tests(session, selection) : select::Run();
         if (run_) {
-            selected.run = &(run = run_selection(session, jvm_, tests, selection, change.layout()));
+            selected.run = &run;
             selected.run_file = Path(options_.output_dir) / "TEST-selected.xml";
             session.create(selected.run_file, "the results").write(report::junit_xml(run));
         }
         session.finish(options_.wants_json() ? selection_json(selected, session.context().diagnostics.sorted())
                                              : selection_text(selected, style_for(stdout), options_.verbose));
-        return std::ranges::any_of(run.results, report::is_failure) ? ExitStatus::gate_failed : ExitStatus::done;
+        return run.failures.empty() ? ExitStatus::done : ExitStatus::gate_failed;
     }
 
 private:
-    [[nodiscard]] std::string filter_of(const select::Selection& selection) const {
-        if (filter_ == "surefire") return report::surefire_filter(selection);
-        if (filter_ == "surefire-excludes") return report::surefire_excludes(selection);
-        return filter_ == "gradle" ? report::gradle_filter(selection) : report::console_filter(selection);
+    select::Run run_tests(Session& session, const select::Selection& selection) const {
+        if (selection.tests().empty()) return {};
+        session.stages().begin("run tests");
+        const JvmSetup jvm(session, jvm_, {});
+        select::Run run = run_selection(selection, jvm.modules, session.context());
+        session.stages().end(counted(run.results.size(), "test"));
+        return run;
+    }
+
+    [[nodiscard]] std::string filter_of(const select::Targets& targets) const {
+        if (filter_ == "surefire") return report::surefire_filter(targets);
+        if (filter_ == "surefire-excludes") return report::surefire_excludes(targets);
+        return filter_ == "gradle" ? report::gradle_filter(targets) : report::console_filter(targets);
     }
 
     InputOptions options_;

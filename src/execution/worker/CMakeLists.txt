@@ -1,4 +1,4 @@
-fika_module(worker USES sandbox callgraph source workspace TEST_USES reach)
+fika_module(worker USES frameworks sandbox callgraph source workspace TEST_USES reach)
 
 # The jars of runtime/ become a part of this module.
 set(FIKA_RUNTIME_JARS "" CACHE PATH "A folder with runtime.jar and runtime-junit.jar, for offline builds")

@@ -2,8 +2,8 @@
 
 namespace fika::select {
 
-ClassNames::ClassNames(const program::Program& program, const Scope& scope) {
-    for (const program::Class* type : program.classes()) sorted_.push_back({type->name(), type, nullptr});
+ClassNames::ClassNames(const callgraph::CallGraph& calls, const Scope& scope) : subtypes_(calls.subtypes()) {
+    for (const program::Class* type : calls.program().classes()) sorted_.push_back({type->name(), type, nullptr});
     for (const Change& change : scope.changes) {
         if (change.kind == Change::Kind::type && change.how == Change::How::removed && change.owner == nullptr)
             sorted_.push_back({change.type, nullptr, &change});
@@ -12,20 +12,32 @@ ClassNames::ClassNames(const program::Program& program, const Scope& scope) {
     by_name_.reserve(sorted_.size());
     for (const Named& named : sorted_) {
         if (named.name.empty()) continue;
-        by_name_.emplace(named.name, &named);
+        std::span<const Named>& namesakes = by_name_[named.name];
+        namesakes = {namesakes.empty() ? &named : namesakes.data(), namesakes.size() + 1};
         roots_.insert(named.name.substr(0, named.name.find('/')));
         starts_root_[static_cast<unsigned char>(named.name.front())] = true;
     }
 }
 
-const ClassNames::Named* ClassNames::find(std::string_view word) const {
-    if (const Named* const* exact = lookup(by_name_, word)) return *exact;
-    if (!contains(word, ".")) return nullptr;
+std::vector<const ClassNames::Named*> ClassNames::find(std::string_view word, program::ArtifactId user) const {
+    std::vector<const Named*> found;
+    for (const Named& named : namesakes(word)) found.push_back(&named);
+    const auto is_apart = [&](const Named* one) {
+        return one->type != nullptr && !subtypes_.can_meet(user, *one->type);
+    };
+    // If it can get none, the record of its class path may be out of date.
+    if (user && found.size() > 1 && !std::ranges::all_of(found, is_apart)) std::erase_if(found, is_apart);
+    return found;
+}
+
+std::span<const ClassNames::Named> ClassNames::namesakes(std::string_view word) const {
+    if (const auto* exact = lookup(by_name_, word)) return *exact;
+    if (!contains(word, ".")) return {};
     std::string name = replaced(word, '.', '/');
-    const Named* found = nullptr;
+    std::span<const Named> found;
     for (std::size_t end = 0; end < name.size();) {
         end = std::min(name.find('/', end + 1), name.size());
-        const Named* const* named = lookup(by_name_, std::string_view(name).substr(0, end));
+        const auto* named = lookup(by_name_, std::string_view(name).substr(0, end));
         if (named == nullptr) continue;
         found = *named;
         if (end < name.size()) name[end] = '$';

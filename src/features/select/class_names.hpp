@@ -4,6 +4,7 @@
 #include <span>
 
 #include "fika/features/select/scope.hpp"
+#include "fika/model/callgraph/call_graph.hpp"
 #include "words.hpp"
 
 namespace fika::select {
@@ -17,7 +18,7 @@ public:
         const Change* removal;  ///< If there is no `type`.
     };
 
-    ClassNames(const program::Program& program, const Scope& scope);
+    ClassNames(const callgraph::CallGraph& calls, const Scope& scope);
 
     /// Calls `visit` with each run of names, dots and slashes that starts as one of the project's classes does.
     /// All bytes of all constant pools pass through here.
@@ -36,14 +37,18 @@ public:
         }
     }
 
-    /// The class that a word like `a/B$C`, `a.B.C` or `a.B.method` names, or null.
-    [[nodiscard]] const Named* find(std::string_view word) const;
+    /// The classes that a word like `a/B$C`, `a.B.C` or `a.B.method` names. Of namesakes in several modules, those
+    /// that the code in `user` can get on some class path, or all without a `user`.
+    [[nodiscard]] std::vector<const Named*> find(std::string_view word, program::ArtifactId user = {}) const;
     /// `prefix` has slashes.
     [[nodiscard]] std::span<const Named> starting_with(std::string_view prefix) const;
 
 private:
+    [[nodiscard]] std::span<const Named> namesakes(std::string_view word) const;
+
+    const program::Subtypes& subtypes_;
     std::vector<Named> sorted_;
-    HashMap<std::string_view, const Named*> by_name_;
+    HashMap<std::string_view, std::span<const Named>> by_name_;
     HashSet<std::string_view> roots_;  ///< First names: `com`, or a class in no package.
     std::array<bool, 256> starts_root_{};
 };

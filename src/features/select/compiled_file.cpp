@@ -8,7 +8,8 @@
 
 namespace fika::select {
 
-ClassesBySource::ClassesBySource(const program::Program& program) : program_(program) {
+ClassesBySource::ClassesBySource(const program::Program& program, const Layout& layout)
+    : program_(program), layout_(layout) {
     for (const program::Class* type : program.classes()) {
         const std::string_view name = type->file().source_file;
         if (!name.empty() && !name.ends_with(".java")) by_file_name_[std::string(name)].push_back(type);
@@ -25,7 +26,9 @@ std::vector<const program::Class*> ClassesBySource::of(std::string_view path, co
         names.push_back(file.package + (file.package.empty() ? "" : "/") + std::string(stem_of(path)));
     std::vector<const program::Class*> classes;
     for (const std::string& name : names) {
-        if (const program::Class* type = program_.find_in_project(name)) classes.push_back(type);
+        for (const program::Class* type : program_.namesakes(name)) {
+            if (layout_.may_be_source_of(path, *type)) classes.push_back(type);
+        }
     }
     return classes;
 }
@@ -34,13 +37,26 @@ std::vector<const program::Class*> ClassesBySource::of(std::string_view path, st
     std::vector<const program::Class*> classes;
     if (const auto* namesakes = lookup(by_file_name_, std::string(after_last(path, '/')))) {
         for (const program::Class* type : *namesakes) {
-            if (contains(text, after_last(type->package(), '/'))) classes.push_back(type);
+            if (contains(text, after_last(type->package(), '/')) && layout_.may_be_source_of(path, *type))
+                classes.push_back(type);
         }
     }
     return classes;
 }
 
-CompiledFile::CompiledFile(const program::Program& program, const JavaFile& file) : program_(program), file_(file) {
+std::vector<CompiledFile> CompiledFile::of(const program::Program& program, const JavaFile& file,
+                                           std::span<const program::Class* const> classes) {
+    std::vector<CompiledFile> all;
+    for (const program::Class* type : classes) {
+        if (std::ranges::count(all, type->artifact(), &CompiledFile::artifact_) == 0)
+            all.push_back(CompiledFile(program.from(*type), file, type->artifact()));
+    }
+    if (all.empty()) all.push_back(CompiledFile(program, file, {}));
+    return all;
+}
+
+CompiledFile::CompiledFile(const program::Program& program, const JavaFile& file, program::ArtifactId artifact)
+    : program_(program), file_(file), artifact_(artifact) {
     source::Declarations declarations(program, file.outline);
     for (const Declared& declared : file.declared) {
         const program::Class* type = declared.kind == Change::Kind::type ? type_of(declared) : nullptr;
@@ -56,7 +72,9 @@ CompiledFile::CompiledFile(const program::Program& program, const JavaFile& file
 }
 
 const program::Class* CompiledFile::type_of(const Declared& declared) const {
-    return program_.find_in_project(declared.type);
+    const auto namesakes = program_.namesakes(declared.type);
+    const auto found = std::ranges::find(namesakes, artifact_, &program::Class::artifact);
+    return found != namesakes.end() ? *found : nullptr;
 }
 
 std::vector<Code> CompiledFile::code_of(const Declared& declared) const {
@@ -101,7 +119,5 @@ std::vector<std::string> constants_of(const program::Class& type) {
     }
     return names;
 }
-
-bool imports_cucumber(const JavaFile& file) { return contains(file.text, "cucumber."); }
 
 }  // namespace fika::select

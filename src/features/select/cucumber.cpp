@@ -1,10 +1,10 @@
-#include "annotations.hpp"
+#include "class_facts.hpp"
+#include "dependences.hpp"
 #include "fika/support/base/text.hpp"
 #include "fika/support/vcs/contents.hpp"
 #include "gherkin.hpp"
 #include "statements.hpp"
 #include "step_pattern.hpp"
-#include "wiring.hpp"
 
 namespace fika::select {
 namespace {
@@ -12,21 +12,18 @@ namespace {
 using program::Class;
 using program::Method;
 
-constexpr std::string_view hook_names[] = {"Before", "After", "BeforeStep", "AfterStep"};
-constexpr std::string_view glue_packages[] = {"io/cucumber/java/", "cucumber/api/java/"};
-constexpr std::string_view lambda_packages[] = {"io/cucumber/java8/", "cucumber/api/java8/"};
-
 struct FeatureFile {
     std::string path;
     std::string resource;
     std::string text;
+    program::ModuleId module;
 };
 
 enum class RunsScenarios : std::uint8_t { no, among_others, only };
 
 /// Whether an annotation of a suite selects a package or a folder with features.
 bool selects_features(const Annotation& annotation, std::span<const Scenario> scenarios) {
-    if (!annotation.type.starts_with("org/junit/platform/suite/api/Select")) return false;
+    if (!means(annotation.type, Meaning::selects_tests)) return false;
     return std::ranges::any_of(annotation.texts("value"), [&](std::string_view place) {
         return std::ranges::any_of(scenarios, [&](const Scenario& scenario) {
             return scenario.resource.starts_with(replaced(place, '.', '/')) || contains(scenario.path, place);
@@ -35,10 +32,9 @@ bool selects_features(const Annotation& annotation, std::span<const Scenario> sc
 }
 
 bool makes_runner(const Annotation& annotation) {
-    const bool chooses_runner = annotation.type.ends_with("/RunWith") || annotation.type.ends_with("/IncludeEngines");
-    const auto is_cucumber = [](std::string_view text) { return text == "cucumber" || contains(text, "/Cucumber"); };
-    return annotation.type.ends_with("/engine/Cucumber") || contains(annotation.type, "/SelectClasspathResource") ||
-           (chooses_runner && std::ranges::any_of(annotation.values, is_cucumber, &Annotation::Value::text));
+    const auto is_engine = [](const Annotation::Value& value) { return means(value.text, Meaning::scenario_engine); };
+    return means(annotation.type, Meaning::scenario_runner) ||
+           (means(annotation.type, Meaning::chooses_runner) && std::ranges::any_of(annotation.values, is_engine));
 }
 
 RunsScenarios runs_scenarios(const program::Program& program, const TestClass& test,
@@ -48,9 +44,9 @@ RunsScenarios runs_scenarios(const program::Program& program, const TestClass& t
     bool has_classes = false;
     bool has_features = false;
     for (const Class* owner : program.lineage(*test.type).classes) {
-        is_runner |= owner->file().super_name.ends_with("/AbstractTestNGCucumberTests");
-        for (const Annotation& annotation : with_meta(program, annotations_of(*owner))) {
-            has_classes |= annotation.type.ends_with("/SelectClasses");
+        is_runner |= means(owner->file().super_name, Meaning::scenario_runner);
+        for (const Annotation& annotation : frameworks::with_meta(program, annotations_of(*owner))) {
+            has_classes |= means(annotation.type, Meaning::selects_classes);
             has_features |= selects_features(annotation, scenarios);
             is_runner |= makes_runner(annotation);
         }
@@ -61,31 +57,31 @@ RunsScenarios runs_scenarios(const program::Program& program, const TestClass& t
 }
 
 /// Joins scenarios to their glue.
-class CucumberWirer {
+class CucumberFinder {
 public:
-    explicit CucumberWirer(Wiring& wiring) : wiring_(wiring), graph_(wiring.graph), shared_(graph_.add()) {}
+    explicit CucumberFinder(Dependences& deps) : deps_(deps), graph_(deps.graph), shared_(graph_.add()) {}
 
     void run(const vcs::Repository& repository) {
-        for (const Class* type : wiring_.program.classes()) {
-            if (wiring_.traits(*type).has(Trait::cucumber)) read_glue(*type);
+        for (const Class* type : deps_.program.classes()) {
+            if (deps_.traits(*type).has(Trait::cucumber)) read_glue(*type);
         }
         const auto is_glue_change = [](const Change& change) { return change.in_cucumber_glue; };
-        if (glue_.empty() && std::ranges::none_of(wiring_.scope.changes, is_glue_change)) return;
+        if (glue_.empty() && std::ranges::none_of(deps_.scope.changes, is_glue_change)) return;
         for (const FeatureFile& file : find_features(repository)) add_feature(file);
 
         // A pattern that is repeated or malformed fails all scenarios, and a hook that is gone leaves no trace.
-        for (const Change& change : wiring_.scope.changes) {
-            if (change.in_cucumber_glue) graph_.link(shared_, wiring_.node_of(change), Via::hook);
-            if (change.path.ends_with(".feature") && !wiring_.suite.scenarios.empty()) wiring_.claimed.insert(&change);
+        for (const Change& change : deps_.scope.changes) {
+            if (change.in_cucumber_glue) graph_.link(shared_, deps_.node_of(change), Via::hook);
+            if (change.path.ends_with(".feature") && !deps_.suite.scenarios.empty()) deps_.fully_linked.insert(&change);
         }
-        std::erase_if(wiring_.suite.classes, [&](const TestClass& test) {
-            const RunsScenarios runs = runs_scenarios(wiring_.program, test, wiring_.suite.scenarios);
+        std::erase_if(deps_.suite.classes, [&](const TestClass& test) {
+            const RunsScenarios runs = runs_scenarios(deps_.program.from(*test.type), test, deps_.suite.scenarios);
             if (runs == RunsScenarios::no) return false;
-            if (wiring_.suite.scenarios.empty()) {
+            if (deps_.suite.scenarios.empty()) {
                 graph_.link(Graph::type(*test.type), all_glue(), Via::step);
                 return false;
             }
-            wiring_.suite.runners.push_back(test.type);
+            deps_.suite.runners.push_back(test.type);
             graph_.link(shared_, graph_.members(*test.type), Via::fixture);
             return runs == RunsScenarios::only;
         });
@@ -106,16 +102,14 @@ private:
         const std::size_t first = nodes_.size();
         for (const Method& method : type.methods()) {
             for (const Annotation& annotation : annotations_of(method)) {
-                if (starts_with_any(annotation.type, glue_packages)) read_annotation(method, annotation);
+                if (means(annotation.type, Meaning::glue)) read_annotation(method, annotation);
             }
         }
         for (std::size_t at = first; at < nodes_.size(); ++at) link_object(nodes_[at], type);
 
-        const bool has_lambdas = std::ranges::any_of(type.file().interfaces,
-                                                     [](auto name) { return starts_with_any(name, lambda_packages); });
-        const bool configures = std::ranges::any_of(annotations_of(type), [](const Annotation& one) {
-            return one.type.ends_with("/CucumberContextConfiguration");
-        });
+        const bool has_lambdas =
+            std::ranges::any_of(type.file().interfaces, [](auto name) { return means(name, Meaning::lambda_glue); });
+        const bool configures = has_any(annotations_of(type), Meaning::glue_context);
         // Cucumber makes such a class for every scenario.
         if (has_lambdas || configures) graph_.link(shared_, graph_.members(type), Via::hook);
         if (has_lambdas) {
@@ -125,32 +119,31 @@ private:
     }
 
     void read_annotation(const Method& method, const Annotation& annotation) {
-        const std::string_view name = after_last(annotation.type, '/');
         const std::vector<std::string_view> values = annotation.texts("value");
         // The annotations of steps lie in a package for each language.
         const bool is_step = !before_last(annotation.type, '/').ends_with("/java");
         if (annotation.on_parameter || (is_step && values.empty())) return;
-        graph_.assign(method, Duty::entry);
+        graph_.set_kind(method, MethodKind::on_request);
         const Node node = nodes_.emplace_back(graph_.add());
         graph_.link(node, graph_.method(method.id), is_step ? Via::step : Via::hook);
         if (is_step) {
             definitions_.push_back({StepPattern::of(values.front()), node});
-            // Early versions knew only regular expressions.
-            if (annotation.type.starts_with("cucumber/"))
+            if (means(annotation.type, Meaning::regex_glue))
                 definitions_.push_back({StepPattern::regular(values.front()), node});
         } else {
-            hooks_.push_back({is_one_of(name, hook_names) && values.size() == 1 ? values.front() : "", node});
+            const bool has_tags = means(annotation.type, Meaning::tagged_hook) && values.size() == 1;
+            hooks_.push_back({has_tags ? values.front() : "", node});
         }
     }
 
     /// An object factory also makes the arguments of its constructor.
     void link_object(Node node, const Class& type) {
-        wiring_.link_instance(node, type, Via::step);
+        deps_.link_instance(node, type, Via::step);
         for (const Method& method : type.methods()) {
             if (!method.info->is_constructor()) continue;
             for (const std::string_view name : classes_in_signature(type, *method.info)) {
-                if (wiring_.program.find_in_project(name) != nullptr)
-                    graph_.link(node, wiring_.subtypes_of(name, true), Via::injection);
+                if (deps_.program.find_in_project(name) != nullptr)
+                    graph_.link(node, deps_.subtypes_of(name, type, true), Via::injection);
             }
         }
     }
@@ -168,7 +161,7 @@ private:
             const std::size_t up = text.rfind("../");
             return up != std::string_view::npos && contains('/' + path, text.substr(up + 2));
         };
-        return std::ranges::any_of(wiring_.suite.classes, [&](const TestClass& test) {
+        return std::ranges::any_of(deps_.suite.classes, [&](const TestClass& test) {
             return !test.is_divisible && std::ranges::any_of(annotations_of(*test.type), [&](const Annotation& one) {
                 return std::ranges::any_of(one.values, leads_there, &Annotation::Value::text);
             });
@@ -179,33 +172,38 @@ private:
     std::vector<FeatureFile> find_features(const vcs::Repository& repository) const {
         constexpr std::string_view extension[] = {".feature"};
         const std::string colon[] = {":"};
-        std::vector<vcs::Version> versions = files_with_words(repository, wiring_.scope.range, extension, colon);
+        std::vector<vcs::Version> versions = files_with_words(repository, deps_.scope.range, extension, colon);
         std::erase_if(versions, [&](const vcs::Version& version) {
-            const Role role = wiring_.layout.role_of(version.path, true);
+            const Role role = deps_.layout.role_of(version.path, true);
             return role != Role::resource && (role != Role::outside || !is_named_by_runner(version.path));
         });
-        const Limit& limit = wiring_.context.limits.source_size;
+        const Limit& limit = deps_.context.limits.source_size;
         const std::vector<std::string> contents = read_versions(repository, versions, limit);
         std::vector<FeatureFile> files;
         for (std::size_t at = 0; at < versions.size(); ++at) {
             const std::string& path = versions[at].path;
             const std::size_t root = ('/' + path).find("/resources/");
-            files.push_back(
-                {path, root == std::string::npos ? "" : path.substr(root + 10), decode_text(contents[at]).utf8});
+            files.push_back({path, root == std::string::npos ? "" : path.substr(root + 10),
+                             decode_text(contents[at]).utf8, deps_.layout.module_of(path)});
         }
-        for (std::size_t at = 0; at < wiring_.program.artifact_count(); ++at) {
-            const program::Artifact& artifact = wiring_.program[program::ArtifactId(at)];
+        for (std::size_t at = 0; at < deps_.program.artifact_count(); ++at) {
+            const program::Artifact& artifact = deps_.program[program::ArtifactId(at)];
             if (!artifact.holds_project) continue;
             for (const archive::Entry& entry : artifact.root.container->entries()) {
                 if (!entry.name.ends_with(".feature")) continue;
                 const auto is_original = [&](const std::string& path) { return ends_with_path(path, entry.name); };
-                const auto original = std::ranges::find_if(files, is_original, &FeatureFile::path);
+                auto original = std::ranges::find_if(files, [&](const FeatureFile& file) {
+                    return file.module == artifact.module && is_original(file.path);
+                });
+                if (original == files.end()) original = std::ranges::find_if(files, is_original, &FeatureFile::path);
                 if (original != files.end()) {
                     original->resource = entry.name;
-                } else if (std::ranges::none_of(wiring_.scope.changes, is_original, &Change::path)) {
+                    if (!original->module) original->module = artifact.module;
+                } else if (std::ranges::none_of(deps_.scope.changes, is_original, &Change::path)) {
                     files.push_back({{},
                                      std::string(entry.name),
-                                     decode_text(artifact.root.container->read(entry, limit).view()).utf8});
+                                     decode_text(artifact.root.container->read(entry, limit).view()).utf8,
+                                     artifact.module});
                 }
             }
         }
@@ -214,10 +212,10 @@ private:
 
     Node add_scenario(const FeatureFile& file, std::uint32_t line, std::string name) {
         const Scenario& scenario =
-            wiring_.suite.scenarios.emplace_back(Scenario{file.path, file.resource, line, std::move(name)});
-        const Node node = wiring_.scenario_nodes.emplace_back(graph_.add({.text = scenario.id()}));
-        for (const Change& change : wiring_.scope.changes) {
-            if (change.path == file.path) graph_.link(node, wiring_.node_of(change), Via::change);
+            deps_.suite.scenarios.emplace_back(Scenario{file.path, file.resource, line, std::move(name), file.module});
+        const Node node = deps_.scenario_nodes.emplace_back(graph_.add({.text = scenario.id()}));
+        for (const Change& change : deps_.scope.changes) {
+            if (change.path == file.path) graph_.link(node, deps_.node_of(change), Via::change);
         }
         graph_.link(node, shared_, Via::hook);
         return node;
@@ -231,7 +229,7 @@ private:
             for (const std::string& step : scenario.steps) {
                 const std::vector<Node>& matches = definitions_of(step);
                 for (const Node definition : matches) graph_.link(node, definition, Via::step);
-                if (matches.empty()) wiring_.undefined.push_back({node, Doubt::undefined_step, {.text = step}});
+                if (matches.empty()) deps_.undefined.push_back({node, Doubt::undefined_step, {.text = step}});
             }
             for (const Hook& hook : hooks_) {
                 const auto applies = [&](const auto& tags) { return tag_expression_holds(hook.tags, tags); };
@@ -248,7 +246,7 @@ private:
         return known->second;
     }
 
-    Wiring& wiring_;
+    Dependences& deps_;
     Graph& graph_;
     Node shared_;  ///< What every scenario depends on.
     std::vector<const Class*> glue_;
@@ -264,6 +262,6 @@ std::string Scenario::id() const {
     return (resource.empty() ? path : resource) + (line > 0 ? ':' + std::to_string(line) : "");
 }
 
-void wire_cucumber(Wiring& wiring, const vcs::Repository& repository) { CucumberWirer(wiring).run(repository); }
+void link_cucumber(Dependences& deps, const vcs::Repository& repository) { CucumberFinder(deps).run(repository); }
 
 }  // namespace fika::select

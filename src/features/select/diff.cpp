@@ -22,7 +22,7 @@ bool is_feature(const Diff::File& file) {
 
 void compare_texts(Diff::File& file, std::string before, std::string after) {
     if (is_feature(file)) {
-        file.is_same = parse_feature(before).essence == parse_feature(after).essence;
+        file.is_same = parse_feature(before).normalised == parse_feature(after).normalised;
     } else if (file.is_java()) {
         file.before = std::make_unique<JavaFile>(std::move(before));
         file.after = std::make_unique<JavaFile>(std::move(after));

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "fika/model/frameworks/names.hpp"
 #include "java_file.hpp"
 
 namespace fika::select {
@@ -10,7 +11,7 @@ namespace fika::select {
 struct Diff::File {
     vcs::FileChange change;
     Role role;
-    bool is_same = false;  ///< But for comments and layout.
+    bool is_same = false;  ///< The revisions differ only in comments and layout.
 
     /// Of Java files only. A revision that lacks the file has it empty.
     std::unique_ptr<JavaFile> before;
@@ -28,10 +29,11 @@ struct Diff::File {
 void find_issues(std::span<Diff::File> files, const vcs::Repository& repository, const vcs::Range& range,
                  const Context& context);
 
-/// The classes of a program by the file that they were compiled from, which is like `com/foo/Bar.java`.
+/// The classes of a program by the file in the repository that they were compiled from. Several modules can compile
+/// one.
 class ClassesBySource {
 public:
-    explicit ClassesBySource(const program::Program& program);
+    ClassesBySource(const program::Program& program, const Layout& layout);
 
     [[nodiscard]] std::vector<const program::Class*> of(std::string_view path, const JavaFile& file) const;
     /// Of a file in another language, of which only the name and the words can be read.
@@ -39,13 +41,17 @@ public:
 
 private:
     const program::Program& program_;
+    const Layout& layout_;
     HashMap<std::string, std::vector<const program::Class*>> by_file_name_;
 };
 
-/// The compiled methods of each member of one file.
+/// The methods into which one module compiled the members of one file.
 class CompiledFile {
 public:
-    CompiledFile(const program::Program& program, const JavaFile& file);
+    /// One for each folder or jar that has some of `classes`, which are those of the file. One in all if there are
+    /// none.
+    static std::vector<CompiledFile> of(const program::Program& program, const JavaFile& file,
+                                        std::span<const program::Class* const> classes);
 
     /// Null if it is not compiled.
     [[nodiscard]] const program::Class* type_of(const Declared& declared) const;
@@ -54,14 +60,22 @@ public:
     /// What shows that the classes come from another text. Empty if nothing does.
     [[nodiscard]] std::string misfit() const;
 
+    /// None if no module has compiled the file.
+    [[nodiscard]] program::ModuleId module() const {
+        return artifact_ ? program_[artifact_].module : program::ModuleId();
+    }
+
 private:
+    CompiledFile(const program::Program& program, const JavaFile& file, program::ArtifactId artifact);
+
     const program::Program& program_;
     const JavaFile& file_;
+    program::ArtifactId artifact_;
     std::map<source::MemberId, const program::Method*> methods_;
     std::string moved_;
 };
 
-/// What finding the users of constants needs.
+/// The inputs of a search through the new revision's sources.
 struct SourceSearch {
     const program::Program& program;
     const ClassesBySource& classes;
@@ -70,19 +84,17 @@ struct SourceSearch {
     const Context& context;
 };
 
-/// A name whose meaning compilers bake into its users: a constant, an annotation, or a class that hid another.
-struct BakedName {
+/// A name that leaves no trace in the classes that use it: a constant, an annotation, or a class that hid another.
+struct InlinedName {
     std::size_t change;
     std::string name;
     const program::Class* owner;  ///< Null for a class.
 };
 
-/// Sets `baked_into`, by finding the names in the new revision's sources. Constants can be made of constants.
-void find_baked_uses(std::vector<BakedName> names, std::vector<Change>& changes, const SourceSearch& search);
+/// Sets `inlined_into`, by finding the names in the new revision's sources. Constants can be made of constants.
+void find_inlined_uses(std::vector<InlinedName> names, std::vector<Change>& changes, const SourceSearch& search);
 
 /// The names of the constants that a class declares.
 std::vector<std::string> constants_of(const program::Class& type);
-
-bool imports_cucumber(const JavaFile& file);
 
 }  // namespace fika::select

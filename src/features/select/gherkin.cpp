@@ -65,18 +65,18 @@ private:
     void read(std::string_view raw) {
         const std::string_view line = trim(raw);
         if (!fence_.empty()) {
-            feature_.essence.append(raw).append("\n");
+            feature_.normalised.append(raw).append("\n");
             if (line.starts_with(fence_)) fence_ = {};
             return;
         }
         const bool names_language =
             line.starts_with('#') && trim(line.substr(1)).starts_with("language") && contains(line, ":");
-        if (names_language && feature_.essence.empty()) is_foreign_ = trim(after_last(line, ':')) != "en";
+        if (names_language && feature_.normalised.empty()) is_foreign_ = trim(after_last(line, ':')) != "en";
         if (line.empty() || (line.starts_with('#') && !names_language)) return;
         if (line.starts_with('|')) return read_row(cells_of(line));
         // The margin of a fence is taken from the lines within it.
         const bool is_fence = line.starts_with(R"(""")") || line.starts_with("```");
-        feature_.essence.append(is_fence ? raw : line).append("\n");
+        feature_.normalised.append(is_fence ? raw : line).append("\n");
         if (is_fence) {
             fence_ = line.substr(0, 3);
         } else if (line.starts_with('@')) {
@@ -113,8 +113,8 @@ private:
     }
 
     void read_row(const Strings& cells) {
-        for (const std::string& cell : cells) feature_.essence.append(cell).append("\t|");
-        feature_.essence += '\n';
+        for (const std::string& cell : cells) feature_.normalised.append(cell).append("\t|");
+        feature_.normalised += '\n';
         if (!in_scenario_ || steps_ != nullptr) return;
         if (columns_.empty()) {
             columns_ = cells;

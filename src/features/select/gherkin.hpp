@@ -17,7 +17,7 @@ struct Feature {
     };
 
     std::vector<Scenario> scenarios;  ///< None if its language is not English.
-    std::string essence;              ///< Its text without comments and layout.
+    std::string normalised;           ///< Its text without comments and layout.
 };
 
 /// Accepts any text.

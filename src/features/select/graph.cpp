@@ -1,6 +1,6 @@
 #include "graph.hpp"
 
-#include "annotations.hpp"
+#include "class_facts.hpp"
 #include "fika/input/classfile/descriptor.hpp"
 #include "fika/model/sourcemap/class_names.hpp"
 #include "words.hpp"
@@ -11,17 +11,18 @@ using classfile::Opcode;
 using program::Class;
 using program::Method;
 
-Graph::Graph(const callgraph::CallGraph& calls)
+Graph::Graph(const callgraph::CallGraph& calls, const ClassNames& classes)
     : calls_(calls),
+      classes_(classes),
       program_(calls.program()),
       class_count_(program_.classes().size()),
       first_group_(2 * class_count_ + program_.method_count()),
       first_other_(first_group_ + calls.group_count()),
-      duties_(program_.method_count(), Duty::none),
+      kinds_(program_.method_count(), MethodKind::ordinary),
       names_(class_count_) {}
 
-Node Graph::add(Thing thing) {
-    others_.push_back(std::move(thing));
+Node Graph::add(Entity entity) {
+    others_.push_back(std::move(entity));
     return Node(size() - 1);
 }
 
@@ -51,8 +52,8 @@ Code Graph::code_of(Node node) const {
     return Code::of(program_[program::MethodId(node.index() - 2 * class_count_)]);
 }
 
-Thing Graph::thing(Node node) const {
-    return node.index() >= first_other_ ? others_[node.index() - first_other_] : Thing{code_of(node)};
+Entity Graph::entity(Node node) const {
+    return node.index() >= first_other_ ? others_[node.index() - first_other_] : Entity{code_of(node)};
 }
 
 Node Graph::at(Level level, Node node) const {
@@ -97,8 +98,8 @@ void Graph::visit_users(const Method& callee, const Visit& visit) const {
         visit(Node(first_group_ + group.index()), Via::call);
     for (const program::MethodId holder : calls_.holders(callee.id)) visit(method(holder), Via::call);
     if (callee.info->is_class_initialiser()) visit(type(*callee.owner), Via::use);
-    if (duty(callee) != Duty::entry) visit(members(*callee.owner), Via::reflection);
-    if (duty(callee) != Duty::none || !is_called_by_annotation(callee)) return;
+    if (kind_of(callee) != MethodKind::on_request) visit(members(*callee.owner), Via::reflection);
+    if (kind_of(callee) != MethodKind::ordinary || !frameworks::is_called_by_annotation(callee)) return;
     for (const Method& own : callee.owner->methods()) {
         if (own.info->is_constructor()) visit(method(own.id), Via::callback);
     }
@@ -118,13 +119,17 @@ void Graph::visit_namers(const Class& named, Node node, const Visit& visit) cons
 std::vector<Graph::Link> Graph::names_in(const Class& user) const {
     const classfile::ClassFile& file = user.file();
     std::vector<Link> links;
-    // A class gives its own literal, or that of a class around it, to find a logger or a resource.
     const auto add = [&](Node from, std::string_view name, Via via, bool with_members) {
-        const Class* named = program_.find_in_project(name.ends_with(';') ? classfile::Type{name}.class_name() : name);
-        if (named == nullptr) return;
-        const bool is_around = via == Via::reflection && user.name().starts_with(named->name()) &&
-                               (named == &user || user.name()[named->name().size()] == '$');
-        links.push_back({from, with_members && !is_around ? members(*named) : type(*named), via});
+        if (name.ends_with(';')) name = classfile::Type{name}.class_name();
+        // A class gives its own literal, or that of a class around it, to find a logger or a resource.
+        const bool is_around = via == Via::reflection && user.name().starts_with(name) &&
+                               (name == user.name() || user.name()[name.size()] == '$');
+        for (const ClassNames::Named* named : classes_.find(name, user.artifact())) {
+            if (named->type == nullptr) continue;
+            // The call graph has no calls to a namesake that takes the class's place on another class path.
+            const bool needs_members = (with_members && !is_around) || !program_.from(user).sees(*named->type);
+            links.push_back({from, needs_members ? members(*named->type) : type(*named->type), via});
+        }
     };
     const auto add_annotations = [&](Node from, const classfile::Attributes& attributes) {
         for (const Annotation& annotation : annotations_of(user, attributes)) {
@@ -167,7 +172,7 @@ std::vector<Graph::Link> Graph::names_in(const Class& user) const {
     return links;
 }
 
-void Spread::add(std::span<const Node> seeds) {
+void Dependents::add(std::span<const Node> seeds) {
     std::vector<Node> queue;
     Node current;
     const Graph::Visit reach = [&](Node node, Via via) {
@@ -183,7 +188,7 @@ void Spread::add(std::span<const Node> seeds) {
     }
 }
 
-Node Spread::seed_of(Node node) const {
+Node Dependents::seed_of(Node node) const {
     for (node = graph_.at(level_, node); next_[node].node != node;) node = next_[node].node;
     return node;
 }

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "class_names.hpp"
 #include "fika/features/select/selection.hpp"
 #include "fika/support/base/adjacency.hpp"
 
@@ -11,27 +12,27 @@ namespace fika::select {
 
 using Node = Id<struct NodeTag>;
 
-/// The far end of a dependence.
+/// The node at the other end of a dependence, and the kind of that dependence.
 struct Arc {
     Node node;
     Via via = Via::use;
 };
 
-/// Who a method is for, where that is not the code of the project.
-enum class Duty : std::uint8_t {
-    none,
-    test,
-    entry,  ///< An HTTP handler or a step definition: it runs when it is asked for, not when its object is made.
+/// When a framework calls a method.
+enum class MethodKind : std::uint8_t {
+    ordinary,    ///< If at all, then at any time after it has made the method's object.
+    test,        ///< Only when that test is selected.
+    on_request,  ///< Only when it is asked for, as an HTTP handler or a step definition is.
 };
 
-/// What depends on what, seen at either level.
+/// The dependence graph of test selection, at class level and at method level.
 ///
 /// At method level a class has a node for its declaration, one for each method, and one for its members taken
 /// together, which is what reflection can use. Calls come from the shared call graph. At class level these are all one
 /// node. Other nodes stand for changes, resources, tests and sets of classes.
 class Graph {
 public:
-    explicit Graph(const callgraph::CallGraph& calls);
+    Graph(const callgraph::CallGraph& calls, const ClassNames& classes);
 
     [[nodiscard]] static Node type(const program::Class& type) { return Node(type.id().index()); }
     [[nodiscard]] Node members(const program::Class& type) const { return Node(class_count_ + type.id().index()); }
@@ -40,17 +41,17 @@ public:
         return code.method != nullptr ? method(code.method->id) : type(*code.type);
     }
 
-    /// One that stands for nothing is left out of chains.
-    Node add(Thing thing = {});
+    /// A node without an entity only joins others, and is left out of the chains that users see.
+    Node add(Entity entity = {});
     void link(Node from, Node to, Via via);
     void link(Node from, Node to, Via via, Level only);
-    void assign(const program::Method& method, Duty duty) { duties_[method.id] = duty; }
-    [[nodiscard]] Duty duty(const program::Method& method) const { return duties_[method.id]; }
+    void set_kind(const program::Method& method, MethodKind kind) { kinds_[method.id] = kind; }
+    [[nodiscard]] MethodKind kind_of(const program::Method& method) const { return kinds_[method.id]; }
     /// Call it after the last link, and before asking for dependents.
     void seal();
 
     [[nodiscard]] std::size_t size() const { return first_other_ + others_.size(); }
-    [[nodiscard]] Thing thing(Node node) const;
+    [[nodiscard]] Entity entity(Node node) const;
     /// The node that stands for this one at a level.
     [[nodiscard]] Node at(Level level, Node node) const;
 
@@ -71,12 +72,13 @@ private:
     [[nodiscard]] std::vector<Link> names_in(const program::Class& user) const;
 
     const callgraph::CallGraph& calls_;
+    const ClassNames& classes_;
     const program::Program& program_;
     std::size_t class_count_;
     std::size_t first_group_;
     std::size_t first_other_;
-    std::vector<Thing> others_;
-    IdVector<program::MethodId, Duty> duties_;
+    std::vector<Entity> others_;
+    IdVector<program::MethodId, MethodKind> kinds_;
     std::vector<Link> class_links_;
     std::vector<Link> method_links_;
     Adjacency<Node, Arc> class_dependents_;
@@ -85,16 +87,16 @@ private:
     std::vector<Lazy<std::vector<Link>>> names_;
 };
 
-/// All that depends on some nodes, found breadth first.
-class Spread {
+/// The nodes that depend on some seeds, directly or not. The search is breadth first, so chains are shortest.
+class Dependents {
 public:
-    Spread(const Graph& graph, Level level) : graph_(graph), level_(level), next_(graph.size()) {}
-    Spread(const Graph& graph, Level level, std::span<const Node> seeds) : Spread(graph, level) { add(seeds); }
+    Dependents(const Graph& graph, Level level) : graph_(graph), level_(level), next_(graph.size()) {}
+    Dependents(const Graph& graph, Level level, std::span<const Node> seeds) : Dependents(graph, level) { add(seeds); }
 
     void add(std::span<const Node> seeds);
 
     [[nodiscard]] bool reaches(Node node) const { return static_cast<bool>(next(node).node); }
-    /// Towards the nearest seed, which leads to itself.
+    /// The next step towards the nearest seed. A seed leads to itself.
     [[nodiscard]] Arc next(Node node) const { return next_[graph_.at(level_, node)]; }
     [[nodiscard]] Node seed_of(Node node) const;
 

@@ -1,6 +1,6 @@
 #include "handlers.hpp"
 
-#include "annotations.hpp"
+#include "class_facts.hpp"
 #include "fika/input/classfile/descriptor.hpp"
 
 namespace fika::select {
@@ -21,23 +21,19 @@ struct Mapping {
     bool exists = false;
 };
 
-bool is_jax_rs(std::string_view type) { return type.starts_with("javax/ws/rs/") || type.starts_with("jakarta/ws/rs/"); }
-
 bool maps_requests(const Annotation& annotation) {
-    const std::string_view name = after_last(annotation.type, '/');
-    if (is_jax_rs(annotation.type)) return name == "Path" || name == "HttpMethod" || verb_named(name) != 0;
-    return confers(annotation.type, Trait::handles_http) && (name.ends_with("Mapping") || name.ends_with("Exchange"));
+    return means(annotation.type, Meaning::http_server) && means(annotation.type, Meaning::maps_requests);
 }
 
 Mapping mapping_of(const program::Program& program, const Annotations& annotations) {
     Mapping mapping;
     for (const Annotation& written : annotations) {
-        const Annotations composed = with_meta(program, {written});
+        const Annotations composed = frameworks::with_meta(program, {written});
         if (written.on_parameter || std::ranges::none_of(composed, maps_requests)) continue;
         mapping.exists = true;
         for (const Annotation& annotation : composed) {
             if (&annotation != &composed.front() && !maps_requests(annotation)) continue;
-            mapping.is_jax_rs |= is_jax_rs(annotation.type);
+            mapping.is_jax_rs |= means(annotation.type, Meaning::jax_rs);
             mapping.verbs |= verb_named(after_last(annotation.type, '/'));
             for (const std::string_view verb : annotation.texts("method")) mapping.verbs |= verb_named(verb);
             for (const char* element : {"value", "path", "url"}) {
@@ -71,27 +67,27 @@ std::string label_of(Verbs verbs, std::string_view path) {
 
 class HandlerFinder {
 public:
-    HandlerFinder(Wiring& wiring, const Class& type, std::vector<Handler>& handlers)
-        : wiring_(wiring), type_(type), lineage_(lineage_of(wiring.program, type)), handlers_(handlers) {}
+    HandlerFinder(Dependences& deps, const Class& type, std::vector<Handler>& handlers)
+        : deps_(deps), type_(type), lineage_(lineage_of(deps.program, type)), handlers_(handlers) {}
 
     /// Both frameworks let a class inherit mappings, also from an interface in a library.
     void run() {
         std::erase_if(lineage_, [](const Class* owner) { return owner->origin() == program::Origin::platform; });
         for (const Class* owner : lineage_) {
-            if (!outer_.exists) outer_ = mapping_of(wiring_.program, annotations_of(*owner));
+            if (!outer_.exists) outer_ = mapping_of(deps_.program.from(type_), annotations_of(*owner));
         }
         const std::size_t first = handlers_.size();
         for (const Class* owner : lineage_) {
             for (const Method& method : owner->methods()) {
                 if (method.access().is_synthetic()) continue;
-                const Mapping mapping = mapping_of(wiring_.program, annotations_of(method));
+                const Mapping mapping = mapping_of(deps_.program.from(type_), annotations_of(method));
                 if (mapping.exists) add(method, mapping);
             }
         }
-        // Only now, or a handler would be taken for a part of making the object.
+        // This comes last, because `link_instance` leaves out only the handlers that are known by then.
         for (std::size_t at = first; at < handlers_.size(); ++at) {
-            wiring_.link_instance(handlers_[at].node, type_, Via::container);
-            wiring_.graph.link(handlers_[at].node, wiring_.container, Via::container);
+            deps_.link_instance(handlers_[at].node, type_, Via::container);
+            deps_.graph.link(handlers_[at].node, deps_.container, Via::container);
         }
     }
 
@@ -107,7 +103,7 @@ private:
             for (const std::string_view suffix : mapping.paths) {
                 std::string path(above);
                 path.append("/").append(prefix).append("/").append(suffix).append(locates ? "/**" : "");
-                const Node node = wiring_.graph.add({.text = label_of(written, path)});
+                const Node node = deps_.graph.add({.text = label_of(written, path)});
                 handlers_.push_back({verbs | verb_named("options"), UrlPath::of_handler(path), node});
                 link(node, declared);
             }
@@ -115,7 +111,7 @@ private:
     }
 
     void link(Node node, const Method& declared) {
-        Graph& graph = wiring_.graph;
+        Graph& graph = deps_.graph;
         const auto count = [](const Method& method) {
             return classfile::parse_method_type(method.descriptor()).parameters.size();
         };
@@ -125,18 +121,18 @@ private:
                 if (method.name() != declared.name() || count(method) != count(declared)) continue;
                 const bool is_other_handler = owner == declared.owner && &method != &declared;
                 if (is_other_handler) continue;
-                graph.assign(method, Duty::entry);
+                graph.set_kind(method, MethodKind::on_request);
                 graph.link(node, graph.method(method.id), Via::call);
                 // A library reads and writes these objects by reflection.
                 for (const std::string_view name : classes_in_signature(*owner, *method.info)) {
-                    if (const Class* bound = wiring_.program.find_in_project(name))
+                    if (const Class* bound = deps_.program.from(*owner).find_in_project(name))
                         graph.link(graph.method(method.id), graph.members(*bound), Via::reflection, Level::methods);
                 }
             }
         }
     }
 
-    Wiring& wiring_;
+    Dependences& deps_;
     const Class& type_;
     std::vector<const Class*> lineage_;
     std::vector<Handler>& handlers_;
@@ -155,12 +151,12 @@ Verbs verb_named(std::string_view name) {
     return 0;
 }
 
-std::vector<Handler> find_handlers(Wiring& wiring) {
+std::vector<Handler> find_handlers(Dependences& deps) {
     std::vector<Handler> handlers;
-    for (const Class* type : wiring.program.classes()) {
-        if (type->access().is_abstract() || wiring.test_class(*type) != nullptr) continue;
-        if (!wiring.inherits(*type, Trait::handles_http)) continue;
-        HandlerFinder(wiring, *type, handlers).run();
+    for (const Class* type : deps.program.classes()) {
+        if (type->access().is_abstract() || deps.test_class(*type) != nullptr) continue;
+        if (!deps.inherits(*type, Trait::handles_http)) continue;
+        HandlerFinder(deps, *type, handlers).run();
     }
     return handlers;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "dependences.hpp"
 #include "url.hpp"
-#include "wiring.hpp"
 
 namespace fika::select {
 
@@ -19,6 +19,6 @@ struct Handler {
 };
 
 /// The handlers of Spring and JAX-RS, each linked to its method and to the types that it takes and gives.
-std::vector<Handler> find_handlers(Wiring& wiring);
+std::vector<Handler> find_handlers(Dependences& deps);
 
 }  // namespace fika::select

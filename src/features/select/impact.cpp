@@ -2,23 +2,23 @@
 
 namespace fika::select {
 
-std::vector<Unit> units_of(const Wiring& wiring, const Suite& suite) {
+std::vector<Unit> units_of(const Dependences& deps, const Suite& suite) {
     std::vector<Unit> units;
     for (std::size_t at = 0; at < suite.classes.size(); ++at)
-        units.push_back({{&suite.classes[at]}, wiring.class_nodes[at]});
+        units.push_back({{&suite.classes[at]}, deps.class_nodes[at]});
     for (std::size_t at = 0; at < suite.scenarios.size(); ++at)
-        units.push_back({{.scenario = &suite.scenarios[at]}, wiring.scenario_nodes[at]});
+        units.push_back({{.scenario = &suite.scenarios[at]}, deps.scenario_nodes[at]});
     return units;
 }
 
-Impact::Impact(const Wiring& wiring, std::span<const Node> changes, Level level)
-    : wiring_(wiring), level_(level), classes_(wiring.graph, Level::classes, changes) {
+Impact::Impact(const Dependences& deps, std::span<const Node> changes, Level level)
+    : deps_(deps), level_(level), classes_(deps.graph, Level::classes, changes) {
     bool container_matters = false;
-    wiring.graph.for_each_dependent(Level::classes, wiring.container, [&](Node, Via) { container_matters = true; });
-    container_matters = container_matters && !classes_.reaches(wiring.container);
-    if (level == Level::methods || container_matters) methods_.emplace(wiring.graph, Level::methods, changes);
-    starts_at_container_ = container_matters && methods_->reaches(wiring.container);
-    if (starts_at_container_) classes_.add({&wiring.container, 1});
+    deps.graph.for_each_dependent(Level::classes, deps.container, [&](Node, Via) { container_matters = true; });
+    container_matters = container_matters && !classes_.reaches(deps.container);
+    if (level == Level::methods || container_matters) methods_.emplace(deps.graph, Level::methods, changes);
+    starts_at_container_ = container_matters && methods_->reaches(deps.container);
+    if (starts_at_container_) classes_.add({&deps.container, 1});
 }
 
 bool Impact::affects(Node node) const {
@@ -29,35 +29,35 @@ Node Impact::affected_method(const Unit& unit, const program::Method& method) co
     if (level_ == Level::classes || !classes_.reaches(unit.node)) return {};
     // A library's method calls the class's own through overrides, on which the whole class depends.
     if (!method.owner->in_project()) return {};
-    const Node node = wiring_.graph.method(method.id);
+    const Node node = deps_.graph.method(method.id);
     return methods_->reaches(node) ? node : Node();
 }
 
-std::vector<Hop> Impact::chain_from(Node node) const {
-    std::vector<Hop> chain;
-    const Spread* spread = level_ == Level::classes ? &classes_ : &*methods_;
-    Code last = wiring_.graph.thing(node).code;
-    std::optional<Via> unspent;  // The way into a node that is not shown stands for the way through it.
+std::vector<ChainLink> Impact::chain_from(Node node) const {
+    std::vector<ChainLink> chain;
+    const Dependents* dependents = level_ == Level::classes ? &classes_ : &*methods_;
+    Code last = deps_.graph.entity(node).code;
+    std::optional<Via> hidden_via;  // A chain that passes a hidden node shows the kind of the first dependence.
     while (true) {
-        if (node == wiring_.container && starts_at_container_) spread = &*methods_;
-        const Arc next = spread->next(node);
+        if (node == deps_.container && starts_at_container_) dependents = &*methods_;
+        const Arc next = dependents->next(node);
         if (next.node == node) return chain;
         node = next.node;
-        Thing thing = wiring_.graph.thing(node);
-        if (thing.code.type != nullptr && thing.code == last) continue;
-        if (thing.code.type == nullptr && thing.change == nullptr && thing.text.empty()) {
-            if (!unspent) unspent = next.via;
+        Entity entity = deps_.graph.entity(node);
+        if (entity.code.type != nullptr && entity.code == last) continue;
+        if (entity.code.type == nullptr && entity.change == nullptr && entity.text.empty()) {
+            if (!hidden_via) hidden_via = next.via;
             continue;
         }
-        last = thing.code;
-        chain.push_back({unspent.value_or(next.via), std::move(thing)});
-        unspent.reset();
+        last = entity.code;
+        chain.push_back({hidden_via.value_or(next.via), std::move(entity)});
+        hidden_via.reset();
     }
 }
 
-std::vector<const Change*> find_unreached(const Wiring& wiring, std::span<const Unit> units) {
+std::vector<const Change*> find_unreached(const Dependences& deps, std::span<const Unit> units) {
     enum class State : std::uint8_t { unknown, reached, unreached };
-    const Graph& graph = wiring.graph;
+    const Graph& graph = deps.graph;
     IdVector<Node, State> states(graph.size(), State::unknown);
     for (const Unit& unit : units) {
         states[unit.node] = State::reached;
@@ -87,9 +87,9 @@ std::vector<const Change*> find_unreached(const Wiring& wiring, std::span<const 
     };
 
     std::vector<const Change*> unreached;
-    for (const Change& change : wiring.scope.changes) {
+    for (const Change& change : deps.scope.changes) {
         const program::Method* method = change.method;
-        if (method == nullptr || method->code().bytecode.empty() || wiring.is_test_side(*method->owner)) continue;
+        if (method == nullptr || method->code().bytecode.empty() || deps.is_test_side(*method->owner)) continue;
         if (!is_reached(graph.method(method->id))) unreached.push_back(&change);
     }
     return unreached;

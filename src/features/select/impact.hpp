@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "wiring.hpp"
+#include "dependences.hpp"
 
 namespace fika::select {
 
@@ -12,7 +12,7 @@ struct Unit {
     Node node;  ///< What all its tests depend on.
 };
 
-std::vector<Unit> units_of(const Wiring& wiring, const Suite& suite);
+std::vector<Unit> units_of(const Dependences& deps, const Suite& suite);
 
 /// What some changes affect.
 ///
@@ -20,27 +20,27 @@ std::vector<Unit> units_of(const Wiring& wiring, const Suite& suite);
 /// so whether a change affects that start is also asked at method level. Method level only narrows class level.
 class Impact {
 public:
-    Impact(const Wiring& wiring, std::span<const Node> changes, Level level);
+    Impact(const Dependences& deps, std::span<const Node> changes, Level level);
 
-    /// At the chosen level.
+    /// Whether the node depends on a change at the chosen level.
     [[nodiscard]] bool affects(Node node) const;
     /// The node of a test method, if it is affected where its class as a whole is not.
     [[nodiscard]] Node affected_method(const Unit& unit, const program::Method& method) const;
-    [[nodiscard]] std::vector<Hop> chain_from(Node node) const;
+    [[nodiscard]] std::vector<ChainLink> chain_from(Node node) const;
 
 private:
-    const Wiring& wiring_;
+    const Dependences& deps_;
     Level level_;
-    Spread classes_;
-    std::optional<Spread> methods_;
+    Dependents classes_;
+    std::optional<Dependents> methods_;
     bool starts_at_container_ = false;
 };
 
 /// For each unit, why it may be affected although the graph does not show that.
-std::vector<std::optional<Suspect>> find_doubts(const Wiring& wiring, std::span<const Unit> units,
-                                                const Impact& impact);
+std::vector<std::optional<DoubtSource>> find_doubts(const Dependences& deps, std::span<const Unit> units,
+                                                    const Impact& impact);
 
 /// The changed methods of the main code to which no test has a path.
-std::vector<const Change*> find_unreached(const Wiring& wiring, std::span<const Unit> units);
+std::vector<const Change*> find_unreached(const Dependences& deps, std::span<const Unit> units);
 
 }  // namespace fika::select

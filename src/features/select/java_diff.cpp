@@ -2,7 +2,7 @@
 #include <map>
 #include <set>
 
-#include "annotations.hpp"
+#include "class_facts.hpp"
 #include "fika/input/source/tokens.hpp"
 #include "java_file.hpp"
 #include "words.hpp"
@@ -80,11 +80,11 @@ std::vector<Edit> compare(const JavaFile& before, const JavaFile& after) {
     return edits;
 }
 
-bool has_live_annotation(std::span<const std::string_view> header) {
+bool has_heeded_annotation(std::span<const std::string_view> header) {
     for (std::size_t at = 0; at + 1 < header.size(); ++at) {
         if (header[at] != "@") continue;
         while (at + 3 < header.size() && header[at + 2] == ".") at += 2;
-        if (header[at + 1] != "interface" && !is_inert_annotation(header[at + 1])) return true;
+        if (header[at + 1] != "interface" && !means(header[at + 1], Meaning::inert_annotation)) return true;
     }
     return false;
 }

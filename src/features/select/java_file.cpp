@@ -52,9 +52,10 @@ std::string method_label(const Member& member) {
 }
 
 /// Hands each token to the innermost declaration around it.
-class Divider {
+class TokenAssigner {
 public:
-    explicit Divider(JavaFile& file) : file_(file), tokens_(source::code_tokens(file.text)), taken_(tokens_.size()) {}
+    explicit TokenAssigner(JavaFile& file)
+        : file_(file), tokens_(source::code_tokens(file.text)), taken_(tokens_.size()) {}
 
     void run() {
         // The list grows as it is read. Inner classes come later, so they take their tokens first.
@@ -98,7 +99,7 @@ private:
         }
         Declared rest{.type = name, .line = type.lines.first, .tokens = take(type.text)};
         rest.header_size = header_size_of(rest.tokens);
-        // These only part members, and come and go with them.
+        // Commas and semicolons only separate members, so they are no change to the class itself.
         const auto body = rest.tokens.begin() + static_cast<std::ptrdiff_t>(rest.header_size);
         rest.tokens.erase(
             std::remove_if(body, rest.tokens.end(), [](auto token) { return token == "," || token == ";"; }),
@@ -145,7 +146,7 @@ JavaFile::JavaFile(std::string utf8) : text(std::move(utf8)) {
     package = source::declared_package(text);
     imports = source::declared_imports(text);
     outline = source::parse_outline(text, source::Focus::on_declarations());
-    Divider(*this).run();
+    TokenAssigner(*this).run();
 }
 
 }  // namespace fika::select

@@ -56,6 +56,6 @@ struct Edit {
 std::vector<Edit> compare(const JavaFile& before, const JavaFile& after);
 
 /// Whether a header has an annotation that a framework could heed.
-bool has_live_annotation(std::span<const std::string_view> header);
+bool has_heeded_annotation(std::span<const std::string_view> header);
 
 }  // namespace fika::select

@@ -1,14 +1,14 @@
 #include "fika/features/select/layout.hpp"
 
+#include "class_facts.hpp"
 #include "words.hpp"
 
 namespace fika::select {
 namespace {
 
 constexpr std::string_view build_names[] = {
-    "pom.xml",       "gradle.properties", "gradlew",   "gradlew.bat",   "mvnw",
-    "mvnw.cmd",      "build.xml",         "ivy.xml",   "lombok.config", "module-info.java",
-    ".java-version", ".tool-versions",    ".sdkmanrc", "BUILD",         "testng.xml"};
+    "pom.xml", "gradle.properties", "gradlew",          "gradlew.bat",   "mvnw",           "mvnw.cmd",  "build.xml",
+    "ivy.xml", "lombok.config",     "module-info.java", ".java-version", ".tool-versions", ".sdkmanrc", "BUILD"};
 constexpr std::string_view build_extensions[] = {".gradle", ".gradle.kts", ".versions.toml", ".lockfile", ".sbt",
                                                  ".bazel",  ".bzl"};
 constexpr std::string_view build_folders[] = {"/.mvn/", "/gradle/", "/buildSrc/", "/build-logic/"};
@@ -37,9 +37,7 @@ bool lies_in_any(const Path& path, std::span<const Path> folders) {
     return std::ranges::any_of(folders, [&](const Path& folder) { return lies_in(path, folder); });
 }
 
-Path place_of(const program::Artifact& artifact) { return real_place(artifact.root.container->location()); }
-
-/// In these and the next, `path` starts with a slash.
+/// This function and the next two take a path that starts with a slash.
 bool is_in_resources(std::string_view path) {
     const std::size_t start = path.find("/src/");
     if (start == std::string_view::npos) return false;
@@ -50,7 +48,8 @@ bool is_in_resources(std::string_view path) {
 bool is_build_file(std::string_view path) {
     // A package can be called `gradle` too.
     const std::string_view above_sources = path.substr(0, std::min(path.find("/src/"), path.size() - 1) + 1);
-    return is_one_of(after_last(path, '/'), build_names) || ends_with_any(path, build_extensions) ||
+    return is_one_of(after_last(path, '/'), build_names) || means(path, Meaning::suite_file) ||
+           ends_with_any(path, build_extensions) ||
            (contains_any(above_sources, build_folders) &&
             (above_sources == path || !contains(above_sources, "/gradle/")));
 }
@@ -64,12 +63,20 @@ bool is_document(std::string_view path) {
 
 }  // namespace
 
-Layout::Layout(Path repository, Places places) : repository_(std::move(repository)), places_(std::move(places)) {
-    for (auto* paths : {&places_.sources, &places_.main_classes, &places_.test_classes, &places_.own_files}) {
+Layout::Layout(Path repository, Places places, std::span<const program::ModuleInputs> modules)
+    : repository_(std::move(repository)), places_(std::move(places)) {
+    for (auto* paths : {&places_.main_sources, &places_.test_sources, &places_.test_classes, &places_.own_files}) {
         for (Path& path : *paths) path = real_place(path);
     }
-    for (const workspace::Build& build : places_.builds) {
-        for (const Module& module : build.modules) modules_.push_back(&module);
+    classes_ = places_.test_classes;
+    sources_ = places_.main_sources;
+    sources_.insert(sources_.end(), places_.test_sources.begin(), places_.test_sources.end());
+    for (std::size_t at = 0; at < modules.size(); ++at) {
+        for (const auto* roots : {&modules[at].classes, &modules[at].test_classes}) {
+            for (const archive::ClassRoot& root : *roots) classes_.push_back(real_place(root.container->location()));
+            if (!roots->empty() && !modules[at].folder.empty())
+                modules_.emplace(modules[at].folder, program::ModuleId(at));
+        }
     }
 }
 
@@ -82,8 +89,7 @@ Role Layout::role_of(std::string_view path, bool untracked) const {
     if (is_in_resources(rooted) || path.ends_with(".feature")) return Role::resource;
     if (is_build_file(rooted)) return Role::build;
     if (is_source) return Role::source;
-    if (lies_in_any(file, places_.main_classes) || lies_in_any(file, places_.test_classes))
-        return is_file(file) && path.ends_with(".jar") ? Role::unknown : Role::resource;
+    if (lies_in_any(file, classes_)) return is_file(file) && path.ends_with(".jar") ? Role::unknown : Role::resource;
     const bool is_stray_log = untracked && path.ends_with(".log");
     if ((is_document(rooted) || is_stray_log) && (!contains(rooted, "/src/test/") || path.ends_with(".md")))
         return Role::document;
@@ -96,32 +102,30 @@ bool Layout::is_output(const Path& file, bool untracked) const {
     };
     const std::string_view path = std::string_view(file.native()).substr(repository_.native().size());
     const std::string_view name = after_last(path, '/');
-    const bool is_among_classes = lies_in_any(file, places_.main_classes) || lies_in_any(file, places_.test_classes);
+    const bool is_among_classes = lies_in_any(file, classes_);
     if (std::ranges::count(places_.own_files, file) > 0 || (is_among_classes && name.ends_with(".class"))) return true;
-    if (!untracked) return is_among_classes && std::ranges::any_of(modules_, is_made_in, &Module::folder);
-    if (std::ranges::any_of(modules_, is_made_in, &Module::folder) ||
-        std::ranges::any_of(places_.builds, is_made_in, &workspace::Build::root) ||
-        (is_among_classes && name.ends_with(".jar"))) {
+    const bool is_made_in_module =
+        std::ranges::any_of(modules_, [&](const auto& one) { return is_made_in(one.first); });
+    if (!untracked) return is_among_classes && is_made_in_module;
+    if (is_made_in_module || std::ranges::any_of(places_.builds, is_made_in, &workspace::Build::root) ||
+        (is_among_classes && name.ends_with(".jar")))
         return true;
-    }
     return !contains(path, "/src/") &&
            (is_one_of(name, own_names) || starts_with_any(name, own_prefixes) || name.ends_with(".exec") ||
             (contains(path, "/scenarios/") && name.ends_with("FikaTest.java")) || contains(path, "/reduced/"));
 }
 
 bool Layout::is_in_project(const Path& file) const {
+    const auto is_in_module = [&](const Path& path) {
+        return std::ranges::any_of(modules_, [&](const auto& module) { return lies_in(path, module.first); });
+    };
     const auto holds_file = [&](const Path& folder) { return lies_in(file, folder); };
     // Nothing tells where the sources are of classes that no build made.
-    const auto is_loose = [&](const Path& classes) {
-        return std::ranges::none_of(modules_, [&](const Module* module) { return lies_in(classes, module->folder); });
-    };
-    if (std::ranges::any_of(places_.main_classes, is_loose) || std::ranges::any_of(places_.test_classes, is_loose))
-        return true;
-    return std::ranges::any_of(places_.builds, holds_file, &workspace::Build::root) ||
-           std::ranges::any_of(modules_, holds_file, &Module::folder) || lies_in_any(file, places_.sources);
+    return !std::ranges::all_of(classes_, is_in_module) || is_in_module(file) ||
+           std::ranges::any_of(places_.builds, holds_file, &workspace::Build::root) || lies_in_any(file, sources_);
 }
 
-/// One outside the project that its build may read all the same: any, but those of a project with code of its own.
+/// Whether the build may read a build file outside the project. It may, unless that belongs to a project with code.
 bool Layout::is_shared_build_file(const Path& file) const {
     const Path folder = file.parent_path();
     const auto is_below = [&](const workspace::Build& build) { return lies_in(build.root, folder); };
@@ -136,44 +140,35 @@ std::optional<bool> Layout::is_compiled(std::string_view path) const {
     for (std::size_t at = path.find("/java"); at != std::string_view::npos; at = path.find("/java", at + 1)) {
         if (at + 5 < path.size() && is_digit(path[at + 5]) && path.substr(0, at).ends_with("main")) return false;
     }
-    if (places_.sources.empty()) return std::nullopt;
-    return lies_in_any(repository_ / path, places_.sources);
+    if (sources_.empty()) return std::nullopt;
+    return lies_in_any(repository_ / path, sources_);
 }
 
-const Layout::Module* Layout::module_of(std::string_view path) const {
-    const Path file = repository_ / path;
-    const Module* nearest = nullptr;
-    for (const Module* module : modules_) {
-        if (lies_in(file, module->folder) && (nearest == nullptr || lies_in(module->folder, nearest->folder)))
-            nearest = module;
+bool Layout::may_be_source_of(std::string_view path, const program::Class& type) const {
+    bool has_other_source = false;
+    for (const Path& root : type.is_test() ? places_.test_sources : places_.main_sources) {
+        const Path source = root / type.source_path();
+        if (const program::ModuleId module = module_of(source.native()); module && module != type.module()) continue;
+        if (source == repository_ / path) return true;
+        has_other_source = has_other_source || is_file(source);
     }
-    return nearest;
+    return !has_other_source;
 }
 
-const Layout::Module* Layout::module_of(const program::Artifact& artifact) const {
-    const Path place = artifact.root.container->location();
-    const auto found = std::ranges::find_if(modules_, [&](const Module* module) {
-        return std::ranges::count(module->classes, place) + std::ranges::count(module->test_classes, place) > 0;
-    });
-    return found == modules_.end() ? nullptr : *found;
+program::ModuleId Layout::module_of(std::string_view path) const {
+    for (Path folder = (repository_ / path).lexically_normal(); folder.has_relative_path();
+         folder = folder.parent_path()) {
+        if (const auto found = modules_.find(folder); found != modules_.end()) return found->second;
+    }
+    return {};
 }
 
-bool Layout::can_affect(std::string_view path, const Module* user) const {
-    const Module* owner = module_of(path);
-    if (owner == nullptr || user == nullptr || !user->uses) return true;
-    const bool reaches_children = !lies_in(repository_ / path, owner->folder / "src");
-    const auto sees_it = [&](const Path& folder) {
-        return folder == owner->folder || (reaches_children && lies_in(folder, owner->folder));
-    };
-    return sees_it(user->folder) || std::ranges::any_of(*user->uses, sees_it);
-}
-
-bool Layout::holds_tests(const program::Artifact& artifact) const {
-    return std::ranges::count(places_.test_classes, place_of(artifact)) > 0;
-}
-
-bool Layout::may_hold_tests(const program::Artifact& artifact) const {
-    return holds_tests(artifact) || module_of(artifact) == nullptr;
+std::optional<std::vector<Path>> Layout::declared_uses(const program::Module& module) const {
+    for (const workspace::Build& build : places_.builds) {
+        const auto found = std::ranges::find(build.modules, module.folder, &workspace::Module::folder);
+        if (found != build.modules.end()) return found->uses;
+    }
+    return std::nullopt;
 }
 
 }  // namespace fika::select

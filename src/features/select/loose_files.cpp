@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "class_facts.hpp"
 #include "statements.hpp"
 #include "words.hpp"
 
@@ -14,10 +15,9 @@ constexpr std::string_view packed_folders[] = {"/target/",         "/build/",   
                                                "/test/resources/", "/main/java/", "/test/java/"};
 constexpr std::string_view build_scripts[] = {"pom.xml", "build.gradle", "build.gradle.kts"};
 
-/// Where the tests of an artifact run, from the top of the repository.
-Path working_folder(const Layout& layout, const program::Artifact& artifact) {
-    const Layout::Module* module = layout.module_of(artifact);
-    return module != nullptr ? module->folder.lexically_relative(layout.repository()) : ".";
+/// Where the tests of a module run, from the top of the repository.
+Path working_folder(const Layout& layout, const program::Module& module) {
+    return module.folder.empty() ? "." : module.folder.lexically_relative(layout.repository());
 }
 
 /// As git writes it. Empty for the top of the repository, and for what lies outside.
@@ -68,11 +68,11 @@ std::vector<std::string> loose_settings(const program::Program& program, const L
     std::vector<std::string> places;
     for (std::size_t at = 0; at < classes.size(); ++at) {
         for (const std::string_view text : named[at])
-            places.push_back(git_path(working_folder(layout, program[classes[at]->artifact()]) / text));
+            places.push_back(git_path(working_folder(layout, program[classes[at]->module()]) / text));
     }
-    for (std::size_t at = 0; at < program.artifact_count(); ++at) {
-        const program::Artifact& artifact = program[program::ArtifactId(at)];
-        if (artifact.holds_project) places.push_back(git_path(working_folder(layout, artifact) / "testng.xml"));
+    for (std::size_t at = 0; at < program.module_count(); ++at) {
+        for (const std::string_view name : names_with(Meaning::suite_file))
+            places.push_back(git_path(working_folder(layout, program[program::ModuleId(at)]) / name));
     }
     sort_unique(places);
 
@@ -92,13 +92,8 @@ std::vector<std::string> loose_settings(const program::Program& program, const L
 }
 
 BuildInputs::BuildInputs(const program::Program& program, const Layout& layout, const Limit& limit) {
-    std::vector<Path> modules;
-    for (std::size_t at = 0; at < program.artifact_count(); ++at) {
-        const program::Artifact& artifact = program[program::ArtifactId(at)];
-        if (artifact.holds_project) modules.push_back(working_folder(layout, artifact));
-    }
-    sort_unique(modules);
-    for (const Path& module : modules) {
+    for (std::size_t at = 0; at < program.module_count(); ++at) {
+        const Path module = working_folder(layout, program[program::ModuleId(at)]);
         // A path in a parent's script may start from the parent or from the module.
         for (Path folder = module;; folder = folder.parent_path()) {
             for (const std::string_view name : build_scripts) {

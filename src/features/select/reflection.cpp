@@ -1,6 +1,7 @@
+#include "class_facts.hpp"
+#include "dependences.hpp"
 #include "fika/model/sourcemap/class_names.hpp"
 #include "statements.hpp"
-#include "wiring.hpp"
 
 namespace fika::select {
 namespace {
@@ -12,7 +13,6 @@ using program::Method;
 constexpr std::string_view instantiating_names[] = {"newInstance", "asSubclass", "cast", "isAssignableFrom"};
 constexpr std::string_view package_names[] = {"getPackage", "getPackageName"};
 constexpr std::string_view setting_names[] = {"getProperty", "getenv"};
-constexpr std::string_view finding_names[] = {"getBean", "getBeansOfType", "getBeanProvider"};
 /// A cast to one of these says nothing about the class that was loaded.
 constexpr std::string_view uninformative_types[] = {"[", "java/lang/Object", "java/lang/String", "java/lang/Class",
                                                     "java/lang/reflect/"};
@@ -35,83 +35,86 @@ bool is_class_name(std::string_view text) {
 }
 
 /// Links code to the classes that it names in strings, and bounds what code that loads classes by name can get.
-class ReflectionWirer {
+class ReflectionFinder {
 public:
-    explicit ReflectionWirer(Wiring& wiring) : wiring_(wiring), graph_(wiring.graph) {}
+    explicit ReflectionFinder(Dependences& deps) : deps_(deps), graph_(deps.graph) {}
 
     void run() {
-        for (const Class* type : wiring_.program.classes()) {
-            const Traits& traits = wiring_.traits(*type);
+        for (const Class* type : deps_.program.classes()) {
+            const Traits& traits = deps_.traits(*type);
             // The packages that these name hold components or steps, which are followed more exactly.
             const bool names_packages = !traits.has(Trait::starts_container) && !traits.has(Trait::cucumber) &&
-                                        std::ranges::count(wiring_.suite.runners, type) == 0;
+                                        std::ranges::count(deps_.suite.runners, type) == 0;
             if (traits.has(Trait::names_classes) || traits.has(Trait::loads_by_name)) {
-                for (const PlacedText& text : texts_of(*type)) wire_names(text.place, text.text, names_packages);
+                for (const PlacedText& text : texts_of(*type)) link_names(text.place, text.text, names_packages);
             }
-            if (traits.has(Trait::scans) || (traits.has(Trait::leaves_jvm) && wiring_.is_test_side(*type)))
-                add_blind(graph_.code({type}), {type});
+            if (traits.has(Trait::scans) || (traits.has(Trait::leaves_jvm) && deps_.is_test_side(*type)))
+                add_unbounded(graph_.code({type}), {type});
         }
-        for (const Class* type : wiring_.program.classes()) {
-            const Traits& traits = wiring_.traits(*type);
+        for (const Class* type : deps_.program.classes()) {
+            const Traits& traits = deps_.traits(*type);
             if (!traits.has(Trait::loads_by_name) && !traits.has(Trait::looks_up)) continue;
-            for (const Method& method : type->methods()) wire_loader(method);
+            for (const Method& method : type->methods()) link_loader(method);
         }
         while (!pending_.empty()) {
             const Method* loader = pending_.back();
             pending_.pop_back();
-            wire_callers(*loader);
+            link_callers(*loader);
         }
     }
 
 private:
-    void add_blind(Node node, Code code) { wiring_.blind.push_back({node, Doubt::reflection, {code}}); }
+    void add_unbounded(Node node, Code code) { deps_.unbounded.push_back({node, Doubt::reflection, {code}}); }
 
-    void wire_names(Code place, const std::string& text, bool names_packages) {
+    void link_names(Code place, const std::string& text, bool names_packages) {
         const std::string marked = with_holes(text);
-        wiring_.names.for_each_word(marked, [&](std::string_view word) {
-            const ClassNames::Named* named = wiring_.names.find(word);
-            if (named != nullptr && named->type != place.type)
-                graph_.link(graph_.code(place), wiring_.node_of(*named), Via::reflection);
+        deps_.names.for_each_word(marked, [&](std::string_view word) {
+            const std::vector<const ClassNames::Named*> classes = deps_.names.find(word, place.type->artifact());
+            for (const ClassNames::Named* named : classes) {
+                if (named->type != place.type) graph_.link(graph_.code(place), deps_.node_of(*named), Via::reflection);
+            }
             const std::size_t end = static_cast<std::size_t>(word.data() - marked.data()) + word.size();
             const bool goes_on = end < marked.size() && marked[end] == hole;
-            const bool is_dotted = contains(word, ".") || wiring_.traits(*place.type).has(Trait::loads_by_name);
-            if (!names_packages || contains(word, "/") || !is_dotted || (named != nullptr && !goes_on)) return;
+            const bool is_dotted = contains(word, ".") || deps_.traits(*place.type).has(Trait::loads_by_name);
+            if (!names_packages || contains(word, "/") || !is_dotted || (!classes.empty() && !goes_on)) return;
             std::string prefix = replaced(word, '.', '/');
             while (prefix.ends_with("//")) prefix.pop_back();
             if (!goes_on && !prefix.ends_with('/')) prefix += '/';
-            if (!wiring_.names.starting_with(prefix).empty()) wire_prefix(place, prefix);
+            if (!deps_.names.starting_with(prefix).empty()) link_prefix(place, prefix);
         });
     }
 
-    void wire_prefix(Code place, const std::string& prefix) {
-        graph_.link(graph_.code(place), wiring_.classes_starting(prefix, wiring_.test_class(*place.type) != nullptr),
+    void link_prefix(Code place, const std::string& prefix) {
+        graph_.link(graph_.code(place), deps_.classes_starting(prefix, deps_.test_class(*place.type) != nullptr),
                     Via::reflection);
         bounded_.insert(place.method);
     }
 
     /// Links to the subtypes of what a statement casts to. False if there is nothing to go by.
-    bool wire_casts(const Method& method, const Statement& statement) {
+    bool link_casts(const Method& method, const Statement& statement) {
         bool found = false;
         for (const std::string_view name : statement.types) {
             if (starts_with_any(name, uninformative_types)) continue;
             if (name == method.owner->name() && !method.owner->access().is_abstract()) continue;
-            graph_.link(graph_.method(method.id), wiring_.subtypes_of(name, true), Via::reflection);
+            graph_.link(graph_.method(method.id), deps_.subtypes_of(name, *method.owner, true), Via::reflection);
             found = true;
         }
         return found;
     }
 
-    void wire_loader(const Method& method) {
+    void link_loader(const Method& method) {
         const std::vector<Statement> statements = statements_of(method);
         std::ptrdiff_t loads = 0;
         for (const Statement& statement : statements) {
             loads += std::ranges::count_if(statement.members, loads_class);
             const bool loads_services =
                 std::ranges::count(statement.members, "java/util/ServiceLoader", &MemberRef::owner) > 0;
-            if (calls_any(statement, finding_names) || (loads_services && has_modules())) wire_casts(method, statement);
+            const auto finds_bean = [](const MemberRef& callee) { return means(callee.name, Meaning::bean_lookup); };
+            if (std::ranges::any_of(statement.members, finds_bean) || (loads_services && has_modules()))
+                link_casts(method, statement);
             // A list of providers can be generated, and then git does not show that one has left it.
             for (const std::string_view service : statement.literals) {
-                if (loads_services) wiring_.link_former_subtypes(graph_.method(method.id), service, Via::service);
+                if (loads_services) deps_.link_former_subtypes(graph_.method(method.id), service, Via::service);
             }
         }
         // What a stream holds was written by code that names its class.
@@ -120,7 +123,7 @@ private:
         bool is_cast = false;
         bool invokes = false;
         for (const Statement& statement : statements) {
-            is_cast |= wire_casts(method, statement) && calls_any(statement, instantiating_names);
+            is_cast |= link_casts(method, statement) && calls_any(statement, instantiating_names);
             invokes |= std::ranges::count(statement.members, "invoke", &MemberRef::name) > 0;
         }
         if (!is_cast || invokes) trace_name(method, statements, loads);
@@ -129,8 +132,8 @@ private:
     /// A module declares its providers in a descriptor, which is not read.
     bool has_modules() {
         return has_modules_.get([&] {
-            for (std::size_t at = 0; at < wiring_.program.artifact_count(); ++at) {
-                const program::Artifact& artifact = wiring_.program[program::ArtifactId(at)];
+            for (std::size_t at = 0; at < deps_.program.artifact_count(); ++at) {
+                const program::Artifact& artifact = deps_.program[program::ArtifactId(at)];
                 if (artifact.holds_project && artifact.root.container->find("module-info.class") != nullptr)
                     return true;
             }
@@ -143,38 +146,39 @@ private:
         bool reads_setting = false;
         for (const Statement& statement : statements) {
             loads -= std::ranges::count_if(statement.texts, [&](const std::string& text) {
-                return is_class_name(text) || wiring_.names.find(text) != nullptr;
+                return is_class_name(text) || !deps_.names.find(text).empty();
             });
             reads_setting |= calls_any(statement, setting_names);
             if (calls_any(statement, package_names))
-                wire_prefix(Code::of(method), std::string(method.owner->package()));
-            for (const std::string& text : statement.texts) wire_suffix(method, text);
+                link_prefix(Code::of(method), std::string(method.owner->package()));
+            for (const std::string& text : statement.texts) link_suffix(method, text);
         }
         if (!reads_setting && (loads <= 0 || bounded_.contains(&method))) return;
         const bool takes_name = contains(before_last(method.descriptor(), ')'), "Ljava/lang/String;");
-        if (reads_setting || !takes_name || graph_.duty(method) != Duty::none || method.access().is_synthetic()) {
-            add_blind(graph_.method(method.id), Code::of(method));
+        if (reads_setting || !takes_name || graph_.kind_of(method) != MethodKind::ordinary ||
+            method.access().is_synthetic()) {
+            add_unbounded(graph_.method(method.id), Code::of(method));
         } else if (followed_.insert(&method).second) {
             pending_.push_back(&method);
         }
     }
 
     /// As in `type.getName() + "Impl"`.
-    void wire_suffix(const Method& method, std::string_view text) {
+    void link_suffix(const Method& method, std::string_view text) {
         const std::string_view suffix = after_last(text, hole);
         if (!contains(text, holes) || suffix.size() < 3 || !std::ranges::all_of(suffix, is_name_byte)) return;
-        for (const ClassNames::Named& named : wiring_.names.starting_with("")) {
+        for (const ClassNames::Named& named : deps_.names.starting_with("")) {
             if (!named.name.ends_with(suffix)) continue;
-            graph_.link(graph_.method(method.id), wiring_.node_of(named), Via::reflection);
+            graph_.link(graph_.method(method.id), deps_.node_of(named), Via::reflection);
             bounded_.insert(&method);
         }
     }
 
-    void wire_callers(const Method& loader) {
+    void link_callers(const Method& loader) {
         std::vector<program::MethodId> callers;
-        for (const callgraph::Edge& edge : wiring_.calls.callers(loader.id)) callers.push_back(edge.at.method);
-        for (const callgraph::GroupId group : wiring_.calls.groups_of(loader.id)) {
-            for (const callgraph::Edge& edge : wiring_.calls.callers(group)) {
+        for (const callgraph::Edge& edge : deps_.calls.callers(loader.id)) callers.push_back(edge.at.method);
+        for (const callgraph::GroupId group : deps_.calls.groups_of(loader.id)) {
+            for (const callgraph::Edge& edge : deps_.calls.callers(group)) {
                 if (edge.kind != callgraph::EdgeKind::callback) callers.push_back(edge.at.method);
             }
         }
@@ -182,18 +186,18 @@ private:
         const std::string_view name[] = {loader.name()};
         constexpr std::string_view naming[] = {"getName", "getCanonicalName", "getTypeName"};
         for (const program::MethodId id : callers) {
-            const Method& caller = wiring_.program[id];
+            const Method& caller = deps_.program[id];
             const std::vector<Statement> statements = statements_of(caller);
             bool is_open = std::ranges::none_of(statements, [&](const Statement& one) { return calls_any(one, name); });
             for (const Statement& statement : statements) {
                 if (calls_any(statement, name))
-                    is_open |= !wire_casts(caller, statement) && !calls_any(statement, naming);
+                    is_open |= !link_casts(caller, statement) && !calls_any(statement, naming);
             }
             if (is_open) trace_name(caller, statements, 1);
         }
     }
 
-    Wiring& wiring_;
+    Dependences& deps_;
     Graph& graph_;
     std::set<const Method*> bounded_;  ///< They build names from a known start or end.
     std::set<const Method*> followed_;
@@ -203,6 +207,6 @@ private:
 
 }  // namespace
 
-void wire_reflection(Wiring& wiring) { ReflectionWirer(wiring).run(); }
+void link_reflection(Dependences& deps) { ReflectionFinder(deps).run(); }
 
 }  // namespace fika::select

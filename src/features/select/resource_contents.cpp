@@ -1,11 +1,13 @@
 #include "resource_contents.hpp"
 
+#include <iterator>
+
+#include "class_facts.hpp"
 #include "expressions.hpp"
 
 namespace fika::select {
 namespace {
 
-constexpr std::string_view logger_settings[] = {"ogger name=\"", "level.", "logger."};
 constexpr std::string_view scan_settings[] = {"ackage", "scan", "Scan"};
 constexpr std::string_view serialisation_magic = "\xAC\xED";
 
@@ -15,7 +17,7 @@ void add_serialised_classes(std::string_view bytes, const ClassNames& names, Res
     for (std::size_t at = bytes.find(start); at != std::string_view::npos && at + 3 < bytes.size();
          at = bytes.find(start, at + 1)) {
         const std::string_view name = bytes.substr(at + 3, static_cast<unsigned char>(bytes[at + 2]));
-        if (const ClassNames::Named* named = names.find(name)) contents.classes.push_back(named);
+        std::ranges::copy(names.find(name), std::back_inserter(contents.classes));
     }
 }
 
@@ -25,10 +27,11 @@ void add_classes_and_packages(std::string_view text, const ClassNames& names, Re
         const auto at = static_cast<std::size_t>(word.data() - text.data());
         const std::string_view before = text.substr(0, at).substr(at - std::min(at, longest_setting));
         // Loggers are named after classes, and load none.
-        if (ends_with_any(before, logger_settings)) return;
-        if (const ClassNames::Named* named = names.find(word)) return contents.classes.push_back(named);
+        if (means(before, Meaning::logger_setting)) return;
+        const std::vector<const ClassNames::Named*> classes = names.find(word);
+        contents.classes.insert(contents.classes.end(), classes.begin(), classes.end());
         // A package's name is also that of a group or a module, so it takes a setting such as `base-package`.
-        if (!contains_any(before, scan_settings)) return;
+        if (!classes.empty() || !contains_any(before, scan_settings)) return;
         std::string prefix = replaced(word, '.', '/') + (word.ends_with('.') ? "" : "/");
         if (!names.starting_with(prefix).empty()) contents.packages.push_back(std::move(prefix));
     });
@@ -50,12 +53,12 @@ std::vector<std::string> files_named(std::string_view text, const HashSet<std::s
 }  // namespace
 
 ResourceContents scan_resource(std::string_view path, std::string_view bytes,
-                               const HashSet<std::string_view>& file_names, const Wiring& wiring) {
+                               const HashSet<std::string_view>& file_names, const Dependences& deps) {
     ResourceContents contents;
     if (bytes.starts_with(serialisation_magic)) {
-        add_serialised_classes(bytes, wiring.names, contents);
+        add_serialised_classes(bytes, deps.names, contents);
     } else if (!contains(bytes.substr(0, 1024), std::string_view("\0", 1))) {
-        add_classes_and_packages(bytes, wiring.names, contents);
+        add_classes_and_packages(bytes, deps.names, contents);
         contents.members = members_in_expressions(bytes);
         contents.files = files_named(bytes, file_names);
     }
@@ -64,7 +67,7 @@ ResourceContents scan_resource(std::string_view path, std::string_view bytes,
     if (path.ends_with(".xml") && contains(bytes, "<suite ")) {
         contents.packages.clear();
         std::erase_if(contents.classes, [&](const ClassNames::Named* named) {
-            return named->type != nullptr && wiring.test_class(*named->type) != nullptr;
+            return named->type != nullptr && deps.test_class(*named->type) != nullptr;
         });
     }
     return contents;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "wiring.hpp"
+#include "dependences.hpp"
 
 namespace fika::select {
 
@@ -13,6 +13,6 @@ struct ResourceContents {
 };
 
 ResourceContents scan_resource(std::string_view path, std::string_view bytes,
-                               const HashSet<std::string_view>& file_names, const Wiring& wiring);
+                               const HashSet<std::string_view>& file_names, const Dependences& deps);
 
 }  // namespace fika::select

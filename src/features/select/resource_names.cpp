@@ -1,18 +1,11 @@
 #include "resource_names.hpp"
 
+#include "class_facts.hpp"
 #include "statements.hpp"
 #include "words.hpp"
 
 namespace fika::select {
 namespace {
-
-constexpr std::string_view conventional_names[] = {
-    "application",    "bootstrap", "logback",    "log4j",         "logging",        "simplelogger",
-    "junit-platform", "cucumber",  "messages",   "Validation",    "hibernate",      "schema.",
-    "schema-",        "data.sql",  "data-",      "import.sql",    "reference.conf", "ehcache",
-    "jndi",           "archunit",  "arquillian", "karate-config", "testcontainers", "mybatis-config"};
-constexpr std::string_view conventional_folders[] = {"/META-INF/", "/WEB-INF/", "/templates/",         "/static/",
-                                                     "/public/",   "/db/",      "/mockito-extensions/"};
 
 bool is_file_word_byte(char byte) { return is_name_byte(byte) || byte == '.' || byte == '-'; }
 
@@ -100,8 +93,7 @@ bool is_conventional(std::string_view path) {
     const std::string rooted = '/' + std::string(path);
     const std::string_view folder = before_last(rooted, '/');
     const bool is_at_top = folder.empty() || folder.ends_with("/resources") || folder.ends_with("/config");
-    return (is_at_top && starts_with_any(after_last(path, '/'), conventional_names)) ||
-           contains_any(rooted, conventional_folders);
+    return (is_at_top && means(path, Meaning::settings_file)) || means(rooted, Meaning::settings_folder);
 }
 
 }  // namespace fika::select

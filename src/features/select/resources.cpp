@@ -1,9 +1,10 @@
+#include "class_facts.hpp"
+#include "dependences.hpp"
 #include "fika/support/base/error.hpp"
 #include "loose_files.hpp"
 #include "resource_contents.hpp"
 #include "resource_names.hpp"
 #include "statements.hpp"
-#include "wiring.hpp"
 
 namespace fika::select {
 namespace {
@@ -20,8 +21,6 @@ constexpr std::string_view binary_extensions[] = {
 constexpr std::string_view unread_endings[] = {".md", ".pro", ".java", "MANIFEST.MF", "pom.xml", "pom.properties"};
 constexpr std::string_view unread_parts[] = {"META-INF/native-image/", "configuration-metadata", "LICENSE", "NOTICE"};
 constexpr std::string_view services_folder = "META-INF/services/";
-/// Processors write the files in that folder from these annotations, and any library may read those.
-constexpr std::string_view provider_marks[] = {"AutoService", "MetaInfServices", "ServiceProvider"};
 
 /// A file that changed, one on the class path, or a loose file of settings.
 struct Resource {
@@ -43,36 +42,38 @@ std::string_view last_word(std::string_view path) {
     return words.empty() ? path : words.back();
 }
 
-class ResourceWirer {
+class ResourceFinder {
 public:
-    explicit ResourceWirer(Wiring& wiring) : wiring_(wiring), graph_(wiring.graph) {}
+    explicit ResourceFinder(Dependences& deps) : deps_(deps), graph_(deps.graph) {}
 
     void run() {
         list_changed();
-        for (std::size_t at = 0; at < wiring_.program.artifact_count(); ++at) list_artifact(program::ArtifactId(at));
-        for (const std::string& path : loose_settings(wiring_.program, wiring_.layout, wiring_.context.workers))
+        for (std::size_t at = 0; at < deps_.program.artifact_count(); ++at) list_artifact(program::ArtifactId(at));
+        for (const std::string& path : loose_settings(deps_.program, deps_.layout, deps_.context.workers))
             resources_.push_back({path, path});
         for (const Resource& resource : resources_) {
             if (contains(last_word(resource.path), ".")) file_names_.insert(last_word(resource.path));
         }
-        wiring_.context.workers.for_each(resources_.size(), [&](std::size_t at) { read(resources_[at]); });
+        deps_.context.workers.for_each(resources_.size(), [&](std::size_t at) { read(resources_[at]); });
         for (const Resource& resource : resources_)
-            wiring_.evaluated.insert(resource.names.members.begin(), resource.names.members.end());
+            deps_.evaluated.insert(resource.names.members.begin(), resource.names.members.end());
         add_nodes();
-        if (!by_key_.empty()) wire_code();
+        if (!by_key_.empty()) link_code();
         for (Resource& resource : resources_) {
-            if (resource.node) settle(resource);
+            if (resource.node) add_doubts(resource);
         }
     }
 
 private:
     void list_changed() {
-        for (const Change& change : wiring_.scope.changes) {
-            if (std::ranges::find_first_of(change.former_header, provider_marks) != change.former_header.end()) {
-                wiring_.ambient.push_back({wiring_.node_of(change),
-                                           Doubt::unnamed_resource,
-                                           {.text = std::string(services_folder)},
-                                           change.path});
+        for (const Change& change : deps_.scope.changes) {
+            // A processor listed the class in that folder, which any library may read.
+            const auto lists_it = [](std::string_view word) { return means(word, Meaning::provides_service); };
+            if (std::ranges::any_of(change.former_header, lists_it)) {
+                deps_.module_wide.push_back({deps_.node_of(change),
+                                             Doubt::unnamed_resource,
+                                             {.text = std::string(services_folder)},
+                                             change.path});
             }
             if (change.kind != Change::Kind::file) continue;
             if (change.role != Role::build) {
@@ -80,21 +81,21 @@ private:
                 resources_.back().is_data = change.role == Role::resource || change.role == Role::unknown;
                 continue;
             }
-            wiring_.ambient.push_back({wiring_.node_of(change), Doubt::build_file, {.change = &change}, change.path});
+            deps_.module_wide.push_back({deps_.node_of(change), Doubt::build_file, {.change = &change}, change.path});
         }
     }
 
     void list_artifact(program::ArtifactId id) {
-        const program::Artifact& artifact = wiring_.program[id];
+        const program::Artifact& artifact = deps_.program[id];
         if (!artifact.holds_project) return;
         const archive::Container& container = *artifact.root.container;
         std::error_code ignored;
         const std::string location =
-            std::filesystem::relative(container.location(), wiring_.layout.repository(), ignored);
+            std::filesystem::relative(container.location(), deps_.layout.repository(), ignored);
         for (const archive::Entry& entry : container.entries()) {
             const std::string_view name =
                 entry.name.substr(entry.name.starts_with(artifact.root.prefix) ? artifact.root.prefix.size() : 0);
-            if (name.ends_with(".class")) note_twin(name.substr(0, name.size() - 6), id, container, entry);
+            if (name.ends_with(".class")) note_duplicate(name.substr(0, name.size() - 6), artifact, entry);
             if (name.ends_with(".class") || ends_with_any(name, unread_endings) || contains_any(name, unread_parts))
                 continue;
             note_copy(name, artifact, location);
@@ -108,48 +109,51 @@ private:
         for (std::size_t at = 0; at < resources_.size() && resources_[at].change != nullptr; ++at) {
             if (!ends_with_path(resources_[at].path, name)) continue;
             resources_[at].is_data = true;
-            const Layout::Module* module = wiring_.layout.module_of(artifact);
-            const bool has_its_own = module == nullptr || is_file(module->folder / "src/main/resources" / name) ||
-                                     is_file(module->folder / "src/test/resources" / name);
+            const Path& folder = deps_.program[artifact.module].folder;
+            const bool has_its_own = folder.empty() || is_file(folder / "src/main/resources" / name) ||
+                                     is_file(folder / "src/test/resources" / name);
             if (!has_its_own) resources_[at].copies.push_back(location);
         }
     }
 
-    /// The program holds one class of each name, so nothing is known of a second.
-    void note_twin(std::string_view name, program::ArtifactId id, const archive::Container& container,
-                   const archive::Entry& entry) {
-        const Class* first = wiring_.program.find_in_project(name);
-        if (first == nullptr || first->artifact() == id || name.ends_with("-info")) return;
-        if (container.read(entry, wiring_.context.limits.class_size).view() == first->file().bytes.view()) return;
-        wiring_.blind.push_back({Graph::type(*first), Doubt::unknown_class, {{first}}});
+    /// Of a name that one module has in two of its folders or jars, the program holds only the first class.
+    void note_duplicate(std::string_view name, const program::Artifact& artifact, const archive::Entry& entry) {
+        for (const Class* first : deps_.program.namesakes(name)) {
+            const bool hides_it = &deps_.program[first->artifact()] != &artifact &&
+                                  first->module() == artifact.module && first->origin() == artifact.origin;
+            if (!hides_it || name.ends_with("-info")) continue;
+            if (artifact.root.container->read(entry, deps_.context.limits.class_size).view() !=
+                first->file().bytes.view())
+                deps_.unbounded.push_back({Graph::type(*first), Doubt::unknown_class, {{first}}});
+        }
     }
 
     void read(Resource& resource) const {
         if (resource.change != nullptr) return;
-        const Limit& limit = wiring_.context.limits.source_size;
+        const Limit& limit = deps_.context.limits.source_size;
         const bool is_loose = resource.entry == nullptr;
         try {
-            const Buffer bytes = is_loose ? read_file(wiring_.layout.repository() / resource.path, limit)
+            const Buffer bytes = is_loose ? read_file(deps_.layout.repository() / resource.path, limit)
                                           : resource.container->read(*resource.entry, limit);
-            resource.names = scan_resource(resource.path, bytes.view(), file_names_, wiring_);
+            resource.names = scan_resource(resource.path, bytes.view(), file_names_, deps_);
         } catch (const std::runtime_error& error) {
-            wiring_.context.diagnostics.add("unreadable-resource",
-                                            is_loose ? resource.path : resource.container->location_of(*resource.entry),
-                                            std::string(error.what()) + "; the classes that it names are not followed");
+            deps_.context.diagnostics.add("unreadable-resource",
+                                          is_loose ? resource.path : resource.container->location_of(*resource.entry),
+                                          std::string(error.what()) + "; the classes that it names are not followed");
         }
     }
 
-    /// Only for the resources that changed, or name a class, or name one of those.
+    /// Nodes are needed only for the resources that changed, or name a class, or name one of those.
     void add_nodes() {
         std::vector<Resource*> queue;
         const auto add_node = [&](Resource& resource) {
             if (resource.node) return;
             resource.node =
-                resource.change != nullptr ? wiring_.node_of(*resource.change) : graph_.add({.text = resource.path});
+                resource.change != nullptr ? deps_.node_of(*resource.change) : graph_.add({.text = resource.path});
             for (const ClassNames::Named* named : resource.names.classes)
-                graph_.link(resource.node, wiring_.node_of(*named), Via::reflection);
+                graph_.link(resource.node, deps_.node_of(*named), Via::reflection);
             for (const std::string& package : resource.names.packages)
-                graph_.link(resource.node, wiring_.classes_starting(package, false), Via::reflection);
+                graph_.link(resource.node, deps_.classes_starting(package, false), Via::reflection);
             for (const std::string_view key : keys_of_path(resource.path)) by_key_[key].push_back(&resource);
             queue.push_back(&resource);
         };
@@ -215,13 +219,13 @@ private:
         return mentions;
     }
 
-    void wire_code() {
-        const auto classes = wiring_.program.classes();
+    void link_code() {
+        const auto classes = deps_.program.classes();
         for (const auto& mentions :
-             wiring_.context.workers.map(classes.size(), [&](std::size_t at) { return mentions_in(*classes[at]); })) {
+             deps_.context.workers.map(classes.size(), [&](std::size_t at) { return mentions_in(*classes[at]); })) {
             for (const Mention& mention : mentions) {
                 Resource& resource = *mention.resource;
-                if (std::ranges::count(wiring_.suite.runners, mention.place.type) > 0 &&
+                if (std::ranges::count(deps_.suite.runners, mention.place.type) > 0 &&
                     resource.path.ends_with(".feature"))
                     continue;
                 const bool may_read =
@@ -229,23 +233,31 @@ private:
                 if (mention.naming == Naming::plain || may_read)
                     graph_.link(graph_.code(mention.place), resource.node, Via::resource);
                 // That a test names it does not show how the main code finds it.
-                const bool is_aside = resource.change != nullptr && contains(resource.path, "src/main/") &&
-                                      wiring_.is_test_side(*mention.place.type);
-                resource.is_named |= mention.naming == Naming::plain && !is_aside;
+                const bool is_only_by_test = resource.change != nullptr && contains(resource.path, "src/main/") &&
+                                             deps_.is_test_side(*mention.place.type);
+                resource.is_named |=
+                    mention.naming == Naming::plain && !is_only_by_test && can_meet(*mention.place.type, resource);
             }
         }
     }
 
+    /// If neither module uses the other, the class means a file of its own module that has the same name.
+    [[nodiscard]] bool can_meet(const Class& type, const Resource& resource) const {
+        const program::ModuleId owner = deps_.layout.module_of(resource.location);
+        return !owner || deps_.uses(type.module(), owner) || deps_.uses(owner, type.module());
+    }
+
     /// Links whoever has a literal of the service's class. False if that is a library's, which may load it at any time.
-    bool wire_service(const Resource& resource) {
-        const ClassNames::Named* service = wiring_.names.find(after_last(resource.path, '/'));
-        if (service == nullptr) return false;
+    bool link_service(const Resource& resource) {
+        const std::vector<const ClassNames::Named*> services = deps_.names.find(after_last(resource.path, '/'));
+        if (services.empty()) return false;
+        const std::string_view service = services.front()->name;
         bool is_loaded = resource.is_named;
-        for (const Class* type : wiring_.program.classes()) {
-            if (!std::ranges::binary_search(wiring_.traits(*type).uses, service)) continue;
+        for (const Class* type : deps_.program.classes()) {
+            if (std::ranges::count(deps_.traits(*type).uses, service, &ClassNames::Named::name) == 0) continue;
             for (const program::Method& method : type->methods()) {
                 for (const Statement& statement : statements_of(method)) {
-                    if (!is_one_of(service->name, statement.literals)) continue;
+                    if (!is_one_of(service, statement.literals)) continue;
                     graph_.link(graph_.method(method.id), resource.node, Via::service);
                     is_loaded = true;
                 }
@@ -254,20 +266,21 @@ private:
         return is_loaded;
     }
 
-    /// Unless its readers are known, any test may be one.
-    void settle(const Resource& resource) {
+    /// Unless all readers of a resource are known, any test may read it.
+    void add_doubts(const Resource& resource) {
         const bool is_read_by_code = contains(resource.path, services_folder)
-                                         ? wire_service(resource)
+                                         ? link_service(resource)
                                          : resource.is_named && !is_conventional(resource.path);
         const bool is_unknown = resource.change != nullptr && resource.change->role == Role::unknown;
-        if (!resource.is_data || wiring_.claimed.contains(resource.change) || (is_read_by_code && !is_unknown)) return;
+        if (!resource.is_data || deps_.fully_linked.contains(resource.change) || (is_read_by_code && !is_unknown))
+            return;
         const Doubt doubt = is_unknown ? Doubt::unmapped_file : Doubt::unnamed_resource;
-        wiring_.ambient.push_back({resource.node, doubt, graph_.thing(resource.node), resource.location});
+        deps_.module_wide.push_back({resource.node, doubt, graph_.entity(resource.node), resource.location});
         for (const std::string& copy : resource.copies)
-            wiring_.ambient.push_back({resource.node, doubt, graph_.thing(resource.node), copy});
+            deps_.module_wide.push_back({resource.node, doubt, graph_.entity(resource.node), copy});
     }
 
-    Wiring& wiring_;
+    Dependences& deps_;
     Graph& graph_;
     std::vector<Resource> resources_;
     HashSet<std::string_view> file_names_;
@@ -276,6 +289,6 @@ private:
 
 }  // namespace
 
-void wire_resources(Wiring& wiring) { ResourceWirer(wiring).run(); }
+void link_resources(Dependences& deps) { ResourceFinder(deps).run(); }
 
 }  // namespace fika::select

@@ -26,23 +26,30 @@ public:
         if (file.change.path().ends_with("package-info.java")) return add_package(file);
 
         const bool may_be_test = contains(file.change.path(), "test") || contains(file.change.path(), "Test");
-        if (!has_tests_ && may_be_test && search_.classes.of(file.change.path(), *file.after).empty()) return;
+        const std::vector<const Class*> classes = search_.classes.of(file.change.path(), *file.after);
+        if (!has_tests_ && may_be_test && classes.empty()) return;
 
-        const CompiledFile compiled(program_, *file.after);
-        const std::string misfit = compiled.misfit();
-        if (!misfit.empty()) refuse_if_stale(file, misfit);
-        if (!misfit.empty() || file.edits.empty() || is_of_another_module(file)) return add_unmapped(file, misfit);
-        for (const Edit& edit : file.edits) add_edit(file, edit, compiled);
-        warn_if_newer(file);
+        // A build can leave behind the classes of a file that was deleted.
+        const std::vector<const Class*> remaining = classes.empty() && !file.change.after.exists()
+                                                        ? search_.classes.of(file.change.path(), *file.before)
+                                                        : classes;
+        for (const CompiledFile& compiled : CompiledFile::of(program_, *file.after, remaining)) {
+            const std::string misfit = compiled.misfit();
+            if (!misfit.empty()) refuse_if_stale(file, compiled.module(), misfit);
+            if (!misfit.empty() || file.edits.empty()) return add_unmapped(file, misfit);
+            for (const Edit& edit : file.edits) add_edit(file, edit, compiled);
+        }
+        if (!classes.empty()) warn_if_newer(file, *classes.front());
     }
 
-    void finish() { find_baked_uses(std::move(baked_), changes_, search_); }
+    void finish() { find_inlined_uses(std::move(inlined_), changes_, search_); }
 
 private:
     Change& add_change(const Diff::File& file, Change::Kind kind) {
         return changes_.emplace_back(Change{.kind = kind,
                                             .how = how_of(file.change.before.exists(), file.change.after.exists()),
                                             .path = file.change.path(),
+                                            .module = layout_.module_of(file.change.path()),
                                             .issue = file.issue});
     }
 
@@ -69,35 +76,25 @@ private:
     }
 
     /// A file that has never had classes may be one that the build leaves out.
-    void refuse_if_stale(const Diff::File& file, const std::string& misfit) const {
+    void refuse_if_stale(const Diff::File& file, program::ModuleId compiler, const std::string& misfit) const {
         const std::optional<bool> is_compiled = layout_.is_compiled(file.change.path());
-        const bool has_classes = !search_.classes.of(file.change.path(), *file.after).empty();
+        const program::ModuleId module = layout_.module_of(file.change.path());
         const bool is_stale =
-            has_classes ? is_compiled.value_or(true) && !is_of_another_module(file)
-                        : is_compiled.value_or(false) && file.change.kind() != vcs::FileChange::Kind::modified;
+            compiler ? is_compiled.value_or(true) && (!module || module == compiler)
+                     : is_compiled.value_or(false) && file.change.kind() != vcs::FileChange::Kind::modified;
         if (!is_stale) return;
         throw InputError(
             file.change.path(), "the classes do not fit this source: " + misfit,
             "Build the revision that --to names, with its tests (`mvn test-compile`, `gradle testClasses`)");
     }
 
-    /// Of two classes with one name, the program holds only the first.
-    [[nodiscard]] bool is_of_another_module(const Diff::File& file) const {
-        const Layout::Module* module = layout_.module_of(file.change.path());
-        return std::ranges::any_of(search_.classes.of(file.change.path(), *file.after), [&](const Class* type) {
-            const Layout::Module* other = layout_.module_of(program_[type->artifact()]);
-            return module != nullptr && other != nullptr && other != module;
-        });
-    }
-
     /// An edit within a line leaves no other sign.
-    void warn_if_newer(const Diff::File& file) const {
-        const std::vector<const Class*> classes = search_.classes.of(file.change.path(), *file.after);
-        if (!search_.range.ends_in_work_tree() || classes.empty()) return;
-        const Path folder = program_[classes.front()->artifact()].root.container->location();
+    void warn_if_newer(const Diff::File& file, const Class& type) const {
+        if (!search_.range.ends_in_work_tree()) return;
+        const Path folder = program_[type.artifact()].root.container->location();
         std::error_code no_class;
         std::error_code no_source;
-        const auto compiled = last_write_time(folder / (std::string(classes.front()->name()) + ".class"), no_class);
+        const auto compiled = last_write_time(folder / (std::string(type.name()) + ".class"), no_class);
         if (compiled < last_write_time(layout_.repository() / file.change.path(), no_source) && !no_class) {
             search_.context.diagnostics.add("stale-classes", file.change.path(),
                                             "it was saved after its class. If it was edited, build the project again");
@@ -108,9 +105,10 @@ private:
         Change& change = add_change(file, Change::Kind::type);
         change.type = type.name();
         change.owner = &type;
+        change.module = type.module();
         change.touches = {{&type}};
-        change.rewires = true;
-        change.in_cucumber_glue = contains(file.other_text, "cucumber.");
+        change.changes_metadata = true;
+        change.in_cucumber_glue = frameworks::may_import_glue(file.other_text);
     }
 
     void add_other_language(const Diff::File& file) {
@@ -119,7 +117,7 @@ private:
         for (const Class* type : classes) {
             add_class(file, *type);
             for (std::string& name : constants_of(*type))
-                baked_.push_back({changes_.size() - 1, std::move(name), type});
+                inlined_.push_back({changes_.size() - 1, std::move(name), type});
         }
     }
 
@@ -143,6 +141,7 @@ private:
             declared.member &&
             (edit.after != nullptr ? file.after : file.before)->outline.members[declared.member].is_static;
         change.owner = compiled.type_of(declared);
+        if (compiled.module()) change.module = compiled.module();
         if (const auto issue = file.issues.find(declared.key()); issue != file.issues.end())
             change.issue = issue->second;
         if (edit.after != nullptr) {
@@ -152,12 +151,13 @@ private:
         }
 
         const auto is_annotated = [](const Declared* side) {
-            return side != nullptr && has_live_annotation(side->header());
+            return side != nullptr && has_heeded_annotation(side->header());
         };
         const bool is_type = declared.kind == Change::Kind::type;
-        change.rewires = edit.header_differs &&
-                         (is_annotated(edit.before) || is_annotated(edit.after) || (is_type && edit.before != nullptr));
-        change.in_cucumber_glue = change.rewires && (imports_cucumber(*file.before) || imports_cucumber(*file.after));
+        change.changes_metadata = edit.header_differs && (is_annotated(edit.before) || is_annotated(edit.after) ||
+                                                          (is_type && edit.before != nullptr));
+        change.in_cucumber_glue = change.changes_metadata && (frameworks::may_import_glue(file.before->text) ||
+                                                              frameworks::may_import_glue(file.after->text));
         // Whoever used a member that is gone now gets another, and nothing leads to an annotation that is gone.
         const bool loses_something = edit.after == nullptr || (edit.header_differs && is_annotated(edit.before));
         if (change.owner != nullptr && loses_something) change.touches.push_back({change.owner});
@@ -165,20 +165,20 @@ private:
             change.former_header.assign(edit.before->header().begin(), edit.before->header().end());
         change.is_reimported = edit.header_differs && edit.before != nullptr && edit.after != nullptr &&
                                std::ranges::equal(edit.before->header(), edit.after->header());
-        note_baked_names(edit, change);
+        note_inlined_names(edit, change);
     }
 
-    void note_baked_names(const Edit& edit, const Change& change) {
+    void note_inlined_names(const Edit& edit, const Change& change) {
         const std::size_t index = changes_.size() - 1;
         // An annotation that is kept only in sources leaves no trace in its users either.
         const bool is_annotation = change.owner != nullptr && change.owner->access().is_annotation();
         if (is_annotation || (change.kind == Change::Kind::type && edit.after == nullptr))
-            baked_.push_back({index, std::string(after_last(after_last(change.type, '/'), '$')), nullptr});
+            inlined_.push_back({index, std::string(after_last(after_last(change.type, '/'), '$')), nullptr});
         if (change.kind == Change::Kind::field && change.owner != nullptr) {
             const std::vector<std::string> constants = constants_of(*change.owner);
             for (const std::string& name : edit.newest().names) {
                 if (edit.after == nullptr || std::ranges::count(constants, name) > 0)
-                    baked_.push_back({index, name, change.owner});
+                    inlined_.push_back({index, name, change.owner});
             }
         } else if (change.kind == Change::Kind::type && !change.former_header.empty() && change.owner != nullptr) {
             note_inherited_constants(*change.owner, index);
@@ -192,7 +192,7 @@ private:
             for (const Class* supertype : *supertypes) {
                 if (!supertype->in_project()) continue;
                 for (std::string& name : constants_of(*supertype)) {
-                    if (name != "serialVersionUID") baked_.push_back({index, std::move(name), &type});
+                    if (name != "serialVersionUID") inlined_.push_back({index, std::move(name), &type});
                 }
             }
         }
@@ -203,7 +203,7 @@ private:
     const Layout& layout_;
     bool has_tests_;
     std::vector<Change>& changes_;
-    std::vector<BakedName> baked_;
+    std::vector<InlinedName> inlined_;
     std::optional<BuildInputs> build_inputs_;
 };
 
@@ -211,7 +211,7 @@ private:
 
 Scope Diff::map_to(const program::Program& program) const {
     Scope scope = scope_;
-    const ClassesBySource classes(program);
+    const ClassesBySource classes(program, layout_);
     const SourceSearch search{program, classes, repository_, scope.range, context_};
     Mapper mapper(search, layout_, options_.has_tests, scope.changes);
     for (const File& file : files_) mapper.add(file);

@@ -5,20 +5,19 @@ namespace {
 
 class Selector {
 public:
-    Selector(const Wiring& wiring, Level level, Selection& selection)
-        : wiring_(wiring), impact_(wiring, wiring.change_nodes, level), selection_(selection) {
-        for (const Change& change : wiring.scope.changes)
-            changes_by_issue_[change.issue].push_back(wiring.node_of(change));
+    Selector(const Dependences& deps, Level level, Selection& selection)
+        : deps_(deps), impact_(deps, deps.change_nodes, level), selection_(selection) {
+        for (const Change& change : deps.scope.changes) changes_by_issue_[change.issue].push_back(deps.node_of(change));
     }
 
     void run(std::span<const Unit> units) {
-        const std::vector<std::optional<Suspect>> doubts = find_doubts(wiring_, units, impact_);
+        const std::vector<std::optional<DoubtSource>> doubts = find_doubts(deps_, units, impact_);
         for (std::size_t at = 0; at < units.size(); ++at) select(units[at], doubts[at]);
         for (const auto& [issue, changes] : changes_by_issue_) {
             if (issue.empty()) continue;
             std::optional<Impact> own;
             const Impact& impact =
-                changes_by_issue_.size() == 1 ? impact_ : own.emplace(wiring_, changes, selection_.level);
+                changes_by_issue_.size() == 1 ? impact_ : own.emplace(deps_, changes, selection_.level);
             for (std::size_t at = 0; at < related_units_.size(); ++at) {
                 if (touches(impact, *related_units_[at], selection_.related[at].test.method))
                     selection_.related[at].issues.push_back(issue);
@@ -36,7 +35,7 @@ private:
                 }));
     }
 
-    [[nodiscard]] std::vector<std::string> issues_of(const Suspect& doubt) const {
+    [[nodiscard]] std::vector<std::string> issues_of(const DoubtSource& doubt) const {
         std::vector<std::string> issues;
         for (const auto& entry : changes_by_issue_) {
             const bool is_cause = doubt.subject.change == nullptr || doubt.subject.change->issue == entry.first;
@@ -50,7 +49,7 @@ private:
         related_units_.push_back(&unit);
     }
 
-    void select(const Unit& unit, const std::optional<Suspect>& doubt) {
+    void select(const Unit& unit, const std::optional<DoubtSource>& doubt) {
         if (impact_.affects(unit.node)) return relate(unit, nullptr, unit.node);
         std::vector<const program::Method*> others;
         const std::size_t before = selection_.related.size();
@@ -67,7 +66,7 @@ private:
                 {{unit.test.type, method, unit.test.scenario}, doubt->doubt, doubt->subject, issues_of(*doubt)});
     }
 
-    const Wiring& wiring_;
+    const Dependences& deps_;
     Impact impact_;
     Selection& selection_;
     std::map<std::string, std::vector<Node>> changes_by_issue_;
@@ -95,41 +94,41 @@ std::vector<Test> Selection::tests() const {
     return all;
 }
 
-std::vector<const program::Class*> Selection::companions() const {
-    std::vector<const program::Class*> wanted;
-    std::set<const program::Class*> present;
-    const std::vector<Test> selected = tests();
-    for (const Test& test : selected) {
-        if (test.type != nullptr) present.insert(test.type->type);
-    }
-    for (const Test& test : selected) {
-        if (test.type == nullptr) continue;
-        for (const program::Class* companion : test.type->companions) {
-            if (present.insert(companion).second) wanted.push_back(companion);
+Counts Selection::counts() const {
+    Counts counts;
+    const TestClass* last = nullptr;
+    for (const Test& test : tests()) {
+        if (test.scenario != nullptr) {
+            ++counts.scenarios;
+            continue;
         }
+        if (test.type != last) ++counts.classes;
+        last = test.type;
+        counts.methods += test.method != nullptr ? 1 : test.type->methods.size();
     }
-    return wanted;
+    for (const TestClass& type : suite->classes) counts.all_methods += type.methods.size();
+    return counts;
 }
 
 Selection select_tests(const callgraph::CallGraph& calls, const Scope& scope, const Links& links, Level level,
                        const vcs::Repository& repository, const Layout& layout, const Context& context) {
-    Wiring wiring(calls, scope, layout, context);
-    find_test_classes(wiring);
-    wire_cucumber(wiring, repository);
-    wire_http(wiring, links);
-    wire_fixtures(wiring);
-    wire_links(wiring, links);
+    Dependences deps(calls, scope, layout, context);
+    find_test_classes(deps);
+    link_cucumber(deps, repository);
+    link_http(deps, links);
+    link_fixtures(deps);
+    link_declared(deps, links);
     if (!scope.changes.empty()) {
-        wire_reflection(wiring);
-        wire_resources(wiring);
-        wire_injection(wiring);
+        link_reflection(deps);
+        link_resources(deps);
+        link_injection(deps);
     }
-    wiring.graph.seal();
+    deps.graph.seal();
 
-    Selection selection{level, std::make_unique<const Suite>(wiring.suite)};
-    const std::vector<Unit> units = units_of(wiring, *selection.suite);
-    Selector(wiring, level, selection).run(units);
-    selection.unreached = find_unreached(wiring, units);
+    Selection selection{level, std::make_unique<const Suite>(deps.suite)};
+    const std::vector<Unit> units = units_of(deps, *selection.suite);
+    Selector(deps, level, selection).run(units);
+    selection.unreached = find_unreached(deps, units);
     return selection;
 }
 

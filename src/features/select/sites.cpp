@@ -26,12 +26,12 @@ public:
                 if (code.method != nullptr || change.kind != Change::Kind::method)
                     add(code, is_about_class, change.is_static);
             }
-            for (const Code code : change.baked_into) {
+            for (const Code code : change.inlined_into) {
                 if (code.method != nullptr) add(code, false, false);
             }
-            const bool uncovers =
+            const bool affects_subclasses =
                 is_about_class || (change.kind == Change::Kind::method && change.how == Change::How::removed);
-            if (uncovers && change.owner != nullptr) heirs_.push_back(&change);
+            if (affects_subclasses && change.owner != nullptr) inherited_changes_.push_back(&change);
             if (!is_about_class && change.owner != nullptr && !change.former_header.empty())
                 redeclared_.push_back(&change);
         }
@@ -56,9 +56,11 @@ public:
         const classfile::ClassFile& file = holder.owner->file();
         const auto reference =
             callgraph::reference_of(file, classfile::decode(holder.code().bytecode, site.at().offset));
-        if (heirs_.empty() || !reference || reference->operation == callgraph::Operation::instantiate) return false;
-        const Class* named = program_.find_in_project(file.pool.member(reference->pool_index).owner);
-        return named != nullptr && std::ranges::any_of(heirs_, [&](const Change* change) {
+        if (inherited_changes_.empty() || !reference || reference->operation == callgraph::Operation::instantiate)
+            return false;
+        const Class* named =
+            program_.from(*holder.owner).find_in_project(file.pool.member(reference->pool_index).owner);
+        return named != nullptr && std::ranges::any_of(inherited_changes_, [&](const Change* change) {
                    return program_.lineage(*named).includes(*change->owner) &&
                           (change->member.empty() || change->member.starts_with(std::string(site.target.name) + '('));
                });
@@ -73,20 +75,21 @@ public:
                 !is_method_call(opcode))
                 continue;
             const classfile::MemberRef member = method.owner->file().pool.member(instruction.pool_index());
-            if (std::ranges::any_of(redeclared_, [&](const Change* change) { return retypes(*change, member); }))
+            if (std::ranges::any_of(redeclared_,
+                                    [&](const Change* change) { return retypes(*change, *method.owner, member); }))
                 return true;
         }
         return false;
     }
 
 private:
-    [[nodiscard]] bool retypes(const Change& change, const classfile::MemberRef& member) const {
+    [[nodiscard]] bool retypes(const Change& change, const Class& user, const classfile::MemberRef& member) const {
         const bool is_method = member.descriptor.starts_with('(');
         const std::vector<std::string_view> names =
             split(std::string_view(change.member).substr(0, change.member.find('(')), ',');
         if (is_method != (change.kind == Change::Kind::method) || std::ranges::count(names, member.name, trim) == 0)
             return false;
-        const Class* named = program_.find_in_project(member.owner);
+        const Class* named = program_.from(user).find_in_project(member.owner);
         if (named == nullptr || !program_.lineage(*named).includes(*change.owner)) return false;
         const classfile::Type type{after_last(member.descriptor, ')')};
         if (type.descriptor == "V") return false;
@@ -109,7 +112,7 @@ private:
 
     const program::Program& program_;
     std::set<MethodId> methods_;
-    std::vector<const Change*> heirs_;
+    std::vector<const Change*> inherited_changes_;
     std::vector<const Change*> redeclared_;
 };
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <utility>
 
-#include "annotations.hpp"
+#include "class_facts.hpp"
 #include "words.hpp"
 
 namespace fika::select {

@@ -17,8 +17,8 @@ enum class Trait : std::uint16_t {
     cucumber = 1U << 8U,
     leaves_jvm = 1U << 9U,  ///< It starts a process, or reads the folders of classes.
     annotated = 1U << 10U,
-    lacks_class = 1U << 11U,  ///< It names a class of the project that could not be read.
-    testng = 1U << 12U,
+    lacks_class = 1U << 11U,    ///< It names a class of the project that could not be read.
+    shares_set_up = 1U << 12U,  ///< It uses a framework in which one class can set up the tests of all.
 };
 
 struct Traits {
@@ -33,8 +33,5 @@ Traits traits_of(const program::Program& program, const program::Class& type, co
 
 /// By class. A class also has the traits of the annotations that the project composes for it.
 std::vector<Traits> survey_classes(const program::Program& program, const ClassNames& names, const Workers& workers);
-
-/// Whether a library's class gives its users this trait.
-bool confers(std::string_view class_name, Trait trait);
 
 }  // namespace fika::select

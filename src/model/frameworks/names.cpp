@@ -1,11 +1,35 @@
+#include "fika/model/frameworks/names.hpp"
+
 #include <algorithm>
 #include <array>
 
 #include "fika/support/base/strings.hpp"
-#include "table.hpp"
 
 namespace fika::frameworks {
 namespace {
+
+/// A `*` at either end of a name stands for any text. A name without a slash is compared with what follows the last
+/// slash, so `Inject` is that annotation in any package.
+struct Row {
+    Meaning meaning;
+    std::vector<std::string_view> names;
+};
+
+/// To add a framework, write its rows in a new file under tables/, and include that here.
+std::vector<Row> all_rows() {
+    return {
+#include "tables/cucumber.def"
+#include "tables/jakarta.def"
+#include "tables/jqwik.def"
+#include "tables/junit4.def"
+#include "tables/junit5.def"
+#include "tables/libraries.def"
+#include "tables/logging.def"
+#include "tables/mocking.def"
+#include "tables/spring.def"
+#include "tables/testng.def"
+    };
+}
 
 struct Pattern {
     explicit Pattern(std::string_view written)
@@ -31,15 +55,10 @@ struct Pattern {
 const std::vector<Pattern>& patterns_of(Meaning meaning) {
     static const auto by_meaning = [] {
         std::array<std::vector<Pattern>, UINT8_MAX + 1> patterns;
-        const auto add = [&](const Table& table) {
-            for (const Row& row : table) {
-                for (const std::string_view name : row.names)
-                    patterns[static_cast<std::size_t>(row.meaning)].emplace_back(name);
-            }
-        };
-#define FIKA_FRAMEWORK(name) add(name##_table());
-#include "frameworks.def"
-#undef FIKA_FRAMEWORK
+        for (const Row& row : all_rows()) {
+            for (const std::string_view name : row.names)
+                patterns[static_cast<std::size_t>(row.meaning)].emplace_back(name);
+        }
         return patterns;
     }();
     return by_meaning[static_cast<std::size_t>(meaning)];
@@ -62,6 +81,11 @@ std::vector<std::string_view> names_with(Meaning meaning) {
     std::vector<std::string_view> names;
     for (const Pattern& pattern : patterns_of(meaning)) names.push_back(pattern.text);
     return names;
+}
+
+bool may_import_glue(std::string_view source) {
+    return std::ranges::any_of(patterns_of(Meaning::glue_import),
+                               [&](const Pattern& one) { return one.matches(source); });
 }
 
 }  // namespace fika::frameworks

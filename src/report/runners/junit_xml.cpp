@@ -5,13 +5,12 @@
 
 #include <fmt/core.h>
 
-#include "fika/report/display/selection_words.hpp"
 #include "fika/support/base/text.hpp"
 
 namespace fika::report {
 namespace {
 
-using worker::TestResult;
+using select::Result;
 using worker::TestStatus;
 
 /// XML cannot hold most control characters in any form, nor bytes that are not UTF-8.
@@ -35,7 +34,7 @@ std::string xml_text(std::string_view text, bool in_attribute = true) {
 }
 
 /// JUnit's reports call a broken assertion a failure, and anything else an error.
-bool is_broken_assertion(const TestResult& result) {
+bool is_broken_assertion(const Result& result) {
     return result.status == TestStatus::failed && !result.failure.empty() && result.failure.front().is_assertion;
 }
 
@@ -43,13 +42,13 @@ std::string seconds_of(std::chrono::microseconds duration) {
     return fmt::format("{:.3f}", std::chrono::duration<double>(duration).count());
 }
 
-std::string totals_of(const std::vector<const TestResult*>& results) {
+std::string totals_of(const std::vector<const Result*>& results) {
     std::size_t failures = 0;
     std::size_t errors = 0;
     std::size_t skipped = 0;
     std::chrono::microseconds duration{};
-    for (const TestResult* result : results) {
-        if (is_failure(*result)) ++(is_broken_assertion(*result) ? failures : errors);
+    for (const Result* result : results) {
+        if (result->is_failure()) ++(is_broken_assertion(*result) ? failures : errors);
         if (result->status == TestStatus::skipped) ++skipped;
         duration += result->duration;
     }
@@ -57,7 +56,7 @@ std::string totals_of(const std::vector<const TestResult*>& results) {
                        errors, skipped, seconds_of(duration));
 }
 
-std::string test_case_of(const TestResult& result) {
+std::string test_case_of(const Result& result) {
     const bool name_tells_method = result.name.starts_with(result.method);
     const std::string name = name_tells_method     ? result.name
                              : result.name.empty() ? result.method
@@ -65,7 +64,7 @@ std::string test_case_of(const TestResult& result) {
     std::string xml = fmt::format(R"(    <testcase classname="{}" name="{}" time="{}">)", xml_text(result.type),
                                   xml_text(name.empty() ? result.type : name), seconds_of(result.duration));
     if (result.status == TestStatus::skipped) xml += "<skipped/>";
-    if (is_failure(result)) {
+    if (result.is_failure()) {
         xml += fmt::format(
             R"(<{0} type="{1}" message="{2}">{3}</{0}>)", is_broken_assertion(result) ? "failure" : "error",
             xml_text(result.failure.empty() ? word_for(result.status) : std::string_view(result.failure.front().type)),
@@ -77,14 +76,16 @@ std::string test_case_of(const TestResult& result) {
 
 }  // namespace
 
-std::string junit_xml(const worker::TestRun& run) {
-    std::vector<const TestResult*> all;
-    std::map<std::string_view, std::vector<const TestResult*>> by_class;
-    for (const TestResult& result : run.results) by_class[result.type].push_back(all.emplace_back(&result));
+std::string junit_xml(const select::Run& run) {
+    std::vector<const Result*> all;
+    std::map<std::pair<std::string_view, std::string_view>, std::vector<const Result*>> by_class;
+    for (const Result& result : run.results)
+        by_class[{result.module, result.type}].push_back(all.emplace_back(&result));
     std::string xml = fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {}>\n", totals_of(all));
-    for (const auto& [type, results] : by_class) {
-        xml += fmt::format("  <testsuite name=\"{}\" {}>\n", xml_text(type), totals_of(results));
-        for (const TestResult* result : results) xml += test_case_of(*result);
+    for (const auto& [suite, results] : by_class) {
+        const std::string group = suite.first.empty() ? "" : fmt::format(R"( group="{}")", xml_text(suite.first));
+        xml += fmt::format("  <testsuite name=\"{}\"{} {}>\n", xml_text(suite.second), group, totals_of(results));
+        for (const Result* result : results) xml += test_case_of(*result);
         xml += "  </testsuite>\n";
     }
     return xml + "</testsuites>\n";

@@ -2,76 +2,47 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include <fmt/core.h>
 
+#include "fika/features/select/run.hpp"
 #include "fika/input/classfile/descriptor.hpp"
-#include "fika/report/display/selection_words.hpp"
 #include "fika/support/base/ascii.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::report {
 namespace {
 
-using select::Test;
-
 bool is_plain_byte(char byte) { return is_letter_or_digit(byte) || byte == '_'; }
 
-/// What a build tool must be told to run: classes and methods, and the runners of any scenarios.
-struct Targets {
-    explicit Targets(const select::Selection& selection) {
-        const std::vector<Test> tests = selection.tests();
-        // Kotlin's names can have spaces and signs, which filters would read as syntax.
-        std::set<const select::TestClass*> whole;
-        for (const Test& test : tests) {
-            if (test.method != nullptr && !std::ranges::all_of(test.method->name(), is_plain_byte))
-                whole.insert(test.type);
-        }
-        for (const Test& test : tests) {
-            if (test.scenario != nullptr) {
-                scenarios.push_back(test.scenario);
-            } else if (!whole.contains(test.type)) {
-                methods_of(*test.type->type).push_back(test.method);
-            } else {
-                methods_of(*test.type->type) = {nullptr};
-            }
-        }
-        for (const program::Class* companion : selection.companions()) methods_of(*companion) = {nullptr};
-        if (scenarios.empty()) return;
-        for (const program::Class* runner : selection.suite->runners) {
-            const auto is_runner = [&](const auto& target) { return target.first == runner; };
-            if (std::ranges::none_of(classes, is_runner)) methods_of(*runner) = {nullptr};
-        }
+/// Empty for the whole class. Kotlin's names can have spaces and signs, which a build tool would read as syntax.
+std::vector<std::string_view> method_names(const select::Targets::Class& target) {
+    std::vector<std::string_view> names;
+    for (const program::Method* method : target.methods) {
+        if (!std::ranges::all_of(names.emplace_back(method->name()), is_plain_byte)) return {};
     }
+    return names;
+}
 
-    std::vector<const program::Method*>& methods_of(const program::Class& type) {
-        if (classes.empty() || classes.back().first != &type) classes.push_back({&type, {}});
-        return classes.back().second;
-    }
-
-    /// For `cucumber.filter.name`, without spaces. Empty if names cannot tell the scenarios from the others.
-    [[nodiscard]] std::string scenario_names() const {
-        std::set<std::string> patterns;
-        for (const select::Scenario* scenario : scenarios) {
-            if (scenario->line == 0) return {};
-            // An outline's name has placeholders.
-            const std::string_view name = std::string_view(scenario->name).substr(0, scenario->name.find('<'));
-            std::string pattern;
-            for (const char byte : name) {
-                if (is_plain_byte(byte)) pattern += byte;
-                if (!is_plain_byte(byte) && !pattern.ends_with('+')) pattern += "\\W+";
-            }
-            patterns.insert(name.size() < scenario->name.size() ? pattern + ".*" : pattern);
+/// For `cucumber.filter.name`, without spaces. Empty if names cannot tell the scenarios from the others.
+std::string scenario_names(const select::Targets& targets) {
+    std::set<std::string> patterns;
+    for (const select::Scenario* scenario : targets.scenarios) {
+        if (scenario->line == 0) return {};
+        // An outline's name has placeholders.
+        const std::string_view name = std::string_view(scenario->name).substr(0, scenario->name.find('<'));
+        std::string pattern;
+        for (const char byte : name) {
+            if (is_plain_byte(byte)) pattern += byte;
+            if (!is_plain_byte(byte) && !pattern.ends_with('+')) pattern += "\\W+";
         }
-        std::string text;
-        for (const std::string& pattern : patterns) text.append(text.empty() ? "^(" : "|").append(pattern);
-        return text.empty() ? text : text + ")$";
+        patterns.insert(name.size() < scenario->name.size() ? pattern + ".*" : pattern);
     }
-
-    std::vector<std::pair<const program::Class*, std::vector<const program::Method*>>>
-        classes;  ///< Null for all methods.
-    std::vector<const select::Scenario*> scenarios;
-};
+    std::string text;
+    for (const std::string& pattern : patterns) text.append(text.empty() ? "^(" : "|").append(pattern);
+    return text.empty() ? text : text + ")$";
+}
 
 std::string quoted_with(char quote, std::string_view text) {
     std::string quoted(1, quote);
@@ -93,46 +64,42 @@ std::string parameter_names(const program::Method& method) {
 
 }  // namespace
 
-std::string surefire_filter(const select::Selection& selection) {
-    const Targets targets(selection);
+std::string surefire_filter(const select::Targets& targets) {
     if (targets.classes.empty()) return "-DskipTests\n";
     std::string text = "-Dtest=";
-    for (const auto& [type, methods] : targets.classes) {
-        text.append(text.ends_with('=') ? "" : ",").append(runner_name(*type));
-        for (const program::Method* method : methods) {
-            if (method != nullptr) text.append(method == methods.front() ? "#" : "+").append(method->name());
-        }
+    for (const select::Targets::Class& target : targets.classes) {
+        text.append(text.ends_with('=') ? "" : ",").append(select::runner_name(*target.type));
+        const char* separator = "#";
+        for (const std::string_view method : method_names(target))
+            text.append(std::exchange(separator, "+")).append(method);
     }
     // Some modules have none of them. Surefire renamed the property in version 2.12.
     text += " -Dsurefire.failIfNoSpecifiedTests=false -DfailIfNoTests=false";
-    if (const std::string names = targets.scenario_names(); !names.empty()) text += " -Dcucumber.filter.name=" + names;
+    if (const std::string names = scenario_names(targets); !names.empty()) text += " -Dcucumber.filter.name=" + names;
     return text + '\n';
 }
 
-std::string surefire_excludes(const select::Selection& selection) {
-    const Targets targets(selection);
+std::string surefire_excludes(const select::Targets& targets) {
     if (targets.classes.empty()) return "**/*\n";
-    const auto nest_of = [](const program::Class* type) { return type->name().substr(0, type->name().find('$')); };
-    std::set<std::string_view> unaffected;
-    for (const select::TestClass& test : selection.suite->classes) unaffected.insert(nest_of(test.type));
-    for (const program::Class* runner : selection.suite->runners) unaffected.insert(nest_of(runner));
-    for (const auto& target : targets.classes) unaffected.erase(nest_of(target.first));
     // A plain pattern would also match the same name below another package.
     std::string text = "# The test classes that the change does not affect.\n";
-    for (const std::string_view name : unaffected) text += fmt::format("%regex[{}([$].*)?[.]class]\n", name);
+    for (const std::string_view name : targets.unaffected) text += fmt::format("%regex[{}([$].*)?[.]class]\n", name);
     return text;
 }
 
-std::string gradle_filter(const select::Selection& selection) {
+std::string gradle_filter(const select::Targets& targets) {
     // The JVM limits both the length of a string and the number of them in a script.
     constexpr std::size_t longest_string = 16'000;
-    const Targets targets(selection);
     std::vector<std::string> chunks;
-    for (const auto& [type, methods] : targets.classes) {
-        for (const program::Method* method : methods) {
-            if (chunks.empty() || chunks.back().size() > longest_string) chunks.emplace_back();
-            chunks.back() += runner_name(*type) + (method != nullptr ? '.' + std::string(method->name()) : "") + '\n';
-        }
+    const auto add = [&](const std::string& name) {
+        if (chunks.empty() || chunks.back().size() > longest_string) chunks.emplace_back();
+        chunks.back() += name + '\n';
+    };
+    for (const select::Targets::Class& target : targets.classes) {
+        const std::vector<std::string_view> methods = method_names(target);
+        if (methods.empty()) add(select::runner_name(*target.type));
+        for (const std::string_view method : methods)
+            add(fmt::format("{}.{}", select::runner_name(*target.type), method));
     }
     std::string text =
         "// The tests that the change affects. Use it with: gradle -I THIS_FILE test\nif (gradle.parent != null) "
@@ -145,32 +112,28 @@ std::string gradle_filter(const select::Selection& selection) {
         "        if (selected.isEmpty()) task.enabled = false\n"
         "        task.filter.failOnNoMatchingTests = false\n"
         "        selected.each { task.filter.includeTestsMatching(it) }\n";
-    if (const std::string names = targets.scenario_names(); !names.empty())
+    if (const std::string names = scenario_names(targets); !names.empty())
         text += fmt::format("        task.systemProperty('cucumber.filter.name', {})\n", quoted_with('\'', names));
     return text + "    }\n}\n";
 }
 
-std::string console_filter(const select::Selection& selection) {
+std::string console_filter(const select::Targets& targets) {
     std::string text = "--include-classname=.*\n";
     const auto add = [&](std::string_view option, const std::string& value) {
         text += quoted_with('"', fmt::format("--select-{}={}", option, value)) + '\n';
     };
-    const std::vector<Test> tests = selection.tests();
     // The console wants some selector. No class can be in this package.
-    if (tests.empty()) add("package", "no.test.is.affected");
-    for (const Test& test : tests) {
-        if (test.scenario != nullptr) {
-            const select::Scenario& scenario = *test.scenario;
-            add(scenario.resource.empty() ? "file" : "resource",
-                (scenario.resource.empty() ? scenario.path : scenario.resource) +
-                    (scenario.line > 0 ? fmt::format("?line={}", scenario.line) : ""));
-        } else if (test.method == nullptr) {
-            add("class", test_name(test));
-        } else {
-            add("method", fmt::format("{}({})", test_name(test), parameter_names(*test.method)));
-        }
+    if (targets.classes.empty() && targets.scenarios.empty()) add("package", "no.test.is.affected");
+    for (const select::Targets::Class& target : targets.classes) {
+        const std::string name = select::runner_name(*target.type);
+        if (target.methods.empty() && !target.only_runs_scenarios) add("class", name);
+        for (const program::Method* method : target.methods)
+            add("method", fmt::format("{}#{}({})", name, method->name(), parameter_names(*method)));
     }
-    for (const program::Class* companion : selection.companions()) add("class", runner_name(*companion));
+    for (const select::Scenario* scenario : targets.scenarios) {
+        const std::string line = scenario->line > 0 ? fmt::format("?line={}", scenario->line) : "";
+        scenario->resource.empty() ? add("file", scenario->path + line) : add("resource", scenario->resource + line);
+    }
     return text;
 }
 

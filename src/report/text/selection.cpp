@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "fika/report/display/names.hpp"
-#include "fika/report/display/selection_words.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::report {
@@ -49,15 +48,15 @@ private:
                 '\n';
     }
 
-    [[nodiscard]] std::string name_of(const select::Thing& thing) const {
-        const std::string name = thing_name(selected_.program, thing);
-        const bool is_code =
-            thing.code.type != nullptr || (thing.change != nullptr && thing.change->kind != select::Change::Kind::file);
+    [[nodiscard]] std::string name_of(const select::Entity& entity) const {
+        const std::string name = entity_name(selected_.program, entity);
+        const bool is_code = entity.code.type != nullptr ||
+                             (entity.change != nullptr && entity.change->kind != select::Change::Kind::file);
         return printable(is_code ? short_signature(name) : name);
     }
 
     void write_headline() {
-        const SelectionCounts counts(selection_);
+        const select::Counts counts = selection_.counts();
         const select::Suite& suite = *selection_.suite;
         std::string line = fmt::format("{} of {}", with_commas(counts.classes),
                                        counted(suite.classes.size(), "test class", "test classes"));
@@ -86,6 +85,7 @@ private:
             const bool is_file = change->kind == select::Change::Kind::file;
             std::string note = is_file ? std::string(word_for(change->role)) : printable(after_last(change->path, '/'));
             if (change->line) note += fmt::format(":{}", *change->line);
+            if (!is_file) note += in_module(module_name_of(selected_.program, change->module));
             return fmt::format("  {:<8}  {}  {}{}", word_for(change->how), name_of({.change = change}),
                                style_.faint(note), change->issue.empty() ? "" : "  " + change->issue);
         });
@@ -94,19 +94,25 @@ private:
     void write_related() {
         list("Related tests", selection_.related, [&](const select::Related& related) {
             std::string chain;
-            for (const select::Hop& hop : related.chain) {
+            for (const select::ChainLink& link : related.chain) {
                 const bool is_plain =
-                    hop.via == select::Via::use || hop.via == select::Via::call || hop.via == select::Via::change;
+                    link.via == select::Via::use || link.via == select::Via::call || link.via == select::Via::change;
                 chain +=
-                    fmt::format(" > {}{}", name_of(hop.to), is_plain ? "" : fmt::format(" [{}]", word_for(hop.via)));
+                    fmt::format(" > {}{}", name_of(link.to), is_plain ? "" : fmt::format(" [{}]", word_for(link.via)));
             }
             return fmt::format("  {}{}\n   {}", label_of(related.test), joined_issues(related.issues),
                                style_.faint(chain));
         });
     }
 
-    static std::string label_of(const select::Test& test) {
-        return printable(test.scenario != nullptr ? test_name(test) + ' ' + test.scenario->name : test_name(test));
+    /// A build of one module has no need of this.
+    [[nodiscard]] std::string in_module(std::string_view name) const {
+        return name.empty() || selected_.program.module_count() == 1 ? "" : " in " + printable(name);
+    }
+
+    [[nodiscard]] std::string label_of(const select::Test& test) const {
+        return printable(test.scenario != nullptr ? test_name(test) + ' ' + test.scenario->name : test_name(test)) +
+               in_module(module_name_of(selected_.program, test.module()));
     }
 
     void write_disconnected() {
@@ -114,27 +120,20 @@ private:
         for (const select::Disconnected& test : selection_.disconnected)
             by_reason[doubt_text(selected_.program, test)].push_back(&test);
         for (const auto& [reason, tests] : by_reason) {
-            list("Disconnected tests: " + printable(reason), tests, [](const select::Disconnected* test) {
+            list("Disconnected tests: " + printable(reason), tests, [&](const select::Disconnected* test) {
                 return "  " + label_of(test->test) + joined_issues(test->issues);
             });
         }
     }
 
-    void write_run(const worker::TestRun& run) {
-        std::vector<const worker::TestResult*> failures;
-        for (const worker::TestResult& result : run.results) {
-            if (is_failure(result)) failures.push_back(&result);
-        }
-        list("Failures", failures, [](const worker::TestResult* result) {
-            return fmt::format("  {}\n    {}", printable(result_name(*result)), printable(result_message(*result)));
+    void write_run(const select::Run& run) {
+        list("Failures", run.failures, [&](const select::Result& result) {
+            return fmt::format("  {}{}\n    {}", printable(result_name(result)), in_module(result.module),
+                               printable(result_message(result)));
         });
-        const auto count = [&](worker::TestStatus status) {
-            return with_commas(
-                static_cast<std::size_t>(std::ranges::count(run.results, status, &worker::TestResult::status)));
-        };
-        const std::string tally = fmt::format("{} passed, {} failed, {} skipped", count(worker::TestStatus::passed),
-                                              with_commas(failures.size()), count(worker::TestStatus::skipped));
-        text_ += fmt::format("\n{}  {}\n", failures.empty() ? style_.green(tally) : style_.red(tally),
+        const std::string tally = fmt::format("{} passed, {} failed, {} skipped", with_commas(run.passed),
+                                              with_commas(run.failures.size()), with_commas(run.skipped));
+        text_ += fmt::format("\n{}  {}\n", run.failures.empty() ? style_.green(tally) : style_.red(tally),
                              printable(selected_.run_file));
     }
 

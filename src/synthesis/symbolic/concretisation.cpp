@@ -6,6 +6,7 @@
 
 #include "calls.hpp"
 #include "external_call.hpp"
+#include "fika/model/frameworks/names.hpp"
 #include "fika/support/base/strings.hpp"
 #include "heap.hpp"
 #include "java_text.hpp"
@@ -27,7 +28,7 @@ std::vector<Variable> send_arguments(ExternalCall& call, const Callee& callee, A
 /// A call of a logger is skipped, since running it would tie each of its arguments to one value for nothing.
 bool only_logs(const Callee& callee) {
     const std::string_view owner = callee.owner->type->name();
-    return callee.result == "V" && !callee.is_constructor() && (owner.ends_with("/Logger") || owner.ends_with("/Log"));
+    return callee.result == "V" && !callee.is_constructor() && means(owner, frameworks::Meaning::logger);
 }
 
 bool may_vary(const Callee& callee) {

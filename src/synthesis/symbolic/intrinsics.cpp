@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fika/model/frameworks/names.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::symbolic {
@@ -97,9 +98,7 @@ Intrinsic find_intrinsic(const program::Method& method) {
 bool is_left_to_jvm(const program::Class& type) {
     if (type.origin() != program::Origin::platform) {
         // Logging frameworks find their back ends by reflection.
-        const std::string_view name = type.name();
-        return !type.in_project() &&
-               (name.ends_with("/LoggerFactory") || name.ends_with("/LogFactory") || name.ends_with("/LogManager"));
+        return !type.in_project() && means(type.name(), frameworks::Meaning::log_factory);
     }
     const auto* rule =
         std::ranges::find_if(jdk_rules, [&](const Rule& each) { return type.name().starts_with(each.start); });

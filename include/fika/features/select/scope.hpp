@@ -28,6 +28,7 @@ struct Change {
     Kind kind = Kind::file;
     How how = How::modified;
     std::string path;
+    program::ModuleId module;  ///< None for a file outside all modules.
     Role role = Role::source;
     std::optional<classfile::Line> line;  ///< In the new revision.
     std::string type;                     ///< `com/foo/Bar$Inner`.
@@ -39,10 +40,10 @@ struct Change {
     const program::Method* method = nullptr;  ///< The same, and if several fit.
     std::vector<Code> touches;
     /// Code that was compiled against it and keeps no trace of that, as happens with a constant.
-    std::vector<Code> baked_into;
+    std::vector<Code> inlined_into;
 
     /// What frameworks look for may have come or gone: an annotation, a supertype, or a class.
-    bool rewires = false;
+    bool changes_metadata = false;
     bool in_cucumber_glue = false;
     std::vector<std::string> former_header;  ///< Its old annotations, modifiers and supertypes, if those differ.
     bool is_reimported = false;              ///< Its header reads the same, but a name in it has another import.
@@ -62,10 +63,10 @@ struct Scope {
 
 struct DiffOptions {
     bool finds_issues = true;
-    bool has_tests = true;  ///< Whether the program will. If not, a source without classes may be a test.
+    bool has_tests = true;  ///< Whether the program holds the tests. If not, a source without classes may be a test.
 };
 
-/// The first half of the work, which needs no classes and can go on while those load.
+/// The textual differences of a range. Finding them needs no classes, so it can go on while those load.
 class Diff {
 public:
     /// Throws InputError.

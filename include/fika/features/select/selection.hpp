@@ -10,7 +10,7 @@ namespace fika::select {
 
 enum class Level : std::uint8_t { classes, methods };
 
-/// How one thing depends on the next.
+/// How one entity depends on the next.
 enum class Via : std::uint8_t {
     change,
     constant,
@@ -31,20 +31,20 @@ enum class Via : std::uint8_t {
 };
 
 /// Code, a change, or something else with a name, such as a resource or a URL.
-struct Thing {
+struct Entity {
     Code code;
     const Change* change = nullptr;
     std::string text;
 };
 
-struct Hop {
+struct ChainLink {
     Via via;
-    Thing to;
+    Entity to;
 };
 
 struct Related {
     Test test;
-    std::vector<Hop> chain;           ///< A shortest one. It ends with a change.
+    std::vector<ChainLink> chain;     ///< A shortest one. It ends with a change.
     std::vector<std::string> issues;  ///< Of all changes that it depends on.
 };
 
@@ -54,7 +54,7 @@ enum class Doubt : std::uint8_t {
     unmapped_file,
     unnamed_resource,  ///< A library may read it by convention, and it changed or names a class that is affected.
     reflection,
-    unknown_class,  ///< It uses a class that cannot be read, or that two modules have.
+    unknown_class,  ///< It uses a class that cannot be read, or that one module has twice.
     unknown_request,
     undefined_step,
     unconnected,  ///< It uses none of the project's main code in any way that can be seen.
@@ -63,11 +63,19 @@ enum class Doubt : std::uint8_t {
 struct Disconnected {
     Test test;
     Doubt doubt;
-    Thing subject;
+    Entity subject;
     std::vector<std::string> issues;  ///< Of the change that raises the doubt, or else of all that may.
 };
 
-/// Its tests point into its suite, and its things into the scope.
+/// A class counts as selected if any of its tests is.
+struct Counts {
+    std::size_t classes = 0;
+    std::size_t methods = 0;
+    std::size_t scenarios = 0;
+    std::size_t all_methods = 0;
+};
+
+/// Its tests point into its suite, and its entities into the scope.
 struct Selection {
     Level level = Level::classes;
     std::unique_ptr<const Suite> suite;
@@ -75,13 +83,13 @@ struct Selection {
     std::vector<Disconnected> disconnected;
     std::vector<const Change*> unreached;  ///< Methods of the main code that no test can call.
 
-    /// Both kinds. A class of which every test is selected stands once, as a whole.
+    /// The related and the disconnected. A class of which every test is selected stands once, as a whole.
     [[nodiscard]] std::vector<Test> tests() const;
-    /// The companions of those tests, but for the classes that are among them.
-    [[nodiscard]] std::vector<const program::Class*> companions() const;
+    [[nodiscard]] Counts counts() const;
 };
 
-/// The program of `calls` must hold the tests too. Throws InputError for a link that names nothing.
+/// `calls` must hold the tests too, and come from class hierarchy analysis: frameworks make objects that type analysis
+/// does not see. Throws InputError for a link that names nothing.
 Selection select_tests(const callgraph::CallGraph& calls, const Scope& scope, const Links& links, Level level,
                        const vcs::Repository& repository, const Layout& layout, const Context& context);
 

@@ -24,6 +24,7 @@ struct Scenario {
     std::string resource;    ///< On the class path. Empty if it is only in the repository.
     std::uint32_t line = 0;  ///< 0 for a whole feature.
     std::string name;
+    program::ModuleId module;
 
     /// `features/pay.feature:12`.
     [[nodiscard]] std::string id() const;
@@ -31,7 +32,7 @@ struct Scenario {
 
 /// All tests of a project.
 struct Suite {
-    std::vector<TestClass> classes;  ///< By name.
+    std::vector<TestClass> classes;  ///< By name, then by module.
     std::vector<Scenario> scenarios;
     std::vector<const program::Class*> runners;  ///< The classes through which builds run the scenarios.
 };
@@ -41,6 +42,8 @@ struct Test {
     const TestClass* type = nullptr;
     const program::Method* method = nullptr;
     const Scenario* scenario = nullptr;
+
+    [[nodiscard]] program::ModuleId module() const { return type != nullptr ? type->type->module() : scenario->module; }
 };
 
 }  // namespace fika::select

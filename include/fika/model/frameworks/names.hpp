@@ -32,6 +32,7 @@ enum class Meaning : std::uint8_t {
     scenario_library,  ///< It belongs to a framework that runs the scenarios of feature files.
     scenario_runner,   ///< As an annotation or a superclass, it makes a class run scenarios.
     scenario_engine,   ///< As the value of `chooses_runner`, it does the same.
+    glue_import,       ///< A text in the source files that may define its steps.
     glue,              ///< It marks a step definition or a hook.
     regex_glue,        ///< The same, where every pattern is a regular expression.
     tagged_hook,       ///< Its value tells by their tags around which scenarios the hook runs.
@@ -41,6 +42,7 @@ enum class Meaning : std::uint8_t {
     inert_annotation,   ///< It is for compilers and readers, and makes no framework call the code.
     wraps_calls,        ///< A framework acts around the calls of the method, but makes none.
     observes,           ///< On a parameter, it makes a framework call the method.
+    own_injection,      ///< Its framework fills what it marks, and takes nothing from a container for that.
     injects,            ///< A container supplies the value of the field, or the arguments of the method.
     bean_factory,       ///< A container calls the method for one of its objects.
     bean_lookup,        ///< A method that asks a container for an object.
@@ -74,7 +76,7 @@ bool means(std::string_view name, Meaning meaning);
 /// The same for a name without its package, as source text has it. It does not find whole packages.
 bool simple_name_means(std::string_view name, Meaning meaning);
 
-/// The names that have this meaning, as the tables write them.
+/// The names that have this meaning, as the tables write them but without any `*`.
 std::vector<std::string_view> names_with(Meaning meaning);
 
 /// Whether source text may import a `Meaning::scenario_library`.

@@ -4,7 +4,7 @@
 
 namespace fika::report {
 
-/// In the form of Ant and Surefire, with one suite for each class.
-std::string junit_xml(const worker::TestRun& run);
+/// In the form of Ant and Surefire, with one suite for each class. Its `group` is the name of its module.
+std::string junit_xml(const select::Run& run);
 
 }  // namespace fika::report

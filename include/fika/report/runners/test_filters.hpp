@@ -1,16 +1,16 @@
 #pragma once
 
-#include "fika/report/display/selection.hpp"
+#include "fika/features/select/targets.hpp"
 
 namespace fika::report {
 
 /// Arguments for `mvn`.
-std::string surefire_filter(const select::Selection& selection);
+std::string surefire_filter(const select::Targets& targets);
 /// A file for `surefire.excludesFile`, of the test classes that need not run.
-std::string surefire_excludes(const select::Selection& selection);
+std::string surefire_excludes(const select::Targets& targets);
 /// An init script.
-std::string gradle_filter(const select::Selection& selection);
+std::string gradle_filter(const select::Targets& targets);
 /// A file of arguments for the JUnit console.
-std::string console_filter(const select::Selection& selection);
+std::string console_filter(const select::Targets& targets);
 
 }  // namespace fika::report

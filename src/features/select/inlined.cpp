@@ -29,41 +29,41 @@ bool initialises(const program::Method& method, const Declared& declared, const 
                                [&](const std::string& name) { return std::ranges::count(constants, name) == 0; });
 }
 
-class BakedUses {
+class InlinedUses {
 public:
-    BakedUses(std::vector<Change>& changes, const SourceSearch& search) : changes_(changes), search_(search) {}
+    InlinedUses(std::vector<Change>& changes, const SourceSearch& search) : changes_(changes), search_(search) {}
 
-    void run(std::vector<BakedName> names) {
-        for (BakedName& name : names) add(std::move(name));
+    void run(std::vector<InlinedName> names) {
+        for (InlinedName& name : names) add(std::move(name));
         while (!pending_.empty()) search_for(std::exchange(pending_, {}));
     }
 
 private:
-    void add(BakedName baked) {
-        if (seen_.emplace(baked.change, baked.name, baked.owner).second) pending_.push_back(std::move(baked));
+    void add(InlinedName inlined) {
+        if (seen_.emplace(inlined.change, inlined.name, inlined.owner).second) pending_.push_back(std::move(inlined));
     }
 
-    /// A file can name a constant only if it names its class or an heir of that.
-    [[nodiscard]] std::vector<std::string_view> doors_to(const BakedName& baked) const {
-        if (baked.owner == nullptr) {
-            const std::string_view package = before_last(changes_[baked.change].type, '/');
-            return {package.empty() ? std::string_view(baked.name) : after_last(package, '/')};
+    /// A file can name a constant only if it names its class or a subclass of that.
+    [[nodiscard]] std::vector<std::string_view> qualifiers_of(const InlinedName& inlined) const {
+        if (inlined.owner == nullptr) {
+            const std::string_view package = before_last(changes_[inlined.change].type, '/');
+            return {package.empty() ? std::string_view(inlined.name) : after_last(package, '/')};
         }
         std::vector<std::string_view> names;
         for (const program::Class* type : search_.program.classes()) {
-            if (search_.program.lineage(*type).includes(*baked.owner))
+            if (search_.program.lineage(*type).includes(*inlined.owner))
                 names.push_back(source::instantiated_name(*type));
         }
         sort_unique(names);
         return names;
     }
 
-    void search_for(const std::vector<BakedName>& names) {
+    void search_for(const std::vector<InlinedName>& names) {
         std::vector<std::string> words;
-        std::vector<std::vector<std::string_view>> doors;
-        for (const BakedName& baked : names) {
-            words.push_back(baked.name);
-            doors.push_back(doors_to(baked));
+        std::vector<std::vector<std::string_view>> qualifiers;
+        for (const InlinedName& inlined : names) {
+            words.push_back(inlined.name);
+            qualifiers.push_back(qualifiers_of(inlined));
         }
         const std::vector<vcs::Version> files =
             files_with_words(search_.repository, search_.range, source_extensions, words);
@@ -74,63 +74,73 @@ private:
             Text decoded = context.encodings.decode_source(contents[file], search_.repository.root() / files[file].path,
                                                            context.diagnostics);
             std::string& text = decoded.utf8;
-            std::vector<const BakedName*> visible;
+            std::vector<const InlinedName*> visible;
             for (std::size_t at = 0; at < names.size(); ++at) {
-                const auto is_named = [&](std::string_view door) { return has_word(text, door); };
-                if (has_word(text, names[at].name) && std::ranges::any_of(doors[at], is_named))
+                const auto is_named = [&](std::string_view qualifier) { return has_word(text, qualifier); };
+                if (has_word(text, names[at].name) && std::ranges::any_of(qualifiers[at], is_named))
                     visible.push_back(&names[at]);
             }
             if (visible.empty()) continue;
             const std::string& path = files[file].path;
             const bool is_java = path.ends_with(".java");
             if (is_java && decoded.fault.empty()) {
-                mark_java(JavaFile(std::move(text)), visible);
+                const JavaFile java(std::move(text));
+                for (const CompiledFile& compiled :
+                     CompiledFile::of(search_.program, java, search_.classes.of(path, java)))
+                    mark_java(java, compiled, visible);
                 continue;
             }
             // Misread bytes can hide a use from the parser, so all classes of such a file count as users.
             for (const program::Class* type :
                  is_java ? search_.classes.of(path, JavaFile(text)) : search_.classes.of(path, text)) {
-                for (const BakedName* baked : visible) mark_class(*type, *baked);
+                for (const InlinedName* inlined : visible) mark_class(*type, *inlined);
             }
         }
     }
 
-    void mark_class(const program::Class& type, const BakedName& baked) {
-        std::vector<Code>& code = changes_[baked.change].baked_into;
+    /// Whether `user` was compiled against another module's class of that name.
+    [[nodiscard]] bool is_hidden(const InlinedName& inlined, const program::Class& user) const {
+        const program::Program& view = search_.program.from(user);
+        return inlined.owner != nullptr && !view.sees(*inlined.owner) &&
+               view.find_in_project(inlined.owner->name()) != nullptr;
+    }
+
+    void mark_class(const program::Class& type, const InlinedName& inlined) {
+        std::vector<Code>& code = changes_[inlined.change].inlined_into;
         code.push_back({&type});
         for (const program::Method& method : type.methods()) code.push_back(Code::of(method));
-        for (std::string& name : constants_of(type)) add({baked.change, std::move(name), &type});
+        for (std::string& name : constants_of(type)) add({inlined.change, std::move(name), &type});
     }
 
-    void mark_package(std::string_view package, const BakedName& baked) {
+    void mark_package(std::string_view package, const InlinedName& inlined) {
         for (const program::Class* type : search_.program.classes()) {
-            if (type->package() == package) changes_[baked.change].baked_into.push_back({type});
+            if (type->package() == package) changes_[inlined.change].inlined_into.push_back({type});
         }
     }
 
-    void mark_java(const JavaFile& file, std::span<const BakedName* const> names) {
-        for (const BakedName* baked : names) {
-            if (is_one_of(baked->name, file.loose)) mark_package(file.package, *baked);
+    void mark_java(const JavaFile& file, const CompiledFile& compiled, std::span<const InlinedName* const> names) {
+        for (const InlinedName* inlined : names) {
+            if (is_one_of(inlined->name, file.loose)) mark_package(file.package, *inlined);
         }
-        const CompiledFile compiled(search_.program, file);
         for (const Declared& declared : file.declared) {
             const program::Class* type = compiled.type_of(declared);
-            for (const BakedName* baked : names) {
-                if (type == nullptr || !is_one_of(baked->name, declared.tokens)) continue;
-                Change& change = changes_[baked->change];
+            for (const InlinedName* inlined : names) {
+                if (type == nullptr || !is_one_of(inlined->name, declared.tokens) || is_hidden(*inlined, *type))
+                    continue;
+                Change& change = changes_[inlined->change];
                 std::vector<Code> code = compiled.code_of(declared);
                 const bool in_annotation =
-                    is_one_of(baked->name, declared.header()) && has_live_annotation(declared.header());
+                    is_one_of(inlined->name, declared.header()) && has_heeded_annotation(declared.header());
                 if (code.empty() || in_annotation) code.push_back({type});
-                change.baked_into.insert(change.baked_into.end(), code.begin(), code.end());
+                change.inlined_into.insert(change.inlined_into.end(), code.begin(), code.end());
                 for (const program::Method& method : type->methods()) {
-                    if (initialises(method, declared, file)) change.baked_into.push_back(Code::of(method));
+                    if (initialises(method, declared, file)) change.inlined_into.push_back(Code::of(method));
                 }
-                change.rewires |= in_annotation;
-                change.in_cucumber_glue |= in_annotation && imports_cucumber(file);
+                change.changes_metadata |= in_annotation;
+                change.in_cucumber_glue |= in_annotation && frameworks::may_import_glue(file.text);
                 if (declared.kind != Change::Kind::field) continue;
                 for (std::string& name : constants_of(*type)) {
-                    if (std::ranges::count(declared.names, name) > 0) add({baked->change, std::move(name), type});
+                    if (std::ranges::count(declared.names, name) > 0) add({inlined->change, std::move(name), type});
                 }
             }
         }
@@ -139,13 +149,13 @@ private:
     std::vector<Change>& changes_;
     const SourceSearch& search_;
     std::set<std::tuple<std::size_t, std::string, const program::Class*>> seen_;
-    std::vector<BakedName> pending_;
+    std::vector<InlinedName> pending_;
 };
 
 }  // namespace
 
-void find_baked_uses(std::vector<BakedName> names, std::vector<Change>& changes, const SourceSearch& search) {
-    BakedUses(changes, search).run(std::move(names));
+void find_inlined_uses(std::vector<InlinedName> names, std::vector<Change>& changes, const SourceSearch& search) {
+    InlinedUses(changes, search).run(std::move(names));
 }
 
 }  // namespace fika::select

@@ -1,4 +1,4 @@
-#include "fika/report/display/selection_words.hpp"
+#include "fika/report/display/selection.hpp"
 
 #include <fmt/core.h>
 
@@ -16,31 +16,34 @@ std::string_view nth_word(Value value, std::initializer_list<std::string_view> w
 
 }  // namespace
 
-std::string runner_name(const program::Class& type) { return replaced(type.name(), '/', '.'); }
+std::string_view module_name_of(const program::Program& program, program::ModuleId module) {
+    return module ? program[module].name : std::string_view();
+}
 
 std::string test_name(const select::Test& test) {
     if (test.scenario != nullptr) return test.scenario->id();
-    const std::string name = runner_name(*test.type->type);
+    const std::string name = select::runner_name(*test.type->type);
     return test.method == nullptr ? name : fmt::format("{}#{}", name, test.method->name());
 }
 
 std::string change_name(const program::Program& program, const select::Change& change) {
     if (change.kind == select::Change::Kind::file) return change.path;
     if (change.method != nullptr) return signature(program, *change.method);
-    const std::string type = change.owner != nullptr ? dotted_name(program, change.type)
+    const std::string type = change.owner != nullptr ? dotted_name(program.from(*change.owner), change.type)
                                                      : replaced(replaced(change.type, '/', '.'), '$', '.');
     return change.member.empty() ? type : type + '.' + change.member;
 }
 
-std::string thing_name(const program::Program& program, const select::Thing& thing) {
-    if (thing.change != nullptr) return change_name(program, *thing.change);
-    if (thing.code.method != nullptr) return signature(program, *thing.code.method);
-    return thing.code.type != nullptr ? dotted_name(program, thing.code.type->name()) : thing.text;
+std::string entity_name(const program::Program& program, const select::Entity& entity) {
+    if (entity.change != nullptr) return change_name(program, *entity.change);
+    if (entity.code.method != nullptr) return signature(program, *entity.code.method);
+    return entity.code.type != nullptr ? dotted_name(program.from(*entity.code.type), entity.code.type->name())
+                                       : entity.text;
 }
 
 std::string doubt_text(const program::Program& program, const select::Disconnected& test) {
     using select::Doubt;
-    const std::string subject = thing_name(program, test.subject);
+    const std::string subject = entity_name(program, test.subject);
     constexpr std::string_view all = "so every test of the affected modules runs";
     switch (test.doubt) {
         case Doubt::build_file: return fmt::format("the build file {} changed, {}", subject, all);
@@ -50,7 +53,8 @@ std::string doubt_text(const program::Program& program, const select::Disconnect
                                test.subject.change != nullptr ? "changed" : "names something that is affected", all);
         case Doubt::reflection: return fmt::format("it reaches {}, which may run any class", subject);
         case Doubt::unknown_class:
-            return fmt::format("it depends on {}, which is in two modules or uses an unreadable class", subject);
+            return fmt::format("it depends on {}, which one module has twice or which uses an unreadable class",
+                               subject);
         case Doubt::unknown_request: return fmt::format("{} requests URLs that are not known", subject);
         case Doubt::undefined_step: return fmt::format("no definition is known to match its step \"{}\"", subject);
         case Doubt::unconnected: break;
@@ -82,20 +86,6 @@ std::string_view word_for(vcs::FileChange::Kind kind) {
 
 std::string_view word_for(worker::TestStatus status) {
     return nth_word(status, {"passed", "failed", "skipped", "timed-out", "crashed", "missing"});
-}
-
-SelectionCounts::SelectionCounts(const select::Selection& selection) {
-    const select::TestClass* last = nullptr;
-    for (const select::Test& test : selection.tests()) {
-        if (test.scenario != nullptr) {
-            ++scenarios;
-            continue;
-        }
-        if (test.type != last) ++classes;
-        last = test.type;
-        methods += test.method != nullptr ? 1 : test.type->methods.size();
-    }
-    for (const select::TestClass& type : selection.suite->classes) all_methods += type.methods.size();
 }
 
 std::string result_name(const worker::TestResult& result) {

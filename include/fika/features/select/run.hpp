@@ -1,0 +1,32 @@
+#pragma once
+
+#include "fika/execution/worker/module_setup.hpp"
+#include "fika/execution/worker/tests.hpp"
+#include "fika/features/select/selection.hpp"
+
+namespace fika::select {
+
+struct Result : worker::TestResult {
+    std::string module;  ///< Empty without a build.
+
+    /// Whether it must fail the run.
+    [[nodiscard]] bool is_failure() const {
+        return status != worker::TestStatus::passed && status != worker::TestStatus::skipped;
+    }
+};
+
+struct Run {
+    std::vector<Result> results;
+    std::vector<Result> failures;
+    std::size_t passed = 0;
+    std::size_t skipped = 0;
+};
+
+/// Runs the tests of each module in a JVM of their own, on that module's class path and in its folder. Throws
+/// InputError if they cannot be started, or are interrupted.
+Run run_selection(const Selection& selection, const worker::ModuleSetups& setups, const Context& context);
+
+/// `com.foo.BarTest$Nested`, as test runners name a class.
+std::string runner_name(const program::Class& type);
+
+}  // namespace fika::select

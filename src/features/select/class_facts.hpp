@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "fika/model/frameworks/annotations.hpp"
+
+namespace fika::select {
+
+using frameworks::Annotation;
+using frameworks::Annotations;
+using frameworks::annotations_of;
+using frameworks::Meaning;
+
+/// The classes in the type of a field or in the parameters and result of a method, with their type arguments.
+std::vector<std::string_view> classes_in_signature(const program::Class& owner, const classfile::Member& member);
+
+/// The class and its supertypes, nearest first.
+std::vector<const program::Class*> lineage_of(const program::Program& program, const program::Class& type);
+
+}  // namespace fika::select
