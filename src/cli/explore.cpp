@@ -33,7 +33,7 @@ public:
         const program::Program& program = session.program();
         const std::vector<symbolic::Query> queries = explore::queries_for(methods_, common_query(session), program);
 
-        const JvmSetup jvm(session, jvm_, {});
+        const JvmSetup jvm(session, jvm_);
         session.stages().begin("explore");
         const explore::Result found =
             explore::explore_methods(queries, std::chrono::seconds(seconds_), jvm.modules, session.context());

@@ -94,7 +94,7 @@ public:
         if (!blocks_.empty()) options.plan.blocks = generate::read_blocks(blocks_, session.context().limits);
         options.on_progress = [&](std::string text) { session.stages().report(std::move(text)); };
         const findings::Findings& findings = session.findings();
-        const JvmSetup jvm(session, jvm_, {});
+        const JvmSetup jvm(session, jvm_);
         const generate::Project project{findings, jvm.modules, session.context()};
         return is_differential_ ? write_differential_tests(session, project, options)
                                 : write_scenarios(session, project, options);

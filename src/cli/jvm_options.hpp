@@ -2,7 +2,6 @@
 
 #include "fika/execution/worker/module_setup.hpp"
 #include "fika/support/process/interrupt.hpp"
-#include "fika/synthesis/junit/test_class.hpp"
 #include "session.hpp"
 #include "test_inputs.hpp"
 
@@ -16,19 +15,15 @@ struct JvmOptions {
     std::vector<Flag> flags();
 };
 
-/// All that a command needs to make a `worker::Environment`. Keep it in a local variable of `run`, because `main`
-/// destroys no command, and this has a folder to remove. Throws InputError if there is no JDK or no confinement.
+/// All that a command needs to run the project's code. Keep it in a local variable of `run`, because `main` destroys no
+/// command, and this has a folder to remove. Throws InputError if there is no JDK or no confinement.
 struct JvmSetup {
-    JvmSetup(Session& session, const JvmOptions& options, const TestInputs& tests);
+    JvmSetup(Session& session, const JvmOptions& options);
 
     process::InterruptScope interrupts;
     worker::Runtime runtime;
     worker::ModuleSetups modules;
-    worker::ClassPath class_path;  ///< Of all modules together, for the commands that do not use `modules` yet.
 };
-
-/// For the tests that we write: 5, unless the project has only 4.
-junit::Version junit_version_of(const program::Program& program);
 
 /// Ends a command that has written what it had when an interrupt came, so that no script takes that for the whole.
 [[noreturn]] void fail_as_interrupted(std::string_view command, const char* what_is_kept);

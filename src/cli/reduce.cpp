@@ -55,7 +55,7 @@ public:
         reduce::require_writable(output / "reduced");
         const Inputs& inputs = session.inputs();
         const TestInputs tests = find_tests(tests_, inputs);
-        const JvmSetup jvm(session, jvm_, tests);
+        const JvmSetup jvm(session, jvm_);
 
         const Path root = inputs.builds.size() == 1 ? inputs.builds.front().root : ".";
         Stages& stages = session.stages();

@@ -77,7 +77,7 @@ private:
     select::Run run_tests(Session& session, const select::Selection& selection) const {
         if (selection.tests().empty()) return {};
         session.stages().begin("run tests");
-        const JvmSetup jvm(session, jvm_, {});
+        const JvmSetup jvm(session, jvm_);
         select::Run run = run_selection(selection, jvm.modules, session.context());
         session.stages().end(counted(run.results.size(), "test"));
         return run;

@@ -30,7 +30,8 @@ public:
         Session& session = session_.emplace(options_, Needs{.test_classes = tests_.classes});
         const Context& context = session.context();
         const std::vector<verify::ScenarioFile> files = verify::read_scenarios(scenarios_, context);
-        const JvmSetup jvm(session, jvm_, find_tests(tests_, session.inputs()));
+        find_tests(tests_, session.inputs());  // It refuses a path that is missing.
+        const JvmSetup jvm(session, jvm_);
         const findings::Findings& findings = session.findings();
         const excerpts::Records& records = session.records();
 
