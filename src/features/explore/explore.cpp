@@ -33,7 +33,7 @@ symbolic::Exploration explore_and_replay(symbolic::Query query, std::chrono::sec
                                          worker::Worker& worker) {
     query.end = symbolic::Clock::now() + time_limit;
     query.jvm = [&](const sequence::Sequence& code) {
-        return run_sequence(worker, code, symbolic::options_for_trips(query.end));
+        return run_sequence(worker, code, symbolic::options_for_external_calls(query.end));
     };
     symbolic::Exploration found = symbolic::explore(run.setup.program, query);
     replay(found, run.setup.program, worker, query.goal, run.probes);

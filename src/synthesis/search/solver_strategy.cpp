@@ -127,7 +127,7 @@ private:
         query.bounds.steps = 200'000;
         query.pool = [&](std::string_view type) { return known_objects(type, entry, nearest); };
         query.jvm = [&](const sequence::Sequence& code) {
-            return run_sequence(worker_, code, symbolic::options_for_trips(query.end));
+            return run_sequence(worker_, code, symbolic::options_for_external_calls(query.end));
         };
         std::vector<Candidate> candidates;
         for (const symbolic::PathReport& found : symbolic::explore(program, query).paths) {

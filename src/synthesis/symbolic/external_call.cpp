@@ -29,7 +29,7 @@ const Kind* enum_of(Machine& m, const Kind& kind) {
 
 }  // namespace
 
-sequence::SequenceOptions options_for_trips(Clock::time_point end) {
+sequence::SequenceOptions options_for_external_calls(Clock::time_point end) {
     // Giving up a request means a new JVM, so one that has begun may run a little over its time.
     constexpr std::chrono::seconds grace{2};
     sequence::SequenceOptions options{.patience = grace};

@@ -123,7 +123,7 @@ struct Exploration {
 Exploration explore(const program::Program& program, const Query& query);
 
 /// For `Query::jvm`, in an exploration that has to stop at `end`.
-sequence::SequenceOptions options_for_trips(Clock::time_point end);
+sequence::SequenceOptions options_for_external_calls(Clock::time_point end);
 
 /// Throws InputError unless Z3 is installed.
 void require_solver();
