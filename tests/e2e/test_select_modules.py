@@ -23,6 +23,9 @@ MODULES = {
     "left": {
         "src/main/java/shop/Rate.java": RATE.format(1),
         "src/main/java/shop/Till.java": "package shop; class Till { int sum() { return new Rate().get(); } }",
+        "src/main/java/shop/Scan.java": 'package shop; class Scan { String where() { return "shop." + this; } }',
+        "src/test/java/shop/ScanTest.java": "package shop; public class ScanTest { @org.junit.Test public void a() {"
+        "new Scan().where(); } }",
         "src/test/java/shop/RateTest.java": RATE_TEST.format("left", 1),
     },
     "right": {
@@ -64,7 +67,7 @@ def selected_in(document, kind="related"):
 
 def test_a_change_selects_the_namesake_of_its_own_module(checkout):
     document = checkout.change(rate_edit("right")).select()
-    assert document["summary"]["testClasses"] == 3
+    assert document["summary"]["testClasses"] == 4
     assert [change["module"] for change in document["changes"]] == ["right"]
     assert selected_in(document) == {"right shop.RateTest"}
     assert document["disconnected"] == document["diagnostics"] == []
@@ -110,10 +113,11 @@ def test_a_filter_names_a_class_of_several_modules_once_and_whole(checkout):
 def test_each_module_runs_on_its_own_class_path_and_in_its_folder(checkout, tmp_path):
     checkout.change({"./pom.xml": "<project/>"})
     document = json.loads(checkout.fika("--run", "--format", "json", "--output-dir", tmp_path).stdout)
-    assert (document["run"]["passed"], document["run"]["failures"]) == (7, [])
+    assert (document["run"]["passed"], document["run"]["failures"]) == (8, [])
     suites = ET.parse(tmp_path / "TEST-selected.xml").getroot()
     assert {(suite.get("group"), suite.get("name")): {case.get("name") for case in suite} for suite in suites} == {
         ("left", "shop.RateTest"): {"left", "folder", "fee"},
+        ("left", "shop.ScanTest"): {"a"},
         ("right", "shop.RateTest"): {"right", "folder", "fee"},
         ("app", "shop.TillTest"): {"sums"},
     }

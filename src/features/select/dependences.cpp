@@ -128,13 +128,11 @@ void Dependences::link_instance(Node from, const Class& type, Via via, std::opti
 }
 
 Node Dependences::subtypes_of(std::string_view name, const Class& user, bool with_test_side) {
-    const bool has_namesakes = program.namesakes(name).size() > 1;
-    const std::string place = has_namesakes ? std::to_string(user.artifact().index()) : "";
-    const auto [set, is_new] = sets_.try_emplace(place + (with_test_side ? "+<" : "-<") + std::string(name));
+    const auto [set, is_new] = sets_.try_emplace({user.artifact(), (with_test_side ? "+<" : "-<") + std::string(name)});
     if (!is_new) return set->second;
     const Node node = set->second = graph.add();
     for (const Class* type : calls.subtypes().below(name)) {
-        if (source::is_local(*type) || (has_namesakes && !calls.subtypes().can_meet(user.artifact(), *type))) continue;
+        if (source::is_local(*type) || !calls.subtypes().can_meet(user.artifact(), *type)) continue;
         const bool is_candidate = with_test_side || !is_test_side(*type) || !annotations_of(*type).empty();
         if (is_candidate && test_class(*type) == nullptr) link_instance(node, *type, Via::inheritance);
     }
@@ -156,11 +154,12 @@ void Dependences::link_former_subtypes(Node from, std::string_view name, Via via
     }
 }
 
-Node Dependences::classes_starting(const std::string& prefix, bool with_tests) {
-    const auto [set, is_new] = sets_.try_emplace((with_tests ? "+*" : "-*") + prefix);
+Node Dependences::classes_starting(const std::string& prefix, bool with_tests, program::ArtifactId user) {
+    const auto [set, is_new] = sets_.try_emplace({user, (with_tests ? "+*" : "-*") + prefix});
     if (!is_new) return set->second;
     const Node node = set->second = graph.add({.text = replaced(prefix, '/', '.') + '*'});
     for (const ClassNames::Named& named : names.starting_with(prefix)) {
+        if (user && named.type != nullptr && !calls.subtypes().can_meet(user, *named.type)) continue;
         const bool is_test =
             named.type != nullptr && test_class(source::outermost_class(program, *named.type)) != nullptr;
         if (with_tests || !is_test) graph.link(node, node_of(named), Via::reflection);

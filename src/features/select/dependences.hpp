@@ -75,15 +75,15 @@ struct Dependences {
     Node subtypes_of(std::string_view name, const program::Class& user, bool with_test_side);
     /// Makes `from` depend on the classes that were below this one, and are gone or have another header now.
     void link_former_subtypes(Node from, std::string_view name, Via via);
-    /// Stands for all classes whose names start with `prefix`.
-    Node classes_starting(const std::string& prefix, bool with_tests);
+    /// Stands for all classes whose names start with `prefix`, and that share a class path with `user` if there is one.
+    Node classes_starting(const std::string& prefix, bool with_tests, program::ArtifactId user = {});
 
 private:
     void link_package(const program::Class& info);
 
     std::vector<Traits> traits_;
     IdVector<program::ModuleId, std::vector<program::ModuleId>> used_modules_;
-    std::map<std::string, Node> sets_;
+    std::map<std::pair<program::ArtifactId, std::string>, Node> sets_;
 };
 
 /// The finders, in the order in which they must run. Each adds one kind of dependence.

@@ -85,7 +85,8 @@ private:
     }
 
     void link_prefix(Code place, const std::string& prefix) {
-        graph_.link(graph_.code(place), deps_.classes_starting(prefix, deps_.test_class(*place.type) != nullptr),
+        graph_.link(graph_.code(place),
+                    deps_.classes_starting(prefix, deps_.test_class(*place.type) != nullptr, place.type->artifact()),
                     Via::reflection);
         bounded_.insert(place.method);
     }
