@@ -59,6 +59,7 @@ std::vector<program::ModuleId> for_each_module(const std::map<program::ModuleId,
         const worker::ModuleSetup& setup = project.modules.of(module);
         Options own = options;
         own.end = now + turn.time;
+        own.latest_end = options.end;
         if (sizes.size() > 1) {
             own.on_progress = [&](const std::string& text) {
                 options.on_progress(setup.program[module].name + ": " + text);

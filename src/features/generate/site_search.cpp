@@ -30,7 +30,7 @@ SiteSearch::SiteSearch(const Subject& subject, const Options& options, const wor
       state_(state),
       runner_(environment, subject.context.workers, options.end),
       minimiser_(state, runner_),
-      scenario_prover_(subject, options, prover, state, runner_),
+      scenario_prover_(subject, options_, prover, state, runner_),
       portfolio_(subject, options, state, runner_),
       solutions_(state) {}
 
@@ -50,12 +50,31 @@ Clock::time_point SiteSearch::end_of_search() const {
 
 bool SiteSearch::has_time() const { return Clock::now() < end_of_search() && !process::interrupted(); }
 
+/// On a slow machine a turn can end before its first proof does, and so would the turn of every other module. So a
+/// module that has run sites and proven none goes on, at the cost of those that wait.
+bool SiteSearch::extend_turn() {
+    const auto awaits_proof = [](const Goal& goal) {
+        return goal.state == Goal::State::found || goal.state == Goal::State::witnessed ||
+               (goal.is_open() && goal.failure.miss == Miss::out_of_time);
+    };
+    if (options_.end >= options_.latest_end || std::ranges::none_of(state_.goals, awaits_proof) ||
+        std::ranges::count(state_.goals, Goal::State::proven, &Goal::state) > 0) {
+        return false;
+    }
+    options_.end = std::min(options_.latest_end, options_.end + (options_.end - start_) + 1s);
+    minimise_solutions();
+    return true;
+}
+
 Generation SiteSearch::run() {
     bool has_candidates = true;
     while (!process::interrupted()) {
         const bool goes_on = has_candidates && state_.has_open_goal() && has_time();
         if (goes_on) has_candidates = run_round();
-        if (!goes_on && (scenario_prover_.waiting() == 0 || Clock::now() >= options_.end)) break;
+        if (!goes_on && (scenario_prover_.waiting() == 0 || Clock::now() >= options_.end)) {
+            if (!extend_turn()) break;
+            continue;
+        }
         // A proof starts three JVMs, so witnesses wait for others, and the longer the older the search is.
         if (scenario_prover_.waiting() > 0 && (!goes_on || rounds_ >= 2 * rounds_at_proof_ + rounds_before_proof))
             prove();

@@ -20,13 +20,14 @@ private:
     bool run_round();
     void minimise_solutions();
 
+    bool extend_turn();
     void prove();
     [[nodiscard]] process::Clock::duration proof_time(std::size_t witnesses) const;
     [[nodiscard]] process::Clock::time_point end_of_search() const;
     [[nodiscard]] bool has_time() const;
     void report_progress() const;
 
-    const Options& options_;
+    Options options_;
     SearchState& state_;
     Runner runner_;
     WitnessMinimiser minimiser_;

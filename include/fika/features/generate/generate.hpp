@@ -28,6 +28,7 @@ struct Options {
     Shard shard;
     std::uint64_t seed = 1;
     process::Clock::time_point end;
+    process::Clock::time_point latest_end;  ///< That of the whole run, while `end` is that of a module's turn.
     Path folder;  ///< Where the tests will go. None gets the name of a file there that the user has edited.
     std::function<void(std::string)> on_progress = [](const std::string&) {};
 };
