@@ -82,6 +82,27 @@ def test_merged_data_tells_only_what_checksums_do(inputs, place, tmp_path):
     assert verdicts([build, *inputs[1:]], [place], tmp_path) == expected
 
 
+@pytest.mark.parametrize("data", ["merged.exec", "merged.xml"])
+def test_merged_data_that_could_be_one_modules_covers_no_identical_class(inputs, data, tmp_path):
+    build = shutil.copytree(inputs[0], tmp_path / "build")
+    # Without this class, nothing in the data is foreign to `left`.
+    (build / "right/target/classes/shop/Run_right.class").unlink()
+    target, command = build / "left/target", ["-jar", tool("jacococli.jar")]
+    java(*command, "merge", "jacoco.exec", build / "right/target/jacoco.exec", "--destfile", "merged.exec", cwd=target)
+    java(*command, "report", "merged.exec", "--classfiles", "classes", "--xml", "merged.xml", cwd=target)
+    found = verdicts([build, *inputs[1:]], [target / data], tmp_path)
+    assert {site for site in found if found[site] == "covered"} == {("left", "Alike", "left")}
+    assert found["left", "Twin", "right"] == "unknown"
+
+
+def test_a_copy_of_another_modules_session_covers_no_identical_class(inputs, tmp_path):
+    build = shutil.copytree(inputs[0], tmp_path / "build")
+    (build / "right/target/classes/shop/Run_right.class").unlink()
+    shutil.copy(build / "right/target/jacoco.exec", build / "left/target")
+    found = verdicts([build, *inputs[1:]], [build / module / "target/jacoco.exec" for module in MODULES], tmp_path)
+    assert {site for site in found if found[site] == "covered"} == {("right", "Alike", "right")}
+
+
 def test_a_report_of_no_known_module_tells_nothing(inputs, tmp_path):
     shutil.copy(inputs[0] / "left/target/r.xml", tmp_path)
     assert set(verdicts(inputs, ["r.xml"], tmp_path).values()) == {"unknown"}
@@ -93,6 +114,43 @@ def test_groups_name_modules_but_pool_the_runs_of_identical_classes(inputs, tmp_
     write_files(tmp_path, {"all.xml": f'<report name="all">{groups}</report>'})
     pooled = {("left", "Twin", "left"): "unknown", ("right", "Twin", "right"): "unknown"}
     assert verdicts(inputs, ["all.xml"], tmp_path) == TRUTH | pooled
+
+
+# What Maven's `report-aggregate` does: a bundle for each module, from the data of all.
+AGGREGATE = """import java.io.*;
+import java.util.List;
+import org.jacoco.cli.internal.core.analysis.*;
+import org.jacoco.cli.internal.core.tools.ExecFileLoader;
+import org.jacoco.cli.internal.report.*;
+public class Aggregate {
+    public static void main(String[] modules) throws Exception {
+        ExecFileLoader data = new ExecFileLoader();
+        for (String module : modules) data.load(new File(module, "target/jacoco.exec"));
+        IReportVisitor report = new MultiReportVisitor(List.of(
+            new org.jacoco.cli.internal.report.xml.XMLFormatter().createVisitor(new FileOutputStream("all.xml")),
+            new org.jacoco.cli.internal.report.html.HTMLFormatter()
+                .createVisitor(new FileMultiReportOutput(new File("all")))));
+        report.visitInfo(data.getSessionInfoStore().getInfos(), data.getExecutionDataStore().getContents());
+        IReportGroupVisitor group = report.visitGroup("all");
+        for (String module : modules) {
+            CoverageBuilder classes = new CoverageBuilder();
+            new Analyzer(data.getExecutionDataStore(), classes).analyzeAll(new File(module, "target/classes"));
+            group.visitBundle(classes.getBundle(new File(module).getName()),
+                new DirectorySourceFileLocator(new File(module, "src/main/java"), "UTF-8", 4));
+        }
+        report.visitEnd();
+    }
+}"""
+
+
+@pytest.mark.parametrize("report", ["all.xml", "all"])
+def test_an_aggregate_report_as_jacoco_writes_it(inputs, report, tmp_path):
+    def build(folder):
+        write_files(folder, {"Aggregate.java": AGGREGATE})
+        java("-cp", tool("jacococli.jar"), "Aggregate.java", *(inputs[0] / module for module in MODULES), cwd=folder)
+
+    expected = {site: "unknown" if site[1] == "Twin" else truth for site, truth in TRUTH.items()}
+    assert verdicts(inputs, [cached_folder((AGGREGATE, inputs[0]), build) / report], tmp_path) == expected
 
 
 def test_ids_sources_and_test_names_are_each_modules_own(inputs, tmp_path):

@@ -5,10 +5,10 @@
 
 #include <fmt/core.h>
 
-#include "class_run.hpp"
 #include "fika/model/program/module_of.hpp"
 #include "fika/support/base/error.hpp"
 #include "format.hpp"
+#include "probes.hpp"
 
 namespace fika::coverage {
 namespace {
@@ -58,14 +58,36 @@ struct Recorded {
     Lazy<std::optional<ClassRun>> run;
 };
 
+/// What one file recorded under names that several modules have.
+struct SharedRecords {
+    const Path* file;
+    program::ModuleId owner;  ///< The module that the file lies in, if its tests can load every class of the file.
+    std::set<Session> sessions;
+    std::map<std::string_view, FiredProbes> by_name;
+};
+
+/// Nothing tells whether several sessions are forks of one module's tests, or were merged from those of several
+/// modules. Nor is it known whose a session is that two modules have a copy of.
+bool is_of_one_module(const SharedRecords& records, std::span<const SharedRecords> all) {
+    return records.sessions.size() == 1 && std::ranges::none_of(all, [&](const SharedRecords& other) {
+               return other.owner && other.owner != records.owner && other.sessions == records.sessions;
+           });
+}
+
 /// The probes of the project's classes, merged over all `.exec` files and their sessions.
 class ExecReader final : public Reader {
 public:
     ExecReader(std::span<const FoundFile> files, Reading& reading)
         : program_(reading.program), context_(reading.context), classes_(program_.classes().size()) {
+        std::vector<SharedRecords> shared;
         for (const FoundFile& file : files) {
-            read(*files_.insert(file.path).first, file.contents, reading.sessions);
+            shared.push_back(read(*files_.insert(file.path).first, file.contents));
+            reading.sessions.insert(shared.back().sessions.begin(), shared.back().sessions.end());
             reading.inputs.push_back(file.path);
+        }
+        for (const SharedRecords& records : shared) {
+            for (const auto& [name, fired] : records.by_name)
+                assign(records, is_of_one_module(records, shared), name, fired);
         }
     }
 
@@ -84,38 +106,37 @@ public:
     }
 
 private:
-    void read(const Path& file, const Buffer& contents, std::set<Session>& sessions) {
-        // The file is of one module's tests if it lies in that module, and holds only what they can load.
-        program::ModuleId owner = module_holding(program_, file);
+    SharedRecords read(const Path& file, const Buffer& contents) {
+        SharedRecords shared{&file, module_holding(program_, file)};
         bool holds_project = false;
-        std::map<std::string_view, FiredProbes> of_shared_names;
+        const auto on_session = [&](Session session) { shared.sessions.insert(std::move(session)); };
         const auto on_class = [&](const ClassRecord& record) -> std::span<std::uint8_t> {
             const std::span<const program::Class* const> types = program_.namesakes(record.name);
             if (types.empty()) return {};
             holds_project = true;
-            if (owner && loaded_by(owner, record.name) == nullptr) owner = {};
+            if (shared.owner && loaded_by(shared.owner, record.name) == nullptr) shared.owner = {};
             const auto fits = [&](const program::Class* type) {
                 return record.probe_count <= most_probes_per_byte * type->file().bytes.size();
             };
             Recorded& recorded = classes_[types[0]->id()];
             if (types.size() == 1 && recorded.first_file == nullptr) recorded.first_file = &file;
             if (std::ranges::none_of(types, fits)) return {};
-            return probes_of(types.size() == 1 ? recorded.fired : of_shared_names[types[0]->name()],
+            return probes_of(types.size() == 1 ? recorded.fired : shared.by_name[types[0]->name()],
                              {record.id, record.probe_count});
         };
         try {
-            stream_exec(file, contents, {[&](Session session) { sessions.insert(std::move(session)); }, on_class});
+            stream_exec(file, contents, {on_session, on_class});
         } catch (const FormatError& error) {
             throw InputError(file, error.what(),
                              "Delete it and run the tests again, to their end, with JaCoCo 0.7.5 or later");
         }
-        for (const auto& [name, fired] : of_shared_names) share_out(file, owner, name, fired);
         holds_project_ |= holds_project;
         if (!holds_project) {
             context_.diagnostics.add("foreign-coverage", file,
                                      "It holds no class of the project. Check that it comes from this project's tests, "
                                      "and that the agent's `includes` cover the project");
         }
+        return shared;
     }
 
     /// The class that the module's tests get for a name. Null if there is none, or the build does not tell.
@@ -126,21 +147,24 @@ private:
 
     /// Gives the records of a name that several modules have to the class that the tests loaded. Where that is not
     /// known the checksum decides, and classes that it cannot tell apart only may have run.
-    void share_out(const Path& file, program::ModuleId owner, std::string_view name, const FiredProbes& fired) {
-        const program::Class* loaded = owner ? loaded_by(owner, name) : nullptr;
+    void assign(const SharedRecords& records, bool of_one_module, std::string_view name, const FiredProbes& fired) {
+        const program::Class* loaded = records.owner ? loaded_by(records.owner, name) : nullptr;
         const std::span<const program::Class* const> types = program_.namesakes(name);
         for (const auto& [version, probes] : fired) {
             std::vector<const program::Class*> matches;
             for (const program::Class* type : types) {
                 if (class_id(type->file().bytes.view()) == version.id) matches.push_back(type);
             }
-            if (loaded != nullptr) classes_[loaded->id()].add(file, version, probes);
-            if (std::ranges::count(matches, loaded) > 0) continue;
-            const bool is_certain = loaded == nullptr && matches.size() == 1;
+            const bool fits_loaded = std::ranges::count(matches, loaded) > 0;
+            if (fits_loaded && of_one_module) matches = {loaded};
+            // A version that fits only another module's class may as well be an earlier build of the loaded one.
+            const bool is_certain = matches.size() == 1 && (loaded == nullptr || fits_loaded);
             for (const program::Class* type : matches)
-                (is_certain ? classes_[type->id()] : doubtful_[type->id()]).add(file, version, probes);
-            if (loaded != nullptr || !matches.empty()) continue;
-            for (const program::Class* type : types) classes_[type->id()].add(file, version, probes);  // All are stale.
+                (is_certain ? classes_[type->id()] : doubtful_[type->id()]).add(*records.file, version, probes);
+            for (const program::Class* type : types) {
+                const bool is_stale = loaded != nullptr ? type == loaded && !fits_loaded : matches.empty();
+                if (is_stale) classes_[type->id()].add(*records.file, version, probes);
+            }
         }
     }
 

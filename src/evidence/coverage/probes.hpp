@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <vector>
 
+#include "fika/evidence/coverage/verdict.hpp"
 #include "fika/model/dataflow/body.hpp"
 
 namespace fika::coverage {
@@ -25,5 +28,12 @@ enum class LineZero : std::uint8_t { ignored, counted };
 bool has_subroutines(const dataflow::Body& body);
 
 ProbeForest place_probes(const dataflow::Body& body, LineZero line_zero = LineZero::ignored);
+
+/// Whether each instruction ran: by the method's position in the class file, then by offset.
+using ClassRun = std::vector<std::vector<Verdict>>;
+
+/// Nothing if JaCoCo would not give the class `probe_count` probes. `fired` has a bit for each.
+std::optional<ClassRun> replay_probes(const classfile::ClassFile& file, std::uint32_t probe_count,
+                                      std::span<const std::uint8_t> fired);
 
 }  // namespace fika::coverage

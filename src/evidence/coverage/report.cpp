@@ -25,11 +25,12 @@ Ownership Report::ownership(const program::Class& type, std::string_view group) 
     const auto types = program_.namesakes(type.name());
     if (std::ranges::count(types, module, &program::Class::module) == 0) return Ownership::unknown;
     if (module != type.module()) return Ownership::other;
-    // The groups of a report are made from the data of all, in which identical classes are one.
+    // Identical classes are one in the data, which is of several modules for a group, and may be with several sessions.
+    if (group.empty() && summary_.sessions.size() == 1) return Ownership::own;
     const auto is_identical = [&](const program::Class* other) {
         return other != &type && other->file().bytes.view() == type.file().bytes.view();
     };
-    return !group.empty() && std::ranges::any_of(types, is_identical) ? Ownership::pooled : Ownership::own;
+    return std::ranges::any_of(types, is_identical) ? Ownership::pooled : Ownership::own;
 }
 
 program::ModuleId Report::only_module() const {
