@@ -9,18 +9,14 @@
 namespace fika::cli {
 namespace {
 
-#ifdef FIKA_SANITIZED
-constexpr bool is_sanitized = true;
-#else
-constexpr bool is_sanitized = false;
-#endif
-
 int run(std::vector<std::string> arguments) {
     const Commands commands = all_commands();
     Command* command = parse_command_line(commands, std::move(arguments));
     const auto status = static_cast<int>(command != nullptr ? command->run() : ExitStatus::done);
+#ifndef FIKA_SANITIZED
     // All output is complete, and freeing the model piece by piece would add a tenth to the run.
-    if constexpr (!is_sanitized) std::_Exit(status);
+    std::_Exit(status);
+#endif
     return status;
 }
 

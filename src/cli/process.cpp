@@ -43,12 +43,12 @@ public:
         report::write_full_methods(
             session.create(stem + "_full_methods.json", counted(records.size(), "path") + " with source"),
             findings.program, findings.sites, records, session.context().workers);
-        const std::vector<report::CallPair> pairs = report::call_pairs(findings.program, findings.sites);
-        write_call_pairs(
+        const auto pairs = findings.call_pairs();
+        report::write_call_pairs(
             session.create("all_third_party_call_pairs_all_third_party_calls.json", counted(pairs.size(), "call pair")),
             pairs);
         if (enable_analysis_) {
-            write_pair_coverage(session.create("coverage.json", "whether each pair ran"), pairs);
+            report::write_pair_coverage(session.create("coverage.json", "whether each pair ran"), pairs);
             report::write_skipped_paths(session.create(stem + "_skipped_paths.json", "paths that lack some source"),
                                         findings.program, findings.sites, records, session.context().workers);
         }

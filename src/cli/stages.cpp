@@ -2,7 +2,6 @@
 
 #include <condition_variable>
 #include <cstdio>
-#include <mutex>
 
 #include <fmt/core.h>
 
@@ -13,15 +12,15 @@
 namespace fika::cli {
 
 void Stages::begin(const char* name) {
+    const std::lock_guard lock(mutex_);
     stages_.push_back({.name = name});
-    report({});
-    current_ = name;
+    detail_.clear();
     if (show_progress_ && !ticker_.joinable())
         ticker_ = std::jthread([this](const std::stop_token& stop) { tick(stop); });
 }
 
 void Stages::report(std::string detail) {
-    const std::lock_guard lock(detail_mutex_);
+    const std::lock_guard lock(mutex_);
     detail_ = detail.empty() ? "" : ": " + std::move(detail);
 }
 
@@ -33,14 +32,12 @@ void Stages::end(std::string counts) {
 void Stages::tick(const std::stop_token& stop) const {
     using namespace std::chrono_literals;
     constexpr std::string_view clear_line = "\r\x1B[K";
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
+    std::unique_lock lock(mutex_);
     std::condition_variable_any never;
     bool shown = false;
     while (!never.wait_for(lock, stop, shown ? 100ms : 500ms, [&] { return stop.stop_requested(); })) {
         const std::chrono::duration<double> elapsed = Clock::now() - start_.wall;
-        const std::lock_guard reading(detail_mutex_);
-        std::fputs(fmt::format("{}{:.1f} s  {}{}", clear_line, elapsed.count(), current_.load(), detail_).c_str(),
+        std::fputs(fmt::format("{}{:.1f} s  {}{}", clear_line, elapsed.count(), stages_.back().name, detail_).c_str(),
                    stderr);
         shown = true;
     }

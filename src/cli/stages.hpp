@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <chrono>
 #include <mutex>
 #include <string>
@@ -48,8 +47,7 @@ private:
     bool show_progress_;
     Moment start_;
     std::vector<Stage> stages_;
-    std::atomic<const char*> current_ = "";
-    mutable std::mutex detail_mutex_;
+    mutable std::mutex mutex_;  ///< For what the ticker reads: the name of the last stage, and the detail.
     std::string detail_;
     std::jthread ticker_;
 };

@@ -1,5 +1,3 @@
-#include "class_run.hpp"
-
 #include <algorithm>
 
 #include "fika/input/classfile/line_table.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "discovery.hpp"
+#include "format.hpp"
 
 namespace fika::coverage {
 

@@ -1,11 +1,10 @@
-#include "discovery.hpp"
-
 #include <algorithm>
 #include <set>
 
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
+#include "format.hpp"
 #include "markup.hpp"
 
 namespace fika::coverage {

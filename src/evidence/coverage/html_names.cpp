@@ -1,6 +1,6 @@
 #include "html_names.hpp"
 
-#include "fika/input/classfile/descriptor.hpp"
+#include "fika/model/program/signature.hpp"
 #include "fika/support/base/ascii.hpp"
 #include "fika/support/base/strings.hpp"
 
@@ -33,15 +33,8 @@ std::string qualified_label(const program::Class& type) { return replaced(replac
 std::string method_label(const program::Method& method) {
     if (method.info->is_class_initialiser()) return "static {...}";
     if (method.info->is_constructor() && looks_anonymous(method.owner->name())) return "{...}";
-    std::string label = method.info->is_constructor() ? short_label(method.owner->name()) : std::string(method.name());
-    label += '(';
-    for (const classfile::Type& parameter : classfile::parse_method_type(method.descriptor()).parameters) {
-        if (label.back() != '(') label += ", ";
-        label += parameter.primitive_name();
-        label += short_label(parameter.class_name());
-        for (std::size_t left = parameter.dimensions(); left > 0; --left) label += "[]";
-    }
-    return label + ')';
+    return (method.info->is_constructor() ? short_label(method.owner->name()) : std::string(method.name())) +
+           program::parameter_list(method.descriptor(), short_label);
 }
 
 std::string class_page_name(const program::Class& type) {

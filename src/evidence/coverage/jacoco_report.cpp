@@ -1,8 +1,7 @@
 #include <algorithm>
 
-#include "discovery.hpp"
+#include "format.hpp"
 #include "report_judge.hpp"
-#include "xml_report.hpp"
 
 namespace fika::coverage {
 namespace {

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string_view>
 
 #include "fika/support/base/buffer.hpp"
-#include "fika/support/base/files.hpp"
 
 namespace fika::coverage {
 

@@ -1,7 +1,5 @@
 #include "report_judge.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 namespace fika::coverage {
@@ -25,12 +23,9 @@ ReportJudge::Modules ReportJudge::join(const SourceUnit& unit) const {
     for (const Measurement& measurement : report_.measure(unit)) {
         Module& module = modules.emplace_back();
         for (const MeasuredClass& measured : measurement.classes) {
-            module.classes[measured.type->id()] = report_.ownership(*measured.type, measurement.group);
-            if (pages_ != nullptr && pages_->has_other_version_of(*measured.type)) {
-                module.other_versions.push_back(measured.type->id());
-            }
+            module.classes[measured.type->id()] = {report_.ownership(*measured.type, measurement.group),
+                                                   pages_ != nullptr && pages_->has_other_version_of(*measured.type)};
         }
-        std::ranges::sort(module.other_versions);
         try {
             module.file = std::make_unique<MeasuredFile>(measurement);
         } catch (const Mismatch& mismatch) {
@@ -50,15 +45,17 @@ Finding ReportJudge::judge(const program::Class& type, std::span<const program::
     std::string_view mismatch;
     for (const Module& module : *modules) {
         const auto listed = module.classes.find(type.id());
-        if (listed == module.classes.end() || listed->second == Ownership::other) continue;
-        if (listed->second == Ownership::unknown) return findings::ambiguous_class;
-        if (!module.file || std::ranges::binary_search(module.other_versions, type.id())) {
+        if (listed == module.classes.end()) continue;
+        const auto [ownership, is_other_version] = listed->second;
+        if (ownership == Ownership::other) continue;
+        if (ownership == Ownership::unknown) return findings::ambiguous_class;
+        if (!module.file || is_other_version) {
             mismatch = module.file ? std::string_view("its checksum differs") : module.mismatch;
             continue;
         }
-        // One class gets one result throughout a report. So these are look-alikes, and either could be ours.
+        // One class gets one result throughout a report. So two results are of two classes, and either could be ours.
         const Finding found = module.file->judge(copies);
-        if (listed->second == Ownership::pooled && found.rank == Rank::ran) return findings::ambiguous_class;
+        if (ownership == Ownership::pooled && found.rank == Rank::ran) return findings::ambiguous_class;
         if (finding && finding->judgement.verdict != found.judgement.verdict) return findings::ambiguous_class;
         finding = found;
     }

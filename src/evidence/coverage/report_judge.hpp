@@ -37,8 +37,8 @@ public:
 private:
     /// What one module of the report holds for a source file.
     struct Module {
-        std::map<program::ClassId, Ownership> classes;
-        std::vector<program::ClassId> other_versions;
+        /// Whose data it is, and whether the report's checksums show that it is of another version.
+        std::map<program::ClassId, std::pair<Ownership, bool>> classes;
         std::unique_ptr<MeasuredFile> file;  ///< Null if it does not fit the bytecode.
         std::string mismatch;
     };

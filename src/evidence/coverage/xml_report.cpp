@@ -1,5 +1,3 @@
-#include "xml_report.hpp"
-
 #include <algorithm>
 #include <map>
 
@@ -9,6 +7,7 @@
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
 #include "markup.hpp"
+#include "report.hpp"
 
 namespace fika::coverage {
 namespace {

@@ -1,6 +1,9 @@
 #include "fika/evidence/findings/findings.hpp"
 
 #include <algorithm>
+#include <tuple>
+
+#include "fika/model/program/signature.hpp"
 
 namespace fika::findings {
 
@@ -37,6 +40,20 @@ std::vector<reach::Step> Findings::shortest_path(const reach::Site& site) const 
         if (shortest.empty() || path.size() < shortest.size()) shortest = std::move(path);
     }
     return shortest;
+}
+
+std::vector<CallPair> Findings::call_pairs() const {
+    std::vector<CallPair> pairs;
+    for (const reach::Site& site : sites) {
+        const std::string target = signature(program, site.target, program[site.at().method].owner);
+        for (const reach::SiteCopy& copy : site.copies)
+            pairs.push_back({signature(program, program[copy.caller]), target, site.is_covered()});
+    }
+    // A site that is not covered sorts first, and so is the one kept.
+    std::ranges::sort(pairs, {}, [](const CallPair& pair) { return std::tie(pair.caller, pair.target, pair.covered); });
+    const auto same = [](const CallPair& a, const CallPair& b) { return a.caller == b.caller && a.target == b.target; };
+    pairs.erase(std::unique(pairs.begin(), pairs.end(), same), pairs.end());
+    return pairs;
 }
 
 }  // namespace fika::findings

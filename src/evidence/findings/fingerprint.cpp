@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "fika/input/classfile/descriptor.hpp"
 #include "fika/model/program/module_of.hpp"
+#include "fika/model/program/signature.hpp"
 #include "fika/model/sourcemap/class_names.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
@@ -52,13 +52,7 @@ private:
     }
 
     [[nodiscard]] std::string parameters(std::string_view descriptor) const {
-        std::string text = "(";
-        for (const classfile::Type type : classfile::parse_method_type(descriptor).parameters) {
-            if (text.size() > 1) text += ", ";
-            text += type.class_name().empty() ? std::string(type.primitive_name()) : type_name(type.class_name());
-            for (std::size_t left = type.dimensions(); left > 0; --left) text += "[]";
-        }
-        return text + ')';
+        return program::parameter_list(descriptor, [&](std::string_view name) { return type_name(name); });
     }
 
     /// Not `scope`, which would never end for a local class that is a parameter of its own method.

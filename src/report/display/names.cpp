@@ -5,11 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "fika/input/classfile/descriptor.hpp"
 #include "fika/model/program/module_of.hpp"
-#include "fika/model/program/nesting.hpp"
 #include "fika/support/base/ascii.hpp"
-#include "fika/support/base/json_writer.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
 
@@ -29,41 +26,15 @@ bool is_control(std::string_view character) {
 
 }  // namespace
 
-std::string signature(const program::Program& program, const classfile::MemberRef& method,
-                      const program::Class* witness) {
-    std::string text = dotted_name(program, method.owner, witness).append(".").append(method.name).append("(");
-    const char* separator = "";
-    for (const classfile::Type type : classfile::parse_method_type(method.descriptor).parameters) {
-        text += separator;
-        separator = ", ";
-        if (type.class_name().empty()) {
-            text += type.primitive_name();
-        } else {
-            text += dotted_name(program, type.class_name(), witness);
-        }
-        for (std::size_t left = type.dimensions(); left > 0; --left) text += "[]";
-    }
-    return text += ')';
-}
-
-std::string signature(const program::Program& program, const program::Method& method) {
-    return signature(program, method.ref(), method.owner);
-}
-
 std::string target_signature(const program::Program& program, const reach::Site& site) {
     return signature(program, site.target, program[site.at().method].owner);
 }
 
 std::string location_id(const program::Program& program, program::CodeLocation location) {
-    const classfile::MemberRef method = program[location.method].ref();
-    std::string id(qualifier_of(program, *program[location.method].owner));
-    if (!id.empty()) id += ':';
-    return id.append(method.owner)
-        .append(".")
-        .append(method.name)
-        .append(method.descriptor)
-        .append("@")
-        .append(std::to_string(location.offset));
+    const program::Method& method = program[location.method];
+    const std::string_view module = qualifier_of(program, *method.owner);
+    return fmt::format("{}{}{}.{}{}@{}", module, module.empty() ? "" : ":", method.owner->name(), method.name(),
+                       method.descriptor(), location.offset);
 }
 
 std::string site_id(const program::Program& program, const reach::Site& site) {
@@ -87,6 +58,10 @@ std::string short_signature(std::string_view signature) {
     return text;
 }
 
+std::string without_parameters(const std::string& signature) {
+    return short_signature(signature.substr(0, signature.find('(') + 1)) + ')';
+}
+
 std::string_view word_for(reach::SiteKind kind) {
     constexpr std::array<std::string_view, 5> words{"call", "constructor", "reference", "static-field", "reflective"};
     return words.at(static_cast<std::size_t>(kind));
@@ -107,18 +82,6 @@ std::string_view verb_for(callgraph::EdgeKind kind) {
         case callgraph::EdgeKind::reflective: return "calls by reflection";
         default: return "calls";
     }
-}
-
-JsonSignatures::~JsonSignatures() {
-    for (const auto& text : texts_) delete text.load(std::memory_order_relaxed);
-}
-
-const std::string& JsonSignatures::operator[](program::MethodId method) const {
-    std::atomic<const std::string*>& slot = texts_[method.index()];
-    const std::string* known = slot.load(std::memory_order_acquire);
-    if (known != nullptr) return *known;
-    auto made = std::make_unique<const std::string>(json_string(signature(program_, program_[method])));
-    return slot.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
 }
 
 std::string percent_encoded(std::string_view text, std::string_view kept) {

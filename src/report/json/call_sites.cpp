@@ -1,6 +1,5 @@
 #include "fika/report/json/call_sites.hpp"
 
-#include "fika/report/display/names.hpp"
 #include "fika/support/base/json_file.hpp"
 
 namespace fika::report {

@@ -32,13 +32,8 @@ void write_suite_summary(JsonWriter& json, const DifferentialReport& report) {
     json.key("assertions").number(suite.total(&generate::SuiteFile::assertions));
     json.key("unstableValues").number(suite.unstable_values);
     for (const auto& [name, tally] : {std::pair("lines", suite.lines), std::pair("branches", suite.branches)}) {
-        json.key(name)
-            .begin_object()
-            .key("covered")
-            .number(tally.covered)
-            .key("total")
-            .number(tally.total)
-            .end_object();
+        json.key(name).begin_object();
+        json.key("covered").number(tally.covered).key("total").number(tally.total).end_object();
     }
     json.key("dropped").begin_object();
     for (std::size_t at = 0; at < rejection_words.size(); ++at) {
@@ -68,9 +63,7 @@ void write_comparison(JsonWriter& json, const DifferentialReport& report) {
 }  // namespace
 
 std::string differential_json(const DifferentialReport& report, std::span<const Diagnostic> diagnostics) {
-    std::string text;
-    JsonWriter json(text);
-    json.begin_object().key("schemaVersion").number(1);
+    JsonDocument json;
     json.key("seed").number(report.options.seed).key("runs").number(report.differential.runs);
     if (!report.shard.empty()) json.key("shard").string(report.shard);
     json.key("ending").string(words_of(report.suite.stop).code);
@@ -82,17 +75,12 @@ std::string differential_json(const DifferentialReport& report, std::span<const 
         json.begin_object().key("class").string(dotted_name(report.program.from(*type), type->name()));
         json.key("module").string_or_null(report.program[type->module()].name);
         if (has_tests) json.key("file").string("differential/" + file->path);
-        json.key("tests")
-            .number(has_tests ? file->tests : 0)
-            .key("assertions")
-            .number(has_tests ? file->assertions : 0)
-            .end_object();
+        json.key("tests").number(has_tests ? file->tests : 0);
+        json.key("assertions").number(has_tests ? file->assertions : 0).end_object();
     }
     json.end_array();
     if (!report.differential.against.empty()) write_comparison(json, report);
-    write_diagnostics(json, diagnostics);
-    json.end_object();
-    return text;
+    return json.finish(diagnostics);
 }
 
 }  // namespace fika::report

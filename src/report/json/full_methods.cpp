@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "fika/evidence/excerpts/test_template.hpp"
-#include "fika/report/display/names.hpp"
+#include "fika/report/json/call_sites.hpp"
 #include "fika/support/base/json_file.hpp"
 
 namespace fika::report {

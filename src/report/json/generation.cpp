@@ -47,10 +47,7 @@ void write_generation_summary(JsonWriter& json, const GenerationReport& report) 
 
 std::string generation_json(const GenerationReport& report, std::span<const Diagnostic> diagnostics) {
     const generate::Generation& generation = report.generation;
-    std::string text;
-    JsonWriter json(text);
-    json.begin_object();
-    json.key("schemaVersion").number(1);
+    JsonDocument json;
     json.key("seed").number(report.options.seed);
     json.key("timeLimit").number(report.time_limit);
     if (!report.shard.empty()) json.key("shard").string(report.shard);
@@ -69,9 +66,7 @@ std::string generation_json(const GenerationReport& report, std::span<const Diag
     json.key("callSites").begin_array();
     for (const SiteResult& result : generation.sites) write_site_result(json, report, result);
     json.end_array();
-    write_diagnostics(json, diagnostics);
-    json.end_object();
-    return text;
+    return json.finish(diagnostics);
 }
 
 }  // namespace fika::report

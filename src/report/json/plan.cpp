@@ -1,12 +1,9 @@
 #include "fika/report/json/plan.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
 
-#include "fika/input/classfile/descriptor.hpp"
-#include "fika/model/program/nesting.hpp"
 #include "fika/report/display/names.hpp"
 #include "fika/support/base/strings.hpp"
 
@@ -19,11 +16,7 @@ using generate::Row;
 constexpr std::array<std::string_view, 4> row_words{"not-tried", "no-object", "failed", "covered"};
 
 std::string source_type(const program::Program& program, std::string_view descriptor) {
-    const classfile::Type type{descriptor};
-    std::string name =
-        type.class_name().empty() ? std::string(type.primitive_name()) : dotted_name(program, type.class_name());
-    for (std::size_t count = type.dimensions(); count > 0; --count) name += "[]";
-    return name;
+    return program::type_text({descriptor}, [&](std::string_view name) { return dotted_name(program, name); });
 }
 
 void write_method_plan(JsonWriter& json, const program::Program& build, const generate::MethodPlan& plan) {

@@ -79,10 +79,7 @@ void write_modules(JsonWriter& json, const findings::Overview& overview) {
 
 std::string summary_json(const Analysis& analysis) {
     const findings::Overview& overview = analysis.overview;
-    std::string text;
-    JsonWriter json(text);
-    json.begin_object();
-    json.key("schemaVersion").number(1);
+    JsonDocument json;
     json.key("summary").begin_object();
     write_tally(json, overview.total());
     json.end_object();
@@ -98,9 +95,7 @@ std::string summary_json(const Analysis& analysis) {
     json.key("files").begin_array();
     for (const Note& file : analysis.files) json.string(file.subject);
     json.end_array();
-    write_diagnostics(json, analysis.context.diagnostics.sorted());
-    json.end_object();
-    return text;
+    return json.finish(analysis.context.diagnostics.sorted());
 }
 
 }  // namespace fika::report

@@ -1,8 +1,9 @@
 #include "fika/report/markdown/markdown.hpp"
 
+#include <algorithm>
 #include <cctype>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fika/report/display/gates.hpp"
 #include "fika/report/display/names.hpp"
@@ -30,41 +31,27 @@ std::string code(std::string_view raw) {
     return "<code>" + escaped + "</code>";
 }
 
-/// Takes rows until it has enough of them, or of their bytes, and says how many it left out.
-class BoundedTable {
-public:
-    static constexpr std::size_t most_rows = 25;
+using Rows = std::vector<std::vector<std::string>>;
 
-    BoundedTable(std::string_view head, std::size_t total) : text_(head), left_out_(total) {}
+// The report has at most five tables, and with these limits they fit a comment whatever the names in them are.
+constexpr std::size_t most_rows = 25;
+constexpr std::size_t most_table_bytes = 12'000;
 
-    [[nodiscard]] bool has_room() const { return rows_ < most_rows && text_.size() < most_bytes; }
-
-    void add(const std::vector<std::string>& cells) {
-        for (const std::string& cell : cells) text_ += "| " + cell + ' ';
-        text_ += "|\n";
-        ++rows_;
-        --left_out_;
+/// The rows that fit, and how many of `total` that leaves out.
+std::string table(std::string text, const Rows& rows, std::size_t total) {
+    std::size_t shown = 0;
+    for (; shown < std::min(rows.size(), most_rows); ++shown) {
+        const std::string row = fmt::format("| {} |\n", fmt::join(rows[shown], " | "));
+        if (text.size() + row.size() > most_table_bytes) break;
+        text += row;
     }
-
-    [[nodiscard]] std::string text() const {
-        return left_out_ == 0 ? text_ : fmt::format("{}\nAnd {} more.\n", text_, with_commas(left_out_));
-    }
-
-private:
-    static constexpr std::size_t most_bytes = 10'000;
-
-    std::string text_;
-    std::size_t left_out_;
-    std::size_t rows_ = 0;
-};
+    return shown == total ? text : fmt::format("{}\nAnd {} more.\n", text, with_commas(total - shown));
+}
 
 std::string sites_table(const findings::Overview& overview, const findings::Shortlist<reach::SiteId>& sites) {
     const findings::Findings& findings = overview.findings();
     const program::Program& program = findings.program;
-    BoundedTable table(overview.has_modules()
-                           ? "| Module | Place | Calls | Reached from | Verdict |\n|---|---|---|---|---|\n"
-                           : "| Place | Calls | Reached from | Verdict |\n|---|---|---|---|\n",
-                       sites.shown.size() + sites.left_out);
+    Rows rows;
     for (const reach::SiteId id : sites.shown) {
         const reach::Site& site = findings.sites[id];
         const std::vector<reach::Step> path = findings.shortest_path(site);
@@ -73,29 +60,29 @@ std::string sites_table(const findings::Overview& overview, const findings::Shor
             path.empty() ? "no public method" : code(short_signature(signature(program, program[path[0].method]))),
             std::string(word_for(site.coverage.verdict)) + doubt_about(overview, id)};
         if (overview.has_modules()) cells.insert(cells.begin(), code(module_name(findings.module(id))));
-        if (table.has_room()) table.add(cells);
+        rows.push_back(std::move(cells));
     }
-    return table.text();
+    return table(overview.has_modules() ? "| Module | Place | Calls | Reached from | Verdict |\n|---|---|---|---|---|\n"
+                                        : "| Place | Calls | Reached from | Verdict |\n|---|---|---|---|\n",
+                 rows, sites.shown.size() + sites.left_out);
 }
 
 std::string groups_table(const std::string& subject, const findings::Ranking& ranking, std::string_view unnamed) {
-    BoundedTable table("| " + subject + " | Calls | Covered | Uncovered | Unknown |\n|---|--:|--:|--:|--:|\n",
-                       ranking.shown.size());
+    Rows rows;
     for (const auto& [name, sites] : ranking.shown) {
-        if (!table.has_room()) break;
-        table.add({name ? code(*name) : std::string(unnamed), with_commas(sites.total()),
-                   fmt::format("{} ({})", with_commas(sites.covered), percentage(sites.covered, sites.total())),
-                   with_commas(sites.uncovered), with_commas(sites.unknown)});
+        rows.push_back({name ? code(*name) : std::string(unnamed), with_commas(sites.total()),
+                        fmt::format("{} ({})", with_commas(sites.covered), percentage(sites.covered, sites.total())),
+                        with_commas(sites.uncovered), with_commas(sites.unknown)});
     }
-    return table.text();
+    return table("| " + subject + " | Calls | Covered | Uncovered | Unknown |\n|---|--:|--:|--:|--:|\n", rows,
+                 rows.size());
 }
 
 std::string warnings_table(std::span<const Diagnostic> diagnostics) {
-    BoundedTable table("| About | Warning |\n|---|---|\n", diagnostics.size());
-    for (const Diagnostic& diagnostic : diagnostics) {
-        if (table.has_room()) table.add({code(diagnostic.location), code(diagnostic.message)});
-    }
-    return table.text();
+    Rows rows;
+    for (const Diagnostic& diagnostic : diagnostics.first(std::min(diagnostics.size(), most_rows)))
+        rows.push_back({code(diagnostic.location), code(diagnostic.message)});
+    return table("| About | Warning |\n|---|---|\n", rows, diagnostics.size());
 }
 
 std::string folded(const std::string& summary, const std::string& body) {
@@ -115,7 +102,7 @@ void write_markdown(OutputFile& file, const Analysis& analysis) {
                               counted(total.total(), "call"), with_commas(total.uncovered), with_commas(total.unknown));
     for (const GateVerdict& verdict : gate_verdicts(overview))
         text += fmt::format("\n{} {}.\n", verdict.passed ? "✅ **Gate passed:**" : "❌ **Gate failed:**", verdict.text);
-    if (const auto added = overview.new_sites(BoundedTable::most_rows); !added.shown.empty())
+    if (const auto added = overview.new_sites(most_rows); !added.shown.empty())
         text += "\n### New untested calls\n\n" + sites_table(overview, added);
     if (total.total() > 0) {
         if (overview.has_modules())
@@ -123,8 +110,7 @@ void write_markdown(OutputFile& file, const Analysis& analysis) {
         text += "\n### By dependency\n\n" + groups_table("Dependency", overview.dependencies(), unnamed_dependency);
     }
     if (total.untested() > 0)
-        text += folded(counted(total.untested(), "untested call"),
-                       sites_table(overview, overview.untested(BoundedTable::most_rows)));
+        text += folded(counted(total.untested(), "untested call"), sites_table(overview, overview.untested(most_rows)));
     const std::vector<Diagnostic> diagnostics = analysis.context.diagnostics.sorted();
     if (!diagnostics.empty()) text += folded(counted(diagnostics.size(), "warning"), warnings_table(diagnostics));
     file.write(text);

@@ -28,7 +28,7 @@ std::string module_tally(const GenerationReport& report) {
     std::vector<std::vector<std::string>> rows;
     for (const auto& [module, tally] : report.generation.by_module) {
         rows.push_back({fmt::format("{} of {}", with_commas(tally.covered), with_commas(tally.total)),
-                        printable(report.findings.program[module].name)});
+                        printable(module_name(report.findings.program[module]))});
     }
     return format_table(rows, "><", "  ");
 }
@@ -40,14 +40,12 @@ std::string miss_list(const GenerationReport& report, const Style& style, std::s
     for (const SiteResult& result : report.generation.sites) {
         if (result.scenario || result.miss == Miss::no_path || rows.size() == most) continue;
         const reach::Site& site = report.findings.sites[result.site];
-        const std::string target = target_signature(program, site);
         std::string why(words_of(result.miss).code);
         if (result.nearest) why += fmt::format(" at {}", after_last(place_of(program, *result.nearest), '/'));
         if (!result.detail.empty())
             why += ": " + result.detail.substr(0, std::min(result.detail.find('\n'), longest_detail));
         rows.push_back({printable(after_last(file_and_line(program, site), '/')),
-                        printable(short_signature(target.substr(0, target.find('(') + 1)) + ')'),
-                        style.faint(printable(why))});
+                        printable(without_parameters(target_signature(program, site))), style.faint(printable(why))});
     }
     return format_table(rows, "<<<", "  ");
 }

@@ -52,10 +52,6 @@ std::string place_of_site(const findings::Overview& overview, reach::SiteId id) 
     return overview.has_modules() ? fmt::format("{}: {}", module_name(findings.module(id)), place) : place;
 }
 
-std::string without_parameters(const std::string& signature) {
-    return printable(short_signature(signature.substr(0, signature.find('(') + 1)) + ')');
-}
-
 /// Calls on one line can look the same, and a repeated row would read as a mistake.
 void merge_repeats(std::vector<std::vector<std::string>>& rows) {
     for (auto row = rows.begin(); row != rows.end(); ++row) {
@@ -76,8 +72,8 @@ std::string untested_list(const findings::Overview& overview, const Style& style
         std::string note = path.empty() ? "no public method leads here"
                                         : "from " + without_parameters(signature(program, program[path[0].method]));
         if (site->coverage.verdict == coverage::Verdict::unknown) note += " (unknown)";
-        rows.push_back({printable(place_of_site(overview, id)), without_parameters(target_signature(program, *site)),
-                        style.faint(note)});
+        rows.push_back({printable(place_of_site(overview, id)),
+                        printable(without_parameters(target_signature(program, *site))), style.faint(printable(note))});
     }
     merge_repeats(rows);
     const std::string heading = left_out > 0 ? fmt::format("The first {} of {} untested calls", sites.size(),

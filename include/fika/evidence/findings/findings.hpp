@@ -6,6 +6,13 @@
 
 namespace fika::findings {
 
+/// The original Fika's unit: a method and a third-party method that it calls, however often.
+struct CallPair {
+    std::string caller;
+    std::string target;
+    bool covered;  ///< Every one of those calls ran.
+};
+
 /// The results of all stages up to paths, as reports take them.
 struct Findings {
     const program::Program& program;
@@ -25,6 +32,9 @@ struct Findings {
 
     /// From the nearest entry point down to the site itself, which is the last step. Empty if there is no path.
     [[nodiscard]] std::vector<reach::Step> shortest_path(const reach::Site& site) const;
+
+    /// Sorted by caller, then target. They name no module, so classes of one name share their pairs.
+    [[nodiscard]] std::vector<CallPair> call_pairs() const;
 };
 
 }  // namespace fika::findings

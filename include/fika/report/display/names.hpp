@@ -1,18 +1,14 @@
 #pragma once
 
-#include <atomic>
 #include <string>
 
 #include "fika/evidence/reach/site.hpp"
 #include "fika/model/callgraph/edge.hpp"
-#include "fika/model/program/program.hpp"
+#include "fika/model/program/signature.hpp"
 
 namespace fika::report {
 
-/// `pkg.Outer.Inner.method(int, java.lang.String[])`. `witness` is a class that mentions the method.
-std::string signature(const program::Program& program, const classfile::MemberRef& method,
-                      const program::Class* witness);
-std::string signature(const program::Program& program, const program::Method& method);
+using program::signature;
 std::string target_signature(const program::Program& program, const reach::Site& site);
 
 /// `pkg/Outer$Inner.method(I)V@12`, after `MODULE:` if two modules have a class of that name.
@@ -21,27 +17,14 @@ std::string site_id(const program::Program& program, const reach::Site& site);
 
 /// `Outer.Inner.method(int, String[])`: without packages, for people.
 std::string short_signature(std::string_view signature);
+/// `Outer.Inner.method()`.
+std::string without_parameters(const std::string& signature);
 
 std::string_view word_for(reach::SiteKind kind);
 std::string_view word_for(coverage::Verdict verdict);
 
 /// What a method does to get to the next: `calls`.
 std::string_view verb_for(callgraph::EdgeKind kind);
-
-/// The signatures of project methods as JSON strings, each made when it is first needed. Safe for many threads.
-class JsonSignatures {
-public:
-    explicit JsonSignatures(const program::Program& program) : program_(program), texts_(program.method_count()) {}
-    ~JsonSignatures();
-    JsonSignatures(const JsonSignatures&) = delete;
-    JsonSignatures& operator=(const JsonSignatures&) = delete;
-
-    const std::string& operator[](program::MethodId method) const;
-
-private:
-    const program::Program& program_;
-    mutable std::vector<std::atomic<const std::string*>> texts_;
-};
 
 /// For a URI: all but the bytes that RFC 3986 leaves unreserved, and those of `kept`, become `%XX`.
 std::string percent_encoded(std::string_view text, std::string_view kept = {});

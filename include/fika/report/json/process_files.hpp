@@ -1,28 +1,16 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "fika/evidence/excerpts/records.hpp"
+#include "fika/evidence/findings/findings.hpp"
 #include "fika/support/base/output_file.hpp"
 
 /// The files that only `process` writes, as the original Fika did.
 namespace fika::report {
 
-/// The original Fika's unit: a method and a third-party method that it calls, however often.
-struct CallPair {
-    std::string caller;
-    std::string target;
-    bool covered;  ///< Every one of those calls ran.
-};
-
-/// Sorted by caller, then target.
-std::vector<CallPair> call_pairs(const program::Program& program, const reach::Sites& sites);
-
 /// `{"callPairs": [...]}`.
-void write_call_pairs(OutputFile& file, const std::vector<CallPair>& pairs);
+void write_call_pairs(OutputFile& file, const std::vector<findings::CallPair>& pairs);
 /// coverage.json.
-void write_pair_coverage(OutputFile& file, const std::vector<CallPair>& pairs);
+void write_pair_coverage(OutputFile& file, const std::vector<findings::CallPair>& pairs);
 
 /// The paths that the original Fika would have dropped for lack of source. They are among the records all the same.
 void write_skipped_paths(OutputFile& file, const program::Program& program, const reach::Sites& sites,
