@@ -38,7 +38,8 @@ public:
 
         session.stages().begin("answer");
         why::Suppliers suppliers(findings.program, session.rules().package_map, context.limits);
-        const why::Answers answers = answer(queries, findings.program, reaches_, suppliers, context);
+        const why::Answers answers =
+            answer(queries, findings.program, reaches_, suppliers, context, !options_.classpath.empty());
         const report::Why why{findings, answers, suppliers};
         if (!openvex_.empty()) write_openvex(session, why);
         const std::string text = options_.wants_json() ? why_json(why, context.diagnostics.sorted())

@@ -16,6 +16,7 @@ Path sample_folder() {
             public static void trim() {}
             public static void unused() {} })"},
         {"check/Check.java", "package check; public class Check { public static void that() {} }"},
+        {"check/FakeText.java", "package check; public class FakeText extends text.Text {}"},
         {"host/Host.java", "package host; public class Host { public static void serve() {} }"},
         {"core/Core.java", R"(package core; public class Core {
             public String quote() { return text.Text.quote(""); }

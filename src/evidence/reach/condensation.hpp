@@ -1,7 +1,6 @@
 #pragma once
 
-#include "fika/evidence/reach/trace.hpp"
-#include "fika/model/callgraph/dependency_graph.hpp"
+#include "fika/evidence/reach/library_reach.hpp"
 
 namespace fika::reach {
 

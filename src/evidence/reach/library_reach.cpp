@@ -3,7 +3,6 @@
 #include <tuple>
 
 #include "condensation.hpp"
-#include "resolve_site.hpp"
 #include "trace_tree.hpp"
 
 namespace fika::reach {
@@ -25,17 +24,6 @@ Cost cost_of_getting_to(const Site& site, const Routes* routes) {
         best = std::min(best, {static_cast<std::uint32_t>(dynamic), static_cast<std::uint32_t>(steps.size())});
     }
     return best;
-}
-
-std::vector<ResolvedSite> resolve_sites(const ClassPath& class_path, const callgraph::CallGraph& project,
-                                        const Sites& sites, const Workers& workers) {
-    std::vector<SiteId> own;
-    for (std::size_t at = 0; at < sites.size(); ++at) {
-        const program::ClassId caller = project.program()[sites[SiteId(at)].caller()].owner->id();
-        if (std::ranges::binary_search(class_path.classes, caller, {}, &program::Class::id)) own.emplace_back(at);
-    }
-    return workers.map(own.size(),
-                       [&](std::size_t at) { return resolve_site(project, *class_path.view, sites, own[at]); });
 }
 
 /// A site's root has the site's number.

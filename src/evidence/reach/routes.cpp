@@ -6,8 +6,8 @@
 #include <tuple>
 #include <utility>
 
-#include "fika/evidence/reach/entry_point.hpp"
 #include "fika/model/callgraph/call_graph.hpp"
+#include "fika/model/program/entry_point.hpp"
 
 namespace fika::reach {
 
@@ -36,6 +36,24 @@ const Edge* edge_from_only_caller(const CallGraph& graph, MethodId method) {
 }
 
 }  // namespace
+
+/// `program::is_entry_point` for every method, worked out once.
+class EntryPoints {
+public:
+    EntryPoints(const program::Program& program, const Workers& workers) : flags_(program.method_count()) {
+        workers.for_each(program.classes().size(), [&](std::size_t at) {
+            const program::Class& type = *program.classes()[at];
+            if (!is_nameable(program, type)) return;
+            for (const program::Method& method : type.methods())
+                flags_[method.id] = is_public_in_source(method) ? 1 : 0;
+        });
+    }
+
+    [[nodiscard]] bool contains(MethodId method) const { return flags_[method] != 0; }
+
+private:
+    IdVector<MethodId, std::uint8_t> flags_;
+};
 
 /// Reverse breadth-first search, a level at a time. One object serves many searches without clearing its tables.
 class Routes::Search {

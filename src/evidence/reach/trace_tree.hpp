@@ -3,8 +3,7 @@
 #include <compare>
 #include <span>
 
-#include "fika/evidence/reach/trace.hpp"
-#include "fika/model/callgraph/dependency_graph.hpp"
+#include "fika/evidence/reach/library_reach.hpp"
 
 namespace fika::reach {
 

@@ -15,6 +15,7 @@ struct Difference {
     /// The methods of the old version whose callers meet the difference.
     std::vector<const program::Method*> met_through;
     bool tested = false;
+    std::optional<BreakKind> breaks;
 };
 
 /// Whether a person would look for the method in the library's source.

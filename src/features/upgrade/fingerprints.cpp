@@ -6,6 +6,7 @@
 #include "fika/model/callgraph/compiler_made.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
+#include "link_rules.hpp"
 #include "plain_code.hpp"
 
 namespace fika::upgrade {
@@ -73,7 +74,7 @@ private:
             number(code_.destination(instruction.target()));
         } else if (operands == Operands::local || operands == Operands::increment) {
             local(code_.variable(instruction));
-        } else if (operands >= Operands::narrow_constant && operands <= Operands::dimensions) {
+        } else if (has_pool_operand(instruction.opcode)) {
             constant(instruction.pool_index(), 0);
         } else if (operands != Operands::none) {
             number(instruction.operand);

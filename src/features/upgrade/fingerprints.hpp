@@ -3,13 +3,23 @@
 #include <map>
 
 #include "stable_names.hpp"
-#include "switch_map.hpp"
 
 namespace fika::upgrade {
 
 /// Whether the compiler made the method up to hold part of others: a lambda's body, an accessor, an enum's `$values`.
 /// Its name means nothing, and its code counts as that of the methods that use it.
 bool is_part_of_others(const program::Method& method);
+
+/// For a switch on an enum, javac numbers the constants in the order in which the whole source file first uses them,
+/// and ecj in the order of the enum. This gives each enum class and number the name of its constant.
+using SwitchMap = std::map<std::pair<std::string_view, std::int32_t>, std::string_view>;
+
+/// The method that fills the table, if `instruction` of `file` fetches one.
+const program::Method* switch_map_filler(const program::Program& program, const classfile::ClassFile& file,
+                                         const classfile::Instruction& instruction);
+
+/// Throws FormatError.
+SwitchMap read_switch_map(const program::Method& filler);
 
 /// Hashes of what methods do, equal for code that differs only in how it was laid out and numbered. For one thread.
 class Fingerprints {

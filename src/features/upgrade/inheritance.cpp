@@ -1,9 +1,7 @@
-#include "inheritance.hpp"
-
 #include <algorithm>
 
-#include "fika/model/program/resolution.hpp"
 #include "fika/model/program/subtypes.hpp"
+#include "link_rules.hpp"
 
 namespace fika::upgrade {
 namespace {

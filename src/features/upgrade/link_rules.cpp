@@ -4,7 +4,6 @@
 
 #include "fika/input/classfile/descriptor.hpp"
 #include "fika/model/program/resolution.hpp"
-#include "inheritance.hpp"
 
 namespace fika::upgrade {
 namespace {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "conversions.hpp"
@@ -27,6 +28,17 @@ inline bool has_pool_operand(classfile::Opcode opcode) {
     const classfile::Operands operands = info(opcode).operands;
     return operands >= classfile::Operands::narrow_constant && operands <= classfile::Operands::dimensions;
 }
+
+/// Adds a fault for each method of `type` that overrides a final one.
+void check_overrides(const program::Program& program, const program::Class& type, LinkFaults& faults);
+
+/// Adds a fault for each inherited method that a call on an object of `type` could not select (JVMS 5.4.6). For a
+/// lambda, `type` is its interface, and `implemented` are its own methods.
+void check_selection(const program::Program& program, const program::Class& type,
+                     std::span<const program::Selector> implemented, LinkFaults& faults);
+
+/// Whether `supertype` is sealed, and does not list `name`.
+bool is_sealed_against(const program::Class& supertype, std::string_view name);
 
 /// Applies the JVM's rules for loading and linking (JVMS 5.3.5, 5.4) to one class of a program. The kind of a fault
 /// is named for the change that would cause it, since it only counts where the other version has no such fault.

@@ -21,7 +21,7 @@ using program::Method;
 /// Code that catches a linkage error is probing for a feature.
 bool expects_linkage_error(const Method& method, classfile::Offset offset) {
     return std::ranges::any_of(method.code().handlers(), [&](const classfile::Handler& handler) {
-        if (handler.catch_type == 0 || offset < handler.start || offset >= handler.end) return false;
+        if (handler.catch_type == 0 || !handler.covers(offset)) return false;
         const std::string_view caught = method.owner->file().pool.class_name(handler.catch_type);
         return caught == "java/lang/LinkageError" || caught == "java/lang/NoClassDefFoundError" ||
                caught == "java/lang/NoSuchMethodError" || caught == "java/lang/NoSuchFieldError";

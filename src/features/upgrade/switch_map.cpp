@@ -1,6 +1,5 @@
-#include "switch_map.hpp"
-
 #include "fika/model/callgraph/compiler_made.hpp"
+#include "fingerprints.hpp"
 
 namespace fika::upgrade {
 

@@ -9,18 +9,12 @@
 #include "fika/model/program/resolution.hpp"
 #include "fika/support/base/strings.hpp"
 #include "new_code.hpp"
-#include "upgrade_advice.hpp"
 
 namespace fika::upgrade {
 namespace {
 
 using classfile::MemberRef;
 using reach::SiteId;
-
-struct PendingChange {
-    Difference difference;
-    std::optional<BreakKind> breaks;
-};
 
 template <typename Value>
 void unite(std::vector<Value>& values, const std::vector<Value>& more) {
@@ -29,56 +23,52 @@ void unite(std::vector<Value>& values, const std::vector<Value>& more) {
 }
 
 /// The sites that name each method, by the class in their instruction and by the class that declares it.
-std::map<MemberRef, std::vector<SiteId>> sites_by_target(const reach::LibraryReach& reach) {
-    std::map<MemberRef, std::vector<SiteId>> naming;
+std::multimap<MemberRef, const reach::ResolvedSite*> sites_by_target(const reach::LibraryReach& reach) {
+    std::multimap<MemberRef, const reach::ResolvedSite*> naming;
     for (const reach::ResolvedSite& resolved : reach.sites()) {
         const MemberRef& named = resolved.site->target;
-        naming[named].push_back(resolved.id);
+        naming.emplace(named, &resolved);
         const program::Method* declared = resolve_method(*reach.class_path().view, named).member;
         if (declared != nullptr && named.name != "<clinit>" && declared->ref() != named)
-            naming[declared->ref()].push_back(resolved.id);
+            naming.emplace(declared->ref(), &resolved);
     }
     return naming;
 }
 
 /// A method that can no longer be called has changed, even if its code has not.
-void add_broken_calls(const Versions& versions, std::span<const FaultyUse> faults, const ClosedWorldReach& covered,
-                      std::map<MemberRef, PendingChange>& changes) {
-    for (const auto& [fault, use] : faults) {
-        if (!use.called) continue;
-        const auto [entry, added] = changes.try_emplace(*use.called);
-        PendingChange& change = entry->second;
-        if (!change.breaks) change.breaks = fault.kind;
-        if (!added) continue;
-        const bool is_gone = resolve_method(versions.after.program, *use.called).member == nullptr;
-        change.difference = {*use.called, is_gone ? ChangeKind::removed : ChangeKind::changed, {}};
-        const program::Method* method = resolve_method(versions.before.program, *use.called).member;
-        // An inherited method has other callers too, which this break does not concern.
-        const program::Method* through = method != nullptr && method->ref() == *use.called ? method : use.method;
-        if (through->owner->in_project()) continue;
-        change.difference.met_through = {through};
-        change.difference.tested = covered.reaches(*through);
-    }
+Difference broken_call(const Versions& versions, const BrokenUse& use, const ClosedWorldReach& covered) {
+    const bool is_gone = resolve_method(versions.after.program, *use.called).member == nullptr;
+    const ChangeKind kind = is_gone ? ChangeKind::removed : ChangeKind::changed;
+    const program::Method* method = resolve_method(versions.before.program, *use.called).member;
+    // An inherited method has other callers too, which this break does not concern.
+    const program::Method* through = method != nullptr && method->ref() == *use.called ? method : use.method;
+    if (through->owner->in_project()) return {*use.called, kind};
+    return {*use.called, kind, {through}, covered.reaches(*through)};
 }
 
-std::vector<PendingChange> find_changes(const Versions& versions, const reach::LibraryReach& reach,
-                                        std::span<const FaultyUse> faults, const Context& context) {
+/// One for each method.
+std::vector<Difference> find_changes(const Versions& versions, const reach::LibraryReach& reach,
+                                     std::span<const FaultyUse> faults, const Context& context) {
     const std::vector<ClassUsage> usage = find_usage(versions.before, reach, context.workers);
     advise_on_upgrade(versions, reach, usage, context.diagnostics);
 
     ClosedWorldReach covered(versions.before.program, context.workers, ClosedWorldReach::Hooks::ignored);
     covered.follow_covered(reach.sites());
-    std::map<MemberRef, PendingChange> by_method;
+    std::vector<Difference> changes;
+    std::map<MemberRef, std::size_t> places;
     for (const Difference& difference : find_differences(versions, usage, reach, covered, context)) {
-        const auto [entry, added] = by_method.try_emplace(difference.method, PendingChange{difference});
-        if (added) continue;
-        Difference& known = entry->second.difference;
+        const auto [place, added] = places.try_emplace(difference.method, changes.size());
+        Difference& known =
+            added ? changes.emplace_back(Difference{difference.method, difference.kind}) : changes[place->second];
         known.tested = known.tested || difference.tested;
         std::ranges::copy(difference.met_through, std::back_inserter(known.met_through));
     }
-    add_broken_calls(versions, faults, covered, by_method);
-    std::vector<PendingChange> changes;
-    for (auto& [method, change] : by_method) changes.push_back(std::move(change));
+    for (const auto& [fault, use] : faults) {
+        if (!use.called) continue;
+        const auto [place, added] = places.try_emplace(*use.called, changes.size());
+        Difference& known = added ? changes.emplace_back(broken_call(versions, use, covered)) : changes[place->second];
+        if (!known.breaks) known.breaks = fault.kind;
+    }
     return changes;
 }
 
@@ -125,33 +115,35 @@ private:
         if (broken_places_.emplace(&known, use.type, use.method, use.offset).second) known.uses.push_back(use);
     }
 
-    void add(const std::vector<PendingChange>& pending, const reach::LibraryReach& reach) {
-        auto naming = sites_by_target(reach);
+    void add(const std::vector<Difference>& differences, const reach::LibraryReach& reach) {
+        const auto naming = sites_by_target(reach);
         const auto leading = context_.workers.map(
-            pending.size(), [&](std::size_t at) { return reach.sites_leading_to(pending[at].difference.met_through); });
-        for (std::size_t at = 0; at < pending.size(); ++at) {
-            const auto& [difference, breaks] = pending[at];
+            differences.size(), [&](std::size_t at) { return reach.sites_leading_to(differences[at].met_through); });
+        for (std::size_t at = 0; at < differences.size(); ++at) {
+            const Difference& difference = differences[at];
             Change& change =
                 changes_.try_emplace(difference.method, Change{difference.method, difference.kind}).first->second;
-            if (!change.breaks) change.breaks = breaks;
+            if (!change.breaks) change.breaks = difference.breaks;
             change.tested = change.tested || difference.tested;
+            for (auto [site, end] = naming.equal_range(difference.method); site != end; ++site) {
+                change.sites.push_back(site->second->id);
+                // A call that no longer links fails whatever its receiver.
+                if (difference.breaks && site->second->is_covered) change.tested = true;
+            }
             unite(change.modules, reach.class_path().modules);
-            unite(change.sites, naming[difference.method]);
             unite(leading_[difference.method], leading[at]);
         }
     }
 
     /// `change` comes with the sites that name its method.
     [[nodiscard]] Change with_sites(Change change, const std::vector<SiteId>& leading) const {
-        const auto is_covered = [&](SiteId site) { return sites_[site].is_covered(); };
+        sort_unique(change.sites);
         std::vector<SiteId> others;
         std::ranges::set_difference(leading, change.sites, std::back_inserter(others));
         change.direct_sites = change.sites.size();
         change.all_sites = change.direct_sites + others.size();
-        // A call that no longer links fails whatever its receiver.
-        if (change.breaks && std::ranges::any_of(change.sites, is_covered)) change.tested = true;
         std::stable_partition(others.begin(), others.end(),
-                              [&](SiteId site) { return is_covered(site) == change.tested; });
+                              [&](SiteId site) { return sites_[site].is_covered() == change.tested; });
         others.resize(std::min<std::uint64_t>(others.size(), context_.limits.change_sites.value));
         change.sites.insert(change.sites.end(), others.begin(), others.end());
         return change;

@@ -1,5 +1,3 @@
-#include "upgrade_advice.hpp"
-
 #include <algorithm>
 #include <set>
 
@@ -7,6 +5,7 @@
 
 #include "fika/model/program/resolution.hpp"
 #include "fika/support/base/strings.hpp"
+#include "usage.hpp"
 
 namespace fika::upgrade {
 namespace {

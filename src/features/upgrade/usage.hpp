@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "fika/evidence/reach/library_reach.hpp"
@@ -23,5 +24,10 @@ struct ClassUsage {
 /// The library's classes that have a reached method, that reached code names, or that the project inherits from.
 /// Sorted by name.
 std::vector<ClassUsage> find_usage(const Version& before, const reach::LibraryReach& reach, const Workers& workers);
+
+/// Warns of what the comparison cannot settle: a project that was compiled against the new version, and a new version
+/// that needs a later Java or another dependency. `classes` are the library's that the project uses.
+void advise_on_upgrade(const Versions& versions, const reach::LibraryReach& reach, std::span<const ClassUsage> classes,
+                       Diagnostics& diagnostics);
 
 }  // namespace fika::upgrade

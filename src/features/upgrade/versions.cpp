@@ -40,20 +40,36 @@ struct ListedJar {
     }
 };
 
-class ClassIndex {
+/// One of the two jars that the user named, indexed for comparing others with it.
+class IndexedJar : public ListedJar {
 public:
-    explicit ClassIndex(const ListedJar& jar) {
-        for (const ClassEntry& listed : jar.classes) entries_.emplace(listed.name, listed.entry);
+    explicit IndexedJar(const ListedJar& jar) : ListedJar(jar) {
+        for (const ClassEntry& listed : classes) entries_.emplace(listed.name, listed.entry);
     }
 
-    [[nodiscard]] std::size_t size() const { return entries_.size(); }
-    [[nodiscard]] const archive::Entry* find(std::string_view name) const {
-        const auto* entry = lookup(entries_, name);
-        return entry != nullptr ? *entry : nullptr;
-    }
+    [[nodiscard]] bool has(const ClassEntry& listed) const { return entries_.contains(listed.name); }
     [[nodiscard]] std::size_t shared_with(const ListedJar& jar) const {
         return static_cast<std::size_t>(
-            std::ranges::count_if(jar.classes, [&](const ClassEntry& listed) { return find(listed.name) != nullptr; }));
+            std::ranges::count_if(jar.classes, [&](const ClassEntry& listed) { return has(listed); }));
+    }
+    [[nodiscard]] bool is_packed_into(const ListedJar& jar) const { return shared_with(jar) * 2 > entries_.size(); }
+    [[nodiscard]] bool has_artifact_of(const ListedJar& jar) const {
+        return !artifact().empty() && artifact() == jar.artifact();
+    }
+
+    /// Sharing a few classes is not enough: libraries are split, and small ones are copied into large ones.
+    [[nodiscard]] bool resembles(const ListedJar& jar) const {
+        const std::size_t shared = shared_with(jar);
+        return shared * 2 > std::max(jar.classes.size(), entries_.size()) || (shared > 0 && has_artifact_of(jar));
+    }
+
+    [[nodiscard]] bool has_bytes_of(const ListedJar& jar, const Limits& limits) const try {
+        return jar.classes.size() == classes.size() && std::ranges::all_of(jar.classes, [&](const ClassEntry& listed) {
+                   return has(listed) && jar.root->container->read(*listed.entry, limits.class_size).view() ==
+                                             root->container->read(*entries_.at(listed.name), limits.class_size).view();
+               });
+    } catch (const FormatError&) {
+        return false;  // The entry is reported if it is ever loaded.
     }
 
 private:
@@ -87,8 +103,7 @@ enum class Held : std::uint8_t { old_version, new_version, another_version, none
 /// The two jars that the user named.
 class JarPair {
 public:
-    JarPair(const ListedJar& old_jar, const ListedJar& new_jar)
-        : old_(old_jar), new_(new_jar), in_old_(old_jar), in_new_(new_jar) {}
+    JarPair(const ListedJar& old_jar, const ListedJar& new_jar) : old_(old_jar), new_(new_jar) {}
 
     void check(const Context& context) const {
         for (const ListedJar* jar : {&old_, &new_}) {
@@ -102,7 +117,7 @@ public:
         }
         const std::string from = old_.version();
         const std::string to = new_.version();
-        if (are_identical(old_, new_, in_new_, context.limits)) {
+        if (new_.has_bytes_of(old_, context.limits)) {
             context.diagnostics.add("same-version", new_.root->location(),
                                     "its classes are those of " + old_.root->location() +
                                         ", byte for byte. Check what --old and --new name");
@@ -113,28 +128,22 @@ public:
         }
     }
 
-    /// Sharing a few classes is not enough: libraries are split, and small ones are copied into large ones.
     [[nodiscard]] Held version_in(const ListedJar& jar, const Limits& limits) const {
-        const auto resembles = [&](const ListedJar& known, const ClassIndex& index) {
-            const std::size_t shared = index.shared_with(jar);
-            return shared * 2 > std::max(jar.classes.size(), index.size()) || (shared > 0 && same_artifact(jar, known));
+        const auto is = [&](const IndexedJar& known) {
+            return (known.has_artifact_of(jar) && jar.name == known.name) || known.has_bytes_of(jar, limits);
         };
-        const auto is = [&](const ListedJar& known, const ClassIndex& index) {
-            return (same_artifact(jar, known) && jar.name == known.name) || are_identical(jar, known, index, limits);
-        };
-        if (!resembles(old_, in_old_) && !resembles(new_, in_new_)) return Held::none;
-        return is(old_, in_old_) ? Held::old_version : is(new_, in_new_) ? Held::new_version : Held::another_version;
+        if (!old_.resembles(jar) && !new_.resembles(jar)) return Held::none;
+        return is(old_) ? Held::old_version : is(new_) ? Held::new_version : Held::another_version;
     }
 
     [[nodiscard]] bool is_packed_into(const ListedJar& jar) const {
-        return in_old_.shared_with(jar) * 2 > in_old_.size() || in_new_.shared_with(jar) * 2 > in_new_.size();
+        return old_.is_packed_into(jar) || new_.is_packed_into(jar);
     }
 
     [[nodiscard]] ClassRoot removed_from(const ListedJar& jar) const {
         HashSet<const archive::Entry*> hidden;
         for (const ClassEntry& listed : jar.classes) {
-            if (in_old_.find(listed.name) != nullptr || in_new_.find(listed.name) != nullptr)
-                hidden.insert(listed.entry);
+            if (old_.has(listed) || new_.has(listed)) hidden.insert(listed.entry);
         }
         if (hidden.size() == jar.classes.size()) {
             throw InputError(jar.root->location(), "it is a version of the library itself",
@@ -144,7 +153,7 @@ public:
     }
 
     void warn_if_hidden_by(const ListedJar& jar, Diagnostics& diagnostics) const {
-        const std::size_t shared = in_old_.shared_with(jar);
+        const std::size_t shared = old_.shared_with(jar);
         if (shared == 0) return;
         diagnostics.add("library-shadowed", jar.root->location(),
                         fmt::format("it comes first on the class path and also has {} of the library, which the "
@@ -153,10 +162,6 @@ public:
     }
 
 private:
-    static bool same_artifact(const ListedJar& one, const ListedJar& other) {
-        return !one.artifact().empty() && one.artifact() == other.artifact();
-    }
-
     /// By the leading numbers alone, since `2.0-rc1` comes before `2.0` and `2.0-1` after it.
     static bool is_later(const std::string& one, const std::string& other) {
         const auto numbers = [](const std::string& version) {
@@ -169,7 +174,7 @@ private:
 
     /// A major version may move every class to a new package.
     [[nodiscard]] bool are_related() const {
-        if (in_old_.shared_with(new_) > 0 || same_artifact(old_, new_)) return true;
+        if (old_.shared_with(new_) > 0 || old_.has_artifact_of(new_)) return true;
         HashSet<std::string_view> simple_names;
         for (const ClassEntry& listed : new_.classes) simple_names.insert(after_last(listed.name, '/'));
         const auto moved = std::ranges::count_if(old_.classes, [&](const ClassEntry& listed) {
@@ -178,22 +183,8 @@ private:
         return static_cast<std::size_t>(moved) * 2 > old_.classes.size();
     }
 
-    static bool are_identical(const ListedJar& jar, const ListedJar& known, const ClassIndex& in_known,
-                              const Limits& limits) try {
-        return jar.classes.size() == known.classes.size() &&
-               std::ranges::all_of(jar.classes, [&](const ClassEntry& listed) {
-                   const archive::Entry* other = in_known.find(listed.name);
-                   return other != nullptr && jar.root->container->read(*listed.entry, limits.class_size).view() ==
-                                                  known.root->container->read(*other, limits.class_size).view();
-               });
-    } catch (const FormatError&) {
-        return false;  // The entry is reported if it is ever loaded.
-    }
-
-    const ListedJar& old_;
-    const ListedJar& new_;
-    ClassIndex in_old_;
-    ClassIndex in_new_;
+    IndexedJar old_;
+    IndexedJar new_;
 };
 
 /// Lists each jar and folder once, however many modules have it.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <map>
 
 #include <fmt/core.h>
 
@@ -76,6 +75,26 @@ std::vector<Statement> statements_of(const Answers& answers) {
     std::vector<Statement> statements;
     for (auto& [id, statement] : by_id) decide(statements.emplace_back(std::move(statement)), answers.blind_spots);
     return statements;
+}
+
+std::map<program::ModuleId, std::vector<const Result*>> products_of(const Statement& statement,
+                                                                    const program::Program& program) {
+    std::map<program::ModuleId, std::vector<const Result*>> products;
+    const bool is_reached = statement.decisive != nullptr && statement.decisive->is_reached();
+    const auto is_decided_for = [&](program::ModuleId module) {
+        return !is_reached || std::ranges::count(statement.decisive->modules, module) > 0;
+    };
+    for (const Result* result : statement.components) {
+        for (const program::ModuleId module : result->modules) {
+            const bool is_concerned = result->is_reached() || is_decided_for(module);
+            if (is_concerned && may_ship(result->scope_in(program[module]))) products[module].push_back(result);
+        }
+    }
+    if (!products.empty()) return products;
+    for (std::size_t at = 0; at < program.module_count(); ++at) {
+        if (is_decided_for(program::ModuleId(at))) products.try_emplace(program::ModuleId(at));
+    }
+    return products;
 }
 
 std::chrono::sys_seconds time_of_issue(std::span<const std::string> advisory_files, const program::Program& program) {

@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "blind_spots.hpp"
 #include "catalogue.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
@@ -58,9 +57,7 @@ void merge_result(Result& known, Result other) {
 
 Scope surest_scope(const program::Program& program, const Result& result) {
     for (const Scope scope : {Scope::compile, Scope::runtime, Scope::unknown, Scope::provided}) {
-        const auto has_it = [&](ModuleId id) {
-            return program[id].scope_of(result.artifact()).value_or(Scope::unknown) == scope;
-        };
+        const auto has_it = [&](ModuleId id) { return result.scope_in(program[id]) == scope; };
         if (std::ranges::any_of(result.modules, has_it)) return scope;
     }
     return Scope::test;
@@ -85,6 +82,8 @@ std::string did_you_mean(const std::vector<std::string>& names) {
     return text + '?';
 }
 
+bool is_elsewhere(const Catalogue::Match& match) { return !is_dependency(match.method->owner); }
+
 class Inquiry {
 public:
     Inquiry(const program::Program& program, std::span<const LibraryReach> reaches, Suppliers& suppliers,
@@ -98,7 +97,7 @@ public:
     }
 
     Answers run(std::span<const Query> queries) {
-        Answers all{.blind_spots = merge_blind_spots(program_, reaches_)};
+        Answers all;
         std::vector<std::vector<ResultKey>> keys;
         for (const Query& query : queries) {
             const bool by_pattern = query.kind == Query::Kind::method;
@@ -140,15 +139,9 @@ private:
         Matches found = find(pattern);
         if (found.empty()) found = find(pattern.for_whole_class());
         const Method* elsewhere = found.methods.empty() ? nullptr : found.methods.front().method;
-        const auto is_elsewhere = [](const Catalogue::Match& match) { return !is_dependency(match.method->owner); };
         std::erase_if(found.methods, is_elsewhere);
+        if (found.empty()) found = find_in_tests(pattern);
         if (!found.empty()) return found;
-
-        if (!test_catalogue_) test_catalogue_.emplace(test_views_of(program_), context_.workers);
-        Matches in_tests{.methods = test_catalogue_->find(pattern), .is_test_only = true};
-        if (in_tests.empty()) in_tests.methods = test_catalogue_->find(pattern.for_whole_class());
-        std::erase_if(in_tests.methods, is_elsewhere);
-        if (!in_tests.empty()) return in_tests;
 
         const std::string cause = fmt::format("no method of a dependency matches {}", query.text);
         if (elsewhere != nullptr) {
@@ -164,7 +157,23 @@ private:
         }
         if (query.advisory.empty() || !catalogue_.lacks_package_of(pattern))
             throw InputError(query.location, cause, did_you_mean(catalogue_.near_names(pattern)));
-        return found;
+        return {};
+    }
+
+    /// A class that only tests have can inherit the method from a library that ships, which is then what matches.
+    Matches find_in_tests(const Pattern& pattern) {
+        if (!test_catalogue_) test_catalogue_.emplace(test_views_of(program_), context_.workers);
+        Matches in_tests{.methods = test_catalogue_->find(pattern), .is_test_only = true};
+        if (in_tests.empty()) in_tests.methods = test_catalogue_->find(pattern.for_whole_class());
+        std::erase_if(in_tests.methods, is_elsewhere);
+        Matches inherited;
+        for (const Catalogue::Match& match : in_tests.methods) {
+            for (std::size_t view = 0; view < reaches_.size(); ++view) {
+                if (reaches_[view].class_path().view->sees(*match.method->owner))
+                    inherited.methods.push_back({match.method, view});
+            }
+        }
+        return inherited.empty() ? in_tests : inherited;
     }
 
     /// A wrong package in an advisory, or a relocated copy of its class, must not read as safe.
@@ -311,8 +320,10 @@ private:
 }  // namespace
 
 Answers answer(std::span<const Query> queries, const program::Program& program, std::span<const LibraryReach> reaches,
-               Suppliers& suppliers, const Context& context) {
-    return Inquiry(program, reaches, suppliers, context).run(queries);
+               Suppliers& suppliers, const Context& context, bool class_path_was_given) {
+    Answers answers = Inquiry(program, reaches, suppliers, context).run(queries);
+    answers.blind_spots = merge_blind_spots(program, reaches, class_path_was_given);
+    return answers;
 }
 
 }  // namespace fika::why

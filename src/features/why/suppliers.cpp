@@ -1,5 +1,7 @@
 #include "fika/features/why/suppliers.hpp"
 
+#include <algorithm>
+
 namespace fika::why {
 
 const std::optional<std::string>& Suppliers::of(std::string_view class_name, program::ArtifactId artifact) {
@@ -11,6 +13,10 @@ const std::optional<std::string>& Suppliers::of(std::string_view class_name, pro
     return known->second;
 }
 
-std::string Suppliers::of_project() { return namer_.name(program_[program_.classes().front()->artifact()].root); }
+std::string Suppliers::of(program::ModuleId module) {
+    const auto classes = program_.classes();
+    const auto first = std::ranges::find(classes, module, &program::Class::module);
+    return first != classes.end() ? namer_.name(program_[(*first)->artifact()].root) : program_[module].name;
+}
 
 }  // namespace fika::why

@@ -37,16 +37,16 @@ class EdgeFinder {
 public:
     /// Without `exact`, every virtual call leads to its whole group.
     EdgeFinder(const program::Program& program, std::span<const ClassUses> classes, const Dispatch& dispatch,
-               ExactReceivers* exact, const Class& type)
+               ExactReceivers* exact, const Class& type, std::vector<Use>& outward)
         : program_(program),
           classes_(classes),
           dispatch_(dispatch),
           exact_(exact),
           type_(type),
-          own_(classes[type.id().index()]) {}
+          own_(classes[type.id().index()]),
+          outward_(outward) {}
 
-    std::vector<Link> run(std::vector<Use>& outward) {
-        outward_ = &outward;
+    std::vector<Link> run() {
         links_.reserve(own_.uses().size());
         for (const Use& use : own_.uses()) {
             if (!own_.holders(use.at.method).empty()) follow(use, 0);
@@ -63,7 +63,7 @@ private:
     void follow(const Use& use, unsigned depth) {
         const Symbol& symbol = *use.symbol;
         const Class* declarer = symbol.project_declarer;
-        if (declarer == nullptr && !symbol.named.owner.starts_with("java/")) outward_->push_back(use);
+        if (declarer == nullptr && !symbol.named.owner.starts_with("java/")) outward_.push_back(use);
         switch (use.operation) {
             case Operation::instantiate:
                 if (declarer != nullptr) link(use, EdgeKind::callback, Dispatch::callbacks_of(*declarer));
@@ -144,8 +144,8 @@ private:
     ExactReceivers* exact_;
     const Class& type_;
     const ClassUses& own_;
+    std::vector<Use>& outward_;
     std::vector<Link> links_;
-    std::vector<Use>* outward_ = nullptr;
 };
 
 /// The edges that end in a method, or those that end in a group, by their end.
@@ -178,7 +178,7 @@ CallGraph::CallGraph(const program::Program& program, const Context& context, Pr
     context.workers.for_each(types.size(), [&](std::size_t at, unsigned thread) {
         ExactReceivers* receivers = precision == Precision::rta ? &exact[thread] : nullptr;
         links[at] =
-            EdgeFinder(program.from(*types[at]), classes_, dispatch, receivers, *types[at]).run(outward_uses_[at]);
+            EdgeFinder(program.from(*types[at]), classes_, dispatch, receivers, *types[at], outward_uses_[at]).run();
     });
 
     group_count_ = dispatch.size();

@@ -1,7 +1,6 @@
 #include "class_uses.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "fika/model/callgraph/compiler_made.hpp"
@@ -134,20 +133,14 @@ ClassUses::ClassUses(const program::Program& program, const program::Class& type
         for (const ReflectiveUse& use : reflection_.uses) scanner.add(use);
         std::ranges::stable_sort(uses_, {}, &Use::at);
     }
-    index_uses(type);
     assign_roles(type);
     find_holders(type);
 }
 
-void ClassUses::index_uses(const program::Class& type) {
-    first_uses_.resize(type.methods().size() + 1);
-    for (const Use& use : uses_) ++first_uses_[local(use.at.method).index() + 1];
-    std::partial_sum(first_uses_.begin(), first_uses_.end(), first_uses_.begin());
-}
-
 std::span<const Use> ClassUses::uses_in(MethodId method) const {
-    const std::uint32_t at = local(method).index();
-    return uses().subspan(first_uses_[at], first_uses_[at + 1] - first_uses_[at]);
+    const auto by_method = [](const Use& one, const Use& other) { return one.at.method < other.at.method; };
+    const auto [first, last] = std::equal_range(uses_.begin(), uses_.end(), Use{.at = {method}}, by_method);
+    return {first, last};
 }
 
 void ClassUses::assign_roles(const program::Class& type) {

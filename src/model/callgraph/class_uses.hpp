@@ -46,7 +46,6 @@ private:
     [[nodiscard]] LocalId local(program::MethodId method) const {
         return LocalId(method.index() - first_method_.index());
     }
-    void index_uses(const program::Class& type);
     void assign_roles(const program::Class& type);
     void find_holders(const program::Class& type);
 
@@ -54,7 +53,6 @@ private:
     std::forward_list<Symbol> symbols_;
     std::vector<Symbol*> dispatched_;
     std::vector<Use> uses_;
-    std::vector<std::uint32_t> first_uses_;  ///< For each method, and one past the last.
     Reflection reflection_;
     std::vector<Role> roles_;
     Adjacency<LocalId, program::CodeLocation> makers_;

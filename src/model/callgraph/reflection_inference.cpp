@@ -63,24 +63,24 @@ bool ReflectionInference::apply(const Hint& hint) {
     return true;
 }
 
-void ReflectionInference::add_namesakes(const Class& type) {
+void ReflectionInference::index_methods_by_name(const Class& type) {
     for (const Class* owner : program_.lineage(type).classes) {
-        if (!is_dependency(owner) || !classes_with_namesakes_.insert(owner).second) return;
+        if (!is_dependency(owner) || !indexed_classes_.insert(owner).second) return;
         for (const Method& method : owner->methods()) {
             if (method.access().is_abstract() || method.name().starts_with('<')) continue;
-            Namesakes& namesakes = namesakes_[method.name()];
-            namesakes.methods.push_back(&method);
-            if (namesakes.group) rta_.call({namesakes.group}, method);
+            MethodsOfName& named = by_name_[method.name()];
+            named.methods.push_back(&method);
+            if (named.group) rta_.call({named.group}, method);
         }
     }
 }
 
 NodeId ReflectionInference::group_that_invokes(std::string_view name) {
-    Namesakes& namesakes = namesakes_[name];
-    if (namesakes.group) return namesakes.group;
-    namesakes.group = graph_.add_group();
-    for (const Method* method : namesakes.methods) rta_.call({namesakes.group}, *method);
-    return namesakes.group;
+    MethodsOfName& named = by_name_[name];
+    if (named.group) return named.group;
+    named.group = graph_.add_group();
+    for (const Method* method : named.methods) rta_.call({named.group}, *method);
+    return named.group;
 }
 
 NodeId ReflectionInference::group_that_creates(const Class& type) {
@@ -90,7 +90,7 @@ NodeId ReflectionInference::group_that_creates(const Class& type) {
     rta_.initialise({group}, type);
     if (type.access().is_abstract()) return group;
     rta_.create({group}, type);
-    add_namesakes(type);
+    index_methods_by_name(type);
     for (const Method& method : type.methods()) {
         if (method.info->is_constructor()) rta_.call({group}, method);
     }

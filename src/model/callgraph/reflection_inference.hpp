@@ -32,13 +32,13 @@ private:
     };
 
     /// The methods of one name, in the classes that are guessed.
-    struct Namesakes {
+    struct MethodsOfName {
         NodeId group;  ///< Once some code may invoke that name.
         std::vector<const program::Method*> methods;
     };
 
     void find_factories();
-    void add_namesakes(const program::Class& type);
+    void index_methods_by_name(const program::Class& type);
     bool apply(const Hint& hint);
     NodeId group_that_invokes(std::string_view name);
     NodeId group_that_creates(const program::Class& type);
@@ -58,8 +58,8 @@ private:
     HashMap<const program::Method*, std::vector<const program::Method*>> wrappers_;
     HashSet<const program::Method*> invokers_;  ///< Methods that invoke a computed method.
     std::vector<Word> words_;
-    HashMap<std::string_view, Namesakes> namesakes_;
-    HashSet<const program::Class*> classes_with_namesakes_;
+    HashMap<std::string_view, MethodsOfName> by_name_;
+    HashSet<const program::Class*> indexed_classes_;
     HashMap<const program::Class*, NodeId> class_groups_;
     HashMap<const program::Class*, NodeId> subtype_groups_;
 };

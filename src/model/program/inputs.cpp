@@ -16,10 +16,10 @@ ModuleInputs module_that_sees_all(const std::vector<ModuleInputs>& modules) {
 
 /// The innermost, or null.
 ModuleInputs* module_holding(std::vector<ModuleInputs>& modules, const Path& path) {
-    const std::string place = std::filesystem::weakly_canonical(path);
+    const Path place = std::filesystem::weakly_canonical(path);
     ModuleInputs* found = nullptr;
     for (ModuleInputs& module : modules) {
-        const bool holds = module.folder.empty() || place.starts_with((module.folder / "").native());
+        const bool holds = module.folder.empty() || lies_in(place, module.folder);
         if (holds && (found == nullptr || found->folder < module.folder)) found = &module;
     }
     return found;

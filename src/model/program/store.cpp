@@ -1,6 +1,13 @@
 #include "store.hpp"
 
 namespace fika::program {
+namespace {
+
+void extend(std::vector<ArtifactId>& path, std::span<const ArtifactId> more) {
+    path.insert(path.end(), more.begin(), more.end());
+}
+
+}  // namespace
 
 Program::Store::Store(const ProgramInputs& inputs, const Context& context)
     : libraries(inputs.jdk, tables.artifacts, context), analyses_tests_(inputs.analyses_tests) {
@@ -50,34 +57,29 @@ std::vector<ArtifactId> Program::Store::main_class_path(const Module& module) co
         if (dependency.scope != workspace::Scope::test) path.push_back(dependency.artifact);
     }
     if (module.knows_class_path) return path;
-    for (const Module& other : tables.modules) path.insert(path.end(), other.classes.begin(), other.classes.end());
+    for (const Module& other : tables.modules) extend(path, other.classes);
     return path;
 }
 
 std::vector<ArtifactId> Program::Store::test_class_path(const Module& module, const ModuleInputs& inputs) {
     std::vector<ArtifactId> path = module.test_classes;
-    path.insert(path.end(), module.classes.begin(), module.classes.end());
+    extend(path, module.classes);
     for (const archive::ClassRoot& root : inputs.test_class_path) path.push_back(artifact_of(root));
     if (inputs.test_class_path.empty()) {
         for (const Dependency& dependency : module.dependencies) path.push_back(dependency.artifact);
     }
     if (module.knows_class_path) return path;
-    for (const Module& other : tables.modules) path.insert(path.end(), other.classes.begin(), other.classes.end());
-    for (const Module& other : tables.modules)
-        path.insert(path.end(), other.test_classes.begin(), other.test_classes.end());
+    for (const Module& other : tables.modules) extend(path, other.classes);
+    for (const Module& other : tables.modules) extend(path, other.test_classes);
     return path;
 }
 
 std::vector<ArtifactId> Program::Store::whole_class_path() const {
     std::vector<ArtifactId> path;
-    for (const Module& module : tables.modules) path.insert(path.end(), module.classes.begin(), module.classes.end());
-    for (const Module& module : tables.modules) {
-        const std::vector<ArtifactId> own = main_class_path(module);
-        path.insert(path.end(), own.begin(), own.end());
-    }
+    for (const Module& module : tables.modules) extend(path, module.classes);
+    for (const Module& module : tables.modules) extend(path, main_class_path(module));
     if (!analyses_tests_) return path;
-    for (const Views& view : views)
-        path.insert(path.end(), view.tests->class_path_.begin(), view.tests->class_path_.end());
+    for (const Views& view : views) extend(path, view.tests->class_path_);
     return path;
 }
 

@@ -58,6 +58,12 @@ std::string unchecked_signature(const program::Program& program, const classfile
     }
 }
 
+std::string abridged(std::string_view signature, std::size_t widest) {
+    const std::string name = short_signature(signature);
+    const bool crowds = name.size() > widest && contains(name, "(") && !name.ends_with("()");
+    return printable(crowds ? name.substr(0, name.find('(')) + "(...)" : name);
+}
+
 Frame frame_of(const Why& why, const program::Method& method, std::optional<classfile::Offset> offset) {
     const program::Class& owner = *method.owner;
     return {.method = unchecked_signature(why.findings.program, method.ref(), &owner),
@@ -111,7 +117,7 @@ std::vector<std::span<const BlindSpot>> blind_spots_by_kind(const Why& why) {
 std::string count_blind_spots(std::span<const BlindSpot> of_one_kind) {
     const std::size_t count = of_one_kind.size();
     switch (of_one_kind.front().kind) {
-        case BlindSpot::Kind::no_class_path: return "no class path";
+        case BlindSpot::Kind::no_class_path: return "a class path that is not known in full";
         case BlindSpot::Kind::no_jdk: return "no JDK to say what it calls back";
         case BlindSpot::Kind::jdk_entry: return counted(count, "method") + " that the JDK may run with no call site";
         case BlindSpot::Kind::jdk_service: return counted(count, "provider") + " that the JDK may load";

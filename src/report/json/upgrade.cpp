@@ -1,8 +1,6 @@
 #include "fika/report/json/upgrade.hpp"
 
-#include "fika/model/program/nesting.hpp"
 #include "fika/report/display/names.hpp"
-#include "fika/report/display/notes.hpp"
 #include "fika/report/json/call_sites.hpp"
 
 namespace fika::report {

@@ -1,6 +1,7 @@
 #include "fika/report/openvex/openvex.hpp"
 
 #include <array>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -32,20 +33,26 @@ std::string rfc_3339(std::chrono::sys_seconds time) {
                        clock.minutes().count(), clock.seconds().count());
 }
 
-void write_product(JsonWriter& json, const Why& why, const why::Statement& statement) {
-    std::vector<std::string> urls;
-    for (const why::Result* result : statement.components) {
-        if (const auto& name = why.suppliers.of(result->method.owner, result->artifact()))
-            urls.push_back(package_url(*name));
+void write_products(JsonWriter& json, const Why& why, const why::Statement& statement) {
+    std::map<std::string, std::set<std::string>> products;
+    for (const auto& [module, components] : products_of(statement, why.findings.program)) {
+        std::set<std::string>& urls = products[package_url(why.suppliers.of(module))];
+        for (const why::Result* result : components) {
+            if (const auto& name = why.suppliers.of(result->method.owner, result->artifact()))
+                urls.insert(package_url(*name));
+        }
     }
-    sort_unique(urls);
-    json.key("products").begin_array().begin_object().key("@id").string(package_url(why.suppliers.of_project()));
-    if (!urls.empty()) {
-        json.key("subcomponents").begin_array();
-        for (const std::string& url : urls) json.begin_object().key("@id").string(url).end_object();
-        json.end_array();
+    json.key("products").begin_array();
+    for (const auto& [product, urls] : products) {
+        json.begin_object().key("@id").string(product);
+        if (!urls.empty()) {
+            json.key("subcomponents").begin_array();
+            for (const std::string& url : urls) json.begin_object().key("@id").string(url).end_object();
+            json.end_array();
+        }
+        json.end_object();
     }
-    json.end_object().end_array();
+    json.end_array();
 }
 
 void write_trace(JsonWriter& json, const Why& why, const why::Statement& statement) {
@@ -88,7 +95,7 @@ void write_statements(JsonWriter& json, const Why& why, std::span<const why::Sta
     for (const why::Statement& statement : statements) {
         json.begin_object();
         json.key("vulnerability").begin_object().key("name").string(statement.advisory).end_object();
-        write_product(json, why, statement);
+        write_products(json, why, statement);
         json.key("status").string(statuses.at(static_cast<std::size_t>(statement.verdict.status)));
         write_reason(json, why, statement);
         json.end_object();

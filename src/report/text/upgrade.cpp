@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "fika/report/display/names.hpp"
-#include "fika/report/display/notes.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::report {
@@ -71,12 +70,9 @@ private:
                '\n';
     }
 
-    /// Without packages, and without parameters where they would crowd out the rest.
     [[nodiscard]] std::string brief(const classfile::MemberRef& subject) const {
         constexpr std::size_t widest = 48;
-        const std::string name = short_signature(name_in(upgrade_.versions, subject));
-        const bool crowds = name.size() > widest && contains(name, "(") && !name.ends_with("()");
-        return printable(crowds ? name.substr(0, name.find('(')) + "(...)" : name);
+        return abridged(name_in(upgrade_.versions, subject), widest);
     }
 
     [[nodiscard]] std::string first_of(const std::string& place, std::size_t count) const {

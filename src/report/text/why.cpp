@@ -16,6 +16,7 @@ using reach::Evidence;
 
 constexpr std::size_t shown_traces = 3;
 constexpr std::size_t shown_blind_spots = 3;
+constexpr std::size_t widest_step = 56;
 
 std::string_view caveat_of(callgraph::EdgeKind link) {
     switch (link) {
@@ -28,13 +29,6 @@ std::string_view caveat_of(callgraph::EdgeKind link) {
         case callgraph::EdgeKind::missing: return "not on the class path";
         default: return {};
     }
-}
-
-/// One long parameter list would widen every row. The line tells overloads apart.
-std::string step_name(const Frame& frame) {
-    constexpr std::size_t widest = 56;
-    const std::string name = short_signature(frame.method);
-    return printable(name.size() <= widest || name.ends_with("()") ? name : name.substr(0, name.find('(')) + "(...)");
 }
 
 class WhyText {
@@ -99,7 +93,7 @@ private:
             const std::string_view doubt = frame.link ? caveat_of(*frame.link) : "";
             // The package of a library's file would only repeat that of its class.
             const std::string place = frame.place();
-            rows.push_back({doubt.empty() ? " " : style_.yellow("?"), step_name(frame),
+            rows.push_back({doubt.empty() ? " " : style_.yellow("?"), abridged(frame.method, widest_step),
                             printable(frame.in_project ? place : after_last(place, '/')), artifact_of(frame)});
             rows.back().push_back(doubt.empty() ? "" : style_.yellow(doubt));
         }

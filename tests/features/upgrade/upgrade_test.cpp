@@ -11,14 +11,16 @@ namespace {
 
 using testing::ElementsAre;
 
-std::vector<std::string> assess(test::SampleBuild& build, const std::string& old_jar, const std::string& new_jar) {
+std::vector<std::string> assess(test::SampleBuild& build, const std::string& old_jar, const std::string& new_jar,
+                                coverage::Verdict verdict = coverage::Verdict::unknown) {
     const Context& context = build.context;
     const Placements placed = place_versions(build.inputs, build.root(old_jar), build.root(new_jar), context);
     const program::Program before(placed.before.inputs, context);
     const program::Program after(placed.after.inputs, context);
     const Versions versions{placed.before.in(before), placed.after.in(after)};
     const callgraph::CallGraph graph(before, context);
-    const reach::Sites sites = reach::find_sites(graph, {}, coverage::Coverage({}, before, context), context);
+    reach::Sites sites = reach::find_sites(graph, {}, coverage::Coverage({}, before, context), context);
+    for (reach::Site& site : sites) site.coverage.verdict = verdict;
     const auto reaches = reach_libraries(graph, sites, context, nullptr, versions.before.library);
     const Upgrade upgrade = assess_upgrade(versions, sites, reaches, context);
 
@@ -27,8 +29,8 @@ std::vector<std::string> assess(test::SampleBuild& build, const std::string& old
         lines.push_back(fmt::format("{} breaks {} use in {}", one.subject.name, one.uses.size(),
                                     test::names_of(before, one.modules)));
     for (const Change& one : upgrade.changes)
-        lines.push_back(fmt::format("{} changes {} site in {}", one.method.name, one.all_sites,
-                                    test::names_of(before, one.modules)));
+        lines.push_back(fmt::format("{} changes {} site in {}{}", one.method.name, one.all_sites,
+                                    test::names_of(before, one.modules), one.tested ? ", tested" : ""));
     return lines;
 }
 
@@ -45,6 +47,15 @@ TEST(UpgradeInModules, ConcernsTheModulesThatHaveTheOldVersion) {
 TEST(UpgradeInModules, AModulesCodeCountsWhereItIsUsed) {
     test::SampleBuild build;
     EXPECT_THAT(assess(build, "text-2", "text-1"), ElementsAre("app right", "quote changes 1 site in app"));
+}
+
+TEST(UpgradeInModules, ATestThatRanWithAnotherVersionDoesNotCount) {
+    test::SampleBuild build;
+    EXPECT_THAT(assess(build, "text-1", "text-2", coverage::Verdict::covered),
+                testing::Contains("gone changes 1 site in core war, tested"));
+    build.inputs.modules[0].class_path[0].root = build.root("text-2");
+    EXPECT_THAT(assess(build, "text-1", "text-2", coverage::Verdict::covered),
+                testing::Contains("gone changes 1 site in war"));
 }
 
 TEST(UpgradeInModules, WhatTwoClassPathsFindIsListedOnce) {

@@ -62,6 +62,43 @@ TEST_F(WhyInModules, ATestOnlyLibraryIsNotPresent) {
     EXPECT_TRUE(statement.components.empty());
 }
 
+TEST_F(WhyInModules, WhatATestLibraryInheritsMayShip) {
+    EXPECT_THAT(results_for("check.FakeText.quote"), ElementsAre("text-1 compile reached: core war"));
+    EXPECT_EQ(statements_of(ask("check.FakeText.quote")).at(0).verdict.status, findings::VexStatus::affected);
+}
+
+TEST_F(WhyInModules, AStatementIsAboutTheModulesThatHaveTheJar) {
+    const auto products_for = [&](const std::string& pattern) {
+        const Answers answers = ask(pattern);
+        std::string text;
+        for (const auto& [module, components] : products_of(statements_of(answers).at(0), program_)) {
+            text += ' ' + program_[module].name;
+            for (const Result* result : components) text += ':' + jar_of(*result);
+        }
+        return text;
+    };
+    EXPECT_EQ(products_for("text.Text.trim"), " app:text-2");
+    EXPECT_EQ(products_for("text.Text.quote"), " core:text-1 war:text-1 app:text-2");
+    EXPECT_EQ(products_for("host.Host.serve"), " left right");
+    EXPECT_EQ(products_for("check.Check.that"), " core war app left right");
+}
+
+TEST_F(WhyInModules, APartOfAClassPathProvesNoAbsence) {
+    build_.inputs.modules[3].knows_class_path = false;
+    const program::Program program(build_.inputs, build_.context);
+    const callgraph::CallGraph graph(program, build_.context);
+    const reach::Sites no_sites;
+    const auto reaches = reach_libraries(graph, no_sites, build_.context, nullptr);
+    const auto status_with = [&](bool class_path_was_given) {
+        const Query query{Query::Kind::method, "org.transitive.Parser.parse", "CVE-1", "the test"};
+        Suppliers suppliers(program, rules_.package_map, build_.context.limits);
+        const Answers answers = answer({&query, 1}, program, reaches, suppliers, build_.context, class_path_was_given);
+        return statements_of(answers).at(0).verdict.status;
+    };
+    EXPECT_EQ(status_with(false), findings::VexStatus::under_investigation);
+    EXPECT_EQ(status_with(true), findings::VexStatus::not_affected);
+}
+
 TEST_F(WhyInModules, AProvidedLibraryIsNeitherAffectedNorSafe) {
     EXPECT_THAT(results_for("Host.serve"), ElementsAre("host provided reached: left right"));
     EXPECT_EQ(statements_of(ask("host.Host.serve")).at(0).verdict.status, findings::VexStatus::under_investigation);

@@ -1,15 +1,37 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "fika/evidence/reach/class_paths.hpp"
 #include "fika/evidence/reach/routes.hpp"
-#include "fika/evidence/reach/trace.hpp"
+#include "fika/evidence/reach/site.hpp"
 #include "fika/model/callgraph/dependency_graph.hpp"
 
 namespace fika::reach {
+
+/// What is known about a method of a dependency having run, weakest first.
+enum class Evidence : std::uint8_t {
+    no_path,
+    reachable,      ///< A site leads to it, but none that is covered.
+    site_executed,  ///< A covered site leads to it. The rest of the way is static.
+    executed,       ///< A covered site calls it, and can call nothing else.
+};
+
+/// A method of a dependency on a trace.
+struct Hop {
+    const program::Method* method;
+    callgraph::EdgeKind entered_by;
+    std::optional<classfile::Offset> leaves_at;  ///< The instruction that leads to the next hop, if one does.
+};
+
+/// The way from a call site to a method, which is the last hop.
+struct Trace {
+    SiteId site;
+    std::vector<Hop> hops;
+};
 
 /// A call site as one class path resolves it, which need not be that of the site's own module.
 struct ResolvedSite {
@@ -20,6 +42,10 @@ struct ResolvedSite {
     const program::Class* exact_receiver = nullptr;  ///< Where that is what tells `root.entered`.
     std::vector<callgraph::BlindSpot> unresolved;
 };
+
+/// The sites in the classes of a class path, in order, with what each does there.
+std::vector<ResolvedSite> resolve_sites(const ClassPath& class_path, const callgraph::CallGraph& graph,
+                                        const Sites& sites, const Workers& workers);
 
 /// What the project reaches in the dependencies of one class path, by following calls from its sites through their
 /// code. Every member is safe to call from many threads.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 
 #include "fika/evidence/findings/vex.hpp"
 #include "fika/features/why/answers.hpp"
@@ -22,6 +23,11 @@ struct Statement {
 
 /// In the order of their ids. They point into `answers`.
 std::vector<Statement> statements_of(const Answers& answers);
+
+/// The modules that a statement is about, each with the components that it may ship. Without components, those that
+/// reach the advisory's code, or else all.
+std::map<program::ModuleId, std::vector<const Result*>> products_of(const Statement& statement,
+                                                                    const program::Program& program);
 
 /// The same inputs must give the same bytes, so the clock has no say. It is SOURCE_DATE_EPOCH, or else when the
 /// advisories or the project's classes last changed. Throws InputError.

@@ -28,11 +28,14 @@ struct Result {
     reach::Trace trace;
     /// Those on whose class path a site leads to it. If there is none, those that have its jar.
     std::vector<program::ModuleId> modules;
-    workspace::Scope scope =
-        workspace::Scope::unknown;  ///< Of its jar, in that of `modules` which is surest to ship it.
+    /// Of its jar, in that of `modules` which is surest to ship it.
+    workspace::Scope scope = workspace::Scope::unknown;
 
     [[nodiscard]] program::ArtifactId artifact() const {
         return is_missing ? program::ArtifactId() : witness->artifact();
+    }
+    [[nodiscard]] workspace::Scope scope_in(const program::Module& module) const {
+        return module.scope_of(artifact()).value_or(workspace::Scope::unknown);
     }
     [[nodiscard]] bool is_reached() const { return evidence != reach::Evidence::no_path; }
 };
@@ -56,10 +59,17 @@ struct Answers {
     std::vector<callgraph::BlindSpot> blind_spots;
 };
 
+/// The list for `Answers::blind_spots`. A module whose class path is known only in part is one, since the rest could
+/// hold any library, unless the user has given a class path.
+std::vector<callgraph::BlindSpot> merge_blind_spots(const program::Program& program,
+                                                    std::span<const reach::LibraryReach> reaches,
+                                                    bool class_path_was_given);
+
 /// Answers for each class path, and merges the answers. Throws InputError, which suggests near names, for a query that
 /// matches nothing. An advisory about a package that is on no class path is only a diagnostic, so that one file of
 /// advisories can serve many projects.
 Answers answer(std::span<const Query> queries, const program::Program& program,
-               std::span<const reach::LibraryReach> reaches, Suppliers& suppliers, const Context& context);
+               std::span<const reach::LibraryReach> reaches, Suppliers& suppliers, const Context& context,
+               bool class_path_was_given = false);
 
 }  // namespace fika::why

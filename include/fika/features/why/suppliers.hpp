@@ -19,8 +19,8 @@ public:
     /// this object.
     const std::optional<std::string>& of(std::string_view class_name, program::ArtifactId artifact);
 
-    /// The name of the jar or folder that holds the project's first class.
-    std::string of_project();
+    /// The name of the jar or folder that holds the module's first class, or else the module's own.
+    std::string of(program::ModuleId module);
 
 private:
     const program::Program& program_;

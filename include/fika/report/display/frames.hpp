@@ -26,6 +26,9 @@ std::vector<Frame> frames_of(const Why& why, const why::Result& result);
 std::string unchecked_signature(const program::Program& program, const classfile::MemberRef& method,
                                 const program::Class* witness);
 
+/// A printable name without packages, and without parameters where one long list would widen every row of a table.
+std::string abridged(std::string_view signature, std::size_t widest);
+
 std::string_view word_for(callgraph::BlindSpot::Kind kind);
 
 /// What cannot be followed. Empty if that is the spot's own method.

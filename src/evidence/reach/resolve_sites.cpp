@@ -1,5 +1,4 @@
-#include "resolve_site.hpp"
-
+#include "fika/evidence/reach/library_reach.hpp"
 #include "fika/model/callgraph/exact_receivers.hpp"
 #include "fika/model/callgraph/rapid_type_analysis.hpp"
 #include "fika/model/program/resolution.hpp"
@@ -75,8 +74,6 @@ const program::Method* method_run_by(const program::Program& view, const callgra
     return method != nullptr && !method->access().is_abstract() ? method : nullptr;
 }
 
-}  // namespace
-
 ResolvedSite resolve_site(const callgraph::CallGraph& graph, const program::Program& view, const Sites& sites,
                           SiteId id) {
     const Site& site = sites[id];
@@ -93,6 +90,19 @@ ResolvedSite resolve_site(const callgraph::CallGraph& graph, const program::Prog
         resolved.root.created = calls_super_constructor(view, site) ? &caller : action.type;
     if (resolved.is_covered) resolved.root.entered = method_run_by(view, action, resolved);
     return resolved;
+}
+
+}  // namespace
+
+std::vector<ResolvedSite> resolve_sites(const ClassPath& class_path, const callgraph::CallGraph& graph,
+                                        const Sites& sites, const Workers& workers) {
+    std::vector<SiteId> own;
+    for (std::size_t at = 0; at < sites.size(); ++at) {
+        const program::ClassId caller = graph.program()[sites[SiteId(at)].caller()].owner->id();
+        if (std::ranges::binary_search(class_path.classes, caller, {}, &program::Class::id)) own.emplace_back(at);
+    }
+    return workers.map(own.size(),
+                       [&](std::size_t at) { return resolve_site(graph, *class_path.view, sites, own[at]); });
 }
 
 }  // namespace fika::reach
