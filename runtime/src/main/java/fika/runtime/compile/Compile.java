@@ -37,7 +37,7 @@ public final class Compile implements Handler {
             throw new InputError(
                     System.getProperty("java.home"),
                     "this Java has no compiler",
-                    "HookedMethod JAVA_HOME or --jdk at a JDK, not at a runtime");
+                    "Point JAVA_HOME or --jdk at a JDK, not at a runtime");
         }
         List<String> options = optionsFor(request.texts());
         MemoryFiles files = new MemoryFiles(disk(options, exchange.environment()), request.classes());

@@ -1,9 +1,13 @@
 package fika.runtime.instrument;
 
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.objectweb.asm.MethodTooLargeException;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.MethodNode;
 
 /**
  * Puts probes and guards into a class. The caller chooses the places, and names the classes that the added code calls,
@@ -23,9 +27,9 @@ public final class Instrumenter {
     }
 
     /** The internal name of a class with the static methods of {@code Probes}, as far as the probes need them. */
-    final String recorder;
+    private final String recorder;
     /** The internal name of a class with the static methods of {@code Guards}, or null for no guards. */
-    final String guards;
+    private final String guards;
 
     public Instrumenter(String recorder, String guards) {
         this.recorder = recorder;
@@ -40,7 +44,7 @@ public final class Instrumenter {
         Result result = new Result();
         while (result.bytes == null) {
             try {
-                result.bytes = new ProbeInserter(bytes, this, probes, result.losses).rewrite();
+                result.bytes = new ProbeInserter(bytes, probes, result.losses).rewrite();
             } catch (MethodTooLargeException tooLarge) {
                 String method = tooLarge.getMethodName() + tooLarge.getDescriptor();
                 Loss earlier = result.losses.get(method);
@@ -49,5 +53,66 @@ public final class Instrumenter {
             }
         }
         return result;
+    }
+
+    /** One attempt at a class. */
+    private final class ProbeInserter extends ClassRewriter {
+        private final Map<String, List<Probe>> probes;
+        private final Map<String, Loss> losses;
+        private SiteProbes sites;
+
+        ProbeInserter(byte[] bytes, Map<String, List<Probe>> probes, Map<String, Loss> losses) {
+            super(bytes);
+            this.probes = probes;
+            this.losses = losses;
+        }
+
+        @Override
+        public void visit(int version, int access, String name, String signature, String parent, String[] interfaces) {
+            super.visit(version, access, name, signature, parent, interfaces);
+            sites = new SiteProbes(recorder, name, version & 0xFFFF, (access & Opcodes.ACC_INTERFACE) != 0);
+        }
+
+        @Override
+        public MethodVisitor visitMethod(
+                int access, String name, String descriptor, String signature, String[] thrown) {
+            MethodVisitor writer = super.visitMethod(access, name, descriptor, signature, thrown);
+            String key = name.concat(descriptor);
+            List<Probe> wanted = probes.getOrDefault(key, Collections.emptyList());
+            Loss loss = losses.get(key);
+            if (loss == Loss.ALL || wanted.isEmpty() && (guards == null || loss != null)) return writer;
+            offsets.clear();
+            return new MethodNode(api, access, name, descriptor, signature, thrown) {
+                @Override
+                public void visitEnd() {
+                    if (instructions.size() > 0) insert(new MethodEditor(this, offsets), wanted, loss == null);
+                    accept(writer);
+                }
+            };
+        }
+
+        @Override
+        public void visitEnd() {
+            for (MethodNode relay : sites.relays) relay.accept(cv);
+            super.visitEnd();
+        }
+
+        private void insert(MethodEditor method, List<Probe> wanted, boolean inFull) {
+            for (Probe probe : wanted) {
+                if (!inFull || probe.isSite()) continue;
+                if (probe.kind == Probe.Kind.BRANCH) {
+                    BranchProbes.insert(method, probe, recorder);
+                } else {
+                    Code hit = new Code().push(probe.id).call(recorder, "hit", "(I)V");
+                    if (probe.kind == Probe.Kind.METHOD) method.onEntry(hit);
+                    else method.before(method.at(probe.offset), hit);
+                }
+            }
+            if (inFull && guards != null) GuardChecks.insert(method, guards);
+            // A site's probe comes last, so that nothing which can throw stands between it and its call.
+            for (Probe probe : wanted) {
+                if (probe.isSite()) sites.insert(method, probe);
+            }
+        }
     }
 }

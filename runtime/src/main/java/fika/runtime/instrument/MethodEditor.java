@@ -128,17 +128,16 @@ final class MethodEditor {
     }
 
     private static List<LabelNode> targetsOf(AbstractInsnNode instruction) {
-        if (instruction instanceof JumpInsnNode) return Collections.singletonList(((JumpInsnNode) instruction).label);
-        if (instruction instanceof TableSwitchInsnNode) {
-            return joined(((TableSwitchInsnNode) instruction).labels, ((TableSwitchInsnNode) instruction).dflt);
+        List<LabelNode> targets = new ArrayList<>();
+        if (instruction instanceof JumpInsnNode) {
+            targets.add(((JumpInsnNode) instruction).label);
+        } else if (instruction instanceof TableSwitchInsnNode) {
+            targets.addAll(((TableSwitchInsnNode) instruction).labels);
+            targets.add(((TableSwitchInsnNode) instruction).dflt);
+        } else if (instruction instanceof LookupSwitchInsnNode) {
+            targets.addAll(((LookupSwitchInsnNode) instruction).labels);
+            targets.add(((LookupSwitchInsnNode) instruction).dflt);
         }
-        if (!(instruction instanceof LookupSwitchInsnNode)) return Collections.emptyList();
-        return joined(((LookupSwitchInsnNode) instruction).labels, ((LookupSwitchInsnNode) instruction).dflt);
-    }
-
-    private static List<LabelNode> joined(List<LabelNode> cases, LabelNode otherwise) {
-        List<LabelNode> all = new ArrayList<>(cases);
-        all.add(otherwise);
-        return all;
+        return targets;
     }
 }

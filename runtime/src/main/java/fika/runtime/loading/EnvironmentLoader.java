@@ -55,6 +55,16 @@ public final class EnvironmentLoader extends URLClassLoader {
         return className.substring(0, Math.max(0, className.lastIndexOf('.')));
     }
 
+    /** The class itself, its superclasses, then their interfaces. */
+    public static List<Class<?>> lineage(Class<?> type) {
+        List<Class<?>> all = new ArrayList<>();
+        for (Class<?> level = type; level != null; level = level.getSuperclass()) all.add(level);
+        if (type.isInterface()) all.add(Object.class);
+        for (int at = 0; at < all.size(); at++)
+            Collections.addAll(all, all.get(at).getInterfaces());
+        return all;
+    }
+
     /** Of a class that this loader has defined. */
     public Origin originOf(String name) {
         return origins.getOrDefault(name, Origin.OTHER);

@@ -2,7 +2,6 @@ package fika.runtime.probes;
 
 import fika.runtime.loading.EnvironmentLoader;
 import fika.runtime.loading.Origin;
-import fika.runtime.protocol.OwnCode;
 import fika.runtime.protocol.WireWriter;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
@@ -32,7 +31,7 @@ public final class SiteCallRecorder {
 
         List<StackTraceElement> frames = new ArrayList<>();
         for (StackTraceElement frame : new Throwable().getStackTrace()) {
-            if (OwnCode.includes(frame.getClassName())) continue;
+            if (WireWriter.isOwn(frame)) continue;
             if (loader.originOf(frame.getClassName()) == Origin.TEST) break;
             frames.add(frame);
         }

@@ -7,11 +7,8 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
 
-/** Says where the call that a site is about to make will land. WireReader doubt, that is not the dependency. */
+/** Says where the call that a site is about to make will land. In doubt, that is not the dependency. */
 final class SiteCheck {
     /** Mirrors {@code worker::SiteCall::Landing}. The ordinal is also the distance in a {@code worker::Trace}. */
     enum Landing {
@@ -75,15 +72,9 @@ final class SiteCheck {
 
     /** Whether a test's class leaves the method to the dependency or the project. */
     private boolean inheritsRealMethod(Class<?> type) {
-        List<Class<?>> supertypes = new ArrayList<>();
-        for (Class<?> level = type; level != null; level = level.getSuperclass()) supertypes.add(level);
-        for (int at = 0; at < supertypes.size(); at++) {
-            Collections.addAll(supertypes, supertypes.get(at).getInterfaces());
-        }
-
         boolean overloaded = false;
         Method inherited = null;
-        for (Class<?> supertype : supertypes) {
+        for (Class<?> supertype : EnvironmentLoader.lineage(type)) {
             boolean real = isReal(supertype);
             for (Method method : supertype.getDeclaredMethods()) {
                 if (!method.getName().equals(name) || Modifier.isAbstract(method.getModifiers())) continue;

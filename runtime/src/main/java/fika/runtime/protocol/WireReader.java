@@ -18,10 +18,6 @@ public final class WireReader {
         return buffer.get() & 0xFF;
     }
 
-    public int u16() {
-        return buffer.getChar();
-    }
-
     public int u32() {
         return buffer.getInt();
     }

@@ -8,6 +8,7 @@ import java.util.List;
 public final class WireWriter {
     private static final int MOST_CAUSES = 32;
     private static final int LONGEST_MESSAGE = 1 << 20;
+    private static final int LONGEST_BRIEF_MESSAGE = 200;
 
     private byte[] bytes = new byte[256];
     private int size;
@@ -18,12 +19,8 @@ public final class WireWriter {
         return this;
     }
 
-    public WireWriter u16(int value) {
-        return u8(value >> 8).u8(value);
-    }
-
     public WireWriter u32(int value) {
-        return u16(value >> 16).u16(value);
+        return u8(value >> 24).u8(value >> 16).u8(value >> 8).u8(value);
     }
 
     public WireWriter u64(long value) {
@@ -71,13 +68,13 @@ public final class WireWriter {
             chain.add(next);
         }
         count(chain.size());
-        for (Throwable link : chain) {
-            String message = messageOf(link);
-            text(link.getClass().getName()).flag(message != null);
-            if (message != null) text(message.substring(0, Math.min(message.length(), LONGEST_MESSAGE)));
-            flag(link instanceof AssertionError).frames(framesOf(link));
-        }
+        for (Throwable link : chain) heading(link, LONGEST_MESSAGE).frames(framesOf(link));
         return this;
+    }
+
+    /** The same without causes and frames, and with only the start of the message. {@code thrown} is not null. */
+    public WireWriter thrownBriefly(Throwable thrown) {
+        return count(1).heading(thrown, LONGEST_BRIEF_MESSAGE).count(0);
     }
 
     /** A list of {@code worker::StackFrame}. */
@@ -96,6 +93,18 @@ public final class WireWriter {
 
     public byte[] toByteArray() {
         return Arrays.copyOf(bytes, size);
+    }
+
+    /** Whether the frame is of this runtime, and so is to be left out of what is reported. */
+    public static boolean isOwn(StackTraceElement frame) {
+        return frame.getClassName().startsWith("fika.runtime.");
+    }
+
+    private WireWriter heading(Throwable thrown, int longestMessage) {
+        String message = messageOf(thrown);
+        text(thrown.getClass().getName()).flag(message != null);
+        if (message != null) text(message.substring(0, Math.min(message.length(), longestMessage)));
+        return flag(thrown instanceof AssertionError);
     }
 
     private WireWriter raw(byte[] value, int length) {
@@ -139,7 +148,7 @@ public final class WireWriter {
         List<StackTraceElement> frames = new ArrayList<>();
         try {
             for (StackTraceElement frame : thrown.getStackTrace()) {
-                if (!frames.isEmpty() || !OwnCode.includes(frame.getClassName())) frames.add(frame);
+                if (!frames.isEmpty() || !isOwn(frame)) frames.add(frame);
             }
         } catch (Throwable broken) {
             frames.clear();

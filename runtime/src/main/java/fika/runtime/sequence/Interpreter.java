@@ -40,11 +40,12 @@ final class Interpreter {
         Object result;
         try {
             result = evaluate(statement, inputs);
+        } catch (InvocationTargetException byTheStatement) {
+            throw byTheStatement;
         } catch (IllegalArgumentException
                 | NullPointerException
                 | ClassCastException
-                | IllegalAccessException
-                | InstantiationException misfit) {
+                | ReflectiveOperationException misfit) {
             throw new Statement.Invalid("an input does not fit: " + misfit);
         } catch (IOException | RuntimeException | Error thrown) {
             throw new InvocationTargetException(thrown);
@@ -63,8 +64,7 @@ final class Interpreter {
     }
 
     private Object evaluate(Statement statement, Object[] inputs)
-            throws Statement.Invalid, InvocationTargetException, IllegalAccessException, InstantiationException,
-                    IOException {
+            throws Statement.Invalid, ReflectiveOperationException, IOException {
         switch (statement.operation) {
             case LITERAL:
                 return statement.literal();
@@ -112,7 +112,7 @@ final class Interpreter {
 
     /** Reflection lets an inner object do without its outer one, but Java's text does not. */
     private static Object construct(Constructor<?> constructor, Object[] inputs)
-            throws Statement.Invalid, InvocationTargetException, IllegalAccessException, InstantiationException {
+            throws Statement.Invalid, ReflectiveOperationException {
         Class<?> type = constructor.getDeclaringClass();
         if (inputs.length > 0 && inputs[0] == null && !Modifier.isStatic(type.getModifiers()) && type.isMemberClass()) {
             throw new Statement.Invalid("the outer object is null");

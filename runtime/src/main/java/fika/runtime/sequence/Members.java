@@ -35,20 +35,10 @@ final class Members {
         this.loader = loader;
     }
 
-    /** The class itself, its superclasses, then their interfaces. */
-    static List<Class<?>> lineage(Class<?> type) {
-        List<Class<?>> all = new ArrayList<>();
-        for (Class<?> level = type; level != null; level = level.getSuperclass()) all.add(level);
-        if (type.isInterface()) all.add(Object.class);
-        for (int at = 0; at < all.size(); at++)
-            Collections.addAll(all, all.get(at).getInterfaces());
-        return all;
-    }
-
     /** The class that a type in one of its supertypes stands for in {@code base}, or null if nothing narrows it. */
     static Class<?> narrowed(Type declared, Class<?> base) {
         if (!(declared instanceof TypeVariable) || base.getTypeParameters().length > 0) return null;
-        for (Class<?> level : lineage(base)) {
+        for (Class<?> level : EnvironmentLoader.lineage(base)) {
             List<Type> supertypes = new ArrayList<>(Collections.singleton(level.getGenericSuperclass()));
             Collections.addAll(supertypes, level.getGenericInterfaces());
             for (Type supertype : supertypes) {
@@ -116,7 +106,7 @@ final class Members {
             }
             return null;
         }
-        for (Class<?> type : lineage(owner)) {
+        for (Class<?> type : EnvironmentLoader.lineage(owner)) {
             if (descriptor.startsWith("(")) {
                 for (Method method : type.getDeclaredMethods()) {
                     if (method.getName().equals(name)

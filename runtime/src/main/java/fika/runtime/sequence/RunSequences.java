@@ -9,7 +9,6 @@ import fika.runtime.worker.Environment;
 import fika.runtime.worker.Exchange;
 import fika.runtime.worker.Handler;
 import java.lang.reflect.InvocationTargetException;
-import java.util.Collections;
 import org.objectweb.asm.Type;
 
 /** Serves {@code sequence::run_sequences}, with one part for each sequence. */
@@ -35,7 +34,6 @@ public final class RunSequences implements Handler {
         OBJECT
     }
 
-    private static final int LONGEST_BRIEF_MESSAGE = 200;
     private static final ClassValue<String> DESCRIPTORS = new ClassValue<String>() {
         @Override
         protected String computeValue(Class<?> type) {
@@ -98,23 +96,11 @@ public final class RunSequences implements Handler {
         WireWriter part =
                 new WireWriter().u8(end.ordinal()).u64(micros).count(done).append(described);
         if (inFull || thrown == null) part.thrown(thrown);
-        else writeBriefly(part, thrown);
+        else part.thrownBriefly(thrown);
         part.text(problem).text(SideEffects.end()).append(trace);
         interpreter.deleteTemporaryFiles();
         LogLevels.restore(statements, values, interpreter);
         return part;
-    }
-
-    private static void writeBriefly(WireWriter out, Throwable thrown) {
-        String message;
-        try {
-            message = thrown.getMessage();
-        } catch (Throwable broken) {
-            message = null;
-        }
-        out.count(1).text(thrown.getClass().getName()).flag(message != null);
-        if (message != null) out.text(message.substring(0, Math.min(message.length(), LONGEST_BRIEF_MESSAGE)));
-        out.flag(thrown instanceof AssertionError).frames(Collections.<StackTraceElement>emptyList());
     }
 
     private static void describe(WireWriter out, Statement statement, Object value, boolean inFull) {

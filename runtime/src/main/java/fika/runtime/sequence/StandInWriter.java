@@ -1,5 +1,6 @@
 package fika.runtime.sequence;
 
+import fika.runtime.loading.EnvironmentLoader;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
@@ -46,7 +47,7 @@ final class StandInWriter implements Opcodes {
     /** By name and descriptor, the declaration that a subtype would inherit. */
     private Map<String, Method> inheritedMethods() {
         Map<String, Method> inherited = new LinkedHashMap<>();
-        for (Class<?> type : Members.lineage(base)) {
+        for (Class<?> type : EnvironmentLoader.lineage(base)) {
             for (Method method : type.getDeclaredMethods()) {
                 if ((method.getModifiers() & (Modifier.STATIC | Modifier.PRIVATE)) != 0) continue;
                 String key = method.getName() + Type.getMethodDescriptor(method);

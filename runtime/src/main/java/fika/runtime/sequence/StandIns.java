@@ -3,7 +3,6 @@ package fika.runtime.sequence;
 import fika.runtime.loading.EnvironmentLoader;
 import fika.runtime.loading.Origin;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -18,8 +17,7 @@ final class StandIns {
         this.members = members;
     }
 
-    Object create(Statement statement, Object[] inputs)
-            throws Statement.Invalid, InvocationTargetException, IllegalAccessException, InstantiationException {
+    Object create(Statement statement, Object[] inputs) throws Statement.Invalid, ReflectiveOperationException {
         StringBuilder key = new StringBuilder(statement.member);
         for (Statement.Answer answer : statement.answers) {
             key.append(answer.name)

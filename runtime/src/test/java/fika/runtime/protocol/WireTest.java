@@ -36,4 +36,17 @@ class WireTest {
         first.initCause(new Exception(first));
         assertEquals(2, new WireReader(new WireWriter().thrown(first).toByteArray()).count());
     }
+
+    @Test
+    void aBriefFailureHasNoCausesOrFramesAndAShortMessage() {
+        Throwable thrown = new AssertionError(new String(new char[500]), new Exception());
+        WireReader in = new WireReader(new WireWriter().thrownBriefly(thrown).toByteArray());
+        assertEquals(1, in.count());
+        assertEquals("java.lang.AssertionError", in.text());
+        assertTrue(in.flag());
+        assertEquals(200, in.text().length());
+        assertTrue(in.flag());
+        assertEquals(0, in.count());
+        assertTrue(in.atEnd());
+    }
 }
