@@ -4,10 +4,11 @@
 
 #include <fmt/core.h>
 
+#include "fika/input/classfile/descriptor.hpp"
 #include "fika/input/source/java_text.hpp"
 #include "fika/model/program/nesting.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
 #include "fika/support/base/strings.hpp"
-#include "implicit_members.hpp"
 
 namespace fika::excerpts {
 namespace {
@@ -28,6 +29,48 @@ std::string short_name(const program::Program& program, const classfile::MemberR
     const std::size_t package_length = method.owner.rfind('/') + 1;
     return fmt::format("{}.{}", dotted_name(program, method.owner, witness).substr(package_length), method.name);
 }
+
+std::string type_text(const classfile::ClassFile& file, classfile::Type type) {
+    if (type.descriptor == "V") return "void";
+    std::string text(type.class_name().empty() ? type.primitive_name() : source::simple_name(file, type.class_name()));
+    for (std::size_t left = type.dimensions(); left > 0; --left) text += "[]";
+    return text;
+}
+
+std::string parameters_text(const program::Method& method) {
+    const classfile::ClassFile& file = method.owner->file();
+    // Of implicit constructors, only a record's has parameters that the source could pass.
+    if (method.info->is_constructor() && file.super_name != "java/lang/Record") return {};
+    std::string text;
+    std::size_t number = 0;
+    for (const classfile::Type type : classfile::parse_method_type(method.descriptor()).parameters) {
+        text += fmt::format("{}{} arg{}", number > 0 ? ", " : "", type_text(file, type), number);
+        ++number;
+    }
+    return text;
+}
+
+/// A declaration that shows a member which the compiler supplies, and says so.
+std::string implicit_declaration(const program::Method& method, std::string_view comment_on_super) {
+    const classfile::ClassFile& file = method.owner->file();
+    std::string header = method.access().is_public() ? "public " : "";
+    if (method.access().is_static()) header += "static ";
+    std::string statement;
+    if (method.info->is_constructor()) {
+        const std::string_view name = source::simple_name(file, file.name);
+        header += name.empty() ? "Anonymous" : name;
+        statement = fmt::format("    super({});{}\n", name.empty() ? "/* the arguments that its creation gives */" : "",
+                                comment_on_super);
+    } else {
+        header += fmt::format("{} {}", type_text(file, classfile::parse_method_type(method.descriptor()).result),
+                              method.name());
+    }
+    return fmt::format("{}({}) {{\n    // Implicit: the compiler supplies it.\n{}}}", header, parameters_text(method),
+                       statement);
+}
+
+/// In that text, from 0, the line where a constructor calls its superclass's.
+constexpr std::uint32_t implicit_super_line = 2;
 
 }  // namespace
 

@@ -1,10 +1,8 @@
-#include "extraction.hpp"
-
 #include <algorithm>
 #include <memory>
 
+#include "excerpts.hpp"
 #include "fika/input/source/java_text.hpp"
-#include "fika/model/sourcemap/declarations.hpp"
 #include "fika/support/base/strings.hpp"
 #include "setup.hpp"
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <tuple>
 
-#include "extraction.hpp"
+#include "excerpts.hpp"
 #include "fika/evidence/excerpts/test_template.hpp"
 #include "fika/support/base/strings.hpp"
 

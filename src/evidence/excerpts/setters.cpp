@@ -1,5 +1,3 @@
-#include "setters.hpp"
-
 #include <algorithm>
 #include <vector>
 
@@ -7,6 +5,7 @@
 #include "fika/model/dataflow/mutators.hpp"
 #include "fika/support/base/strings.hpp"
 #include "method_uses.hpp"
+#include "setup.hpp"
 
 namespace fika::excerpts {
 namespace {

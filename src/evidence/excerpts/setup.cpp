@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "fika/input/classfile/descriptor.hpp"
-#include "fika/model/sourcemap/declarations.hpp"
-#include "setters.hpp"
 
 namespace fika::excerpts {
 namespace {

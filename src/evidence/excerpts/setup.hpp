@@ -7,6 +7,10 @@
 
 namespace fika::excerpts {
 
+/// A void method that assigns a field of its object or class, or an element of one, or calls a mutator on one.
+/// The bytecode decides, since it has no shadowed names and knows the types of receivers.
+bool is_setter(const program::Program& program, const program::Method& method);
+
 /// What one class gives to setups: to its own if it has entry points, and its setters also to its subclasses'.
 class ClassSetup {
 public:

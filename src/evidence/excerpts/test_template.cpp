@@ -47,7 +47,7 @@ std::string test_class_name(const program::Program& program, const Records& reco
 std::string test_template(const program::Program& program, const Records& records, const Record& record) {
     const program::Method& entry = program[records.approaches[record.approach].entry_point];
     std::string method = entry.info->is_constructor() ? "Constructor" : word_for(entry.name());
-    if (is_lower(method.front())) method.front() += 'A' - 'a';
+    method.front() = to_upper(method.front());
 
     std::string text;
     const std::string_view package = entry.owner->package();
@@ -63,13 +63,8 @@ std::string goal_test_name(const program::Method& caller, const classfile::Membe
 }
 
 void number_namesakes(const program::Program& program, Records& records, const Workers& workers) {
-    const std::vector<std::string> stems = workers.map(records.size(), [&](std::size_t at) {
-        std::string stem = name_stem(program, records, records.items[at]);
-        for (char& byte : stem) {
-            if (is_upper(byte)) byte += 'a' - 'A';
-        }
-        return stem;
-    });
+    const std::vector<std::string> stems = workers.map(
+        records.size(), [&](std::size_t at) { return lower_case(name_stem(program, records, records.items[at])); });
     HashMap<std::string_view, std::uint32_t> counts;
     for (std::size_t at = 0; at < stems.size(); ++at) records.items[at].namesakes = counts[stems[at]]++;
 }

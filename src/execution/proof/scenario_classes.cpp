@@ -29,12 +29,12 @@ bool answers_to(const program::Method& method, const MemberRef& ref) {
            std::ranges::any_of(method.owner->methods(), is_named_bridge);
 }
 
-template <typename Visit>
-void for_each_constant(const ClassFile& file, const Visit& visit) {
-    for (std::size_t index = 1; index < file.pool.size(); ++index) {
-        const auto at = static_cast<std::uint16_t>(index);
-        visit(at, file.pool.tag(at));
+std::vector<std::uint16_t> constants_of(const ClassFile& file, Tag tag) {
+    std::vector<std::uint16_t> indexes;
+    for (std::uint16_t index = 1; index < file.pool.size(); ++index) {
+        if (file.pool.tag(index) == tag) indexes.push_back(index);
     }
+    return indexes;
 }
 
 }  // namespace
@@ -48,19 +48,18 @@ void ScenarioClasses::adopt_helpers(const worker::Classes& insiders) {
         ClassFile file = classfile::parse(Buffer({}, type.bytes));
         // A library may share a package with the project, but only a helper was compiled against it.
         bool is_helper = program_.provenance(file.name).origin != program::Origin::dependency;
-        for_each_constant(file, [&](std::uint16_t index, Tag tag) {
-            if (tag == Tag::class_ && program_.find_in_project(file.pool.class_name(index)) != nullptr)
-                is_helper = true;
-        });
+        for (const std::uint16_t index : constants_of(file, Tag::class_))
+            is_helper = is_helper || program_.find_in_project(file.pool.class_name(index)) != nullptr;
         if (is_helper) add(std::move(file));
     }
 }
 
 void ScenarioClasses::add(ClassFile file) {
-    for_each_constant(file, [&](std::uint16_t index, Tag tag) {
-        if (tag == Tag::method || tag == Tag::interface_method) named_.push_back(file.pool.member(index));
-        if (tag == Tag::method_handle) referred_.push_back(file.pool.member(file.pool.method_handle(index).member));
-    });
+    for (const Tag tag : {Tag::method, Tag::interface_method}) {
+        for (const std::uint16_t index : constants_of(file, tag)) named_.push_back(file.pool.member(index));
+    }
+    for (const std::uint16_t index : constants_of(file, Tag::method_handle))
+        referred_.push_back(file.pool.member(file.pool.method_handle(index).member));
     for (const classfile::MethodInfo& method : file.methods) {
         for (const classfile::Instruction& instruction : method.code.instructions()) {
             if (instruction.opcode == classfile::Opcode::getfield || instruction.opcode == classfile::Opcode::getstatic)
@@ -97,13 +96,11 @@ std::string ScenarioClasses::refusal() const {
             return fmt::format("it defines {}, which would take the place of the real class",
                                replaced(file.name, '/', '.'));
         }
-        bool meddles = false;
-        for_each_constant(file, [&](std::uint16_t index, Tag tag) {
-            const std::string_view text = tag == Tag::utf8 ? file.pool.utf8(index) : "";
-            for (const std::string_view mark : {"fika/runtime", "fika.runtime", "fika$reference"})
-                meddles = meddles || contains(text, mark);
-        });
-        if (meddles) return "it names the classes that watch it";
+        for (const std::uint16_t index : constants_of(file, Tag::utf8)) {
+            for (const std::string_view mark : {"fika/runtime", "fika.runtime", "fika$reference"}) {
+                if (contains(file.pool.utf8(index), mark)) return "it names the classes that watch it";
+            }
+        }
     }
     return {};
 }

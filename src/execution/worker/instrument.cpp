@@ -1,9 +1,8 @@
+#include "instrument.hpp"
+
 #include <algorithm>
 
 #include <fmt/core.h>
-
-#include "probe_places.hpp"
-#include "site_checks.hpp"
 
 namespace fika::worker {
 namespace {

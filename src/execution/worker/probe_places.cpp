@@ -1,8 +1,8 @@
-#include "probe_places.hpp"
-
 #include <algorithm>
 
+#include "fika/model/dataflow/interpreter.hpp"
 #include "fika/support/base/strings.hpp"
+#include "instrument.hpp"
 
 namespace fika::worker {
 namespace {
@@ -12,16 +12,6 @@ using classfile::Offset;
 using classfile::Opcode;
 
 bool is_conditional(Opcode opcode) { return is_jump(opcode) && opcode != Opcode::goto_ && opcode != Opcode::jsr; }
-
-/// For each offset, whether a jump or an exception leads there.
-std::vector<bool> find_labels(const classfile::Code& code) {
-    std::vector<bool> labels(code.bytecode.size());
-    for (const Instruction& instruction : code.instructions()) {
-        for (const Offset target : jump_targets(code.bytecode, instruction)) labels[target] = true;
-    }
-    for (const classfile::Handler& handler : code.handlers()) labels[handler.target] = true;
-    return labels;
-}
 
 /// The default, then the other targets in order.
 std::vector<Offset> ways_of_switch(std::string_view bytecode, const Instruction& instruction) {
@@ -54,8 +44,8 @@ std::vector<Probe> list_probes(const program::Method& method, const ProbePlan& p
     if (plan.methods_everywhere || (plan.methods && within)) add(Probe::Kind::method, 0, 0);
     if (!within || !(plan.branches || plan.lines)) return probes;
 
-    std::vector<bool> starts = find_labels(code);
-    starts[0] = true;
+    std::vector<bool> starts(code.bytecode.size());
+    for (const Offset start : dataflow::block_starts(code)) starts[start] = true;
     for (const classfile::LineTable::Entry& entry : lines.entries()) {
         if (entry.start < starts.size()) starts[entry.start] = true;
     }

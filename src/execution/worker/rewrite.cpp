@@ -1,4 +1,4 @@
-#include "rewrite.hpp"
+#include "instrument.hpp"
 
 namespace fika::worker {
 namespace {
@@ -35,7 +35,7 @@ std::vector<Rewritten> rewrite(Worker& worker, std::span<const ClassPlan> plans,
         const Reply reply = worker.call("Instrument", request, time_per_class);
         for (const std::string& part : reply.parts) results.push_back(read_rewritten(part));
         if (reply.outcome == Outcome::abandoned) break;
-        // A class that costs the JVM does not cost those after it.
+        // If one class ends the JVM, the next JVM goes on with the class after it.
         if (reply.outcome != Outcome::done) results.push_back({.problem = reply.problem});
     }
     results.resize(plans.size());

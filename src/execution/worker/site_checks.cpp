@@ -1,8 +1,7 @@
-#include "site_checks.hpp"
-
 #include "fika/model/callgraph/compiler_made.hpp"
 #include "fika/model/callgraph/reflection.hpp"
 #include "fika/model/program/resolution.hpp"
+#include "instrument.hpp"
 
 namespace fika::worker {
 namespace {

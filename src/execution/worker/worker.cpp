@@ -18,10 +18,10 @@ constexpr int error_descriptor = 2;
 constexpr int request_descriptor = 3;
 constexpr int reply_descriptor = 4;
 constexpr std::chrono::seconds start_time{120};
-/// The JVM keeps its own deadlines. This is for one that is too stuck to.
+/// The JVM keeps its own deadlines. This extra time is for a JVM that is too stuck to do so.
 constexpr std::chrono::seconds watchdog_allowance{10};
 constexpr std::chrono::milliseconds longest_step = std::chrono::hours(24 * 365);
-constexpr std::size_t kept_noise = 2000;
+constexpr std::size_t kept_output = 2000;
 
 /// What the worker's `Channel` sends.
 struct Message {
@@ -67,7 +67,7 @@ public:
         Reply reply;
         for (bool running = true; running;) {
             running = child_.pump();
-            keep_noise();
+            keep_output();
             for (Message& message : take_messages()) {
                 step_end = Clock::now() + step_time;
                 if (message.kind == Message::Kind::ready) {
@@ -83,7 +83,7 @@ public:
             if (Clock::now() >= deadline.end) return ended(std::move(reply), Outcome::abandoned, "the time was up");
             if (Clock::now() < step_end) continue;
             if (!ready_) throw_no_start("it timed out");
-            return ended(std::move(reply), Outcome::timed_out, "it ran past its deadline");
+            return conclude(std::move(reply), {Message::Kind::timed_out});
         }
         const std::string exit = child_.end().describe();
         if (!ready_) throw_no_start("it " + exit);
@@ -124,16 +124,16 @@ private:
     }
 
     /// What the JVM itself prints explains a failed start. Later, the pipes only have to be kept empty.
-    void keep_noise() {
+    void keep_output() {
         for (const int descriptor : {output_descriptor, error_descriptor}) {
             std::string& received = child_.received(descriptor);
-            if (noise_.size() < kept_noise) noise_ += received.substr(0, kept_noise);
+            if (output_.size() < kept_output) output_ += received.substr(0, kept_output);
             received.clear();
         }
     }
 
     [[noreturn]] void throw_no_start(const std::string& otherwise) const {
-        const std::string said = replaced(trim(noise_), '\n', ' ');
+        const std::string said = replaced(trim(output_), '\n', ' ');
         throw InputError(java_home_ / "bin/java", "the JVM did not start: " + (said.empty() ? otherwise : said),
                          "Check --jdk and --heap");
     }
@@ -141,7 +141,7 @@ private:
     Path java_home_;
     process::TemporaryFolder scratch_;
     process::Child child_;
-    std::string noise_;
+    std::string output_;
     bool ready_ = false;
     bool retired_ = false;
 };

@@ -29,8 +29,7 @@ std::optional<VersionedClass> parse_versioned(std::string_view path, const Entry
 }
 
 void override_with(std::vector<VersionedClass> versioned, std::vector<ClassEntry>& classes) {
-    std::stable_sort(versioned.begin(), versioned.end(),
-                     [](const auto& a, const auto& b) { return a.release < b.release; });
+    std::ranges::stable_sort(versioned, {}, &VersionedClass::release);
     HashMap<std::string_view, std::size_t> positions;
     for (std::size_t at = 0; at < classes.size(); ++at) positions.emplace(classes[at].name, at);
     for (const VersionedClass& newer : versioned) {

@@ -1,9 +1,8 @@
-#include "zip.hpp"
-
 #include <algorithm>
 
 #include <fmt/core.h>
 
+#include "fika/input/archive/container.hpp"
 #include "fika/support/base/byte_reader.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
@@ -124,57 +123,100 @@ bool holds_code(std::string_view name) {
     return name.ends_with(".class") || name.ends_with(".java") || name.ends_with(".jar") || name.ends_with(".war");
 }
 
+/// A zip archive, read from its central directory: local headers may lack sizes, and a script may precede them.
+class Zip final : public Container {
+public:
+    /// Throws FormatError if the directory cannot be read.
+    Zip(Buffer bytes, std::string location, unsigned depth, const Limits& limits)
+        : Container(std::move(location), depth), bytes_(std::move(bytes)), limits_(limits) {
+        const Directory directory = find_directory(bytes_.view());
+        limits.archive_entries.check(directory.count, this->location());
+        directory_ = bytes_.view().substr(directory.end - directory.size, directory.size);
+        offset_shift_ = directory.end - directory.size - directory.stated_start;
+
+        entries_.reserve(std::min(directory.count, directory.size / record_size));
+        // The stated count wraps at 65,536 in archives of older tools, so the size says where to stop.
+        std::uint64_t count = 0;
+        for (LittleEndianReader reader(directory_); !reader.at_end();) {
+            limits.archive_entries.check(++count, this->location());
+            const std::uint64_t position = directory_.size() - reader.rest().size();
+            const Record record = read_record(reader);
+            if (record.name.ends_with('/')) continue;
+            entries_.push_back({record.name, position});
+            if (holds_code(record.name)) claimed_size_ += std::min(record.size, UINT64_MAX / 2 - claimed_size_);
+        }
+    }
+
+    [[nodiscard]] std::string location_of(const Entry& entry) const override {
+        return fmt::format("{}!/{}", location(), entry.name);
+    }
+
+    [[nodiscard]] Buffer read(const Entry& entry, const Limit& limit) const override {
+        LittleEndianReader reader(directory_, entry.record);
+        const Record record = read_record(reader);
+        if (limit.exceeded_by(record.size)) limit.refuse(record.size, location_of(entry));
+        if (record.size > Limits::expansion_allowance) {
+            limits_.expansion.check((record.size - 1) / std::max<std::uint64_t>(record.compressed_size, 1) + 1,
+                                    location_of(entry));
+        }
+        if (record.encrypted) throw FormatError("it is encrypted");
+
+        LittleEndianReader local(bytes_.view(), offset_shift_);
+        local.skip(record.local_offset);
+        if (local.bytes(4) != local_signature) throw FormatError("its header in the archive is damaged");
+        local.skip(22);
+        const std::uint16_t name_length = local.u16();
+        local.skip(name_length + local.u16());
+        const std::string_view data = local.bytes(record.compressed_size);
+
+        if (record.method != stored && record.method != deflated) {
+            throw FormatError(
+                fmt::format("it uses compression method {}, which Java cannot read either", record.method));
+        }
+        Buffer content = record.method == stored ? bytes_.slice(data) : inflate(data, record.size, Framing::raw);
+        if (content.size() != record.size) throw FormatError("its size in the archive is wrong");
+        // A stored jar has checksums of its own, and checking this one would read all of it.
+        const bool checked_inside = record.method == stored && entry.name.ends_with(".jar");
+        if (!checked_inside && crc32(content.view()) != record.crc) throw FormatError("its checksum is wrong");
+        return content;
+    }
+
+    /// The inflated size that the classes, sources and nested archives claim in all.
+    [[nodiscard]] std::uint64_t claimed_size() const { return claimed_size_; }
+
+private:
+    Buffer bytes_;
+    const Limits& limits_;
+    std::string_view directory_;
+    std::uint64_t offset_shift_ = 0;
+    std::uint64_t claimed_size_ = 0;
+};
+
+constexpr const char* fetch_again = "Build or download it again; expected is a jar, WAR, EAR or folder of classes";
+
 }  // namespace
 
-Zip::Zip(Buffer bytes, std::string location, unsigned depth, const Limits& limits)
-    : Container(std::move(location), depth), bytes_(std::move(bytes)), limits_(limits) {
-    const Directory directory = find_directory(bytes_.view());
-    limits.archive_entries.check(directory.count, this->location());
-    directory_ = bytes_.view().substr(directory.end - directory.size, directory.size);
-    offset_shift_ = directory.end - directory.size - directory.stated_start;
-
-    entries_.reserve(std::min(directory.count, directory.size / record_size));
-    // The stated count wraps at 65,536 in archives of older tools, so the size says where to stop.
-    std::uint64_t count = 0;
-    for (LittleEndianReader reader(directory_); !reader.at_end();) {
-        limits.archive_entries.check(++count, this->location());
-        const std::uint64_t position = directory_.size() - reader.rest().size();
-        const Record record = read_record(reader);
-        if (record.name.ends_with('/')) continue;
-        entries_.push_back({record.name, position});
-        if (holds_code(record.name)) claimed_size_ += std::min(record.size, UINT64_MAX / 2 - claimed_size_);
+SharedContainer Opener::open_nested(const Container& outer, const Entry& entry) {
+    const std::string location = outer.location_of(entry);
+    if (outer.depth() == 0) return open(location);
+    limits_.archive_nesting.check(outer.depth() + 1, location);
+    try {
+        return open_zip(outer.read(entry, limits_.nested_jar_size), location, outer.depth() + 1);
+    } catch (const FormatError& error) {
+        throw InputError(location, error.what(), fetch_again);
     }
 }
 
-std::string Zip::location_of(const Entry& entry) const { return fmt::format("{}!/{}", location(), entry.name); }
-
-Buffer Zip::read(const Entry& entry, const Limit& limit) const {
-    LittleEndianReader reader(directory_, entry.record);
-    const Record record = read_record(reader);
-    if (limit.exceeded_by(record.size)) limit.refuse(record.size, location_of(entry));
-    if (record.size > Limits::expansion_allowance) {
-        limits_.expansion.check((record.size - 1) / std::max<std::uint64_t>(record.compressed_size, 1) + 1,
-                                location_of(entry));
+SharedContainer Opener::open_zip(Buffer bytes, std::string location, unsigned depth) {
+    if (bytes.size() == 0) throw InputError(std::move(location), "the file is empty", fetch_again);
+    try {
+        auto zip = std::make_shared<Zip>(std::move(bytes), location, depth, limits_);
+        // Counted now, from the directory, so that a bomb is refused before any of it is inflated.
+        limits_.inflated_size.check(claimed_size_ += zip->claimed_size(), location);
+        return zip;
+    } catch (const FormatError& error) {
+        throw InputError(std::move(location), error.what(), fetch_again);
     }
-    if (record.encrypted) throw FormatError("it is encrypted");
-
-    LittleEndianReader local(bytes_.view(), offset_shift_);
-    local.skip(record.local_offset);
-    if (local.bytes(4) != local_signature) throw FormatError("its header in the archive is damaged");
-    local.skip(22);
-    const std::uint16_t name_length = local.u16();
-    local.skip(name_length + local.u16());
-    const std::string_view data = local.bytes(record.compressed_size);
-
-    if (record.method != stored && record.method != deflated) {
-        throw FormatError(fmt::format("it uses compression method {}, which Java cannot read either", record.method));
-    }
-    Buffer content = record.method == stored ? bytes_.slice(data) : inflate(data, record.size, Framing::raw);
-    if (content.size() != record.size) throw FormatError("its size in the archive is wrong");
-    // A stored jar has checksums of its own, and checking this one would read all of it.
-    const bool checked_inside = record.method == stored && entry.name.ends_with(".jar");
-    if (!checked_inside && crc32(content.view()) != record.crc) throw FormatError("its checksum is wrong");
-    return content;
 }
 
 }  // namespace fika::archive

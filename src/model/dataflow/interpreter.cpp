@@ -2,7 +2,7 @@
 
 #include "fika/support/base/strings.hpp"
 
-namespace fika::dataflow::detail {
+namespace fika::dataflow {
 
 std::vector<classfile::Offset> block_starts(const classfile::Code& code) {
     std::vector<classfile::Offset> starts{0};
@@ -14,7 +14,8 @@ std::vector<classfile::Offset> block_starts(const classfile::Code& code) {
     return starts;
 }
 
-std::vector<classfile::Offset> jump_successors(const classfile::Code& code, const classfile::Instruction& instruction) {
+std::vector<classfile::Offset> detail::jump_successors(const classfile::Code& code,
+                                                       const classfile::Instruction& instruction) {
     if (instruction.opcode != classfile::Opcode::ret) return jump_targets(code.bytecode, instruction);
     std::vector<classfile::Offset> returns;
     for (const classfile::Instruction& call : code.instructions()) {
@@ -23,4 +24,4 @@ std::vector<classfile::Offset> jump_successors(const classfile::Code& code, cons
     return returns;
 }
 
-}  // namespace fika::dataflow::detail
+}  // namespace fika::dataflow

@@ -64,8 +64,8 @@ bool close_the_same(const Body& body, const Close& one, const Close& other) {
     return one.slot == other.slot && body.member(one.call) == body.member(other.call);
 }
 
-/// javac 11 and later: `catch (Throwable t) { try { r.close(); } catch (Throwable s) { t.addSuppressed(s); } throw t;
-/// }`
+/// javac 11 and later:
+/// `catch (Throwable t) { try { r.close(); } catch (Throwable s) { t.addSuppressed(s); } throw t; }`
 std::optional<Close> javac_handler(Cursor code) {
     if (!code.take({astore})) return std::nullopt;
     const std::optional<Close> close = code.take_close();

@@ -22,8 +22,6 @@ struct Region {
     std::vector<Index> exits;
 };
 
-std::vector<Region> find_regions(const Body& body);
-
 void add_finally_twins(const Body& body, const Region& region, std::vector<Twins>& twins);
 void add_resource_twins(const Body& body, const Region& region, std::vector<Twins>& twins);
 

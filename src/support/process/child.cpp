@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t stream_count = Child::highest_descriptor + 1;
 constexpr int pump_milliseconds = 50;
-constexpr int last_breath_milliseconds = 1000;
+constexpr int group_exit_milliseconds = 1000;
 
 void never_block(const Descriptor& descriptor) { ::fcntl(descriptor.number(), F_SETFL, O_NONBLOCK); }
 
@@ -151,7 +151,7 @@ Exit Child::end() {
 
     // The others of the group are not ours to wait for, but the lifeline reports an error once none holds it.
     pollfd lifeline{state.lifeline.write_end.number(), 0, 0};
-    ::poll(&lifeline, 1, last_breath_milliseconds);
+    ::poll(&lifeline, 1, group_exit_milliseconds);
     // One that left the group may write for ever, and a pipe holds no more than this.
     constexpr int most_reads = 16;
     for (Output& output : state.outputs) {

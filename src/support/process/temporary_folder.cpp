@@ -1,11 +1,9 @@
 #include "fika/support/process/temporary_folder.hpp"
 
-#include <fcntl.h>
-
 #include <cerrno>
 #include <cstdlib>
+#include <fstream>
 
-#include "descriptor.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/platform/environment.hpp"
 
@@ -19,8 +17,6 @@ namespace fs = std::filesystem;
                      "Set TMPDIR to a writable folder with free space");
 }
 
-Path system_temporary_folder() { return platform::environment_variable("TMPDIR").value_or("/tmp"); }
-
 /// The code that ran there may have taken our right to empty a folder.
 void unlock_folders(const Path& folder) {
     std::error_code ignored;
@@ -31,7 +27,7 @@ void unlock_folders(const Path& folder) {
 
 }  // namespace
 
-TemporaryFolder::TemporaryFolder() : TemporaryFolder(system_temporary_folder()) {}
+TemporaryFolder::TemporaryFolder() : TemporaryFolder(Path(platform::environment_variable("TMPDIR").value_or("/tmp"))) {}
 
 TemporaryFolder::TemporaryFolder(const Path& parent) {
     std::string name = parent / "fika-XXXXXX";
@@ -51,13 +47,8 @@ void TemporaryFolder::write(const Path& relative, std::string_view bytes) const 
     const Path path = path_ / relative;
     std::error_code ignored;
     fs::create_directories(path.parent_path(), ignored);
-    const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
-    if (file.number() < 0) throw_unwritable(path);
-    while (!bytes.empty()) {
-        const ssize_t count = ::write(file.number(), bytes.data(), bytes.size());
-        if (count < 0) throw_unwritable(path);
-        bytes.remove_prefix(static_cast<std::size_t>(count));
-    }
+    std::ofstream file(path, std::ios::binary);
+    if (!(file << bytes).flush()) throw_unwritable(path);
 }
 
 }  // namespace fika::process

@@ -67,10 +67,10 @@ void execute(const classfile::ConstantPool& pool, const classfile::Instruction& 
     }
 }
 
-namespace detail {
-
 /// Where control flow can join, in order: the entry, and the targets of jumps and handlers.
 std::vector<classfile::Offset> block_starts(const classfile::Code& code);
+
+namespace detail {
 
 /// Where an instruction can jump. A `ret` is taken to return to after any `jsr`.
 std::vector<classfile::Offset> jump_successors(const classfile::Code& code, const classfile::Instruction& instruction);
