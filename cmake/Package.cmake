@@ -4,11 +4,12 @@ include(GNUInstallDirs)
 if(TARGET fika-api-finder)
     install(TARGETS fika-api-finder)
 endif()
-install(FILES README.md LICENSE TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC)
 # What the pages link to.
 install(DIRECTORY share/schemas DESTINATION ${CMAKE_INSTALL_DOCDIR}/share)
 install(FILES bench/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/bench)
+install(FILES runtime/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/runtime)
 install(DIRECTORY share/ DESTINATION ${CMAKE_INSTALL_DATADIR}/${PROJECT_NAME} OPTIONAL)
 
 # The executable holds these libraries, so their notices travel with it.

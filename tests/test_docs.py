@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "bench/README.md", *(ROOT / "docs").glob("*.md")]
+PAGES = [*ROOT.glob("*.md"), ROOT / "bench/README.md", ROOT / "runtime/README.md", *(ROOT / "docs").glob("*.md")]
 
 
 def test_each_diagnostic_is_explained():
