@@ -5,6 +5,7 @@ project(fika-api-finder VERSION 0.1.0 LANGUAGES C CXX
 option(FIKA_TESTS "Build the tests" OFF)
 option(FIKA_WERROR "Treat compiler warnings as errors" OFF)
 option(FIKA_SELF_CONTAINED "Link everything but the C library into the executable" ON)
+option(FIKA_PRECOMPILE "Precompile the headers that every module includes" OFF)
 option(FIKA_FUZZ "Build the fuzzers, which needs Clang" OFF)
 set(FIKA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

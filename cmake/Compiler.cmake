@@ -38,10 +38,10 @@ if(FIKA_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-# Parsing the headers that every module includes would take a fifth of an optimised build. The other builds do without,
-# so that they notice a missing #include.
+# Parsing the headers that every module includes takes much of a build. The sanitizer builds do without
+# FIKA_PRECOMPILE, so that they notice a missing #include.
 function(fika_precompile target headers)
-    if(CMAKE_BUILD_TYPE STREQUAL "Release")
+    if(FIKA_PRECOMPILE)
         target_precompile_headers(${target} REUSE_FROM ${headers})
     endif()
 endfunction()
@@ -49,9 +49,10 @@ endfunction()
 function(fika_precompiled_headers name)
     file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp CONTENT "")
     add_library(${name} OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
-    if(CMAKE_BUILD_TYPE STREQUAL "Release")
+    target_link_libraries(${name} PRIVATE fika_warnings)
+    if(FIKA_PRECOMPILE)
         target_precompile_headers(${name} PRIVATE <algorithm> <chrono> <filesystem> <functional> <map> <memory> <mutex>
-                                  <optional> <set> <span> <thread> ${ARGN})
+                                  <optional> <set> <span> <thread> <tsl/robin_map.h> <tsl/robin_set.h> ${ARGN})
     endif()
 endfunction()
 

@@ -5,6 +5,7 @@ add_custom_target(unit-tests)
 
 # Tests run the product's optimised code where there is some, but optimising them would cost more than it saves.
 fika_precompiled_headers(fika_test_headers <gmock/gmock.h>)
+target_link_libraries(fika_test_headers PRIVATE GTest::gmock)
 target_compile_options(fika_test_headers PRIVATE $<$<CONFIG:Release>:-O0>)
 
 file(GLOB sources CONFIGURE_DEPENDS helpers/*.cpp)
