@@ -25,8 +25,12 @@ const Lineage& Program::lineage(const Class& type) const {
 std::span<const Class* const> Program::direct_supertypes(const Class& type) const {
     return type.supertypes_.get(cache_key(type), [&] {
         const classfile::ClassFile& file = type.file();
-        std::vector<const Class*> supertypes{file.super_name.empty() ? nullptr : find(file.super_name)};
-        for (const std::string_view name : file.interfaces) supertypes.push_back(find(name));
+        // As in a JVM, a class of the JDK never inherits from the project's copy of another.
+        const auto load = [&](std::string_view name) {
+            return type.origin() == Origin::platform ? store_->libraries.find(name, ranks_) : find(name);
+        };
+        std::vector<const Class*> supertypes{file.super_name.empty() ? nullptr : load(file.super_name)};
+        for (const std::string_view name : file.interfaces) supertypes.push_back(load(name));
         return supertypes;
     });
 }

@@ -108,5 +108,17 @@ TEST_F(Modules, AnUnknownClassPathHasTheOtherModulesButNoneOfTheirJars) {
     EXPECT_EQ(program.from(ModuleId(2)).provenance("v/Base").origin, Origin::missing);
 }
 
+TEST_F(Modules, AModulesCopyOfAJdkClassIsNoSupertypeInTheJdk) {
+    const Path copy =
+        test::compile({{"org/w3c/dom/Node.java", "package org.w3c.dom; public interface Node {}"}}, {"--release", "8"});
+    inputs_.modules[0].classes.push_back({opener_.open(copy / "classes"), {}});
+    inputs_.jdk = open_jdk(archive::find_jdk_home().value_or("no JDK on the PATH"), opener_);
+    const Program program(inputs_, context_);
+    for (const ModuleId module : {a_, b_}) {
+        const Program& view = program.from(module);
+        EXPECT_EQ(view.lineage(*view.find("org/w3c/dom/Element")).interfaces.at(0)->origin(), Origin::platform);
+    }
+}
+
 }  // namespace
 }  // namespace fika::program
