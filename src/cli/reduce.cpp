@@ -6,7 +6,6 @@
 
 #include <fmt/core.h>
 
-#include "fika/features/reduce/output_folder.hpp"
 #include "fika/report/json/reduction.hpp"
 #include "fika/report/text/reduction.hpp"
 #include "fika/support/base/strings.hpp"

@@ -317,6 +317,18 @@ def test_a_test_runs_in_the_folder_of_its_module(tmp_path, test):
     assert "in a: true" in fika("reduce", ".", *options, cwd=tmp_path).stdout
 
 
+@slow
+def test_a_source_folder_that_an_unused_module_shares_is_still_read(tmp_path):
+    shared = "<build><sourceDirectory>../a/src/main/java</sourceDirectory></build>"
+    write_files(tmp_path, MODULES | {"b/pom.xml": f"<project><artifactId>b</artifactId>{shared}</project>"})
+    for name in "ab":
+        javac(tmp_path / "a/src/main/java", tmp_path / name / "target/classes")
+    javac(tmp_path / "a/src/test/java", tmp_path / "a/target/test-classes", "-cp", libraries())
+    options = ["--classpath", libraries(), "--test", "a.FolderTest::fails", "--files", "a.Main", "--jobs", "1"]
+    document = json.loads(fika("reduce", ".", *options, "--format=json", cwd=tmp_path).stdout)
+    assert [file["source"] for file in document["files"]] == ["a/src/main/java/a/Main.java"]
+
+
 def small_project(tmp_path, files):
     folder = tmp_path / "project"
     write_files(folder, files)

@@ -12,6 +12,7 @@
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 #include "literal.hpp"
+#include "test_classes.hpp"
 
 namespace fika::explore {
 namespace {
@@ -152,7 +153,7 @@ void choose_method(Query& query, const program::Program& program, std::string_vi
     }
 }
 
-/// Of a line, its calls, or else its first instruction.
+/// Of a line, it takes the last call, or else the first instruction.
 void add_instructions_at(std::vector<CodeLocation>& found, const Method& method, std::string_view place, bool is_line) {
     const classfile::LineTable lines = method.line_table();
     std::vector<CodeLocation> all;
@@ -201,15 +202,16 @@ void set_method(Query& query, const program::Program& program, std::string_view 
 std::vector<Query> queries_for(std::span<const std::string> methods, const Query& common,
                                const program::Program& program) {
     std::vector<Query> queries;
+    // A test is named after its class and method, whatever their module.
+    std::set<std::pair<std::string_view, std::string>> tests;
     for (const std::string& text : methods) {
         set_method(queries.emplace_back(common), program, text);
-        // A test is named after its class and method, whatever their module.
-        const auto is_namesake = [&](const Query& query) {
-            return query.method->ref() == queries.back().method->ref();
-        };
-        if (std::ranges::count_if(queries, is_namesake) > 1) {
-            throw InputError("--method", fmt::format("`{}` is named twice", text),
-                             "Explore it again with another --output-dir");
+        const Method& method = *queries.back().method;
+        if (!tests.emplace(method.owner->package(), test_class_name(method)).second) {
+            throw InputError(
+                "--method",
+                fmt::format("`{}` is named twice, or its tests would replace those of another method", text),
+                "Explore it again with another --output-dir");
         }
     }
     return queries;

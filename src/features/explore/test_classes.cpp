@@ -10,7 +10,6 @@
 #include "fika/synthesis/junit/literals.hpp"
 #include "fika/synthesis/junit/test_class.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
-#include "fika/synthesis/symbolic/endings.hpp"
 #include "fika/synthesis/symbolic/replay.hpp"
 
 namespace fika::explore {
@@ -21,19 +20,6 @@ using symbolic::Exploration;
 using symbolic::PathReport;
 
 constexpr std::size_t most_conditions_in_comment = 12;
-
-/// `OrderTotalPathsTest`, or `OrderTotal2PathsTest` for the second overload.
-std::string test_class_name(const program::Method& method) {
-    std::string own(method.info->is_constructor() ? "new" : method.name());
-    own[0] = to_upper(own[0]);
-    const auto earlier = std::ranges::count_if(method.owner->methods(), [&](const program::Method& other) {
-        return other.name() == method.name() && &other < &method && !other.access().is_synthetic();
-    });
-    std::string owner(after_last(method.owner->name(), '/'));
-    std::erase(owner, '$');
-    return junit::identifier(
-        fmt::format("{}{}{}PathsTest", owner, own, earlier > 0 ? std::to_string(earlier + 1) : ""));
-}
 
 bool may_have_test(const PathReport& path) { return path.is_confirmed && path.problem.empty(); }
 
@@ -87,6 +73,7 @@ public:
     junit::TestClass test_class(Exploration& exploration, const PathReport* only = nullptr) const {
         const program::Method& method = *exploration.method;
         junit::TestClass made{std::string(method.owner->package()), test_class_name(method), {}, version_};
+        if (types_.program().module_count() > 1) made.module = types_.program()[method.owner->module()].name;
         made.comment = {fmt::format("Paths through {}.{}. Each test passes while its path behaves as it did.",
                                     after_last(dotted_name(types_.program(), method.owner->name()), '.'),
                                     method.name())};
@@ -123,6 +110,18 @@ private:
 
 }  // namespace
 
+std::string test_class_name(const program::Method& method) {
+    std::string own(method.info->is_constructor() ? "new" : method.name());
+    own[0] = to_upper(own[0]);
+    const auto earlier = std::ranges::count_if(method.owner->methods(), [&](const program::Method& other) {
+        return other.name() == method.name() && &other < &method && !other.access().is_synthetic();
+    });
+    std::string owner(after_last(method.owner->name(), '/'));
+    std::erase(owner, '$');
+    return junit::identifier(
+        fmt::format("{}{}{}PathsTest", owner, own, earlier > 0 ? std::to_string(earlier + 1) : ""));
+}
+
 std::vector<worker::SourceFile> write_tests(std::span<Exploration* const> explorations,
                                             const worker::ModuleSetup& module, worker::Worker& worker) {
     replay_together(explorations, module.program, worker);
@@ -131,9 +130,8 @@ std::vector<worker::SourceFile> write_tests(std::span<Exploration* const> explor
     const auto write_all = [&] {
         std::vector<worker::SourceFile> files;
         for (Exploration* exploration : explorations) {
-            junit::TestClass made = writer.test_class(*exploration);
-            if (made.tests.empty()) continue;
-            files.push_back(writer.source(made));
+            const junit::TestClass made = writer.test_class(*exploration);
+            if (!made.tests.empty()) files.push_back(writer.source(made));
         }
         return files;
     };

@@ -1,7 +1,6 @@
-#include "blame.hpp"
-
 #include <algorithm>
 
+#include "cuts.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::reduce {

@@ -1,9 +1,8 @@
-#include "choose_files.hpp"
-
 #include <map>
 
 #include <fmt/core.h>
 
+#include "codebase.hpp"
 #include "fika/support/base/error.hpp"
 
 namespace fika::reduce {

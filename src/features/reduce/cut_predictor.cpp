@@ -12,17 +12,6 @@ using source::Lines;
 using source::Part;
 using source::PartId;
 
-namespace {
-
-bool can_be(const Part& part, const Declaration& declaration) {
-    const Part::Kind kind = declaration.kind == Declaration::Kind::type     ? Part::Kind::type
-                            : declaration.kind == Declaration::Kind::method ? Part::Kind::method
-                                                                            : Part::Kind::field;
-    return part.kind == kind && (declaration.line == 0 || part.lines.holds(declaration.line));
-}
-
-}  // namespace
-
 CutPredictor::CutPredictor(const Search& search, std::size_t file, const source::Structure& structure,
                            const Facts& facts)
     : search_(search), file_(file), parts_(structure.parts), facts_(facts), declarations_(parts_.size()) {
@@ -37,7 +26,8 @@ CutPredictor::CutPredictor(const Search& search, std::size_t file, const source:
         if (namesakes == nullptr) continue;
         for (const PartId id : *namesakes) {
             const Part& part = parts_[id];
-            if (!can_be(part, declaration)) continue;
+            if (part.kind != declaration.kind || (declaration.line != 0 && !part.lines.holds(declaration.line)))
+                continue;
             declarations_[id].push_back(&declaration);
             // Not so a method, since a call may come to mean another, or one that the compiler supplies.
             if (part.kind == Part::Kind::field && declaration.need == Declaration::Need::certain &&

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+
+#include "fika/execution/worker/compiler.hpp"
 #include "fika/features/reduce/listing.hpp"
 #include "fika/input/source/structure.hpp"
 
@@ -43,5 +46,10 @@ std::vector<Cut> cuts_of_lines(const source::Structure& structure, Line line_cou
 
 /// How many of `lines`, which are sorted, lie in `span`.
 std::size_t count_within(const std::vector<Line>& lines, source::Lines span);
+
+/// Those of `cuts`, which together left `candidate` of `file`, that the compiler's errors point to. One trial can so
+/// expose many, where bisection needs several trials for each.
+std::vector<Cut*> blame(std::span<Cut* const> cuts, std::span<const worker::CompileError> errors, const Listing& file,
+                        const Kept& candidate, const source::Structure& structure);
 
 }  // namespace fika::reduce

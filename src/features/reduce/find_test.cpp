@@ -1,6 +1,7 @@
 #include "find_test.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -136,16 +137,18 @@ private:
         const worker::ModuleSetup& setup = project_.jvm.of(own);
         FailingTest found{std::move(test), own, &setup.program, setup.class_path, project_.sources};
         found.sources.insert(found.sources.end(), project_.test_sources.begin(), project_.test_sources.end());
-        // A module that the test does not use may have another source for a class of the same name.
-        const auto drop_unless_seen = [&](const std::vector<Path>& roots, const auto& artifacts) {
-            if (std::ranges::any_of(artifacts, [&](program::ArtifactId id) { return setup.program.sees(id); })) return;
-            for (const Path& root : roots) std::erase(found.sources, root);
-        };
+        // A module that the test does not use may have another source for a class of the same name. It may also share
+        // a folder with one that the test does use.
+        std::map<Path, bool> is_used;
         for_each_build_module([&](ModuleId id, const workspace::Module& module) {
-            if (id == own) return;
-            drop_unless_seen(module.sources, setup.program[id].classes);
-            drop_unless_seen(module.test_sources, setup.program[id].test_classes);
+            const auto sees_any = [&](const std::vector<program::ArtifactId>& artifacts) {
+                return id == own || std::ranges::any_of(
+                                        artifacts, [&](program::ArtifactId each) { return setup.program.sees(each); });
+            };
+            for (const Path& root : module.sources) is_used[root] |= sees_any(setup.program[id].classes);
+            for (const Path& root : module.test_sources) is_used[root] |= sees_any(setup.program[id].test_classes);
         });
+        std::erase_if(found.sources, [&](const Path& root) { return is_used.contains(root) && !is_used[root]; });
         return found;
     }
 

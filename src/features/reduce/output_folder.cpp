@@ -1,7 +1,6 @@
-#include "fika/features/reduce/output_folder.hpp"
-
 #include <algorithm>
 
+#include "fika/features/reduce/reduce.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/output_file.hpp"
 

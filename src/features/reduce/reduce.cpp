@@ -3,16 +3,12 @@
 #include <fmt/core.h>
 
 #include "baseline.hpp"
-#include "choose_files.hpp"
-#include "command_runner.hpp"
 #include "facts.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
-#include "find_test.hpp"
 #include "scratch_copy.hpp"
 #include "spectrum.hpp"
-#include "staleness.hpp"
-#include "worker_runner.hpp"
+#include "trial_runners.hpp"
 
 namespace fika::reduce {
 namespace {
@@ -76,7 +72,7 @@ private:
                                  "Name the files with --files, or give a ranking with --ranking");
             }
         }
-        progress_.end(counted(lines_run(pool, first_run_).size(), "line") + " ran");
+        progress_.end(counted(pool.lines_run(first_run_.results).size(), "line") + " ran");
     }
 
     void rank_lines() {
@@ -92,13 +88,13 @@ private:
         progress_.begin("compile the originals");
         if (has_commands()) {
             pool_->worker(0).stop();
-            runner_ = std::make_unique<CommandRunner>(request_, test_, project_, codebase_, units_, result_.files);
+            runner_ = make_command_runner(request_, test_, project_, codebase_, units_, result_.files);
         } else {
             const UnitId test = codebase_.unit_of(*codebase_.find_class(result_.test.type));
             compiler_.emplace(codebase_, units_, result_.files, test, pool_->worker(0), context_.diagnostics);
             warn_of_stale_classes(codebase_, compiler_->original(), context_.diagnostics);
             warn_of_module_descriptors(codebase_, units_, context_.diagnostics);
-            runner_ = std::make_unique<WorkerRunner>(*pool_, *compiler_, result_.test, request_.end);
+            runner_ = make_worker_runner(*pool_, *compiler_, result_.test, request_.end);
         }
         baseline_.reproduce(*runner_, original_variant(result_.files));
         if (has_commands()) baseline_.require_compiled(*runner_, result_.files);
@@ -113,7 +109,7 @@ private:
     [[nodiscard]] std::vector<Facts> facts() const {
         Evidence evidence{.failure = result_.failure, .heuristic = request_.heuristic};
         if (!has_commands() || baseline_.was_observed()) {
-            evidence.ran = lines_run(*pool_, first_run_);
+            evidence.ran = pool_->lines_run(first_run_.results);
             evidence.traced = pool_->traced_lines();
         } else {
             context_.diagnostics.add("no-coverage", result_.test.text(),

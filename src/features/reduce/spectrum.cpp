@@ -48,7 +48,7 @@ public:
     void add(const worker::TestResult& result) {
         const bool failed = result.status == worker::TestStatus::failed;
         if (!failed && result.status != worker::TestStatus::passed) return;
-        std::vector<CodeLine> lines = pool_.lines_hit(result.trace);
+        std::vector<CodeLine> lines = pool_.lines_run({&result, 1});
         // Only the first test that uses a class runs its static initialiser, but all depend on it.
         for (const UnitId unit : units_used(result, lines)) {
             if (const auto found = initialisers_.find(unit); found != initialisers_.end())
@@ -122,21 +122,12 @@ private:
 
 }  // namespace
 
-std::vector<CodeLine> lines_run(const WorkerPool& pool, const worker::TestRun& run) {
-    std::vector<CodeLine> lines;
-    for (const worker::TestResult& result : run.results) {
-        for (const CodeLine& line : pool.lines_hit(result.trace)) lines.push_back(line);
-    }
-    sort_unique(lines);
-    return lines;
-}
-
 Ranking rank_by_suite(const Codebase& codebase, WorkerPool& pool, const TestName& test, const worker::TestRun& failing,
                       worker::Fresh fresh, process::Clock::time_point end, const Progress& progress,
                       Diagnostics& diagnostics) {
     const program::Class& test_class = *codebase.find_class(test.type);
     const UnitId test_unit = codebase.unit_of(test_class);
-    std::vector<CodeLine> suspects = lines_run(pool, failing);
+    std::vector<CodeLine> suspects = pool.lines_run(failing.results);
     std::erase_if(suspects,
                   [&](const CodeLine& line) { return codebase[line.unit].is_test() || line.unit == test_unit; });
     Spectrum spectrum(codebase, pool, suspects);

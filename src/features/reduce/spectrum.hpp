@@ -4,9 +4,6 @@
 
 namespace fika::reduce {
 
-/// The lines that any of the results ran. Sorted.
-std::vector<CodeLine> lines_run(const WorkerPool& pool, const worker::TestRun& run);
-
 /// Runs the other tests of its module, and ranks the project's lines that `failing`, a run of `test`, executed. Classes
 /// that have not run by `end` are left out, with a diagnostic.
 Ranking rank_by_suite(const Codebase& codebase, WorkerPool& pool, const TestName& test, const worker::TestRun& failing,

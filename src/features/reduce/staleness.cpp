@@ -1,6 +1,7 @@
-#include "staleness.hpp"
+// Warnings for where the trials' classes are not all that the project's build has.
 
 #include "fika/model/sourcemap/class_names.hpp"
+#include "incremental_compiler.hpp"
 
 namespace fika::reduce {
 namespace {

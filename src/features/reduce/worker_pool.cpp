@@ -36,11 +36,13 @@ CodeLine WorkerPool::line_of(const worker::Probe& probe) const {
     return {codebase_.unit_of(*codebase_.program()[probe.at.method].owner), probe.line};
 }
 
-std::vector<CodeLine> WorkerPool::lines_hit(const worker::Trace& trace) const {
+std::vector<CodeLine> WorkerPool::lines_run(std::span<const worker::TestResult> results) const {
     std::vector<CodeLine> lines;
-    for (const worker::Trace::Hit& hit : trace.hits) {
-        const worker::Probe& probe = instrumented_.probes[hit.probe];
-        if (probe.line != 0) lines.push_back(line_of(probe));
+    for (const worker::TestResult& result : results) {
+        for (const worker::Trace::Hit& hit : result.trace.hits) {
+            const worker::Probe& probe = instrumented_.probes[hit.probe];
+            if (probe.line != 0) lines.push_back(line_of(probe));
+        }
     }
     sort_unique(lines);
     return lines;

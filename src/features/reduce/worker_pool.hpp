@@ -26,7 +26,7 @@ public:
     [[nodiscard]] const worker::Environment& environment() const { return environment_; }
 
     /// These are sorted.
-    [[nodiscard]] std::vector<CodeLine> lines_hit(const worker::Trace& trace) const;
+    [[nodiscard]] std::vector<CodeLine> lines_run(std::span<const worker::TestResult> results) const;
     [[nodiscard]] std::vector<CodeLine> traced_lines() const;
 
 private:

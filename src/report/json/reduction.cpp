@@ -18,10 +18,7 @@ std::string_view word_for_ending(reduce::Ending ending) {
 
 void write_test_counts(JsonWriter& json, const std::optional<reduce::Tally>& tests) {
     json.key("tests");
-    if (!tests) {
-        json.null();
-        return;
-    }
+    if (!tests) return void(json.null());
     json.begin_object().key("failed").number(tests->failed).key("passed").number(tests->passed).end_object();
 }
 

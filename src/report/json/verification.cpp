@@ -8,71 +8,62 @@
 namespace fika::report {
 namespace {
 
-class VerificationJson {
-public:
-    VerificationJson(const findings::Findings& findings, JsonWriter& json) : findings_(findings), json_(json) {}
+using findings::Findings;
 
-    void write_ids(std::span<const reach::SiteId> sites) {
-        json_.begin_array();
-        for (const reach::SiteId site : sites) json_.string(id_of(site));
-        json_.end_array();
+std::string id_of(const Findings& findings, reach::SiteId site) {
+    return site_id(findings.program, findings.sites[site]);
+}
+
+void write_site_ids(JsonWriter& json, const Findings& findings, std::span<const reach::SiteId> sites) {
+    json.begin_array();
+    for (const reach::SiteId site : sites) json.string(id_of(findings, site));
+    json.end_array();
+}
+
+void write_progress(JsonWriter& json, const Findings& findings, const std::optional<verify::Progress>& progress) {
+    if (!progress) return void(json.null());
+    json.begin_object();
+    json.key("callSite").string(id_of(findings, progress->site));
+    json.key("path").begin_array();
+    for (const program::MethodId method : progress->path)
+        json.string(signature(findings.program, findings.program[method]));
+    json.end_array();
+    json.key("entered").number(progress->entered);
+    json.key("line").optional(progress->line);
+    json.end_object();
+}
+
+void write_test_verdict(JsonWriter& json, const Findings& findings, const verify::TestVerdict& test) {
+    constexpr std::array statuses{"passed", "failed", "skipped", "timed-out", "crashed", "missing"};
+    constexpr std::array evidence{"not-linked", "null-receiver", "stand-in", "no-entry-point", "unsteady", "proven"};
+    json.begin_object();
+    json.key("test").string(test.type + '#' + test.method);
+    json.key("result").string(word_for_result(test.result));
+    json.key("status").string(statuses.at(static_cast<std::size_t>(test.status)));
+    json.key("message").string_or_null(test.problem);
+    json.key("callSites").begin_array();
+    for (const verify::SiteReached& reached : test.sites) {
+        json.begin_object().key("id").string(id_of(findings, reached.site));
+        json.key("evidence").string(evidence.at(static_cast<std::size_t>(reached.evidence)));
+        json.key("detail").string_or_null(reached.detail);
+        json.end_object();
     }
+    json.end_array();
+    write_progress(json.key("progress"), findings, test.progress);
+    json.end_object();
+}
 
-    void write(const verify::ScenarioVerdict& scenario) {
-        json_.begin_object();
-        json_.key("file").string(scenario.file.native());
-        json_.key("module").string_or_null(scenario.module ? findings_.program[scenario.module].name : "");
-        json_.key("result").string(word_for_result(scenario.result));
-        json_.key("message").string_or_null(scenario.message);
-        json_.key("aimedAt");
-        write_ids(scenario.aimed_at);
-        json_.key("tests").begin_array();
-        for (const verify::TestVerdict& test : scenario.tests) write(test);
-        json_.end_array().end_object();
-    }
-
-private:
-    void write(const verify::TestVerdict& test) {
-        constexpr std::array statuses{"passed", "failed", "skipped", "timed-out", "crashed", "missing"};
-        constexpr std::array evidence{"not-linked",     "null-receiver", "stand-in",
-                                      "no-entry-point", "unsteady",      "proven"};
-        json_.begin_object();
-        json_.key("test").string(test.type + '#' + test.method);
-        json_.key("result").string(word_for_result(test.result));
-        json_.key("status").string(statuses.at(static_cast<std::size_t>(test.status)));
-        json_.key("message").string_or_null(test.problem);
-        json_.key("callSites").begin_array();
-        for (const verify::SiteReached& reached : test.sites) {
-            json_.begin_object().key("id").string(id_of(reached.site));
-            json_.key("evidence").string(evidence.at(static_cast<std::size_t>(reached.evidence)));
-            json_.key("detail").string_or_null(reached.detail);
-            json_.end_object();
-        }
-        json_.end_array().key("progress");
-        if (test.progress) write(*test.progress);
-        if (!test.progress) json_.null();
-        json_.end_object();
-    }
-
-    void write(const verify::Progress& progress) {
-        json_.begin_object();
-        json_.key("callSite").string(id_of(progress.site));
-        json_.key("path").begin_array();
-        for (const program::MethodId method : progress.path)
-            json_.string(signature(findings_.program, findings_.program[method]));
-        json_.end_array();
-        json_.key("entered").number(progress.entered);
-        json_.key("line").optional(progress.line);
-        json_.end_object();
-    }
-
-    [[nodiscard]] std::string id_of(reach::SiteId site) const {
-        return site_id(findings_.program, findings_.sites[site]);
-    }
-
-    const findings::Findings& findings_;
-    JsonWriter& json_;
-};
+void write_scenario_verdict(JsonWriter& json, const Findings& findings, const verify::ScenarioVerdict& scenario) {
+    json.begin_object();
+    json.key("file").string(scenario.file.native());
+    json.key("module").string_or_null(scenario.module ? findings.program[scenario.module].name : "");
+    json.key("result").string(word_for_result(scenario.result));
+    json.key("message").string_or_null(scenario.message);
+    write_site_ids(json.key("aimedAt"), findings, scenario.aimed_at);
+    json.key("tests").begin_array();
+    for (const verify::TestVerdict& test : scenario.tests) write_test_verdict(json, findings, test);
+    json.end_array().end_object();
+}
 
 }  // namespace
 
@@ -80,7 +71,6 @@ std::string verification_json(const verify::Verification& verification, const fi
                               std::span<const Diagnostic> diagnostics) {
     std::string text;
     JsonWriter json(text);
-    VerificationJson items(findings, json);
     json.begin_object();
     json.key("schemaVersion").number(1);
     json.key("summary").begin_object();
@@ -89,10 +79,10 @@ std::string verification_json(const verify::Verification& verification, const fi
     json.key("untestedSites").number(verification.untested);
     json.key("provenSites").number(verification.proven.size());
     json.end_object();
-    json.key("provenSites");
-    items.write_ids(verification.proven);
+    write_site_ids(json.key("provenSites"), findings, verification.proven);
     json.key("scenarios").begin_array();
-    for (const verify::ScenarioVerdict& scenario : verification.scenarios) items.write(scenario);
+    for (const verify::ScenarioVerdict& scenario : verification.scenarios)
+        write_scenario_verdict(json, findings, scenario);
     json.end_array();
     write_diagnostics(json, diagnostics);
     json.end_object();

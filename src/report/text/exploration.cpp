@@ -24,16 +24,16 @@ public:
     ExplorationPage(const program::Program& program, const Style& style, bool in_full)
         : program_(program), style_(style), in_full_(in_full) {}
 
-    void add(const ExploredMethod& exploration, bool has_goal) {
+    std::string of(const ExploredMethod& exploration, bool has_goal) && {
         const std::vector<PathReport>& paths = exploration.paths;
         const std::vector<std::size_t>& findings = exploration.findings;
-        text += style_.bold(printable(signature(program_, *exploration.method))) + '\n';
-        text += fmt::format("  {}, {}. {} of {} confirmed on the JVM, covering {} of {}. {}.\n",
-                            counted(exploration.path_count, "path"),
-                            exploration.is_complete() ? style_.green("complete") : style_.yellow("incomplete"),
-                            exploration.confirmed_paths, counted(paths.size(), "witness", "witnesses"),
-                            exploration.covered_branches, counted(exploration.branch_count, "branch", "branches"),
-                            counted(findings.size(), "finding"));
+        text_ += style_.bold(printable(signature(program_, *exploration.method))) + '\n';
+        text_ += fmt::format("  {}, {}. {} of {} confirmed on the JVM, covering {} of {}. {}.\n",
+                             counted(exploration.path_count, "path"),
+                             exploration.is_complete() ? style_.green("complete") : style_.yellow("incomplete"),
+                             exploration.confirmed_paths, counted(paths.size(), "witness", "witnesses"),
+                             exploration.covered_branches, counted(exploration.branch_count, "branch", "branches"),
+                             counted(findings.size(), "finding"));
         if (has_goal) add_arrival(exploration);
         for (const std::size_t at : findings) add_path(paths[at], at);
         std::size_t others = 0;
@@ -42,13 +42,11 @@ public:
             if (!is_shown && (++others <= (has_goal ? 0 : paths_on_screen) || in_full_)) add_path(paths[at], at);
         }
         if (const std::size_t shown = has_goal ? 0 : paths_on_screen; others > shown && !in_full_) {
-            text += style_.faint(fmt::format("\n  {}: see --verbose\n", counted(others - shown, "more path")));
+            text_ += style_.faint(fmt::format("\n  {}: see --verbose\n", counted(others - shown, "more path")));
         }
         add_gaps(exploration.omissions);
-        text += '\n';
+        return text_ + '\n';
     }
-
-    std::string text;
 
 private:
     [[nodiscard]] std::string place(program::CodeLocation at) const {
@@ -63,18 +61,18 @@ private:
         if (content.empty()) return;
         if (content.size() > widest_condition && !in_full_)
             content = content.substr(0, content.rfind(' ', widest_condition)) + " ...";
-        text += fmt::format("      {} {}\n", style_.faint(label), printable(content));
+        text_ += fmt::format("      {} {}\n", style_.faint(label), printable(content));
     }
 
     void add_arrival(const ExploredMethod& exploration) {
         const auto first = std::ranges::find_if(exploration.paths, &PathReport::reaches_goal);
         if (first == exploration.paths.end()) {
-            text += exploration.is_complete() ? "  No input reaches the site.\n"
-                                              : "  No path that was tried reaches the site.\n";
+            text_ += exploration.is_complete() ? "  No input reaches the site.\n"
+                                               : "  No path that was tried reaches the site.\n";
             return;
         }
-        text += first->is_confirmed ? "  The site is reached.\n"
-                                    : "  The site seems reachable, but the JVM did not confirm that.\n";
+        text_ += first->is_confirmed ? "  The site is reached.\n"
+                                     : "  The site seems reachable, but the JVM did not confirm that.\n";
         if (!first->is_finding()) add_path(*first, first - exploration.paths.begin());
     }
 
@@ -85,8 +83,8 @@ private:
             head = fmt::format("{}{}: {}", replaced(word_for_error(path.error), '-', ' '), place(path.thrown_at),
                                printable(after_last(dotted_name(program_, path.exception), '.')));
         }
-        text += fmt::format("\n  {:>2}. {}{}\n", index + 1, path.is_finding() ? style_.red(head) : head,
-                            path.is_confirmed ? "" : style_.yellow(" (unconfirmed)"));
+        text_ += fmt::format("\n  {:>2}. {}{}\n", index + 1, path.is_finding() ? style_.red(head) : head,
+                             path.is_confirmed ? "" : style_.yellow(" (unconfirmed)"));
         std::string conditions;
         for (const std::string& condition : path.conditions)
             conditions += (conditions.empty() ? "" : " && ") + condition;
@@ -112,27 +110,31 @@ private:
                 lines.emplace_back(line + place(omission.at), omission.count);
             }
         }
-        if (!lines.empty()) text += "\n  Not explored:\n";
+        if (!lines.empty()) text_ += "\n  Not explored:\n";
         for (std::size_t at = 0; at < lines.size() && (in_full_ || at < gaps_on_screen); ++at) {
-            text += fmt::format("    {} {}\n", lines[at].first,
-                                style_.faint(fmt::format("({})", counted(lines[at].second, "time"))));
+            text_ += fmt::format("    {} {}\n", lines[at].first,
+                                 style_.faint(fmt::format("({})", counted(lines[at].second, "time"))));
         }
         if (!in_full_ && lines.size() > gaps_on_screen)
-            text += style_.faint(fmt::format("    and {} more\n", lines.size() - gaps_on_screen));
+            text_ += style_.faint(fmt::format("    and {} more\n", lines.size() - gaps_on_screen));
     }
 
     const program::Program& program_;
     const Style& style_;
     bool in_full_;
+    std::string text_;
 };
 
 }  // namespace
 
 std::string exploration_text(const program::Program& program, const explore::Result& result, const Style& style,
                              bool in_full) {
-    ExplorationPage page(program, style, in_full);
-    for (const ExploredMethod& exploration : result.methods) page.add(exploration, result.has_goal);
-    return std::move(page.text);
+    std::string text;
+    for (const ExploredMethod& exploration : result.methods) {
+        text +=
+            ExplorationPage(program.from(*exploration.method->owner), style, in_full).of(exploration, result.has_goal);
+    }
+    return text;
 }
 
 }  // namespace fika::report

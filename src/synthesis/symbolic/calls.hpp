@@ -31,4 +31,10 @@ bool is_half_initialised(Machine& m, const Kind& kind);
 /// Gets past unsupported code, if that is in a call that the JVM could make, or in a class's initialiser.
 bool recover(Machine& m, const Gap& gap);
 
+/// Knows the bootstrap methods of Java compilers: lambdas, concatenation, records and switches on patterns.
+void invoke_dynamic(Machine& m, const Step& step);
+
+/// Whether a lambda has this interface beside its functional one, as `Serializable`.
+bool has_marker(Machine& m, const Object& lambda, const Kind& kind);
+
 }  // namespace fika::symbolic

@@ -1,7 +1,5 @@
 // `Object`, `Class`, `Throwable` and reflection on arrays.
 
-#include <algorithm>
-
 #include "calls.hpp"
 #include "concretisation.hpp"
 #include "heap.hpp"
@@ -20,8 +18,6 @@ const Kind& mirrored(Machine& m, Term reference) {
 
 Term int_of(bool value) { return int32(value ? 1 : 0); }
 Term mirror_or_null(Machine& m, const Kind* kind) { return int32(kind != nullptr ? mirror(m, *kind) : 0); }
-
-Result nothing_to_do(Machine& /*m*/, const Callee& /*callee*/, Arguments /*a*/) { return done; }
 
 Result get_class(Machine& m, const Callee& /*callee*/, Arguments a) {
     const Object& self = object(m, require(m, a[0]));
@@ -171,25 +167,24 @@ Result read_message(Machine& m, const Callee& /*callee*/, Arguments a) {
     return declined;
 }
 
-Result no_message(Machine& /*m*/, const Callee& /*callee*/, Arguments /*a*/) { return int32(0); }
 Result some_message(Machine& m, const Callee& /*callee*/, Arguments /*a*/) { return promise(m, nullptr, {}); }
 
 }  // namespace
 
 std::span<const IntrinsicEntry> class_intrinsics() {
     static constexpr IntrinsicEntry entries[] = {
-        {"Object", "<init>", nothing_to_do},
+        {"Object", "<init>", skip},
         {"Object", "notify", notify_nobody},
         {"Object", "getClass(", get_class},
         {"Object", "hashCode(", identity_hash},
         {"Object", "clone(", clone_object},
         {"System", "identityHashCode(", identity_hash},
         {"Throwable", "fillInStackTrace(I)", fill_in_stack_trace},
-        {"Throwable", "printStackTrace()", nothing_to_do},
+        {"Throwable", "printStackTrace()", skip},
         {"Throwable", "getMessage(", read_message},
         {"Throwable", "getLocalizedMessage(", read_message},
         {"NullPointerException", "getMessage(", read_message},
-        {"NullPointerException", "getExtendedNPEMessage(", no_message},
+        {"NullPointerException", "getExtendedNPEMessage(", always<0>},
         {"jdk/internal/util/Preconditions", "outOfBoundsMessage(", some_message},
         {"Class", "getPrimitiveClass(", primitive_class},
         {"Class", "getEnumConstantsShared(", enum_constants},

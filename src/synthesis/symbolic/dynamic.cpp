@@ -1,4 +1,3 @@
-#include "dynamic.hpp"
 
 #include <fmt/core.h>
 

@@ -4,7 +4,7 @@
 #include "calls.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
-#include "fika/synthesis/symbolic/endings.hpp"
+#include "fika/synthesis/symbolic/replay.hpp"
 #include "frontier.hpp"
 #include "heap.hpp"
 #include "inputs.hpp"

@@ -6,7 +6,6 @@
 
 #include "calls.hpp"
 #include "concretisation.hpp"
-#include "dynamic.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 #include "inputs.hpp"
 #include "strings.hpp"
@@ -31,10 +30,10 @@ const Object& holder_of(Machine& m, Ref ref, const Field& field) {
 }
 
 Ref console(Machine& m, const Field& field) {
-    Ref known = global(m, m.resolver.string_literal(fmt::format("\xFF{}", field.info->name)));
-    if (known != 0) return known;
-    known = allocate(m, {.kind = &m.resolver.kind(field.info->descriptor), .role = Role::console});
-    return global(m, m.resolver.string_literal(fmt::format("\xFF{}", field.info->name))) = known;
+    // No literal has the byte 0xFF, so this place is the stream's own.
+    const Global place = m.resolver.string_literal(fmt::format("\xFF{}", field.info->name));
+    if (global(m, place) != 0) return global(m, place);
+    return global(m, place) = allocate(m, {.kind = &m.resolver.kind(field.info->descriptor), .role = Role::console});
 }
 
 /// The static fields that the JVM sets itself, or whose value makes the JDK take its simplest way.
@@ -68,7 +67,7 @@ void note_static_use(Machine& m, const Field& field) {
     if (field.owner->in_jdk() || !may_have_changed(m, field.owner)) return;
     const bool is_switch_map = info.access.is_synthetic() && info.descriptor == "[I";
     if (is_switch_map || is_trusted(m, field)) return;
-    m.note({Gap::Kind::static_state, fmt::format("{}.{}", simple_name(field.owner->descriptor), info.name)});
+    m.note({Gap::Kind::static_state, field.label()});
 }
 
 }  // namespace

@@ -9,10 +9,6 @@
 namespace fika::symbolic {
 namespace {
 
-void note_state(Machine& m, Gap::Kind kind, const Field& field) {
-    m.note({kind, fmt::format("{}.{}", simple_name(field.owner->descriptor), field.info->name)});
-}
-
 /// A mutator has to run before the method under test touches the object, so each starts from the checkpoint.
 void fork_mutators(Machine& m, InputId id, const Kind& kind, const Field& field) {
     const Input& input = m.state.inputs[id];
@@ -43,7 +39,7 @@ void read_first(Machine& m, Ref ref, const Field& field) {
     const bool keeps = setter == nullptr || (is_reference && !object(m, ref).fields[field.slot].is(0) &&
                                              m.opt({}, {}, -1 - (std::int64_t{id} << 20U | field.slot)));
     if (keeps) {
-        if (setter == nullptr && !field.is_fixed) note_state(m, Gap::Kind::object_state, field);
+        if (setter == nullptr && !field.is_fixed) m.note({Gap::Kind::object_state, field.label()});
         if (is_reference || !field.is_fixed) fork_mutators(m, id, kind, field);
         return;
     }
@@ -66,7 +62,7 @@ void note_field_use(Machine& m, Ref ref, const Field& field, bool reads) {
     const bool may_change = !is_trusted(m, field);
     if (holder.made_in != Phase::set_up) {
         if (holder.made_in == Phase::class_init && may_change && may_have_changed(m, holder.made_for)) {
-            note_state(m, Gap::Kind::static_state, field);
+            m.note({Gap::Kind::static_state, field.label()});
         }
         return;
     }
@@ -74,7 +70,7 @@ void note_field_use(Machine& m, Ref ref, const Field& field, bool reads) {
     // What another input's constructor reads could be changed after it has run.
     const InputId id = holder.input;
     const bool is_followed = id != no_input && m.frame().phase == Phase::test && !field.is_fixed;
-    if (reads && may_change && !is_followed) note_state(m, Gap::Kind::object_state, field);
+    if (reads && may_change && !is_followed) m.note({Gap::Kind::object_state, field.label()});
     if (id == no_input || std::ranges::count(m.state.inputs[id].settled_fields, &field) > 0) return;
     if (reads && !m.state.inputs[id].is_being_set_up) read_first(m, ref, field);
     m.state.inputs.edit(id).settled_fields.push_back(&field);

@@ -1,9 +1,7 @@
-#include "instructions.hpp"
 
 #include <algorithm>
 
 #include "calls.hpp"
-#include "dynamic.hpp"
 #include "heap.hpp"
 #include "inputs.hpp"
 #include "strings.hpp"

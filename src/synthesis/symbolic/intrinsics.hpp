@@ -12,6 +12,13 @@ inline constexpr Result done{Term()};
 /// Lets the method's own code run.
 inline constexpr Result declined;
 
+inline Result skip(Machine& /*m*/, const Callee& /*callee*/, Arguments /*a*/) { return done; }
+
+template <int value>
+Result always(Machine& /*m*/, const Callee& callee, Arguments /*a*/) {
+    return number(sort_of(callee.result[0]), value);
+}
+
 /// The field in which a thread-local's value is kept here. It is the place of its hash, which nothing else reads.
 inline constexpr std::string_view thread_local_value = "threadLocalHashCode";
 

@@ -1,7 +1,5 @@
 // Recipes for the JDK's types, from the catalogue's list.
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "fika/support/base/strings.hpp"

@@ -7,7 +7,6 @@
 #include "fika/support/base/error.hpp"
 #include "fika/support/process/interrupt.hpp"
 #include "inputs.hpp"
-#include "instructions.hpp"
 
 namespace fika::symbolic {
 namespace {
@@ -81,8 +80,8 @@ void Machine::check_bounds() {
     if (++ticks_ % 256 != 0) return;
     if (is_out_of_time()) throw Cutoff{{Gap::Kind::time}};
     // No object is ever collected. Measuring the heap visits each, so it is done once in that many instructions.
-    if (ticks_ - ticks_at_weighing_ < state.heap.size()) return;
-    ticks_at_weighing_ = ticks_;
+    if (ticks_ - ticks_at_measuring_ < state.heap.size()) return;
+    ticks_at_measuring_ = ticks_;
     std::size_t bytes = state.heap.size() * sizeof(Object) + terms.size() * sizeof(Node);
     for (std::size_t at = 0; at < state.heap.size(); ++at) bytes += state.heap[at].elements.bytes();
     if (bytes >> 20U > query.bounds.memory) throw Cutoff{{Gap::Kind::memory}};

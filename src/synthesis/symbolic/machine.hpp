@@ -106,7 +106,10 @@ private:
     bool is_counted_ = false;
     bool finishes_ = false;
     std::size_t ticks_ = 0;
-    std::size_t ticks_at_weighing_ = 0;
+    std::size_t ticks_at_measuring_ = 0;
 };
+
+/// Runs the instruction of the top frame, and moves on.
+void execute(Machine& m, const Step& step);
 
 }  // namespace fika::symbolic

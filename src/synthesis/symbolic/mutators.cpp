@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include "fika/model/program/resolution.hpp"
-#include "fika/support/base/strings.hpp"
 #include "recipes.hpp"
 
 namespace fika::symbolic {
@@ -72,11 +71,12 @@ std::vector<const Method*> Recipes::methods_for_tests(const Kind& kind) {
     return methods;
 }
 
-const Recipe* Recipes::call_on(const Kind& kind, const Method& method, std::string_view prefix) {
+const Recipe* Recipes::call_on(const Kind& kind, const Method& method) {
     const Recipe*& known = calls_[{&kind, &method}];
     if (known != nullptr) return known;
     Recipe recipe{.text = fmt::format("{}({})", method.name(), method.descriptor().starts_with("()") ? "" : "..")};
     const sequence::Variable self = recipe.add_hole("", sequence::Type::of_class(method.owner->name()));
+    const std::string prefix = fmt::format(".{}.", method.name());
     recipe.code.add(sequence::call(method.ref(), self, recipe.add_parameters(method, {}, prefix)));
     return known = keep(std::move(recipe));
 }
@@ -114,9 +114,7 @@ const std::vector<const Recipe*>& Recipes::mutators(const Kind& kind, const Fiel
     });
     std::ranges::stable_sort(methods, {}, [](const Method* method) { return method->code().bytecode.size(); });
     methods.resize(std::min(methods.size(), most_mutators));
-    for (const Method* method : methods) {
-        position->second.push_back(call_on(kind, *method, fmt::format(".{}.", method->name())));
-    }
+    for (const Method* method : methods) position->second.push_back(call_on(kind, *method));
     return position->second;
 }
 

@@ -49,7 +49,7 @@ private:
 
     // In mutators.cpp.
     std::vector<const program::Method*> methods_for_tests(const Kind& kind);
-    const Recipe* call_on(const Kind& kind, const program::Method& method, std::string_view prefix);
+    const Recipe* call_on(const Kind& kind, const program::Method& method);
 
     Resolver& resolver_;
     const sequence::Types& types_;

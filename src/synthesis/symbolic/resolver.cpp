@@ -6,7 +6,6 @@
 
 #include "fika/input/classfile/descriptor.hpp"
 #include "fika/model/program/resolution.hpp"
-#include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 #include "intrinsics.hpp"

@@ -44,6 +44,8 @@ struct Field {
 
     [[nodiscard]] char letter() const { return info->descriptor[0]; }
     [[nodiscard]] MemberRef ref() const { return {owner->type->name(), info->name, info->descriptor}; }
+    /// `Node.next`.
+    [[nodiscard]] std::string label() const { return simple_name(owner->descriptor).append(".").append(info->name); }
 };
 
 /// The arguments of a call, its receiver first.

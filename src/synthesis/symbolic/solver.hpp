@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <map>
 #include <memory>
 #include <optional>
@@ -37,8 +36,6 @@ private:
 /// model fails, and only once.
 class Solver {
 public:
-    using Clock = std::chrono::steady_clock;
-
     Solver(Terms& terms, unsigned work, Clock::time_point end) : terms_(terms), work_(work), end_(end) {}
 
     /// If `goal` can hold on the path, adds it, with a model that fits.

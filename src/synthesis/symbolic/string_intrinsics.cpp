@@ -51,6 +51,11 @@ Result string_equals(Machine& m, const Callee& callee, Arguments a) {
     return flag(as_call(m, equal_chars(m, chars_of(m, a[0]), chars_of(m, a[1])), callee, a));
 }
 
+bool decide_equal(Machine& m, Term string, Term other) {
+    const Callee& equals = m.resolver.callee({"java/lang/String", "equals", "(Ljava/lang/Object;)Z"});
+    return m.decide(equal(*string_equals(m, equals, std::array{string, other}), int32(1)));
+}
+
 Chars with_known_length(Machine& m, Term string) {
     Chars chars = chars_of(m, string);
     chars.length = int32(m.pick(chars.length));
@@ -124,14 +129,11 @@ Result hash_for_switch(Machine& m, Term string) {
     const auto has_case = [&](std::int64_t key) {
         return std::ranges::count(selection.cases, key, &classfile::SwitchCase::key) > 0;
     };
-    const Callee& equals = m.resolver.callee({"java/lang/String", "equals", "(Ljava/lang/Object;)Z"});
     for (std::size_t at = m.frame().pc + 2; at < steps.size(); ++at) {
         if (!compares_at(at)) continue;
         const Term literal = int32(interned(m, steps[at + 1].member.name));
         const Term hash = hash_of(chars_of(m, literal));
-        if (has_case(hash.integer()) &&
-            m.decide(equal(*string_equals(m, equals, std::array{string, literal}), int32(1))))
-            return hash;
+        if (has_case(hash.integer()) && decide_equal(m, string, literal)) return hash;
     }
     std::int64_t other = 0;
     while (has_case(other)) ++other;
@@ -148,13 +150,12 @@ Result find_node(Machine& m, const Callee& callee, Arguments a) {
     const Ref key = resolve(m, a[1]);
     if (key == 0 || !object(m, key).kind->is_string() || constant_text(chars_of(m, a[1]))) return declined;
     const Kind& node = m.resolver.kind(callee.result);
-    const Callee& equals = m.resolver.callee({"java/lang/String", "equals", "(Ljava/lang/Object;)Z"});
     const Ref table = resolve(m, get_field(m, require(m, a[0]), m.resolver.field(*callee.owner, "table")));
     for (std::int32_t at = 0; table != 0 && at < m.pick(object(m, table).length); ++at) {
         for (Term each = element_at(m, table, int32(at)); !each.is(0);
              each = get_field(m, require(m, each), m.resolver.field(node, "next"))) {
             const Term other = get_field(m, require(m, each), m.resolver.field(node, "key"));
-            if (m.decide(equal(*string_equals(m, equals, std::array{a[1], other}), int32(1)))) return each;
+            if (decide_equal(m, a[1], other)) return each;
         }
     }
     return int32(0);
@@ -182,12 +183,14 @@ Result become(Machine& m, Term string, Chars chars) {
     return done;
 }
 
+Chars part_of(Machine& m, const Chars& whole, Term start, Term count) {
+    check_string_index(m, is_range(start, count, whole.length));
+    return {m.settled(count), whole.elements.from(m.settled(start), m.settled(count))};
+}
+
 Result string_of_chars(Machine& m, const Callee& callee, Arguments a) {
     Chars chars = callee.parameters[0] == "[C" ? chars_in(m, require(m, a[1])) : chars_of(m, a[1]);
-    if (a.size() == 2) return become(m, a[0], std::move(chars));
-    check_string_index(m, is_range(a[2], a[3], chars.length));
-    const Term count = m.settled(a[3]);
-    return become(m, a[0], {count, chars.elements.from(m.settled(a[2]), count)});
+    return become(m, a[0], a.size() == 2 ? std::move(chars) : part_of(m, chars, a[2], a[3]));
 }
 
 Result intern(Machine& m, const Callee& /*callee*/, Arguments a) {
@@ -259,10 +262,7 @@ Result string_of_bytes(Machine& m, const Callee& callee, Arguments a) {
     if (!callee.method->access().is_public() || numbers % 2 == 1 || !keeps_ascii(m, callee, a)) return declined;
     const Object& array = used_array(m, require(m, a[1]));
     Chars chars{m.settled(array.length), elements_of(array)};
-    if (numbers == 2) {
-        check_string_index(m, is_range(a[2], a[3], chars.length));
-        chars = {m.settled(a[3]), chars.elements.from(m.settled(a[2]), m.settled(a[3]))};
-    }
+    if (numbers == 2) chars = part_of(m, chars, a[2], a[3]);
     return is_ascii(m, chars) ? become(m, a[0], std::move(chars)) : declined;
 }
 

@@ -1,10 +1,6 @@
 // What the JDK asks of the JVM. With one thread, a lock only counts and atomic operations are plain ones.
 
-#include <fmt/core.h>
-
 #include "calls.hpp"
-#include "fika/input/classfile/descriptor.hpp"
-#include "fika/support/base/strings.hpp"
 #include "heap.hpp"
 #include "inputs.hpp"
 #include "intrinsics.hpp"
@@ -12,13 +8,6 @@
 
 namespace fika::symbolic {
 namespace {
-
-Result skip(Machine& /*m*/, const Callee& /*callee*/, Arguments /*a*/) { return done; }
-
-template <int value>
-Result always(Machine& /*m*/, const Callee& callee, Arguments /*a*/) {
-    return number(sort_of(callee.result[0]), value);
-}
 
 Result array_copy(Machine& m, const Callee& /*callee*/, Arguments a) {
     const Ref from = require(m, a[0]);

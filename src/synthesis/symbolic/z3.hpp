@@ -1,8 +1,8 @@
 #pragma once
 
-#include <chrono>
 #include <memory>
 
+#include "fika/synthesis/symbolic/exploration.hpp"
 #include "model.hpp"
 
 namespace fika::symbolic {
@@ -12,8 +12,6 @@ enum class Satisfiable : std::uint8_t { no, yes, unknown };
 /// The only code that talks to Z3.
 class Z3 {
 public:
-    using Clock = std::chrono::steady_clock;
-
     Z3();
     ~Z3();
     Z3(const Z3&) = delete;

@@ -19,8 +19,10 @@ constexpr const char* first_source = R"(package p;
 public class Till {
     public static int share(int n) { return n == 7 ? 1 / (n - 7) : 0; }
     public static int narrow(byte b, char c) { return b + c; }
+    public static int round(int n) { return n; }
 })";
-constexpr const char* second_source = "package p; public class Till { public static int share(int n) { return 2; } }";
+constexpr const char* second_source = R"(package p; public class Till { public static int share(int n) { return 2; }
+    public static int round(long n) { return 0; } })";
 
 /// Two Gradle projects, each with a class `p.Till`.
 class TwoTills : public testing::Test {
@@ -50,6 +52,11 @@ TEST_F(TwoTills, AModuleChoosesAmongNamesakes) {
                                                                        HasSubstr(":second:p.Till.share(sym:int)")))));
     EXPECT_THROW(queries({":third:p.Till.share"}), InputError);
     EXPECT_THROW(queries({":shop:first:Till.share", ":second:Till.share"}), InputError);
+}
+
+TEST_F(TwoTills, MethodsWhoseTestsWouldShareAFileAreRefused) {
+    EXPECT_THROW(queries({":shop:first:Till.round", ":second:Till.round"}), InputError);
+    EXPECT_NO_THROW(queries({":shop:first:Till.round", ":second:Till.share"}));
 }
 
 TEST_F(TwoTills, AModuleChoosesAmongSitesOfOneName) {
@@ -84,6 +91,7 @@ TEST_F(TwoTills, ItCountsWhatTheJvmConfirmsAndWritesTheTests) {
     EXPECT_EQ(method.paths[method.findings[0]].exception, "java/lang/ArithmeticException");
     ASSERT_THAT(result.tests, ElementsAre(testing::Field(&worker::SourceFile::path, "p/TillSharePathsTest.java")));
     EXPECT_THAT(result.tests[0].text, HasSubstr("Till.share(7)"));
+    EXPECT_THAT(result.tests[0].text, testing::StartsWith("// Module: :shop:first\n"));
 }
 
 }  // namespace

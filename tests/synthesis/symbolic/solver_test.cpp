@@ -144,7 +144,7 @@ TEST(Z3, AllowsNoOtherValueThanJavaComputes) {
         conditions.push_back(!same_bits(sample.term, sample.value));
         if (conditions.back().is_constant()) continue;
         std::vector<Assignment> values;
-        const Satisfiable answer = z3.check(conditions, 30'000, Z3::Clock::time_point::max(), values);
+        const Satisfiable answer = z3.check(conditions, 30'000, Clock::time_point::max(), values);
         ASSERT_NE(answer, Satisfiable::yes) << java_text(sample.term);
         refuted += answer == Satisfiable::no ? 1 : 0;
     }
@@ -152,7 +152,7 @@ TEST(Z3, AllowsNoOtherValueThanJavaComputes) {
 }
 
 /// Factors a product of two large primes, with no bound on the work.
-Satisfiable ask_what_takes_ages(Z3::Clock::time_point end) {
+Satisfiable ask_what_takes_ages(Clock::time_point end) {
     Terms terms;
     const Term x = terms.variable({"x", 'J'}, 0);
     const Term y = terms.variable({"y", 'J'}, 0);
@@ -163,7 +163,7 @@ Satisfiable ask_what_takes_ages(Z3::Clock::time_point end) {
     return Z3().check(conditions, UINT32_MAX, end, values);
 }
 
-TEST(Z3, GivesUpAtItsDeadline) { EXPECT_EQ(ask_what_takes_ages(Z3::Clock::now()), Satisfiable::unknown); }
+TEST(Z3, GivesUpAtItsDeadline) { EXPECT_EQ(ask_what_takes_ages(Clock::now()), Satisfiable::unknown); }
 
 TEST(Z3, LeavesAnInterruptToTheProcess) {
     const process::InterruptScope scope;
@@ -172,13 +172,13 @@ TEST(Z3, LeavesAnInterruptToTheProcess) {
         std::this_thread::sleep_for(std::chrono::milliseconds(200));
         std::raise(SIGINT);
     });
-    EXPECT_EQ(ask_what_takes_ages(Z3::Clock::time_point::max()), Satisfiable::unknown);
+    EXPECT_EQ(ask_what_takes_ages(Clock::time_point::max()), Satisfiable::unknown);
     EXPECT_TRUE(process::interrupted());
 }
 
 TEST(Solver, AsksZ3OnlyWhereGuessingFailsAndOnlyOnce) {
     Terms terms;
-    Solver solver(terms, Bounds().query, Solver::Clock::time_point::max());
+    Solver solver(terms, Bounds().query, Clock::time_point::max());
     const Term x = terms.variable({"x"}, 0);
     const Term y = terms.variable({"y"}, 0);
     PathCondition path;

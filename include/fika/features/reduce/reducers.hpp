@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fika/features/reduce/search.hpp"
+#include "fika/input/source/structure.hpp"
 
 namespace fika::reduce {
 
@@ -16,7 +17,7 @@ void reduce_by_chunks(Search& search, ChunkSizes sizes);
 
 /// What the bytecode says of a declaration in a file that is being reduced.
 struct Declaration {
-    enum class Kind : std::uint8_t { type, method, field };
+    using Kind = source::Part::Kind;  ///< `type`, `method` or `field`.
 
     /// How much the files that are not being reduced depend on it.
     enum class Need : std::uint8_t {

@@ -36,7 +36,7 @@ public:
     virtual ~TrialRunner() = default;
 
     /// A lane is a slot for one trial at a time, and different lanes may be used at once. The outcome depends on the
-    /// variant alone.
+    /// variant alone. A run of the original files has all the time that it needs, and sets the deadline of the others.
     virtual Trial run(const Variant& variant, unsigned lane) = 0;
     /// Runs with nothing left over from other trials, and ignores the time limit.
     virtual Trial run_clean(const Variant& variant) = 0;

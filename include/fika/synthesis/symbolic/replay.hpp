@@ -2,7 +2,14 @@
 
 #include "fika/synthesis/symbolic/exploration.hpp"
 
+/// Comparing how a path ends with how its witness ends on a JVM.
 namespace fika::symbolic {
+
+/// Between what the path predicts and what the JVM did. Empty if there is none.
+std::string difference(const program::Program& program, const PathReport& path, const sequence::SequenceRun& run);
+
+/// For a path that predicts nothing: it returns or throws as the run did. False if the run is no good as a test.
+bool take_ending(PathReport& path, const sequence::SequenceRun& run, const program::Program& program);
 
 /// The probes that `replay` needs to see a path pass the goal.
 worker::ProbePlan probes_for(const std::optional<Goal>& goal);
