@@ -1,6 +1,6 @@
 # Run with `cmake -P`. Has Maven build the runtime, and writes SOURCE, which holds its two jars between the symbols
 # fika_<name>_jar and fika_<name>_jar_end. INPUTS lists the files that the jars are made from, and JARS may name a
-# folder that holds them already.
+# folder that holds them already. The third jar, the Maven extension, is copied to EXTENSION.
 
 if(NOT JARS)
     # The jars are kept under the digest of their inputs, so that all build folders share one run of Maven.
@@ -43,3 +43,4 @@ endfunction()
 embed(worker runtime.jar)
 embed(junit runtime-junit.jar)
 file(WRITE ${SOURCE} "${text}")
+file(COPY_FILE ${JARS}/runtime-maven.jar ${EXTENSION})

@@ -1,5 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- All the Java that runs inside the user's JVM. embed.cmake links the two jars into the executable. -->
+<!-- All the Java that runs inside the user's JVM. embed.cmake links two jars into the executable.
+     The third jar is the Maven extension of integrations/maven. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>fika</groupId>
@@ -12,6 +13,7 @@
     <!-- With a fixed date, the same sources and javac give the same bytes. -->
     <project.build.outputTimestamp>2000-01-01T00:00:00Z</project.build.outputTimestamp>
     <output>${project.basedir}/target</output>
+    <extension>${project.basedir}/../integrations/maven/src/main</extension>
   </properties>
 
   <dependencies>
@@ -25,6 +27,13 @@
       <groupId>junit</groupId>
       <artifactId>junit</artifactId>
       <version>4.13.2</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- For the Maven extension, which meets the user's own Maven. -->
+    <dependency>
+      <groupId>org.apache.maven</groupId>
+      <artifactId>maven-core</artifactId>
+      <version>3.9.11</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -42,6 +51,17 @@
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.3.1</version>
+        <executions>
+          <execution>
+            <id>maven-extension</id>
+            <goals><goal>copy-resources</goal></goals>
+            <phase>prepare-package</phase>
+            <configuration>
+              <resources><resource><directory>${extension}/resources</directory></resource></resources>
+              <outputDirectory>${output}/maven-extension</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
@@ -62,6 +82,15 @@
             <configuration>
               <compileSourceRoots>${project.basedir}/src/minimal-junit/java</compileSourceRoots>
               <outputDirectory>${output}/minimal-junit</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>maven-extension</id>
+            <goals><goal>compile</goal></goals>
+            <phase>prepare-package</phase>
+            <configuration>
+              <compileSourceRoots>${extension}/java</compileSourceRoots>
+              <outputDirectory>${output}/maven-extension</outputDirectory>
             </configuration>
           </execution>
         </executions>
@@ -86,6 +115,14 @@
             <configuration>
               <classesDirectory>${output}/minimal-junit</classesDirectory>
               <classifier>junit</classifier>
+            </configuration>
+          </execution>
+          <execution>
+            <id>maven-extension</id>
+            <goals><goal>jar</goal></goals>
+            <configuration>
+              <classesDirectory>${output}/maven-extension</classesDirectory>
+              <classifier>maven</classifier>
             </configuration>
           </execution>
         </executions>
@@ -128,8 +165,12 @@
         <artifactId>spotless-maven-plugin</artifactId>
         <version>2.44.5</version>
         <configuration>
+          <baseDir>${project.basedir}/..</baseDir>
           <java>
-            <includes><include>src/*/java/**/*.java</include></includes>
+            <includes>
+              <include>runtime/src/*/java/**/*.java</include>
+              <include>integrations/*/src/*/java/**/*.java</include>
+            </includes>
             <palantirJavaFormat><version>2.71.0</version></palantirJavaFormat>
           </java>
         </configuration>

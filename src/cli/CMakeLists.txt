@@ -4,4 +4,3 @@ target_compile_definitions(fika_cli PRIVATE FIKA_VERSION="${PROJECT_VERSION}")
 
 add_executable(fika-api-finder main.cpp)
 target_link_libraries(fika-api-finder PRIVATE fika_cli fika_warnings)
-add_dependencies(fika-api-finder maven_extension)

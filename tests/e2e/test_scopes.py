@@ -101,6 +101,14 @@ def scopes_and_calls(checkout, top, output):
     return scopes, {site["caller"]: site["dependency"] for site in document["callSites"]}
 
 
+def assert_an_edit_outdates_app(build_file, top, output):
+    build_file.write_text(build_file.read_text() + "\n")
+    summary = json.loads(fika("analyze", top, "--format", "json", "--sites-only", cwd=output).stdout)
+    app = next(module for module in summary["modules"] if module["name"] == "app")
+    assert {each["scope"] for each in app["dependencies"]} == {"unknown"}
+    assert "no-classpath" in (output / "call_sites.json").read_text()
+
+
 def test_the_maven_extension_describes_every_module(tmp_path):
     extension = SHARE / "fika-classpath.jar"
     command = ["mvn", "--batch-mode", "--quiet", "test-compile", "-Dout=made", f"-Dmaven.ext.class.path={extension}"]
@@ -121,6 +129,7 @@ def test_the_maven_extension_describes_every_module(tmp_path):
     }
     assert calls == {"App.run()": f"{TEXT}:1.10.0", "Core.run()": f"{TEXT}:1.9"}
     assert not any(SECRET in file.read_text() for file in checkout.rglob("fika-classpath.txt"))
+    assert_an_edit_outdates_app(checkout / "core/pom.xml", checkout, tmp_path)
 
 
 def test_the_init_script_describes_source_sets_and_projects_anywhere(tmp_path):
@@ -145,3 +154,4 @@ def test_the_init_script_describes_source_sets_and_projects_anywhere(tmp_path):
         "text": {},
     }
     assert calls == {"Client.run()": GSON, "Core.run()": f"{TEXT}:1.9"}
+    assert_an_edit_outdates_app(checkout / "top/core/build.gradle", checkout / "top", tmp_path)

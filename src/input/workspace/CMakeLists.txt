@@ -1,6 +1,5 @@
 fika_module(workspace USES base archive LIBRARIES third_party::json third_party::pugixml)
 
-# So that an executable that is not installed also finds the script and the extension.
+# So that an executable that is not installed also finds the script.
 configure_file(${PROJECT_SOURCE_DIR}/share/fika-classpath.init.gradle
                ${PROJECT_BINARY_DIR}/share/fika-api-finder/fika-classpath.init.gradle COPYONLY)
-add_subdirectory(${PROJECT_SOURCE_DIR}/integrations/maven ${PROJECT_BINARY_DIR}/integrations/maven)

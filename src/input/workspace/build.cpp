@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "coverage_data.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/hash_map.hpp"
 #include "layout.hpp"

@@ -1,6 +1,7 @@
 #include "fika/input/workspace/classpath.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 
 #include "fika/input/workspace/local_stores.hpp"
@@ -12,61 +13,36 @@
 namespace fika::workspace {
 namespace {
 
-class Expander {
-public:
-    explicit Expander(const Context& context) : context_(context), stores_(".", context.limits) {}
+/// An argument file for `java` has the flag before the list.
+std::string_view without_flag(std::string_view line) {
+    const std::string_view word = line.substr(0, line.find_first_of(" \t="));
+    const bool is_flag = word == "-cp" || word == "-classpath" || word == "--class-path";
+    return is_flag ? line.substr(std::min(word.size() + 1, line.size())) : line;
+}
 
-    void add_option(std::string_view option) {
-        for (const std::string& element : split_classpath(option)) {
-            if (element.starts_with('@') && !is_present(element)) {
-                add_file(element.substr(1));
-            } else {
-                add(element, {});
-            }
-        }
-    }
+/// A relative element that the working folder lacks may lie in `beside`, the folder of the file that lists it.
+std::vector<Path> expand_element(const std::string& element, const Path& beside, const LocalStores& stores,
+                                 Diagnostics& diagnostics) {
+    Path path = element;
+    if (element.starts_with("~/")) path = Path(environment_variable("HOME").value_or("~")) / element.substr(2);
+    const bool wildcard = path.filename() == "*" || path.filename() == "*.jar";
+    if (wildcard) path = path.has_parent_path() ? path.parent_path() : ".";
+    if (!is_present(path) && is_present(beside / path)) path = beside / path;
+    if (!wildcard) return {stores.locate(path)};
+    std::vector<Path> jars = files_with_extension(path, ".jar");
+    if (jars.empty()) diagnostics.add("missing-dependency", element, "no jar matches; check the path");
+    return jars;
+}
 
-    std::vector<Path> take() { return std::move(elements_); }
-
-private:
-    void add_file(const Path& file) {
-        const std::vector<ListItem> items = read_list_file(file, context_.limits);
-        if (items.empty()) {
-            context_.diagnostics.add("empty-classpath", file, "it lists nothing; check the command that wrote it");
-        }
-        for (const ListItem& item : items) {
-            for (const std::string& element : split_classpath(without_flag(item.text)))
-                add(element, file.parent_path());
-        }
-    }
-
-    /// An argument file for `java` has the flag before the list.
-    static std::string_view without_flag(std::string_view line) {
-        const std::string_view word = line.substr(0, line.find_first_of(" \t="));
-        const bool is_flag = word == "-cp" || word == "-classpath" || word == "--class-path";
-        return is_flag ? line.substr(std::min(word.size() + 1, line.size())) : line;
-    }
-
-    /// A relative element that the working folder lacks may lie in `beside`, the folder of the file that lists it.
-    void add(const std::string& element, const Path& beside) {
-        Path path = element;
-        if (element.starts_with("~/")) path = Path(environment_variable("HOME").value_or("~")) / element.substr(2);
-        const bool wildcard = path.filename() == "*" || path.filename() == "*.jar";
-        if (wildcard) path = path.has_parent_path() ? path.parent_path() : ".";
-        if (!is_present(path) && is_present(beside / path)) path = beside / path;
-        if (!wildcard) {
-            elements_.push_back(stores_.locate(path));
-            return;
-        }
-        const std::vector<Path> jars = files_with_extension(path, ".jar");
-        elements_.insert(elements_.end(), jars.begin(), jars.end());
-        if (jars.empty()) context_.diagnostics.add("missing-dependency", element, "no jar matches; check the path");
-    }
-
-    const Context& context_;
-    LocalStores stores_;
-    std::vector<Path> elements_;
-};
+std::vector<std::string> elements_in_file(const Path& file, const Context& context) {
+    std::vector<std::string> elements;
+    const std::vector<ListItem> items = read_list_file(file, context.limits);
+    if (items.empty())
+        context.diagnostics.add("empty-classpath", file, "it lists nothing; check the command that wrote it");
+    for (const ListItem& item : items)
+        std::ranges::move(split_classpath(without_flag(item.text)), std::back_inserter(elements));
+    return elements;
+}
 
 /// An element of the class path: a file or folder, or an entry in an archive.
 struct Element {
@@ -91,15 +67,7 @@ const char* wrong_kind(const Path& file) {
 /// Null, with a diagnostic, if `open` fails.
 template <typename Open>
 archive::SharedContainer open_or_report(const Context& context, const Open& open) {
-    try {
-        return open();
-    } catch (const LimitError&) {
-        throw;
-    } catch (const InputError& error) {
-        context.diagnostics.add("unreadable-dependency", error.location(),
-                                error.cause() + "; its classes count as missing");
-        return nullptr;
-    }
+    return read_or_report(context.diagnostics, "unreadable-dependency", "its classes count as missing", open);
 }
 
 bool is_usable(const Element& element, const Context& context) {
@@ -118,9 +86,16 @@ bool is_usable(const Element& element, const Context& context) {
 }  // namespace
 
 std::vector<Path> expand_classpath(std::string_view option, const Context& context) {
-    Expander expander(context);
-    expander.add_option(option);
-    return expander.take();
+    const LocalStores stores(".", context.limits);
+    std::vector<Path> paths;
+    for (const std::string& part : split_classpath(option)) {
+        const bool names_file = part.starts_with('@') && !is_present(part);
+        const Path file = names_file ? part.substr(1) : "";
+        for (const std::string& element : names_file ? elements_in_file(file, context) : std::vector{part}) {
+            append(paths, expand_element(element, file.parent_path(), stores, context.diagnostics));
+        }
+    }
+    return paths;
 }
 
 OpenedElements open_classpath(const std::vector<Path>& elements, archive::Opener& opener, const Context& context) {

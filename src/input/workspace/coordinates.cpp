@@ -89,11 +89,9 @@ public:
     explicit Memo(const Limits& limits) : limits_(limits) {}
 
     const Identity& identity(const archive::ClassRoot& root) {
-        auto found = identities_.find({root.container, root.prefix});
-        if (found == identities_.end()) {
-            found = identities_.emplace(Key(root.container, root.prefix), identify(root, limits_)).first;
-        }
-        return found->second;
+        const auto [place, is_new] = identities_.try_emplace({root.container, root.prefix});
+        if (is_new) place->second = identify(root, limits_);
+        return place->second;
     }
 
     const Bundle& bundle(const archive::ClassRoot& root) {

@@ -1,10 +1,9 @@
-#include "coverage_data.hpp"
-
 #include <algorithm>
 #include <array>
 
 #include "fika/support/base/ascii.hpp"
 #include "fika/support/base/strings.hpp"
+#include "layout.hpp"
 #include "paths.hpp"
 
 namespace fika::workspace {
@@ -43,7 +42,7 @@ std::vector<Path> find_exec_files(const ModuleLayout& module, Diagnostics& diagn
     std::vector<Path> files = module.exec_files;
     for (const Path& path : list_folder(module.output)) {
         if (has_extension(path, ".exec")) files.push_back(path);
-        if (is_about_coverage(path)) std::ranges::copy(files_with_extension(path, ".exec"), std::back_inserter(files));
+        if (is_about_coverage(path)) append(files, files_with_extension(path, ".exec"));
     }
     keep_first_of_each(files);
     std::erase_if(files, [&](const Path& file) {

@@ -1,5 +1,7 @@
 #include "description.hpp"
 
+#include <cstdint>
+
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
 #include "paths.hpp"
@@ -16,6 +18,20 @@ Scope scope_of_section(std::string_view class_path) {
     if (class_path == "runtime") return Scope::runtime;
     if (class_path == "compile") return Scope::provided;
     return class_path == "test" ? Scope::test : Scope::unknown;
+}
+
+/// `stated` is a checksum and a path. The checksum is Java's `String.hashCode`, which both build tools have at hand.
+/// Dates would not do, since a later job of a CI pipeline checks the files out again.
+bool has_been_edited(const Module& module, std::string_view stated) {
+    const std::size_t space = stated.find(' ');
+    const Path file = place_in(module, stated.substr(space + 1));
+    if (!is_file(file)) return false;
+    const Buffer bytes = map_file(file);
+    std::uint32_t checksum = 0;
+    for (const char byte : bytes.view()) {
+        if (byte != '\r') checksum = checksum * 31 + static_cast<unsigned char>(byte);
+    }
+    return stated.substr(0, space) != std::to_string(static_cast<std::int32_t>(checksum));
 }
 
 void add_fact(ModuleLayout& layout, std::string_view key, std::string_view value) {
@@ -51,6 +67,7 @@ std::vector<Path> read_description(const Path& file, ModuleLayout& layout, const
     layout.module.knows_class_path = true;
     std::vector<Path> others;
     Scope scope = Scope::unknown;
+    bool is_outdated = false;
     for (const std::string_view line : split(text, '\n')) {
         if (!line.starts_with('#')) {
             if (!trim(line).empty()) add_element(layout, trim(line), scope, stores);
@@ -59,8 +76,13 @@ std::vector<Path> read_description(const Path& file, ModuleLayout& layout, const
             const std::string_view value = trim(line.substr(colon + 1));
             if (key == "classpath") scope = scope_of_section(value);
             if (key == "module") add_folder(others, place_in(layout.module, value));
+            if (key == "build-file") is_outdated = is_outdated || has_been_edited(layout.module, value);
             add_fact(layout, key, value);
         }
+    }
+    if (is_outdated) {
+        layout.module.knows_class_path = false;
+        for (Dependency& dependency : layout.module.class_path) dependency.scope = Scope::unknown;
     }
     return others;
 }

@@ -4,10 +4,10 @@
 #include <fmt/core.h>
 
 #include "description.hpp"
+#include "fika/support/base/ascii.hpp"
 #include "fika/support/base/strings.hpp"
 #include "layout.hpp"
 #include "paths.hpp"
-#include "siblings.hpp"
 
 namespace fika::workspace {
 namespace {
@@ -23,10 +23,7 @@ Path description_of(const Path& folder) { return folder / "build" / description_
 
 /// Gradle's own rule: the nearest folder with a settings script.
 Path gradle_root(const Path& folder) {
-    for (Path above = folder; above.has_relative_path(); above = above.parent_path()) {
-        if (has_script(above, "settings")) return above;
-    }
-    return folder;
+    return nearest_folder(folder, [](const Path& above) { return has_script(above, "settings"); }).value_or(folder);
 }
 
 bool may_hold_projects(const Path& folder) {
@@ -78,6 +75,47 @@ bool is_extra_source_set(const std::string& name) {
     return stem != "main" && stem != "java" && stem != "jdk" && name != "kotlin" && name != "groovy" && name != "scala";
 }
 
+/// Where the Android plugin has javac and Kotlin put their classes, in a folder for each variant.
+constexpr const char* android_outputs[] = {"intermediates/javac", "intermediates/built_in_kotlinc",
+                                           "tmp/kotlin-classes"};
+
+std::vector<Path> android_classes(const Path& output, const std::string& variant) {
+    std::vector<Path> classes;
+    for (const std::string_view compiler : android_outputs) {
+        const Path folder = output / compiler / variant;
+        if (compiler.starts_with("tmp/")) {
+            add_folder(classes, folder);
+            continue;
+        }
+        // Newer plugins put the name of the task in between.
+        for (const Path& task : list_folder(folder))
+            add_folder(classes, task.filename() == "classes" ? task : task / "classes");
+    }
+    return classes;
+}
+
+/// Variants repeat each other's classes, so one counts: the first by name that has unit tests, or else the first.
+void add_android_variant(ModuleLayout& layout) {
+    std::set<std::string> variants;
+    for (const char* compiler : android_outputs) {
+        for (const Path& folder : list_folder(layout.output / compiler)) variants.insert(folder.filename());
+    }
+    if (variants.empty()) return;
+    const auto tested =
+        std::ranges::find_if(variants, [&](const std::string& name) { return variants.contains(name + "UnitTest"); });
+    const std::string& variant = tested == variants.end() ? *variants.begin() : *tested;
+    const std::string tests = variant + "UnitTest";
+    Module& module = layout.module;
+    module.classes = android_classes(layout.output, variant);
+    module.test_classes = android_classes(layout.output, tests);
+    layout.exec_files = files_with_extension(layout.output / "outputs/unit_test_code_coverage" / tests, ".exec");
+    // The variant `freeDebug` has the source sets `free`, `debug` and `freeDebug`.
+    for (const Path& set : list_folder(module.folder / "src")) {
+        const std::string name = set.filename();
+        if (contains(lower_case(variant), lower_case(name))) add_usual_sources(module.sources, module.folder, name);
+    }
+}
+
 /// Adds the projects that its description names to `listed`.
 ModuleLayout describe_project(const Path& folder, const Path& root, std::vector<Path>& listed,
                               const LocalStores& stores, const Context& context) {
@@ -98,6 +136,7 @@ ModuleLayout describe_project(const Path& folder, const Path& root, std::vector<
             if (is_extra_source_set(set.filename())) add_usual_source_set(layout, set.filename());
         }
     }
+    if (module.classes.empty() && module.test_classes.empty()) add_android_variant(layout);
     add_usual_sources(module.sources, folder, "main");
     add_usual_sources(module.test_sources, folder, "test");
     for (const char* generated : {"generated/sources", "generated/source", "generated/ksp", "generated-src"}) {
@@ -109,10 +148,11 @@ ModuleLayout describe_project(const Path& folder, const Path& root, std::vector<
 /// The project that may have made an element of a class path. That is how those of included builds are found.
 std::optional<Path> project_around(const Path& element) {
     if (contains(element.native(), "/files-2.1/")) return std::nullopt;
-    for (Path above = element.parent_path(); above.has_relative_path(); above = above.parent_path()) {
-        if (is_file(description_of(above)) || has_script(above, "build")) return resolved(above);
-    }
-    return std::nullopt;
+    const auto is_project = [](const Path& above) {
+        return is_file(description_of(above)) || has_script(above, "build");
+    };
+    const std::optional<Path> folder = nearest_folder(element.parent_path(), is_project);
+    return folder ? std::optional(resolved(*folder)) : std::nullopt;
 }
 
 /// The projects in `folders`, those that the root lists, and those on their class paths.

@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "fika/input/archive/container.hpp"
-#include "fika/support/base/error.hpp"
 #include "paths.hpp"
 
 namespace fika::workspace {
@@ -58,14 +57,10 @@ std::vector<Dependency> packaged_libraries(const Path& folder, const Context& co
     // The archives of earlier versions stay until the next clean.
     std::ranges::stable_sort(files, std::greater(), modified);
     for (const Path& file : files) {
-        try {
-            if (auto libraries = libraries_in(file, context.limits); !libraries.empty()) return libraries;
-        } catch (const LimitError&) {
-            throw;
-        } catch (const InputError& error) {
-            context.diagnostics.add("unreadable-dependency", error.location(),
-                                    error.cause() + "; any libraries in it count as missing");
-        }
+        auto libraries =
+            read_or_report(context.diagnostics, "unreadable-dependency", "any libraries in it count as missing",
+                           [&] { return libraries_in(file, context.limits); });
+        if (!libraries.empty()) return libraries;
     }
     return {};
 }

@@ -40,6 +40,20 @@ bool is_gradle_project(const Path& folder);
 Layout find_maven_layout(const Path& folder, const Context& context);
 Layout find_gradle_layout(const Path& folder, const Context& context);
 
+/// Whether an element of a class path is a module's own output: in place, installed, copied or packed.
+bool is_output_of(const ModuleLayout& owner, const Path& element, const Limits& limits);
+
+/// Whether that output is the module's tests or test fixtures.
+bool is_test_output_of(const ModuleLayout& owner, const Path& element);
+
+/// The modules that were asked for, then those that they use. On their class paths, the output of another module
+/// becomes its class folders, and each element is listed once, with one scope.
+std::vector<ModuleLayout> link_modules(std::vector<ModuleLayout> modules, const Limits& limits);
+
+/// Gives each module the most exact data that is left of each run of its tests: `.exec`, else XML, else HTML.
+/// Returns the aggregate reports that add to that.
+std::vector<Path> find_coverage_data(std::vector<ModuleLayout>& modules, Diagnostics& diagnostics);
+
 /// A command that runs `arguments` in `root` with the project's wrapper script, or else with `program`.
 std::string tool_command(const Path& root, std::string_view wrapper, std::string_view program,
                          std::string_view arguments);

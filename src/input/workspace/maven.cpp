@@ -8,7 +8,6 @@
 #include "fika/support/base/strings.hpp"
 #include "maven_classpath.hpp"
 #include "paths.hpp"
-#include "siblings.hpp"
 
 namespace fika::workspace {
 namespace {
@@ -61,10 +60,7 @@ std::vector<ReactorModule> read_enclosing_reactor(const Path& file, PomReader& r
 
 /// The nearest folder with `.mvn/`, from which Maven takes its options.
 Path options_folder(const Path& folder) {
-    for (Path above = folder; above.has_relative_path(); above = above.parent_path()) {
-        if (is_folder(above / ".mvn")) return above;
-    }
-    return folder;
+    return nearest_folder(folder, [](const Path& above) { return is_folder(above / ".mvn"); }).value_or(folder);
 }
 
 bool has_changed_since(const Pom& pom, const Path& record) {
@@ -232,16 +228,14 @@ private:
         // The modules that it uses only through others are known from the POMs, even where the jars are not.
         for (const Path& folder : complete ? std::vector<Path>() : *module.layout.module.uses) {
             const ReactorModule* used = module_at(folder / "pom.xml");
-            if (used != nullptr && !is_on(record.elements, *used)) record.elements.push_back({used->pom.classes});
+            const auto is_its_output = [&](const Path& path) {
+                return is_output_of(used->layout, path, context_.limits);
+            };
+            if (used != nullptr && std::ranges::none_of(record.elements, is_its_output, &Dependency::path))
+                record.elements.push_back({used->pom.classes});
         }
         module.layout.module.class_path = std::move(record.elements);
         module.layout.module.knows_class_path = complete;
-    }
-
-    [[nodiscard]] bool is_on(const std::vector<Dependency>& class_path, const ReactorModule& module) const {
-        return std::ranges::any_of(class_path, [&](const Dependency& element) {
-            return is_output_of(module.layout, element.path, context_.limits);
-        });
     }
 
     /// Gives a declared dependency its scope, and adds it if it is missing. Returns whether it was there.

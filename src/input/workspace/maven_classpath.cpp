@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "description.hpp"
-#include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
 #include "layout.hpp"
@@ -51,18 +50,10 @@ std::optional<std::string> recorded_root(const std::vector<std::string>& element
 }
 
 /// Nothing if the file records no class path.
-std::optional<std::vector<std::string>> read_record(const Path& file, const Pom& pom, const Context& context) {
-    try {
-        if (file.filename() == description_file_name)
-            return split_classpath(trim(read_text_file(file, context.limits)));
-        std::vector<std::string> elements = read_report(file, pom);
-        if (!elements.empty()) return elements;
-    } catch (const LimitError&) {
-        throw;
-    } catch (const InputError& error) {
-        context.diagnostics.add("unreadable-classpath", error.location(), error.cause() + "; it is passed over");
-    }
-    return std::nullopt;
+std::optional<std::vector<std::string>> read_record(const Path& file, const Pom& pom, const Limits& limits) {
+    if (file.filename() == description_file_name) return split_classpath(trim(read_text_file(file, limits)));
+    std::vector<std::string> elements = read_report(file, pom);
+    return elements.empty() ? std::nullopt : std::optional(std::move(elements));
 }
 
 std::vector<Dependency> locate_elements(const std::vector<std::string>& elements, const Pom& pom, const Path& root,
@@ -102,7 +93,8 @@ RecordedClasspath find_maven_classpath(const Pom& pom, const Path& root, const L
 
     RecordedClasspath partial;
     for (const Path& record : records) {
-        const auto elements = read_record(record, pom, context);
+        const auto elements = read_or_report(context.diagnostics, "unreadable-classpath", "it is passed over",
+                                             [&] { return read_record(record, pom, context.limits); });
         if (!elements) continue;
         RecordedClasspath classpath{locate_elements(*elements, pom, root, stores), record};
         if (std::ranges::none_of(classpath.elements, is_missing_jar)) return classpath;

@@ -31,6 +31,13 @@ std::vector<Path> files_with_extension(const Path& folder, std::string_view lowe
     return files;
 }
 
+std::optional<Path> nearest_folder(Path folder, const std::function<bool(const Path&)>& test) {
+    for (; folder.has_relative_path(); folder = folder.parent_path()) {
+        if (test(folder)) return folder;
+    }
+    return std::nullopt;
+}
+
 void add_folder(std::vector<Path>& folders, const Path& folder) {
     if (!is_folder(folder)) return;
     Path found = resolved(folder);

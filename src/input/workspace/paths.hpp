@@ -1,10 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "fika/support/base/diagnostics.hpp"
+#include "fika/support/base/error.hpp"
 #include "fika/support/base/files.hpp"
 #include "fika/support/platform/environment.hpp"
 
@@ -19,6 +22,23 @@ Path resolved(const Path& path);
 bool is_present(const Path& path);
 bool has_extension(const Path& path, std::string_view lower_case_extension);
 std::vector<Path> files_with_extension(const Path& folder, std::string_view lower_case_extension);
+
+/// The nearest of `folder` and the folders above it that passes the test.
+std::optional<Path> nearest_folder(Path folder, const std::function<bool(const Path&)>& test);
+
+/// The result of `read`. If its file is unreadable, an empty result and a diagnostic that ends in `consequence`.
+template <typename Read>
+auto read_or_report(Diagnostics& diagnostics, const char* code, const char* consequence, const Read& read)
+    -> decltype(read()) {
+    try {
+        return read();
+    } catch (const LimitError&) {
+        throw;
+    } catch (const InputError& error) {
+        diagnostics.add(code, error.location(), error.cause() + "; " + consequence);
+        return {};
+    }
+}
 
 /// Adds a folder that exists and is not listed yet.
 void add_folder(std::vector<Path>& folders, const Path& folder);

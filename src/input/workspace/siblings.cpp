@@ -1,10 +1,9 @@
-#include "siblings.hpp"
-
 #include <algorithm>
 #include <utility>
 
 #include "fika/support/base/hash_map.hpp"
 #include "fika/support/base/strings.hpp"
+#include "layout.hpp"
 #include "paths.hpp"
 
 namespace fika::workspace {

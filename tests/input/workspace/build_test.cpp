@@ -528,6 +528,38 @@ TEST_F(Builds, ADescriptionThatSaysItIsUnresolvedAsksForAnother) {
     EXPECT_THAT(build.classpath_command, HasSubstr("fikaClasspath"));
 }
 
+TEST_F(Builds, ADescriptionIsOutdatedOnceABuildFileHasOtherText) {
+    // In Java, "hello\n".hashCode() is -1220935304.
+    write({{"build.gradle", "hello\r\n"},
+           {"a.jar", ""},
+           {"build/classes/java/main/A.class", ""},
+           {"build/fika-classpath.txt", "# build-file: -1220935304 build.gradle\n# classpath: test\na.jar\n"}});
+    age("build/fika-classpath.txt", 1);
+    EXPECT_TRUE(find().modules.at(0).knows_class_path);
+    EXPECT_THAT(scopes(find().modules.at(0)), ElementsAre("a.jar test"));
+
+    write({{"build.gradle", "edited"}});
+    EXPECT_THAT(find().classpath_command, HasSubstr("fikaClasspath"));
+    EXPECT_THAT(scopes(find().modules.at(0)), ElementsAre("a.jar unknown"));
+}
+
+TEST_F(Builds, OfAnAndroidProjectTheTestedVariantCounts) {
+    const std::string javac = "build/intermediates/javac/paidDebug/compilePaidDebugJavaWithJavac/classes";
+    const std::string kotlin = "build/tmp/kotlin-classes/paidDebug";
+    const std::string tests = "build/intermediates/javac/paidDebugUnitTest/classes";
+    const std::string exec = "build/outputs/unit_test_code_coverage/paidDebugUnitTest/testPaidDebugUnitTest.exec";
+    write({{"build.gradle", ""}, {exec, "data"}, {"build/intermediates/javac/freeDebug/classes/A.class", ""}});
+    for (const std::string& folder : {javac, kotlin, tests}) write({{folder + "/A.class", ""}});
+    for (const std::string set : {"main", "debug", "free", "paid"}) write({{"src/" + set + "/java/A.java", ""}});
+    const Module module = find().modules.at(0);
+    EXPECT_THAT(names(module.classes), ElementsAre(javac, kotlin));
+    EXPECT_THAT(names(module.test_classes), ElementsAre(tests));
+    EXPECT_THAT(names(module.sources),
+                testing::UnorderedElementsAre("src/main/java", "src/debug/java", "src/paid/java"));
+    EXPECT_THAT(names(module.coverage), ElementsAre(exec));
+    EXPECT_FALSE(module.knows_class_path);
+}
+
 TEST_F(Builds, WithoutTheInitScriptSourceSetsAreToldByTheirNamesAndResults) {
     write({{"build.gradle", ""}, {"build/test-results/smoke/TEST-A.xml", ""}});
     for (const std::string set : {"main", "client", "java11", "test", "integrationTest", "smoke"}) {

@@ -1,8 +1,13 @@
 package fika.maven;
 
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.project.DefaultDependencyResolutionRequest;
 import org.apache.maven.project.DependencyResolutionException;
@@ -26,7 +31,7 @@ final class Description {
         this.project = project;
     }
 
-    List<String> lines(ProjectDependenciesResolver resolver) {
+    List<String> lines(ProjectDependenciesResolver resolver) throws IOException {
         lines.add("# name: " + project.getArtifactId());
         lines.add("# encoding: " + encoding());
         addFolder("output", project.getBuild().getDirectory());
@@ -35,9 +40,11 @@ final class Description {
         project.getCompileSourceRoots().forEach(folder -> addFolder("sources", folder));
         project.getTestCompileSourceRoots().forEach(folder -> addFolder("test-sources", folder));
         if (project.getCollectedProjects() != null) {
-            project.getCollectedProjects().forEach(module -> addFolder("module", module.getBasedir().getPath()));
+            project.getCollectedProjects()
+                    .forEach(module -> addFolder("module", module.getBasedir().getPath()));
         }
         collectJars(resolve(resolver).getDependencyGraph());
+        addBuildFiles();
         addClassPath("runtime", "compile|runtime");
         addClassPath("compile", "compile|provided|system|compile-only");
         addClassPath("test", "(?!compile-only).*");
@@ -51,7 +58,8 @@ final class Description {
             return compiler.getChild("encoding").getValue();
         }
         String key = "project.build.sourceEncoding";
-        return session.getUserProperties().getProperty(key, project.getProperties().getProperty(key, ""));
+        return session.getUserProperties()
+                .getProperty(key, project.getProperties().getProperty(key, ""));
     }
 
     /** Asks Maven's own resolver. The files of other modules are left out, since they may not be built yet. */
@@ -73,6 +81,27 @@ final class Description {
                 jars.add(node.getDependency());
             }
             collectJars(node);
+        }
+    }
+
+    /** The POMs of this module, of those that it uses, and of their parents in the checkout. */
+    private void addBuildFiles() throws IOException {
+        Set<Path> poms = new LinkedHashSet<>();
+        collectPoms(project, poms);
+        jars.forEach(jar -> collectPoms(module(jar.getArtifact()), poms));
+        for (Path pom : poms) {
+            String text = new String(Files.readAllBytes(pom), StandardCharsets.ISO_8859_1);
+            lines.add("# build-file: " + text.replace("\r", "").hashCode() + " " + spell(pom.toString()));
+        }
+    }
+
+    private static void collectPoms(MavenProject module, Set<Path> poms) {
+        for (MavenProject at = module; at != null && at.getBasedir() != null; at = at.getParent()) {
+            // Not getFile(), which plugins point at a generated POM.
+            Path pom = at.getBasedir().toPath().resolve("pom.xml");
+            if (Files.isRegularFile(pom)) {
+                poms.add(pom);
+            }
         }
     }
 
