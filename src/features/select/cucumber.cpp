@@ -1,4 +1,3 @@
-#include "class_facts.hpp"
 #include "dependences.hpp"
 #include "fika/support/base/text.hpp"
 #include "fika/support/vcs/contents.hpp"
@@ -17,6 +16,7 @@ struct FeatureFile {
     std::string resource;
     std::string text;
     program::ModuleId module;
+    program::ArtifactId artifact;
 };
 
 enum class RunsScenarios : std::uint8_t { no, among_others, only };
@@ -85,6 +85,7 @@ public:
             graph_.link(shared_, graph_.members(*test.type), Via::fixture);
             return runs == RunsScenarios::only;
         });
+        for (Scenario& scenario : deps_.suite.scenarios) scenario.runners = runners_of(scenario);
     }
 
 private:
@@ -97,6 +98,18 @@ private:
         std::string_view tags;
         Node node;
     };
+
+    /// A module that has glue can run its features without a runner. Those of any other are there for others to run.
+    [[nodiscard]] std::vector<const Class*> runners_of(const Scenario& scenario) const {
+        std::vector<const Class*> runners = deps_.suite.runners;
+        if (!scenario.artifact) return runners;
+        const program::Program& view = deps_.program.from_tests_of(scenario.module);
+        if (std::ranges::none_of(glue_, [&](const Class* glue) { return view.sees(*glue); })) return runners;
+        std::erase_if(runners, [&](const Class* runner) {
+            return runner->module() != scenario.module && !deps_.program.from(*runner).sees(scenario.artifact);
+        });
+        return runners;
+    }
 
     void read_glue(const Class& type) {
         const std::size_t first = nodes_.size();
@@ -198,12 +211,14 @@ private:
                 if (original == files.end()) original = std::ranges::find_if(files, is_original, &FeatureFile::path);
                 if (original != files.end()) {
                     original->resource = entry.name;
+                    if (!original->artifact) original->artifact = program::ArtifactId(at);
                     if (!original->module) original->module = artifact.module;
                 } else if (std::ranges::none_of(deps_.scope.changes, is_original, &Change::path)) {
                     files.push_back({{},
                                      std::string(entry.name),
                                      decode_text(artifact.root.container->read(entry, limit).view()).utf8,
-                                     artifact.module});
+                                     artifact.module,
+                                     program::ArtifactId(at)});
                 }
             }
         }
@@ -211,8 +226,8 @@ private:
     }
 
     Node add_scenario(const FeatureFile& file, std::uint32_t line, std::string name) {
-        const Scenario& scenario =
-            deps_.suite.scenarios.emplace_back(Scenario{file.path, file.resource, line, std::move(name), file.module});
+        const Scenario& scenario = deps_.suite.scenarios.emplace_back(
+            Scenario{file.path, file.resource, line, std::move(name), file.module, file.artifact});
         const Node node = deps_.scenario_nodes.emplace_back(graph_.add({.text = scenario.id()}));
         for (const Change& change : deps_.scope.changes) {
             if (change.path == file.path) graph_.link(node, deps_.node_of(change), Via::change);

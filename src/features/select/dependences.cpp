@@ -1,6 +1,5 @@
 #include "dependences.hpp"
 
-#include "class_facts.hpp"
 #include "fika/model/callgraph/callbacks.hpp"
 #include "fika/model/sourcemap/class_names.hpp"
 
@@ -41,6 +40,10 @@ Dependences::Dependences(const callgraph::CallGraph& call_graph, const Scope& ch
       traits_(survey_classes(program, names, context.workers)) {
     for (std::size_t at = 0; at < program.module_count(); ++at)
         used_modules_.add(modules_used_by(program, layout, program::ModuleId(at)));
+    for (std::size_t at = 0; at < program.artifact_count(); ++at) {
+        const program::Artifact& artifact = program[program::ArtifactId(at)];
+        if (artifact.holds_project) artifacts.push_back(&artifact);
+    }
     for (const Change& change : scope.changes) {
         const Node node = change_nodes.emplace_back(graph.add({.change = &change}));
         for (const Code code : change.touches) graph.link(graph.code(code), node, Via::change);
@@ -51,6 +54,7 @@ Dependences::Dependences(const callgraph::CallGraph& call_graph, const Scope& ch
             graph.link(Graph::type(*type), node_of(*used), Via::use, Level::classes);
         if (traits(*type).has(Trait::lacks_class))
             unbounded.push_back({Graph::type(*type), Doubt::unknown_class, {{type}}});
+        if (traits(*type).has(Trait::makes_loader)) loader_makers_.push_back(type);
         if (type->name().ends_with("/package-info")) link_package(*type);
     }
 }
@@ -72,7 +76,18 @@ bool Dependences::inherits(const Class& type, Trait trait) const {
 }
 
 bool Dependences::is_test_side(const Class& type) const {
-    return type.is_test() || (may_hold_tests(type) && test_class(source::outermost_class(program, type)) != nullptr);
+    return type.is_test() || (may_hold_tests(type) && is_in_test(type));
+}
+
+bool Dependences::is_in_test(const Class& type) const {
+    return test_class(source::outermost_class(program, type)) != nullptr;
+}
+
+bool Dependences::may_get_any_class(program::ArtifactId user) const {
+    if (program.module_count() == 1) return false;
+    if (!layout.declared_uses(program[program[user].module])) return true;
+    return std::ranges::any_of(loader_makers_,
+                               [&](const Class* maker) { return calls.subtypes().can_meet(user, *maker); });
 }
 
 bool Dependences::can_affect(std::string_view path, program::ModuleId user) const {
@@ -131,10 +146,16 @@ Node Dependences::subtypes_of(std::string_view name, const Class& user, bool wit
     const auto [set, is_new] = sets_.try_emplace({user.artifact(), (with_test_side ? "+<" : "-<") + std::string(name)});
     if (!is_new) return set->second;
     const Node node = set->second = graph.add();
+    const bool gets_any = may_get_any_class(user.artifact());
     for (const Class* type : calls.subtypes().below(name)) {
-        if (source::is_local(*type) || !calls.subtypes().can_meet(user.artifact(), *type)) continue;
         const bool is_candidate = with_test_side || !is_test_side(*type) || !annotations_of(*type).empty();
-        if (is_candidate && test_class(*type) == nullptr) link_instance(node, *type, Via::inheritance);
+        if (!is_candidate || source::is_local(*type) || test_class(*type) != nullptr) continue;
+        if (calls.subtypes().can_meet(user.artifact(), *type)) {
+            link_instance(node, *type, Via::inheritance);
+        } else if (gets_any) {
+            // The call graph has no calls to a class on another class path.
+            graph.link(node, graph.members(*type), Via::inheritance);
+        }
     }
     link_former_subtypes(node, name, Via::inheritance);
     return node;
@@ -158,11 +179,12 @@ Node Dependences::classes_starting(const std::string& prefix, bool with_tests, p
     const auto [set, is_new] = sets_.try_emplace({user, (with_tests ? "+*" : "-*") + prefix});
     if (!is_new) return set->second;
     const Node node = set->second = graph.add({.text = replaced(prefix, '/', '.') + '*'});
+    const bool gets_any = !user || may_get_any_class(user);
+    const auto is_candidate = [&](const Class& type) {
+        return (gets_any || calls.subtypes().can_meet(user, type)) && (with_tests || !is_in_test(type));
+    };
     for (const ClassNames::Named& named : names.starting_with(prefix)) {
-        if (user && named.type != nullptr && !calls.subtypes().can_meet(user, *named.type)) continue;
-        const bool is_test =
-            named.type != nullptr && test_class(source::outermost_class(program, *named.type)) != nullptr;
-        if (with_tests || !is_test) graph.link(node, node_of(named), Via::reflection);
+        if (named.type == nullptr || is_candidate(*named.type)) graph.link(node, node_of(named), Via::reflection);
     }
     return node;
 }

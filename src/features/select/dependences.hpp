@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "class_facts.hpp"
 #include "graph.hpp"
 #include "traits.hpp"
 
@@ -26,6 +27,7 @@ struct Dependences {
     const Scope& scope;
     const Layout& layout;
     const Context& context;
+    std::vector<const program::Artifact*> artifacts;  ///< Those that hold the project's classes.
     ClassNames names;
     Graph graph;
     std::vector<Node> change_nodes;
@@ -52,6 +54,8 @@ struct Dependences {
     [[nodiscard]] bool inherits(const program::Class& type, Trait trait) const;
     /// Whether it is a test, or is compiled with the tests.
     [[nodiscard]] bool is_test_side(const program::Class& type) const;
+    /// Whether it is a test class, or lies within one.
+    [[nodiscard]] bool is_in_test(const program::Class& type) const;
     /// Null if it is no test class.
     [[nodiscard]] const TestClass* test_class(const program::Class& type) const;
     /// False for the main classes of a build, among which no test runner looks.
@@ -75,13 +79,17 @@ struct Dependences {
     Node subtypes_of(std::string_view name, const program::Class& user, bool with_test_side);
     /// Makes `from` depend on the classes that were below this one, and are gone or have another header now.
     void link_former_subtypes(Node from, std::string_view name, Via via);
-    /// Stands for all classes whose names start with `prefix`, and that share a class path with `user` if there is one.
+    /// Stands for all classes whose names start with `prefix`, and that `user` can get if there is one.
     Node classes_starting(const std::string& prefix, bool with_tests, program::ArtifactId user = {});
 
 private:
     void link_package(const program::Class& info);
+    /// Whether the code in `user` may get classes from beyond the known class paths: its build does not tell which
+    /// modules it uses, or it shares a class path with a class that makes a loader.
+    [[nodiscard]] bool may_get_any_class(program::ArtifactId user) const;
 
     std::vector<Traits> traits_;
+    std::vector<const program::Class*> loader_makers_;
     IdVector<program::ModuleId, std::vector<program::ModuleId>> used_modules_;
     std::map<std::pair<program::ArtifactId, std::string>, Node> sets_;
 };

@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "fika/model/frameworks/names.hpp"
 #include "java_file.hpp"
 
 namespace fika::select {

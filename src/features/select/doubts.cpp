@@ -1,4 +1,3 @@
-#include "fika/model/sourcemap/class_names.hpp"
 #include "impact.hpp"
 
 namespace fika::select {
@@ -12,11 +11,8 @@ public:
     std::vector<std::optional<DoubtSource>> run() && {
         doubt_by_files();
         const bool changes_code = std::ranges::any_of(deps_.scope.changes, [&](const Change& change) {
-            const bool is_in_test = change.owner != nullptr &&
-                                    deps_.test_class(source::outermost_class(deps_.program, *change.owner)) != nullptr;
-            return change.kind == Change::Kind::file
-                       ? change.role == Role::resource && !change.path.ends_with(".feature")
-                       : !is_in_test;
+            if (change.kind != Change::Kind::file) return change.owner == nullptr || !deps_.is_in_test(*change.owner);
+            return change.role == Role::resource && !change.path.ends_with(".feature");
         });
         if (!has_open_units()) return std::move(doubts_);
         if (changes_code) {
@@ -41,24 +37,27 @@ private:
     }
 
     /// The node of the unit, and those of its methods.
-    [[nodiscard]] std::vector<Node> parts_of(const Unit& unit) const {
-        std::vector<Node> parts{unit.node};
-        if (unit.test.type == nullptr) return parts;
-        for (const program::Method* method : unit.test.type->methods) {
-            if (method->owner->in_project()) parts.push_back(graph_.method(method->id));
-        }
+    static std::vector<Node> parts_of(const Unit& unit) {
+        std::vector<Node> parts = unit.methods;
+        parts.insert(parts.begin(), unit.node);
         return parts;
     }
 
     void doubt_by_files() {
         for (const DoubtSource& file : deps_.module_wide) {
             if (!impact_.affects(file.node)) continue;
-            std::map<program::ModuleId, bool> sees_it;
+            std::map<program::ModuleId, bool> known;
+            const auto sees_it = [&](program::ModuleId module) {
+                const auto [answer, is_new] = known.try_emplace(module);
+                if (is_new) answer->second = deps_.can_affect(file.path, module);
+                return answer->second;
+            };
             for (std::size_t at = 0; at < units_.size(); ++at) {
                 if (!is_open(at)) continue;
-                const auto [module, is_new] = sees_it.try_emplace(units_[at].test.module());
-                if (is_new) module->second = deps_.can_affect(file.path, module->first);
-                if (module->second) doubts_[at] = file;
+                const Scenario* scenario = units_[at].test.scenario;
+                if (sees_it(units_[at].test.module()) ||
+                    (scenario != nullptr && std::ranges::any_of(scenario->runners, sees_it, &program::Class::module)))
+                    doubts_[at] = file;
             }
         }
     }
@@ -79,12 +78,10 @@ private:
         const Dependents browsers(graph_, Level::methods, deps_.browsers);
         const Dependents visitors(graph_, Level::methods, deps_.visitors);
         for (std::size_t at = 0; at < units_.size(); ++at) {
-            const std::vector<Node> parts = parts_of(units_[at]);
-            const bool all_are_listed = parts.size() > 1 && std::all_of(parts.begin() + 1, parts.end(), [&](Node part) {
-                                            return visitors.reaches(part);
-                                        });
-            for (const Node part : parts) {
-                if (!is_open(at) || all_are_listed || visitors.reaches(part)) continue;
+            const auto is_listed = [&](Node part) { return visitors.reaches(part); };
+            if (!units_[at].methods.empty() && std::ranges::all_of(units_[at].methods, is_listed)) continue;
+            for (const Node part : parts_of(units_[at])) {
+                if (!is_open(at) || is_listed(part)) continue;
                 const Dependents* cause = browsers.reaches(part)                             ? &browsers
                                           : senders.reaches(part) && !requests.reaches(part) ? &senders
                                                                                              : nullptr;

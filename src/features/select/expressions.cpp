@@ -1,6 +1,4 @@
-#include "expressions.hpp"
-
-#include "words.hpp"
+#include "resources.hpp"
 
 namespace fika::select {
 namespace {

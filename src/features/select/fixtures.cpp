@@ -1,4 +1,3 @@
-#include "class_facts.hpp"
 #include "dependences.hpp"
 
 namespace fika::select {
@@ -113,9 +112,11 @@ private:
     void link_annotation(const TestClass& test, Code place, const Annotation& annotation) {
         if (means(annotation.type, Meaning::shares_set_up)) {
             graph_.link(node_of(test), shared_, Via::fixture);
-            const bool needs_group = !annotation.texts("dependsOnGroups").empty();
-            needs_groups_ |= needs_group;
-            if (needs_group || !annotation.texts("groups").empty()) in_groups_.push_back(&test);
+            for (const Annotation::Value& value : annotation.values) {
+                const bool needs_group = means(value.element, Meaning::needs_groups);
+                needs_groups_ |= needs_group;
+                if (needs_group || means(value.element, Meaning::joins_groups)) in_groups_.push_back(&test);
+            }
         }
         // Sources of arguments and conditions are named by strings.
         for (const Annotation::Value& value : annotation.values)

@@ -90,8 +90,10 @@ private:
 /// The nodes that depend on some seeds, directly or not. The search is breadth first, so chains are shortest.
 class Dependents {
 public:
-    Dependents(const Graph& graph, Level level) : graph_(graph), level_(level), next_(graph.size()) {}
-    Dependents(const Graph& graph, Level level, std::span<const Node> seeds) : Dependents(graph, level) { add(seeds); }
+    Dependents(const Graph& graph, Level level, std::span<const Node> seeds)
+        : graph_(graph), level_(level), next_(graph.size()) {
+        add(seeds);
+    }
 
     void add(std::span<const Node> seeds);
 

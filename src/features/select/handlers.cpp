@@ -1,7 +1,5 @@
-#include "handlers.hpp"
-
-#include "class_facts.hpp"
 #include "fika/input/classfile/descriptor.hpp"
+#include "http.hpp"
 
 namespace fika::select {
 namespace {
@@ -38,7 +36,7 @@ Mapping mapping_of(const program::Program& program, const Annotations& annotatio
             for (const std::string_view verb : annotation.texts("method")) mapping.verbs |= verb_named(verb);
             for (const char* element : {"value", "path", "url"}) {
                 for (const std::string_view text : annotation.texts(element)) {
-                    if (!annotation.type.ends_with("/HttpMethod")) {
+                    if (!means(annotation.type, Meaning::declares_verb)) {
                         mapping.paths.push_back(text);
                     } else {
                         mapping.verbs |= verb_named(text) != 0 ? verb_named(text) : any_verb;

@@ -4,8 +4,12 @@ namespace fika::select {
 
 std::vector<Unit> units_of(const Dependences& deps, const Suite& suite) {
     std::vector<Unit> units;
-    for (std::size_t at = 0; at < suite.classes.size(); ++at)
+    for (std::size_t at = 0; at < suite.classes.size(); ++at) {
         units.push_back({{&suite.classes[at]}, deps.class_nodes[at]});
+        for (const program::Method* method : suite.classes[at].methods) {
+            if (method->owner->in_project()) units.back().methods.push_back(deps.graph.method(method->id));
+        }
+    }
     for (std::size_t at = 0; at < suite.scenarios.size(); ++at)
         units.push_back({{.scenario = &suite.scenarios[at]}, deps.scenario_nodes[at]});
     return units;
@@ -61,10 +65,7 @@ std::vector<const Change*> find_unreached(const Dependences& deps, std::span<con
     IdVector<Node, State> states(graph.size(), State::unknown);
     for (const Unit& unit : units) {
         states[unit.node] = State::reached;
-        if (unit.test.type == nullptr) continue;
-        for (const program::Method* method : unit.test.type->methods) {
-            if (method->owner->in_project()) states[graph.method(method->id)] = State::reached;
-        }
+        for (const Node method : unit.methods) states[method] = State::reached;
     }
     // Each search stops at the first test. One that finds none settles all that it saw.
     const auto is_reached = [&](Node start) {

@@ -9,7 +9,8 @@ namespace fika::select {
 /// A test class or a scenario, as the graph has it.
 struct Unit {
     Test test;
-    Node node;  ///< What all its tests depend on.
+    Node node;                  ///< What all its tests depend on.
+    std::vector<Node> methods;  ///< Those of its tests that the project declares.
 };
 
 std::vector<Unit> units_of(const Dependences& deps, const Suite& suite);

@@ -1,8 +1,6 @@
-#include "class_facts.hpp"
-#include "dependences.hpp"
-#include "expressions.hpp"
 #include "fika/model/callgraph/callbacks.hpp"
 #include "fika/model/sourcemap/class_names.hpp"
+#include "resources.hpp"
 #include "statements.hpp"
 
 namespace fika::select {

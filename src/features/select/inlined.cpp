@@ -98,11 +98,12 @@ private:
         }
     }
 
-    /// Whether `user` was compiled against another module's class of that name.
+    /// Whether it is sure that `user` was compiled against another module's class of that name.
     [[nodiscard]] bool is_hidden(const InlinedName& inlined, const program::Class& user) const {
-        const program::Program& view = search_.program.from(user);
-        return inlined.owner != nullptr && !view.sees(*inlined.owner) &&
-               view.find_in_project(inlined.owner->name()) != nullptr;
+        if (inlined.owner == nullptr) return false;
+        const program::Class* meant = search_.program.from(user).find_in_project(inlined.owner->name());
+        return meant != nullptr && meant != inlined.owner &&
+               (meant->module() == user.module() || search_.program[user.module()].knows_class_path);
     }
 
     void mark_class(const program::Class& type, const InlinedName& inlined) {
@@ -137,7 +138,7 @@ private:
                     if (initialises(method, declared, file)) change.inlined_into.push_back(Code::of(method));
                 }
                 change.changes_metadata |= in_annotation;
-                change.in_cucumber_glue |= in_annotation && frameworks::may_import_glue(file.text);
+                change.in_cucumber_glue |= in_annotation && may_import_glue(file.text);
                 if (declared.kind != Change::Kind::field) continue;
                 for (std::string& name : constants_of(*type)) {
                     if (std::ranges::count(declared.names, name) > 0) add({inlined->change, std::move(name), type});

@@ -28,14 +28,11 @@ std::set<std::string, std::less<>> reimported_names(const JavaFile& before, cons
 /// The fields and blocks of a class that both revisions have, in the order in which they run.
 std::vector<std::string_view> shared_initialisers(const JavaFile& file, const std::string& type,
                                                   const std::map<std::string, const Declared*>& others) {
-    std::vector<const Declared*> shared;
+    std::vector<std::string_view> labels;
     for (const Declared& one : file.declared) {
         const bool initialises = one.kind == Change::Kind::field || one.kind == Change::Kind::initialiser;
-        if (initialises && one.type == type && others.contains(one.key())) shared.push_back(&one);
+        if (initialises && one.type == type && others.contains(one.key())) labels.push_back(one.label);
     }
-    std::vector<std::string_view> labels;
-    labels.reserve(shared.size());
-    for (const Declared* one : shared) labels.push_back(one->label);
     return labels;
 }
 
@@ -79,6 +76,8 @@ std::vector<Edit> compare(const JavaFile& before, const JavaFile& after) {
     }
     return edits;
 }
+
+bool may_import_glue(std::string_view source) { return text_means(source, Meaning::glue_import); }
 
 bool has_heeded_annotation(std::span<const std::string_view> header) {
     for (std::size_t at = 0; at + 1 < header.size(); ++at) {

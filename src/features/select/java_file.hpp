@@ -55,6 +55,9 @@ struct Edit {
 /// Comments, layout, and the order of methods and imports make no difference.
 std::vector<Edit> compare(const JavaFile& before, const JavaFile& after);
 
+/// Whether source text may define the steps of scenarios.
+bool may_import_glue(std::string_view source);
+
 /// Whether a header has an annotation that a framework could heed.
 bool has_heeded_annotation(std::span<const std::string_view> header);
 

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "class_facts.hpp"
 #include "dependences.hpp"
 #include "fika/support/base/error.hpp"
 

@@ -1,4 +1,3 @@
-#include "class_facts.hpp"
 #include "dependences.hpp"
 #include "fika/model/sourcemap/class_names.hpp"
 #include "statements.hpp"
@@ -18,8 +17,7 @@ constexpr std::string_view uninformative_types[] = {"[", "java/lang/Object", "ja
                                                     "java/lang/reflect/"};
 
 bool loads_class(const MemberRef& callee) {
-    return (callee.name == "forName" || callee.name == "loadClass" || callee.name == "findClass") &&
-           callee.descriptor.ends_with("Ljava/lang/Class;");
+    return is_one_of(callee.name, loading_names) && callee.descriptor.ends_with("Ljava/lang/Class;");
 }
 
 bool calls_any(const Statement& statement, Words names) {
@@ -49,7 +47,7 @@ public:
                 for (const PlacedText& text : texts_of(*type)) link_names(text.place, text.text, names_packages);
             }
             if (traits.has(Trait::scans) || (traits.has(Trait::leaves_jvm) && deps_.is_test_side(*type)))
-                add_unbounded(graph_.code({type}), {type});
+                add_unbounded({type});
         }
         for (const Class* type : deps_.program.classes()) {
             const Traits& traits = deps_.traits(*type);
@@ -64,7 +62,7 @@ public:
     }
 
 private:
-    void add_unbounded(Node node, Code code) { deps_.unbounded.push_back({node, Doubt::reflection, {code}}); }
+    void add_unbounded(Code code) { deps_.unbounded.push_back({graph_.code(code), Doubt::reflection, {code}}); }
 
     void link_names(Code place, const std::string& text, bool names_packages) {
         const std::string marked = with_holes(text);
@@ -131,14 +129,9 @@ private:
     }
 
     /// A module declares its providers in a descriptor, which is not read.
-    bool has_modules() {
-        return has_modules_.get([&] {
-            for (std::size_t at = 0; at < deps_.program.artifact_count(); ++at) {
-                const program::Artifact& artifact = deps_.program[program::ArtifactId(at)];
-                if (artifact.holds_project && artifact.root.container->find("module-info.class") != nullptr)
-                    return true;
-            }
-            return false;
+    [[nodiscard]] bool has_modules() const {
+        return std::ranges::any_of(deps_.artifacts, [](const program::Artifact* artifact) {
+            return artifact->root.container->find("module-info.class") != nullptr;
         });
     }
 
@@ -158,7 +151,7 @@ private:
         const bool takes_name = contains(before_last(method.descriptor(), ')'), "Ljava/lang/String;");
         if (reads_setting || !takes_name || graph_.kind_of(method) != MethodKind::ordinary ||
             method.access().is_synthetic()) {
-            add_unbounded(graph_.method(method.id), Code::of(method));
+            add_unbounded(Code::of(method));
         } else if (followed_.insert(&method).second) {
             pending_.push_back(&method);
         }
@@ -203,7 +196,6 @@ private:
     std::set<const Method*> bounded_;  ///< They build names from a known start or end.
     std::set<const Method*> followed_;
     std::vector<const Method*> pending_;  ///< They load the names that they are given.
-    Lazy<bool> has_modules_;
 };
 
 }  // namespace

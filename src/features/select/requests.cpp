@@ -1,11 +1,9 @@
 #include <fmt/core.h>
 
-#include "class_facts.hpp"
 #include "fika/model/sourcemap/class_names.hpp"
 #include "fika/support/base/error.hpp"
-#include "handlers.hpp"
+#include "http.hpp"
 #include "statements.hpp"
-#include "unknown_urls.hpp"
 
 namespace fika::select {
 namespace {
@@ -14,17 +12,11 @@ using classfile::MemberRef;
 using program::Class;
 using program::Method;
 
-constexpr std::string_view sending_names[] = {"perform",        "exchange",   "retrieve",       "send",   "sendAsync",
-                                              "execute",        "enqueue",    "invoke",         "method", "request",
-                                              "openConnection", "openStream", "getOutputStream"};
-constexpr std::string_view composing_names[] = {"path",    "pathSegment", "addPathSegment", "basePath", "setBasePath",
-                                                "baseUri", "baseUrl",     "rootUri",        "target"};
-constexpr std::string_view following_names[] = {"getLocation", "getLink", "getRedirectedUrl", "postForLocation"};
 constexpr std::string_view forwarding_prefixes[] = {"redirect:", "forward:"};
 
 bool sends(const MemberRef& callee) {
     return means(callee.owner, Meaning::http_client) &&
-           (is_one_of(callee.name, sending_names) || verb_named(callee.name) != 0);
+           (means(callee.name, Meaning::sends_request) || verb_named(callee.name) != 0);
 }
 
 bool follows_links(const Statement& statement) {
@@ -35,7 +27,7 @@ bool follows_links(const Statement& statement) {
         return true;
     return std::ranges::any_of(statement.members, [](const MemberRef& callee) {
         return means(callee.owner, Meaning::browser) ||
-               (is_one_of(callee.name, following_names) && means(callee.owner, Meaning::http_response));
+               (means(callee.name, Meaning::follows_link) && means(callee.owner, Meaning::http_response));
     });
 }
 
@@ -166,7 +158,7 @@ private:
 
     /// As in `target.path("orders").path(id)`. Where the computed pieces stand is not known, so they are put last.
     void link_composition(Code place, const Statement& statement) {
-        const auto composes = [](const MemberRef& callee) { return is_one_of(callee.name, composing_names); };
+        const auto composes = [](const MemberRef& callee) { return means(callee.name, Meaning::composes_url); };
         const auto pieces = static_cast<std::size_t>(std::ranges::count_if(statement.members, composes));
         if (pieces == 0 || (pieces == 1 && statement.texts.size() == 1 && contains(statement.texts[0], "://"))) return;
         add_composer(source::outermost_class(deps_.program, *place.type));

@@ -1,9 +1,6 @@
-#include "resource_contents.hpp"
-
 #include <iterator>
 
-#include "class_facts.hpp"
-#include "expressions.hpp"
+#include "resources.hpp"
 
 namespace fika::select {
 namespace {
@@ -63,8 +60,8 @@ ResourceContents scan_resource(std::string_view path, std::string_view bytes,
         contents.files = files_named(bytes, file_names);
     }
     sort_unique(contents.classes);
-    // A suite of TestNG lists tests, which do not depend on one another for that.
-    if (path.ends_with(".xml") && contains(bytes, "<suite ")) {
+    // A suite file lists tests, which do not depend on one another for that.
+    if (path.ends_with(".xml") && text_means(bytes, Meaning::suite_text)) {
         contents.packages.clear();
         std::erase_if(contents.classes, [&](const ClassNames::Named* named) {
             return named->type != nullptr && deps.test_class(*named->type) != nullptr;

@@ -1,8 +1,5 @@
-#include "resource_names.hpp"
-
-#include "class_facts.hpp"
+#include "resources.hpp"
 #include "statements.hpp"
-#include "words.hpp"
 
 namespace fika::select {
 namespace {

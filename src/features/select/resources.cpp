@@ -1,9 +1,7 @@
-#include "class_facts.hpp"
-#include "dependences.hpp"
+#include "resources.hpp"
+
 #include "fika/support/base/error.hpp"
 #include "loose_files.hpp"
-#include "resource_contents.hpp"
-#include "resource_names.hpp"
 #include "statements.hpp"
 
 namespace fika::select {
@@ -48,7 +46,7 @@ public:
 
     void run() {
         list_changed();
-        for (std::size_t at = 0; at < deps_.program.artifact_count(); ++at) list_artifact(program::ArtifactId(at));
+        for (const program::Artifact* artifact : deps_.artifacts) list_artifact(*artifact);
         for (const std::string& path : loose_settings(deps_.program, deps_.layout, deps_.context.workers))
             resources_.push_back({path, path});
         for (const Resource& resource : resources_) {
@@ -85,9 +83,7 @@ private:
         }
     }
 
-    void list_artifact(program::ArtifactId id) {
-        const program::Artifact& artifact = deps_.program[id];
-        if (!artifact.holds_project) return;
+    void list_artifact(const program::Artifact& artifact) {
         const archive::Container& container = *artifact.root.container;
         std::error_code ignored;
         const std::string location =
@@ -171,7 +167,7 @@ private:
                 if (last_word(namer->path) == last_word(named.path)) continue;
                 add_node(*namer);
                 graph_.link(namer->node, named.node, Via::resource);
-                named.is_named = true;
+                named.is_named = named.is_named || can_meet(deps_.layout.module_of(namer->location), named);
             }
         }
     }
@@ -235,16 +231,16 @@ private:
                 // That a test names it does not show how the main code finds it.
                 const bool is_only_by_test = resource.change != nullptr && contains(resource.path, "src/main/") &&
                                              deps_.is_test_side(*mention.place.type);
-                resource.is_named |=
-                    mention.naming == Naming::plain && !is_only_by_test && can_meet(*mention.place.type, resource);
+                resource.is_named |= mention.naming == Naming::plain && !is_only_by_test &&
+                                     can_meet(mention.place.type->module(), resource);
             }
         }
     }
 
-    /// If neither module uses the other, the class means a file of its own module that has the same name.
-    [[nodiscard]] bool can_meet(const Class& type, const Resource& resource) const {
+    /// If neither module uses the other, the namer means a file of its own module that has the same name.
+    [[nodiscard]] bool can_meet(program::ModuleId namer, const Resource& resource) const {
         const program::ModuleId owner = deps_.layout.module_of(resource.location);
-        return !owner || deps_.uses(type.module(), owner) || deps_.uses(owner, type.module());
+        return !owner || !namer || deps_.uses(namer, owner) || deps_.uses(owner, namer);
     }
 
     /// Links whoever has a literal of the service's class. False if that is a library's, which may load it at any time.

@@ -29,7 +29,7 @@ Batches batches_of(const Selection& selection) {
             const bool runs_already = whole.contains(test.type->enclosing);
             if (test.method == nullptr || runs_already) whole.insert(test.type->type);
             if (!runs_already) batches[test.module()].push_back(selector_of(test));
-        } else if (selection.suite->runners.empty() && !test.scenario->resource.empty() && test.module()) {
+        } else if (test.scenario->runners.empty() && !test.scenario->resource.empty() && test.module()) {
             batches[test.module()].push_back({.resource = test.scenario->resource, .line = test.scenario->line});
         } else if (needs_runner == nullptr) {
             needs_runner = test.scenario;

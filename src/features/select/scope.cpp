@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "class_facts.hpp"
 #include "diff.hpp"
 #include "fika/support/base/error.hpp"
 #include "loose_files.hpp"
@@ -36,7 +37,7 @@ public:
         for (const CompiledFile& compiled : CompiledFile::of(program_, *file.after, remaining)) {
             const std::string misfit = compiled.misfit();
             if (!misfit.empty()) refuse_if_stale(file, compiled.module(), misfit);
-            if (!misfit.empty() || file.edits.empty()) return add_unmapped(file, misfit);
+            if (!misfit.empty() || file.edits.empty()) return add_unmapped(file, remaining, misfit);
             for (const Edit& edit : file.edits) add_edit(file, edit, compiled);
         }
         if (!classes.empty()) warn_if_newer(file, *classes.front());
@@ -65,8 +66,13 @@ private:
         return build_inputs_->holds(path);
     }
 
-    void add_unmapped(const Diff::File& file, std::string_view misfit) {
+    void add_unmapped(const Diff::File& file, std::span<const Class* const> classes, std::string_view misfit) {
         add_file(file, Role::unknown);
+        // A module can compile another's file without using that module.
+        Change& change = changes_.back();
+        for (const Class* type : classes) {
+            if (change.module && type->module() != change.module) change.touches.push_back({type});
+        }
         if (misfit.empty()) return;
         search_.context.diagnostics.add(
             "stale-classes", file.change.path(),
@@ -108,12 +114,12 @@ private:
         change.module = type.module();
         change.touches = {{&type}};
         change.changes_metadata = true;
-        change.in_cucumber_glue = frameworks::may_import_glue(file.other_text);
+        change.in_cucumber_glue = may_import_glue(file.other_text);
     }
 
     void add_other_language(const Diff::File& file) {
         const std::vector<const Class*> classes = search_.classes.of(file.change.path(), file.other_text);
-        if (classes.empty() || contains(file.other_text, "typealias")) return add_unmapped(file, {});
+        if (classes.empty() || contains(file.other_text, "typealias")) return add_unmapped(file, classes, {});
         for (const Class* type : classes) {
             add_class(file, *type);
             for (std::string& name : constants_of(*type))
@@ -156,8 +162,8 @@ private:
         const bool is_type = declared.kind == Change::Kind::type;
         change.changes_metadata = edit.header_differs && (is_annotated(edit.before) || is_annotated(edit.after) ||
                                                           (is_type && edit.before != nullptr));
-        change.in_cucumber_glue = change.changes_metadata && (frameworks::may_import_glue(file.before->text) ||
-                                                              frameworks::may_import_glue(file.after->text));
+        change.in_cucumber_glue =
+            change.changes_metadata && (may_import_glue(file.before->text) || may_import_glue(file.after->text));
         // Whoever used a member that is gone now gets another, and nothing leads to an annotation that is gone.
         const bool loses_something = edit.after == nullptr || (edit.header_differs && is_annotated(edit.before));
         if (change.owner != nullptr && loses_something) change.touches.push_back({change.owner});
@@ -187,13 +193,10 @@ private:
 
     /// With other supertypes or imports, the names of its constants can have other values.
     void note_inherited_constants(const Class& type, std::size_t index) {
-        const program::Lineage& lineage = program_.lineage(type);
-        for (const auto* supertypes : {&lineage.classes, &lineage.interfaces}) {
-            for (const Class* supertype : *supertypes) {
-                if (!supertype->in_project()) continue;
-                for (std::string& name : constants_of(*supertype)) {
-                    if (name != "serialVersionUID") inlined_.push_back({index, std::move(name), &type});
-                }
+        for (const Class* supertype : lineage_of(program_, type)) {
+            if (!supertype->in_project()) continue;
+            for (std::string& name : constants_of(*supertype)) {
+                if (name != "serialVersionUID") inlined_.push_back({index, std::move(name), &type});
             }
         }
     }

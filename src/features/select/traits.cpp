@@ -15,12 +15,13 @@ constexpr std::pair<Meaning, Trait> library_traits[] = {
     {Meaning::scenario_library, Trait::cucumber},
 };
 
-constexpr std::string_view loading_names[] = {"forName", "loadClass", "findClass"};
+constexpr std::string_view loader_classes[] = {"java/net/URLClassLoader", "java/lang/ModuleLayer"};
 constexpr std::string_view class_path_names[] = {"java.class.path", "target/classes", "build/classes"};
 
 void add_library_traits(Traits& traits, std::string_view name) {
     if (name.starts_with("java/util/ServiceLoader")) traits.add(Trait::looks_up);
     if (name.starts_with("java/lang/Process")) traits.add(Trait::leaves_jvm);
+    if (starts_with_any(name, loader_classes)) traits.add(Trait::makes_loader);
     for (const auto& [meaning, trait] : library_traits) {
         if (means(name, meaning)) traits.add(trait);
     }
@@ -56,6 +57,7 @@ Traits traits_of(const program::Program& program, const program::Class& type, co
         if (text.size() < 7 || text[0] == '(') return;
         if (contains(text, "/")) return add_library_traits(traits, text.substr(text[0] == 'L' ? 1 : 0));
         if (is_one_of(text, loading_names)) traits.add(Trait::loads_by_name);
+        if (text == "defineClass") traits.add(Trait::makes_loader);
         if (means(text, Meaning::bean_lookup)) traits.add(Trait::looks_up);
         if (means(text, Meaning::starts_container)) traits.add(Trait::starts_container);
         if (text.starts_with("Runtime") && text.ends_with("Annotations")) traits.add(Trait::annotated);
@@ -70,15 +72,15 @@ std::vector<Traits> survey_classes(const program::Program& program, const ClassN
     const auto classes = program.classes();
     std::vector<Traits> all =
         workers.map(classes.size(), [&](std::size_t at) { return traits_of(program, *classes[at], names); });
-    constexpr unsigned composable = static_cast<unsigned>(Trait::handles_http);
+    const auto maps_requests = [&](const ClassNames::Named* used) {
+        return used->type != nullptr && used->type->access().is_annotation() &&
+               all[used->type->id().index()].has(Trait::handles_http);
+    };
     for (bool grew = true; std::exchange(grew, false);) {
         for (Traits& traits : all) {
-            for (const ClassNames::Named* used : traits.uses) {
-                if (used->type == nullptr || !used->type->access().is_annotation()) continue;
-                const unsigned more = all[used->type->id().index()].bits & composable & ~traits.bits;
-                traits.bits |= more;
-                grew = grew || more != 0;
-            }
+            if (traits.has(Trait::handles_http) || std::ranges::none_of(traits.uses, maps_requests)) continue;
+            traits.add(Trait::handles_http);
+            grew = true;
         }
     }
     return all;

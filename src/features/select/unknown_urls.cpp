@@ -1,7 +1,5 @@
-#include "unknown_urls.hpp"
 
-#include "class_facts.hpp"
-#include "handlers.hpp"
+#include "http.hpp"
 #include "statements.hpp"
 
 namespace fika::select {

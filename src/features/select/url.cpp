@@ -1,10 +1,8 @@
-#include "url.hpp"
-
 #include <charconv>
 
 #include "fika/support/base/ascii.hpp"
+#include "http.hpp"
 #include "statements.hpp"
-#include "words.hpp"
 
 namespace fika::select {
 namespace {

@@ -83,9 +83,8 @@ std::vector<std::string_view> names_with(Meaning meaning) {
     return names;
 }
 
-bool may_import_glue(std::string_view source) {
-    return std::ranges::any_of(patterns_of(Meaning::glue_import),
-                               [&](const Pattern& one) { return one.matches(source); });
+bool text_means(std::string_view text, Meaning meaning) {
+    return std::ranges::any_of(patterns_of(meaning), [&](const Pattern& pattern) { return pattern.matches(text); });
 }
 
 }  // namespace fika::frameworks

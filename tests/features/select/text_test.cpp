@@ -2,10 +2,10 @@
 #include <gtest/gtest.h>
 
 #include "gherkin.hpp"
+#include "http.hpp"
 #include "java_file.hpp"
-#include "resource_names.hpp"
+#include "resources.hpp"
 #include "step_pattern.hpp"
-#include "url.hpp"
 
 namespace fika::select {
 namespace {

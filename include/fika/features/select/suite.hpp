@@ -25,6 +25,8 @@ struct Scenario {
     std::uint32_t line = 0;  ///< 0 for a whole feature.
     std::string name;
     program::ModuleId module;
+    program::ArtifactId artifact;                ///< That which holds `resource`, if a build has copied it.
+    std::vector<const program::Class*> runners;  ///< Those that may run it, which can be of other modules.
 
     /// `features/pay.feature:12`.
     [[nodiscard]] std::string id() const;

@@ -25,6 +25,8 @@ enum class Meaning : std::uint8_t {
     set_up,             ///< A method with this annotation, or this name, runs before tests.
     shared_set_up,      ///< What it marks runs around the tests of all classes, wherever it is declared.
     shares_set_up,      ///< It belongs to a framework that has such annotations.
+    needs_groups,       ///< An element of an annotation that names the groups of tests which must run first.
+    joins_groups,       ///< An element that names the groups of a test.
     method_source,      ///< Without a value, it takes a test's arguments from a method of the same name.
     value_source,       ///< Its values are the arguments of a test.
     mocks_constructor,  ///< A method that replaces the constructors of a class.
@@ -55,9 +57,13 @@ enum class Meaning : std::uint8_t {
 
     http_server,    ///< It belongs to the annotations of a framework that serves HTTP.
     maps_requests,  ///< Among those, it gives a handler its path or its verb.
+    declares_verb,  ///< Among those, its value is a verb and not a path.
     jax_rs,         ///< Its handlers follow the rules of JAX-RS, such as that for locators.
     http_client,    ///< It sends requests.
+    sends_request,  ///< A method of a client that sends one, though it is not named after a verb.
+    composes_url,   ///< A method that adds a piece to a URL.
     http_response,  ///< It may hand out the links that a server has sent.
+    follows_link,   ///< A method of a response that does so.
     browser,        ///< It drives a browser.
 
     logger,           ///< Its methods only write to a log.
@@ -68,6 +74,7 @@ enum class Meaning : std::uint8_t {
     settings_file,    ///< The name of a file that a library reads unasked from the top of the class path.
     settings_folder,  ///< The path, from a slash, of a file in a folder that a library reads unasked.
     suite_file,       ///< The name of a file in a module's folder that lists its tests.
+    suite_text,       ///< A text by which to tell such a file under any name.
 };
 
 /// Whether any framework gives the name this meaning. A class is named like `org/junit/Test`.
@@ -79,7 +86,7 @@ bool simple_name_means(std::string_view name, Meaning meaning);
 /// The names that have this meaning, as the tables write them but without any `*`.
 std::vector<std::string_view> names_with(Meaning meaning);
 
-/// Whether source text may import a `Meaning::scenario_library`.
-bool may_import_glue(std::string_view source);
+/// The same as `means` for the whole text of a file, in which slashes have no special meaning.
+bool text_means(std::string_view text, Meaning meaning);
 
 }  // namespace fika::frameworks
