@@ -1,6 +1,6 @@
 #include "fika/features/explore/request.hpp"
-#include "fika/report/json/exploration.hpp"
-#include "fika/report/text/exploration.hpp"
+#include "fika/report/json/commands.hpp"
+#include "fika/report/text/commands.hpp"
 #include "fika/support/base/strings.hpp"
 #include "jvm_options.hpp"
 

@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "fika/report/json/reduction.hpp"
-#include "fika/report/text/reduction.hpp"
+#include "fika/report/json/commands.hpp"
+#include "fika/report/text/commands.hpp"
 #include "fika/support/base/strings.hpp"
 #include "jvm_options.hpp"
 

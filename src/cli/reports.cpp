@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "fika/report/html/html.hpp"
-#include "fika/report/json/summary.hpp"
+#include "fika/report/json/commands.hpp"
 #include "fika/report/markdown/markdown.hpp"
 #include "fika/report/sarif/sarif.hpp"
 #include "fika/support/base/strings.hpp"

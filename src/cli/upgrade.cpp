@@ -1,6 +1,5 @@
-#include "fika/report/json/upgrade.hpp"
-
-#include "fika/report/text/upgrade.hpp"
+#include "fika/report/json/commands.hpp"
+#include "fika/report/text/commands.hpp"
 #include "fika/support/base/strings.hpp"
 #include "session.hpp"
 

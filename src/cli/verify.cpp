@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "fika/report/json/commands.hpp"
 #include "fika/report/json/full_methods.hpp"
-#include "fika/report/json/verification.hpp"
-#include "fika/report/text/verification.hpp"
+#include "fika/report/text/commands.hpp"
 #include "fika/support/base/strings.hpp"
 #include "jvm_options.hpp"
 

@@ -1,9 +1,8 @@
-#include "fika/report/json/why.hpp"
-
 #include <fmt/core.h>
 
+#include "fika/report/json/commands.hpp"
 #include "fika/report/openvex/openvex.hpp"
-#include "fika/report/text/why.hpp"
+#include "fika/report/text/commands.hpp"
 #include "fika/support/base/strings.hpp"
 #include "session.hpp"
 

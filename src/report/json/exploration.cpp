@@ -1,8 +1,6 @@
-#include "fika/report/json/exploration.hpp"
-
 #include "fika/model/program/nesting.hpp"
-#include "fika/report/display/names.hpp"
 #include "fika/report/json/call_sites.hpp"
+#include "fika/report/json/commands.hpp"
 
 namespace fika::report {
 namespace {
@@ -73,16 +71,11 @@ void write_exploration(JsonWriter& json, const program::Program& program, const 
 
 std::string exploration_json(const program::Program& program, const explore::Result& result,
                              std::span<const Diagnostic> diagnostics) {
-    std::string text;
-    JsonWriter json(text);
-    json.begin_object();
-    json.key("schemaVersion").number(1);
+    JsonDocument json;
     json.key("methods").begin_array();
     for (const ExploredMethod& exploration : result.methods) write_exploration(json, program, exploration);
     json.end_array();
-    write_diagnostics(json, diagnostics);
-    json.end_object();
-    return text;
+    return json.finish(diagnostics);
 }
 
 }  // namespace fika::report

@@ -1,6 +1,5 @@
 #include "fika/report/json/generation.hpp"
 
-#include "fika/report/display/names.hpp"
 #include "fika/report/json/call_sites.hpp"
 
 namespace fika::report {

@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "fika/report/display/names.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::report {

@@ -1,8 +1,7 @@
-#include "fika/report/json/reduction.hpp"
-
 #include <fmt/core.h>
 
 #include "fika/report/json/call_sites.hpp"
+#include "fika/report/json/commands.hpp"
 
 namespace fika::report {
 namespace {
@@ -58,9 +57,7 @@ void write_reduced_file(JsonWriter& json, const reduce::Listing& file, const red
 }  // namespace
 
 std::string reduction_json(const Reduction& reduction, const Path& root, std::span<const Diagnostic> diagnostics) {
-    std::string text;
-    JsonWriter json(text);
-    json.begin_object().key("schemaVersion").number(1);
+    JsonDocument json;
     json.key("test").string(reduction.test.text());
     json.key("failure").string(worker::stack_trace(reduction.failure));
     json.key("heuristic").number(static_cast<unsigned>(reduction.heuristic));
@@ -82,9 +79,7 @@ std::string reduction_json(const Reduction& reduction, const Path& root, std::sp
     }
     json.end_array().key("ranking");
     reduction.ranking.files.empty() ? void(json.null()) : write_ranking(json, reduction);
-    write_diagnostics(json, diagnostics);
-    json.end_object();
-    return text;
+    return json.finish(diagnostics);
 }
 
 }  // namespace fika::report

@@ -1,6 +1,5 @@
-#include "fika/report/json/selection.hpp"
-
 #include "fika/report/json/call_sites.hpp"
+#include "fika/report/json/commands.hpp"
 
 namespace fika::report {
 namespace {
@@ -80,9 +79,7 @@ void write_test_run(JsonWriter& json, const Selected& selected) {
 }  // namespace
 
 std::string selection_json(const Selected& selected, std::span<const Diagnostic> diagnostics) {
-    std::string text;
-    JsonWriter json(text);
-    json.begin_object().key("schemaVersion").number(1);
+    JsonDocument json;
     json.key("from").string(selected.scope.range.from);
     json.key("to").string_or_null(selected.scope.range.to);
     json.key("level").string(selected.selection.level == select::Level::classes ? "class" : "method");
@@ -94,9 +91,7 @@ std::string selection_json(const Selected& selected, std::span<const Diagnostic>
         json.string(change_name(selected.program, *change));
     json.end_array();
     if (selected.run != nullptr) write_test_run(json, selected);
-    write_diagnostics(json, diagnostics);
-    json.end_object();
-    return text;
+    return json.finish(diagnostics);
 }
 
 }  // namespace fika::report

@@ -1,7 +1,5 @@
-#include "fika/report/json/summary.hpp"
-
-#include "fika/report/display/names.hpp"
 #include "fika/report/json/call_sites.hpp"
+#include "fika/report/json/commands.hpp"
 
 namespace fika::report {
 namespace {

@@ -1,7 +1,5 @@
-#include "fika/report/json/upgrade.hpp"
-
-#include "fika/report/display/names.hpp"
 #include "fika/report/json/call_sites.hpp"
+#include "fika/report/json/commands.hpp"
 
 namespace fika::report {
 namespace {
@@ -89,11 +87,8 @@ private:
 
 std::string upgrade_json(const Upgrade& upgrade, const callgraph::CallGraph& graph, const reach::Sites& sites,
                          std::span<const Diagnostic> diagnostics) {
-    std::string text;
-    JsonWriter json(text);
+    JsonDocument json;
     UpgradeJson items(upgrade, graph, sites, json);
-    json.begin_object();
-    json.key("schemaVersion").number(1);
     json.key("old").string(upgrade.versions.before.name);
     json.key("new").string(upgrade.versions.after.name);
     json.key("modules").strings(module_names(graph.program(), upgrade.modules));
@@ -109,9 +104,7 @@ std::string upgrade_json(const Upgrade& upgrade, const callgraph::CallGraph& gra
     json.key("changes").begin_array();
     for (const Change& change : upgrade.changes) items.write(change);
     json.end_array();
-    write_diagnostics(json, diagnostics);
-    json.end_object();
-    return text;
+    return json.finish(diagnostics);
 }
 
 }  // namespace fika::report

@@ -1,9 +1,7 @@
-#include "fika/report/json/verification.hpp"
-
 #include <array>
 
-#include "fika/report/display/names.hpp"
 #include "fika/report/json/call_sites.hpp"
+#include "fika/report/json/commands.hpp"
 
 namespace fika::report {
 namespace {
@@ -69,10 +67,7 @@ void write_scenario_verdict(JsonWriter& json, const Findings& findings, const ve
 
 std::string verification_json(const verify::Verification& verification, const findings::Findings& findings,
                               std::span<const Diagnostic> diagnostics) {
-    std::string text;
-    JsonWriter json(text);
-    json.begin_object();
-    json.key("schemaVersion").number(1);
+    JsonDocument json;
     json.key("summary").begin_object();
     json.key("scenarios").number(verification.scenarios.size());
     for (const ResultNames& names : result_names) json.key(names.key).number(verification.count(names.result));
@@ -84,9 +79,7 @@ std::string verification_json(const verify::Verification& verification, const fi
     for (const verify::ScenarioVerdict& scenario : verification.scenarios)
         write_scenario_verdict(json, findings, scenario);
     json.end_array();
-    write_diagnostics(json, diagnostics);
-    json.end_object();
-    return text;
+    return json.finish(diagnostics);
 }
 
 }  // namespace fika::report

@@ -1,10 +1,8 @@
-#include "fika/report/json/why.hpp"
-
 #include <array>
 
 #include "fika/report/display/frames.hpp"
-#include "fika/report/display/names.hpp"
 #include "fika/report/json/call_sites.hpp"
+#include "fika/report/json/commands.hpp"
 
 namespace fika::report {
 namespace {
@@ -64,10 +62,7 @@ void write_result(JsonWriter& json, const Why& why, const why::Result& result) {
 }  // namespace
 
 std::string why_json(const Why& why, std::span<const Diagnostic> diagnostics) {
-    std::string text;
-    JsonWriter json(text);
-    json.begin_object();
-    json.key("schemaVersion").number(1);
+    JsonDocument json;
     json.key("queries").begin_array();
     for (const why::Answer& answer : why.answers.answers) write_query(json, why, answer);
     json.end_array();
@@ -82,9 +77,7 @@ std::string why_json(const Why& why, std::span<const Diagnostic> diagnostics) {
         json.end_object();
     }
     json.end_array();
-    write_diagnostics(json, diagnostics);
-    json.end_object();
-    return text;
+    return json.finish(diagnostics);
 }
 
 }  // namespace fika::report

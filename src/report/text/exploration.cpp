@@ -1,11 +1,9 @@
-#include "fika/report/text/exploration.hpp"
-
 #include <algorithm>
 
 #include <fmt/core.h>
 
 #include "fika/model/program/nesting.hpp"
-#include "fika/report/display/names.hpp"
+#include "fika/report/text/commands.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::report {

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "fika/report/text/reduction.hpp"
+#include "fika/report/text/commands.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::report {

@@ -1,11 +1,9 @@
-#include "fika/report/text/selection.hpp"
-
 #include <algorithm>
 #include <map>
 
 #include <fmt/core.h>
 
-#include "fika/report/display/names.hpp"
+#include "fika/report/text/commands.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::report {

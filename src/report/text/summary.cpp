@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "fika/report/display/gates.hpp"
-#include "fika/report/display/names.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::report {

@@ -1,10 +1,8 @@
-#include "fika/report/text/verification.hpp"
-
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "fika/report/display/names.hpp"
+#include "fika/report/text/commands.hpp"
 #include "fika/report/text/summary.hpp"
 #include "fika/support/base/strings.hpp"
 

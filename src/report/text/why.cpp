@@ -1,12 +1,10 @@
-#include "fika/report/text/why.hpp"
-
 #include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
 
 #include "fika/report/display/frames.hpp"
-#include "fika/report/display/names.hpp"
+#include "fika/report/text/commands.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::report {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "fika/report/text/reduction.hpp"
+#include "fika/report/text/commands.hpp"
 #include "helpers/files.hpp"
 
 namespace fika::reduce {

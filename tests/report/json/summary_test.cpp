@@ -1,7 +1,6 @@
-#include "fika/report/json/summary.hpp"
-
 #include <gmock/gmock.h>
 
+#include "fika/report/json/commands.hpp"
 #include "helpers/reported.hpp"
 
 namespace fika::report {

@@ -2,7 +2,7 @@
 
 #include "fika/evidence/findings/overview.hpp"
 #include "fika/model/sourcemap/source_index.hpp"
-#include "fika/report/display/notes.hpp"
+#include "fika/report/display/names.hpp"
 #include "fika/support/base/output_file.hpp"
 
 namespace fika::report {

@@ -8,6 +8,12 @@
 
 namespace fika::report {
 
+/// What a run read or wrote.
+struct Note {
+    std::string subject;  ///< A label, or a file's path.
+    std::string text;
+};
+
 using program::signature;
 std::string target_signature(const program::Program& program, const reach::Site& site);
 

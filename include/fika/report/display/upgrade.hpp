@@ -10,7 +10,6 @@
 #include "fika/model/program/nesting.hpp"
 #include "fika/report/display/frames.hpp"
 #include "fika/report/display/names.hpp"
-#include "fika/report/display/notes.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::report {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fika/report/display/differential.hpp"
-#include "fika/report/display/notes.hpp"
+#include "fika/report/display/names.hpp"
 #include "fika/report/text/terminal.hpp"
 
 namespace fika::report {

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "fika/report/display/analysis.hpp"
+#include "fika/report/display/exploration.hpp"
+#include "fika/report/display/reduction.hpp"
+#include "fika/report/display/selection.hpp"
+#include "fika/report/display/upgrade.hpp"
+#include "fika/report/display/verification.hpp"
+#include "fika/report/display/why.hpp"
+
+/// The JSON that each command prints or writes. Each function has a source file of its own.
+namespace fika::report {
+
+std::string summary_json(const Analysis& analysis);
+
+std::string why_json(const Why& why, std::span<const Diagnostic> diagnostics);
+
+std::string upgrade_json(const upgrade::Upgrade& upgrade, const callgraph::CallGraph& graph, const reach::Sites& sites,
+                         std::span<const Diagnostic> diagnostics);
+
+/// verification.json.
+std::string verification_json(const verify::Verification& verification, const findings::Findings& findings,
+                              std::span<const Diagnostic> diagnostics);
+
+/// exploration.json.
+std::string exploration_json(const program::Program& program, const explore::Result& result,
+                             std::span<const Diagnostic> diagnostics);
+
+std::string selection_json(const Selected& selected, std::span<const Diagnostic> diagnostics);
+
+/// Sources are named as seen from `root`.
+std::string reduction_json(const reduce::Reduction& reduction, const Path& root,
+                           std::span<const Diagnostic> diagnostics);
+
+}  // namespace fika::report
