@@ -186,7 +186,9 @@ private:
         session.stages().begin("write tests");
         const generate::Suite suite = generate_differential(project, options, differential_);
         session.stages().end(counted(suite.runs, "run"));
-        if (suite.files.empty() && !against_.empty() && options.shard.count == 1) {
+        // One shard of several may have nothing to compare.
+        const bool must_compare = !against_.empty() && options.shard.count == 1;
+        if (suite.files.empty() && must_compare) {
             throw InputError(
                 "--against", "no test could be written, so nothing was compared",
                 "Check that the classes have public methods and that the class path is whole, or raise --time-limit");
@@ -202,11 +204,17 @@ private:
         if (suite.stop == generate::Stop::interrupt)
             fail_as_interrupted("generate", "The tests found until then are checked and written");
         if (!suite.differences.empty()) return ExitStatus::gate_failed;
-        if (suite.uncompared.empty()) return ExitStatus::done;
-        throw InputError(
-            "--against",
-            fmt::format("the time was up before a test of {} was compared", counted(suite.uncompared.size(), "module")),
-            "Raise --time-limit, or narrow the run with --class or --shard");
+        if (!suite.uncompared.empty()) {
+            throw InputError("--against",
+                             fmt::format("the time was up before a test of {} was compared",
+                                         counted(suite.uncompared.size(), "module")),
+                             "Raise --time-limit, or narrow the run with --class or --shard");
+        }
+        if (suite.compared_files == 0 && must_compare) {
+            throw InputError("--against", "no test is for a module that uses it, so nothing was compared",
+                             "Give --class a class of such a module that has public methods");
+        }
+        return ExitStatus::done;
     }
 
     InputOptions options_;

@@ -89,3 +89,14 @@ def test_a_module_that_gets_no_time_is_named(build):
     assert document["ending"] == "time-limit" and len(document["callSites"]) == 4
     assert document["summary"]["missed"]["not-tried"] >= 2
     assert re.search(r"(old|new): no time was left for this module", stderr)
+
+
+def test_tests_of_a_module_that_does_not_use_the_other_version_compare_nothing(build):
+    source = "package shop; public class %s { public static int size() { return %d; } }"
+    classes = {"old/target/classes": ("Box", 1), "next": ("Box", 2), "new/target/classes": ("Bag", 1)}
+    for folder, (name, size) in classes.items():
+        write_files(build / "sources" / folder, {f"shop/{name}.java": source % (name, size)})
+        javac(build / "sources" / folder, build / folder)
+    options = ["--differential", "--runs", "1", "--class", "shop.Bag", "--against", "next"]
+    done = fika("generate", ".", *options, "--time-limit", "400", "--jobs", "1", cwd=build, status=2)
+    assert "nothing was compared" in done.stderr and "No test differs" not in done.stdout

@@ -202,13 +202,12 @@ Statement read_statement(const Json& json, const sequence::Sequence& before) {
         if (json.is_object() && (item.key().empty() || !construction::is_among(item.key(), keys)))
             throw FormatError(json_string(item.key()) + " is not a known key");
     }
-    Statement statement;
-    statement.operation = enum_named<Operation>(operation_words, text_in(json, "operation"));
-    statement.type = text_in(json, "type");
-    statement.generic_type = text_or_empty_in(json, "genericType");
-    statement.member = {text_or_empty_in(json, "owner"), text_or_empty_in(json, "name"),
-                        text_or_empty_in(json, "descriptor")};
-    statement.text = text_or_empty_in(json, "text");
+    Statement statement{.operation = enum_named<Operation>(operation_words, text_in(json, "operation")),
+                        .type = text_in(json, "type"),
+                        .generic_type = text_or_empty_in(json, "genericType"),
+                        .member = {text_or_empty_in(json, "owner"), text_or_empty_in(json, "name"),
+                                   text_or_empty_in(json, "descriptor")},
+                        .text = text_or_empty_in(json, "text")};
     for (const Json& byte : list_in(json, "bytes"))
         statement.text += static_cast<char>(position_in(byte, 256, "a byte is not from 0 to 255"));
     for (const Json& input : list_in(json, "inputs")) {

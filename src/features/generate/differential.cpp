@@ -59,9 +59,11 @@ public:
         suite_.lines += features_.tally(kept, worker::Probe::Kind::line);
         suite_.branches += features_.tally(kept, worker::Probe::Kind::branch);
 
-        if (against_)
+        if (against_) {
             std::ranges::move(compare(written, subject_.runtime, *against_), std::back_inserter(suite_.differences));
-        if (against_ && written.empty() && stop != Stop::nothing_left) suite_.uncompared.push_back(subject_.module);
+            suite_.compared_files += written.size();
+            if (written.empty() && stop != Stop::nothing_left) suite_.uncompared.push_back(subject_.module);
+        }
         for (WrittenClass& each : written) suite_.files.push_back(std::move(each.file));
         if (process::interrupted()) suite_.stop = Stop::interrupt;
         suite_.runs += runner_.runs();

@@ -1,11 +1,11 @@
 #include "feature_archive.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <map>
 #include <queue>
 
 #include "fika/synthesis/construction/effects.hpp"
+#include "fika/synthesis/sequence/statements.hpp"
 
 namespace fika::generate {
 namespace {
@@ -24,9 +24,7 @@ std::uint32_t index_in(Feature feature) { return static_cast<std::uint32_t>(feat
 /// Results that a fault could confuse: null or not, and below, at or above zero.
 std::uint32_t kind_of_result(const Value& value) {
     if (value.kind != Value::Kind::primitive) return value.kind == Value::Kind::null ? 0 : 1;
-    const double number = value.type == "D"   ? std::bit_cast<double>(value.bits)
-                          : value.type == "F" ? double{std::bit_cast<float>(static_cast<std::uint32_t>(value.bits))}
-                                              : static_cast<double>(static_cast<std::int64_t>(value.bits));
+    const double number = sequence::number_of(value.type, value.bits);
     return number < 0 ? 2 : number > 0 ? 3 : 4;
 }
 
@@ -62,9 +60,8 @@ std::vector<Feature> FeatureArchive::of(const sequence::Sequence& sequence, cons
         if (sequence[at].operation == sequence::Operation::put_static) return {};
     }
     const sequence::Statement& call = sequence[last];
-    const bool is_call = call.member.descriptor.starts_with('(') && call.operation != sequence::Operation::stand_in;
     const program::Method* method =
-        is_call && run.completed() && !features.empty() ? types_.find_method(call.member) : nullptr;
+        call.is_invocation() && run.completed() && !features.empty() ? types_.find_method(call.member) : nullptr;
     if (method != nullptr && scope_.includes(*method) && !construction::is_accessor(*method)) {
         if (!method->info->is_constructor()) {
             features.push_back(feature(FeatureKind::ending, method->id.index(), kind_of_result(run.values[last])));

@@ -46,9 +46,8 @@ std::vector<std::size_t> FlakinessFilter::order_for(unsigned number) const {
         lots.emplace_back(search::Random(salt + records_[at].test_case.home->id().index()).next(), random.next(), at);
     }
     std::ranges::sort(lots);
-    std::vector<std::size_t> order;
-    order.reserve(lots.size());
-    for (const auto& lot : lots) order.push_back(std::get<2>(lot));
+    std::vector<std::size_t> order(lots.size());
+    std::ranges::transform(lots, order.begin(), [](const auto& lot) { return std::get<2>(lot); });
     return order;
 }
 

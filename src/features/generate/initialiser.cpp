@@ -27,7 +27,7 @@ bool Initialiser::request(const program::Class& type, std::string_view package, 
 
     const construction::Hints hints{.classes = {&type}};
     for (unsigned count = 0; count < tries_per_round; ++count) {
-        Candidate& candidate = candidates.emplace_back(Candidate{.sequence = {}, .package = package});
+        Candidate& candidate = candidates.emplace_back(Candidate{.package = package});
         search::Builder(manager_, hints, package, candidate.sequence).object(sequence::Type::of_class(type.name()));
     }
     return true;

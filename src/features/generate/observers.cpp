@@ -4,6 +4,7 @@
 #include <array>
 
 #include "fika/model/program/resolution.hpp"
+#include "fika/model/program/subtypes.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/construction/actions.hpp"
 #include "fika/synthesis/construction/effects.hpp"
@@ -23,14 +24,8 @@ constexpr std::size_t most_properties = 12;
 constexpr std::size_t longest_asserted_text = 300;
 constexpr std::string_view yields_text = "()Ljava/lang/String;";
 
-struct JdkReader {
-    std::string_view owner;
-    std::string_view name;
-    std::string_view descriptor;
-};
-
 /// For the JDK's containers and values, whose other methods may consume them or be newer than Java 8.
-constexpr std::array<JdkReader, 13> jdk_readers{{
+constexpr std::array<classfile::MemberRef, 13> jdk_readers{{
     {"java/util/Collection", "size", "()I"},
     {"java/util/Map", "size", "()I"},
     {"java/util/Iterator", "hasNext", "()Z"},
@@ -50,14 +45,11 @@ constexpr std::array<JdkReader, 13> jdk_readers{{
 bool prints_its_value(const sequence::Types& types, const std::string& type) {
     constexpr std::string_view printable =
         "java/util/Collection java/util/Map java/util/Map$Entry java/util/Optional java/util/OptionalInt "
-        "java/util/OptionalLong "
-        "java/util/OptionalDouble java/util/BitSet java/util/Locale java/util/UUID java/util/Currency "
-        "java/util/regex/Pattern "
-        "java/lang/CharSequence java/lang/Number java/io/StringWriter java/io/ByteArrayOutputStream java/net/URI "
-        "java/net/URL "
-        "java/nio/charset/Charset java/nio/file/Path java/time/temporal/TemporalAccessor "
-        "java/time/temporal/TemporalAmount "
-        "java/time/ZoneId javax/xml/namespace/QName";
+        "java/util/OptionalLong java/util/OptionalDouble java/util/BitSet java/util/Locale java/util/UUID "
+        "java/util/Currency java/util/regex/Pattern java/lang/CharSequence java/lang/Number java/io/StringWriter "
+        "java/io/ByteArrayOutputStream java/net/URI java/net/URL java/nio/charset/Charset java/nio/file/Path "
+        "java/time/temporal/TemporalAccessor java/time/temporal/TemporalAmount java/time/ZoneId "
+        "javax/xml/namespace/QName";
     return std::ranges::any_of(split(printable, ' '),
                                [&](std::string_view name) { return types.is_subtype(type, descriptor_of(name)); });
 }
@@ -108,9 +100,8 @@ std::vector<Observers::Chain> Observers::summaries(const std::string& type) cons
     const program::Method* prints = select_method(types_.program(), *found, {"toString", yields_text});
     const bool has_own_text = prints != nullptr && prints->owner->origin() != program::Origin::platform;
     if (has_own_text || prints_its_value(types_, type)) chains.push_back({text_reading()});
-    for (const JdkReader& reader : jdk_readers) {
-        if (types_.is_subtype(type, descriptor_of(reader.owner)))
-            chains.push_back({reading({reader.owner, reader.name, reader.descriptor})});
+    for (const classfile::MemberRef& reader : jdk_readers) {
+        if (types_.is_subtype(type, descriptor_of(reader.owner))) chains.push_back({reading(reader)});
     }
     return chains;
 }
@@ -126,25 +117,21 @@ std::vector<Statement> Observers::properties(const Class& type, const Class& act
     const auto is_open = [](classfile::Access access) {
         return access.is_public() && !access.is_static() && !access.is_synthetic();
     };
-    const program::Lineage& lineage = types_.program().lineage(type);
-    for (const auto* group : {&lineage.classes, &lineage.interfaces}) {
-        for (const Class* above : *group) {
-            if (above->origin() == program::Origin::platform) continue;
-            for (const classfile::FieldInfo& field : above->file().fields) {
-                if (is_open(field.access)) add(sequence::get_field({type.name(), field.name, field.descriptor}, 0));
-            }
-            for (const classfile::MethodInfo& method : above->file().methods) {
-                if (!is_open(method.access) || !method.descriptor.starts_with("()") || method.descriptor == "()V")
-                    continue;
-                const program::Method* runs = select_method(types_.program(), actual, {method.name, method.descriptor});
-                if (runs == nullptr || construction::is_among(method.name, " hashCode toString ")) continue;
-                if (construction::is_accessor(*runs) ||
-                    (is_named_like_getter(method.name) && construction::only_reads(*runs))) {
-                    add(reading({type.name(), method.name, method.descriptor}));
-                }
+    for_each_supertype(types_.program(), type, [&](const Class& above) {
+        if (above.origin() == program::Origin::platform) return;
+        for (const classfile::FieldInfo& field : above.file().fields) {
+            if (is_open(field.access)) add(sequence::get_field({type.name(), field.name, field.descriptor}, 0));
+        }
+        for (const classfile::MethodInfo& method : above.file().methods) {
+            if (!is_open(method.access) || !method.descriptor.starts_with("()") || method.descriptor == "()V") continue;
+            const program::Method* runs = select_method(types_.program(), actual, {method.name, method.descriptor});
+            if (runs == nullptr || construction::is_among(method.name, " hashCode toString ")) continue;
+            if (construction::is_accessor(*runs) ||
+                (is_named_like_getter(method.name) && construction::only_reads(*runs))) {
+                add(reading({type.name(), method.name, method.descriptor}));
             }
         }
-    }
+    });
     return found;
 }
 
@@ -184,12 +171,11 @@ std::vector<Check> Observers::checks_for(const TestCase& test_case, std::span<co
     std::vector<bool> is_tested(values.size());
     for (Variable at = 0; at < values.size(); ++at) {
         const Statement& action = actions[at];
-        const bool is_call = action.operation >= Operation::construct && action.operation <= Operation::call_static;
         const bool on_tested = action.operation == Operation::call && is_tested[action.inputs[0]];
         is_tested[at] = on_tested || (!action.member.owner.empty() && action.operation != Operation::stand_in &&
                                       !is_in_jdk(descriptor_of(action.member.owner)));
         if (is_tested[at] && action.operation == Operation::get_static) observe(at, at, true);
-        if (!is_tested[at] || !is_call) continue;
+        if (!is_tested[at] || !action.is_invocation()) continue;
 
         std::vector<Variable> given = action.inputs;
         sort_unique(given);

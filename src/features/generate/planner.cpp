@@ -3,7 +3,6 @@
 #include "combinatorial.hpp"
 #include "fika/features/generate/covering_array.hpp"
 #include "fika/input/classfile/descriptor.hpp"
-#include "fika/support/base/strings.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 
 namespace fika::generate {
@@ -33,26 +32,20 @@ double combination_count(const std::vector<Domain>& domains, unsigned level) {
 std::vector<std::string_view> classes_tested_in(const program::Method& method) {
     std::vector<std::string_view> names;
     for (const classfile::Instruction& instruction : method.code().instructions()) {
-        if (instruction.opcode == classfile::Opcode:: instanceof
-            || instruction.opcode == classfile::Opcode::checkcast) {
+        const classfile::Opcode opcode = instruction.opcode;
+        if (opcode == classfile::Opcode:: instanceof || opcode == classfile::Opcode::checkcast)
             names.push_back(method.owner->file().pool.class_name(instruction.pool_index()));
-        }
     }
     return names;
 }
 
 }  // namespace
 
-std::size_t Plan::row_count() const {
+std::size_t Plan::row_count(std::optional<Row::State> state) const {
     std::size_t count = 0;
-    for (const MethodPlan& method : methods) count += method.rows.size();
-    return count;
-}
-
-std::size_t Plan::row_count(Row::State state) const {
-    std::size_t count = 0;
-    for (const MethodPlan& method : methods)
-        count += static_cast<std::size_t>(std::ranges::count(method.rows, state, &Row::state));
+    for (const MethodPlan& method : methods) {
+        for (const Row& row : method.rows) count += !state || row.state == state ? 1 : 0;
+    }
     return count;
 }
 
@@ -75,6 +68,7 @@ void merge(std::optional<Plan>& all, std::optional<Plan> more) {
 
 Planner::Planner(const sequence::Types& types, construction::Makers& makers, unsigned level)
     : types_(types), makers_(makers), level_(level) {
+    // The most usual go first. The catalogue has the ways to make each.
     std::vector<std::string_view> names{"java/lang/String",    "java/lang/Integer",   "java/util/ArrayList",
                                         "java/lang/Double",    "java/util/HashMap",   "java/lang/Boolean",
                                         "java/lang/Long",      "java/lang/Character", "java/math/BigDecimal",

@@ -85,9 +85,8 @@ junit::TestClass ScenarioWriter::test_class(const Witness& witness) const {
     const program::Program& program = subject_.program;
     classfile::MemberRef entry = program[sites[state_.goals[witness.goals.back()].site].caller()].ref();
     for (const sequence::Statement& statement : witness.sequence.statements) {
-        const bool is_call =
-            statement.member.descriptor.starts_with('(') && statement.operation != sequence::Operation::stand_in;
-        if (is_call && program.find_in_project(statement.member.owner) != nullptr) entry = statement.member.ref();
+        if (statement.is_invocation() && program.find_in_project(statement.member.owner) != nullptr)
+            entry = statement.member.ref();
     }
     // The sites in the method that it calls last say most about a test, then those beside that method.
     std::vector<reach::SiteId> listed;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "combinatorial.hpp"
-#include "fika/synthesis/sequence/statements.hpp"
 
 namespace fika::generate {
 namespace {
@@ -32,17 +31,12 @@ std::vector<Candidate> StoredBlocks::propose() {
     if (std::exchange(proposed_, true)) return candidates;
     for (std::size_t at = 0; at < options_.blocks.size(); ++at) {
         const sequence::Sequence& sequence = options_.blocks[at].sequence;
-        // One file serves all modules, so a block may well be for another.
-        const sequence::Types all_modules(subject_.findings.program);
-        if (!construction::visibility_of(manager_.types, sequence) &&
-            construction::visibility_of(all_modules, sequence))
-            continue;
-        if (const std::optional<construction::Visibility> visibility =
-                construction::visibility_of(manager_.types, sequence)) {
+        if (const auto visibility = construction::visibility_of(manager_.types, sequence)) {
             running_.emplace(at, *visibility);
             candidates.push_back(
                 {.sequence = sequence, .package = visibility->only_in.value_or(""), .may_repeat = true});
-        } else {
+        } else if (!construction::visibility_of(sequence::Types(subject_.findings.program), sequence)) {
+            // One file serves all modules, so a block that is for another is no fault.
             drop(at, "it names a class or member that is not there, or that no test can see");
         }
     }

@@ -151,13 +151,10 @@ std::optional<Witness> WitnessMinimiser::accept(std::size_t goal, const Solution
         return std::nullopt;
     }
     if (run.completed()) construction::restore_log_levels(sequence);
-    Witness witness{
-        std::move(sequence), *package, solution.strategy, run.completed() ? "" : run.failure.front().type, {}};
-    for (const std::size_t other : goals_run_by(run, state_.goals)) {
-        state_.goals[other].state = Goal::State::witnessed;
-        witness.goals.push_back(other);
-    }
-    return witness;
+    std::vector<std::size_t> goals = goals_run_by(run, state_.goals);
+    for (const std::size_t other : goals) state_.goals[other].state = Goal::State::witnessed;
+    return Witness{std::move(sequence), *package, solution.strategy, run.completed() ? "" : run.failure.front().type,
+                   std::move(goals)};
 }
 
 }  // namespace fika::generate

@@ -19,7 +19,7 @@ std::string source_type(const program::Program& program, std::string_view descri
 }
 
 void write_method_plan(JsonWriter& json, const program::Program& build, const generate::MethodPlan& plan) {
-    const program::Program& program = build.from(*plan.method->owner);
+    const program::Program& program = build.from_tests_of(plan.method->owner->module());
     std::vector<std::vector<std::string>> names;
     json.begin_object().key("method").string(signature(program, *plan.method));
     json.key("module").string_or_null(program[plan.method->owner->module()].name);

@@ -97,8 +97,7 @@ std::string differential_text(const DifferentialReport& report, std::span<const 
             rows.push_back({counted(suite.rejected.at(at), "test"), std::string(rejection_words.at(at).sentence)});
     }
     if (!rows.empty()) text += '\n' + style.bold("Left out") + '\n' + format_table(rows, "<<", "  ");
-    if (!report.differential.against.empty() && !suite.files.empty())
-        text += '\n' + comparison_text(report, style, in_full);
+    if (suite.compared_files > 0) text += '\n' + comparison_text(report, style, in_full);
     return text + '\n' + written_files(files, style);
 }
 

@@ -6,6 +6,7 @@
 #include "fika/input/classfile/descriptor.hpp"
 #include "fika/model/dataflow/mutators.hpp"
 #include "fika/model/frameworks/names.hpp"
+#include "fika/model/program/subtypes.hpp"
 #include "fika/support/base/ascii.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
@@ -150,7 +151,10 @@ Action* Actions::make(const Method& method, const Class& owner) {
         method.name() == "finalize") {
         return by_member_[key] = nullptr;
     }
-    Action action;
+    Action action{.member = {owner.name(), method.name(), method.descriptor()},
+                  .owner = &owner,
+                  .method = &method,
+                  .visibility = *visible};
     try {
         action.signature = sequence::Types::signature(method);
         action.roles = parameter_roles(method);
@@ -160,10 +164,6 @@ Action* Actions::make(const Method& method, const Class& owner) {
     action.operation = constructs                    ? Operation::construct
                        : method.access().is_static() ? Operation::call_static
                                                      : Operation::call;
-    action.member = {owner.name(), method.name(), method.descriptor()};
-    action.owner = &owner;
-    action.method = &method;
-    action.visibility = *visible;
     for (const classfile::Type type : classfile::parse_method_type(method.descriptor()).parameters) {
         action.erased_parameters.emplace_back(type.descriptor);
     }
@@ -194,17 +194,16 @@ Action* Actions::of(const Class& owner, const classfile::FieldInfo& field) {
     // Writing a field that is not public would break into the object.
     if (!visible || (!reads && (field.access.is_final() || !field.access.is_public())))
         return by_member_[key] = nullptr;
-    Action action;
+    Action action{.operation = reads ? Operation::get_static : Operation::put_field,
+                  .member = member,
+                  .owner = &owner,
+                  .visibility = *visible};
     try {
         (reads ? action.signature.result : action.signature.parameters.emplace_back()) =
             sequence::parse_type(field.descriptor);
     } catch (const FormatError&) {
         return by_member_[key] = nullptr;
     }
-    action.operation = reads ? Operation::get_static : Operation::put_field;
-    action.member = member;
-    action.owner = &owner;
-    action.visibility = *visible;
     if (!reads) {
         action.erased_parameters.emplace_back(field.descriptor);
         action.roles.push_back(lower_case(field.name));
@@ -222,32 +221,30 @@ Action* Actions::of(const sequence::Statement& statement) {
 }
 
 const Actions::Repertoire& Actions::repertoire(const Class& type) {
-    if (const auto* known = lookup(repertoires_, &type)) return **known;
-    auto result = std::make_unique<Repertoire>();
+    const auto [place, is_new] = repertoires_.try_emplace(&type);
+    Repertoire& result = place->second;
+    if (!is_new) return result;
     const auto add = [&](Action* action) {
         if (action == nullptr || !action->is_public()) return false;
-        result->all.push_back(action);
-        if (looks_like_setter(*action)) result->setters.push_back(action);
+        result.all.push_back(action);
+        if (looks_like_setter(*action)) result.setters.push_back(action);
         return true;
     };
-    const program::Lineage& lineage = types_.program().lineage(type);
     HashSet<std::string> taken;
-    for (const auto* group : {&lineage.classes, &lineage.interfaces}) {
-        for (const Class* above : *group) {
-            if (is_later_supertype(descriptor_of(type.name()), descriptor_of(above->name()))) continue;
-            const bool in_jdk = above->origin() == program::Origin::platform;
-            for (const Method& method : above->methods()) {
-                if (!method.is_virtual() || method.access().is_synthetic() || (in_jdk && !is_harmless_in_jdk(method)))
-                    continue;
-                std::string key = std::string(method.name()).append(before_last(method.descriptor(), ')'));
-                if (!taken.contains(key) && add(of(method, &type))) taken.insert(std::move(key));
-            }
-            for (const classfile::FieldInfo& field : above->file().fields) {
-                if (!in_jdk && !field.access.is_static()) add(of(*above, field));
-            }
+    for_each_supertype(types_.program(), type, [&](const Class& above) {
+        if (is_later_supertype(descriptor_of(type.name()), descriptor_of(above.name()))) return;
+        const bool in_jdk = above.origin() == program::Origin::platform;
+        for (const Method& method : above.methods()) {
+            if (!method.is_virtual() || method.access().is_synthetic() || (in_jdk && !is_harmless_in_jdk(method)))
+                continue;
+            std::string key = std::string(method.name()).append(before_last(method.descriptor(), ')'));
+            if (!taken.contains(key) && add(of(method, &type))) taken.insert(std::move(key));
         }
-    }
-    return *(repertoires_[&type] = std::move(result));
+        for (const classfile::FieldInfo& field : above.file().fields) {
+            if (!in_jdk && !field.access.is_static()) add(of(above, field));
+        }
+    });
+    return result;
 }
 
 Action* Actions::overridden_by(const Method& method) {

@@ -64,9 +64,7 @@ void Constants::add(const classfile::ClassFile& file, const classfile::MethodInf
         } else if (constant->type == sequence::string_type) {
             if (constant->text.size() <= longest_constant) strings.push_back(std::move(constant->text));
         } else if (constant->type == "D" || constant->type == "F") {
-            const double value = constant->type == "D"
-                                     ? std::bit_cast<double>(constant->bits)
-                                     : double{std::bit_cast<float>(static_cast<std::uint32_t>(constant->bits))};
+            const double value = sequence::number_of(constant->type, constant->bits);
             if (!std::isnan(value)) reals.push_back(value);
         } else {
             integers.push_back(static_cast<std::int64_t>(constant->bits));

@@ -1,6 +1,7 @@
 // What the catalogue knows of the JDK.
 
 #include "fika/support/base/strings.hpp"
+#include "fika/synthesis/construction/actions.hpp"
 #include "fika/synthesis/construction/makers.hpp"
 
 namespace fika::construction {
@@ -200,11 +201,10 @@ bool is_plain_data_in_jdk(std::string_view class_name) {
     if (class_name.ends_with("Exception") || class_name.ends_with("Error")) return true;
     if (class_name.starts_with("java/util/Timer") || class_name.starts_with("java/util/Formatter")) return false;
     const std::string_view package = class_name.substr(0, class_name.rfind('/'));
-    for (const std::string_view each : {"java/util", "java/util/concurrent/atomic", "java/util/zip", "java/util/jar",
-                                        "java/text", "java/time", "java/awt/geom", "org/xml/sax/helpers"}) {
-        if (package == each) return true;
-    }
-    return class_name == "java/awt/Color" || class_name == "java/awt/Point" || class_name == "java/awt/Rectangle";
+    return is_among(package,
+                    " java/util java/util/concurrent/atomic java/util/zip java/util/jar java/text java/time "
+                    "java/awt/geom org/xml/sax/helpers ") ||
+           is_among(class_name, " java/awt/Color java/awt/Point java/awt/Rectangle ");
 }
 
 }  // namespace fika::construction

@@ -44,17 +44,16 @@ void Setters::scan(const program::Method& method) {
 
 const std::vector<Action*>& Setters::of(const classfile::MemberRef& field) {
     constexpr std::size_t most_methods = 12;
-    const program::Program& program = view_;
-    const auto resolved = resolve_field(program, field);
+    const auto resolved = resolve_field(view_, field);
     if (const auto* known = lookup(setters_, resolved.member)) return *known;
     std::vector<Action*> setters;
-    const program::Class* owner = program.find_in_project(resolved.owner);
+    const program::Class* owner = view_.find_in_project(resolved.owner);
     if (resolved.member != nullptr && owner != nullptr && !resolved.member->access.is_static()) {
         if (Action* direct = actions_.of(*owner, *resolved.member)) setters.push_back(direct);
     }
     std::vector<program::MethodId> methods = writers_[resolved.member];
     for (std::size_t at = 0; at < std::min(methods.size(), most_methods); ++at) {
-        const program::Method& method = program[methods[at]];
+        const program::Method& method = view_[methods[at]];
         if (method.name().starts_with('<') || !view_.sees(*method.owner)) continue;
         if (Action* action = actions_.of(method); action != nullptr && action->is_public()) {
             setters.push_back(action);

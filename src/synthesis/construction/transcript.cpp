@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "fika/input/classfile/descriptor.hpp"
 #include "fika/model/frameworks/names.hpp"
 #include "fika/synthesis/construction/actions.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
@@ -44,13 +43,12 @@ bool Transcript::is_full() const { return example_.sequence.size() >= longest_tr
 
 Transcript::Symbol Transcript::constant(Statement statement) {
     if (!types_.is_accessible({{statement}}, example_.package)) return unknown;
-    return add({.variable = {}, .unwritten = std::move(statement), .elements = {}});
+    return add({.unwritten = std::move(statement)});
 }
 
 Transcript::Symbol Transcript::neighbour() {
-    const auto classes = types_.program().classes();
     for (const bool same_package : {true, false}) {
-        for (const program::Class* type : classes) {
+        for (const program::Class* type : types_.program().classes()) {
             if (same_package && type->package() != example_.package) continue;
             const Symbol symbol = constant(sequence::class_literal(sequence::descriptor_of(type->name())));
             if (symbol != unknown) return symbol;
@@ -78,12 +76,10 @@ Transcript::Symbol Transcript::array(const std::string& type, Symbol length) {
         return unknown;
     if (*count > longest_written_array) {
         const Variable size = variable(length, "I");
-        return add(
-            {.variable = example_.sequence.add(sequence::sized_array(type, size)), .unwritten = {}, .elements = {}});
+        return add({.variable = example_.sequence.add(sequence::sized_array(type, size))});
     }
     const Symbol zero = constant(sequence::default_of(std::string_view(type).substr(1)));
-    return add({.variable = {},
-                .unwritten = sequence::array_of(type, {}),
+    return add({.unwritten = sequence::array_of(type, {}),
                 .elements = std::vector<Symbol>(static_cast<std::size_t>(*count), zero)});
 }
 

@@ -26,9 +26,7 @@ bool Typing::is_writable(const Type& type) const {
     const program::Class& found = *types_.program().find(type.name);
     const std::vector<sequence::TypeParameter> parameters = sequence::Types::signature(found).type_parameters;
     if (parameters.size() != type.arguments.size() || !sequence::Types::outer_instance(found).empty()) return false;
-    sequence::Bindings bindings;
-    for (std::size_t at = 0; at < parameters.size(); ++at)
-        bindings.emplace_back(parameters[at].name, type.arguments[at]);
+    const sequence::Bindings bindings = bindings_of(parameters, type);
     for (std::size_t at = 0; at < parameters.size(); ++at) {
         const Type& argument = type.arguments[at];
         if (argument.kind == Type::Kind::any) continue;

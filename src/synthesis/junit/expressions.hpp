@@ -45,8 +45,9 @@ public:
                                          const sequence::Type& wish) const;
     [[nodiscard]] Expression construct(const sequence::Member& member, Expressions arguments,
                                        const sequence::Type& wish) const;
-    /// Adds casts for a constructor of `type`. False if the arguments fit only its raw form, or not at all.
-    bool fit_constructor(const sequence::Type& type, const program::Method& constructor, Expressions& arguments) const;
+    /// Adds casts for a constructor of `type`, and returns that type, or its raw form if the arguments fit no other.
+    sequence::Type fit_constructor(const sequence::Type& type, const program::Method& constructor,
+                                   Expressions& arguments) const;
 
     /// Whether `value` can be assigned to `to`. `unchecked` is set if that takes an unchecked conversion.
     bool accepts(const sequence::Type& to, const Expression& value, bool& unchecked) const;

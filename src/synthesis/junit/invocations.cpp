@@ -5,7 +5,6 @@
 
 #include "expressions.hpp"
 #include "fika/model/program/resolution.hpp"
-#include "fika/support/base/strings.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 
 namespace fika::junit {
@@ -173,12 +172,13 @@ Expression Typing::call_static(const sequence::Member& member, Expressions argum
     return invocation(imports_.class_name(member.owner), owner, method, std::move(arguments), wish);
 }
 
-bool Typing::fit_constructor(const Type& type, const Method& constructor, Expressions& arguments) const {
+Type Typing::fit_constructor(const Type& type, const Method& constructor, Expressions& arguments) const {
     select_overload(type, constructor, arguments);
     const MethodSignature signature = types_.signature_in(type, constructor);
-    if (infer(signature, arguments, {})) return true;
-    if (type.arguments.empty()) erase(signature, constructor, arguments);
-    return false;
+    if (infer(signature, arguments, {})) return type;
+    if (!type.arguments.empty()) return fit_constructor(erased(type), constructor, arguments);
+    erase(signature, constructor, arguments);
+    return type;
 }
 
 Expression Typing::construct(const sequence::Member& member, Expressions arguments, const Type& wish) const {
@@ -195,11 +195,7 @@ Expression Typing::construct(const sequence::Member& member, Expressions argumen
             type.arguments.push_back(bound != nullptr ? *bound : sequence::parse_type(parameter.bounds[0].erasure()));
         }
     }
-    type = declarable(raw.erasure(), without_wildcards(type));
-    if (!fit_constructor(type, constructor, arguments) && type != raw) {
-        type = raw;
-        fit_constructor(type, constructor, arguments);
-    }
+    type = fit_constructor(declarable(raw.erasure(), without_wildcards(type)), constructor, arguments);
 
     const std::string_view outer = sequence::Types::outer_instance(*constructor.owner);
     if (outer.empty()) {

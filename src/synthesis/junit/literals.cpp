@@ -1,6 +1,5 @@
 #include "fika/synthesis/junit/literals.hpp"
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <charconv>
@@ -9,7 +8,6 @@
 
 #include <fmt/core.h>
 
-#include "ascii.hpp"
 #include "fika/support/base/ascii.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"

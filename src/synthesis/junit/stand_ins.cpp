@@ -1,12 +1,12 @@
-#include "stand_ins.hpp"
-
 #include <algorithm>
 
 #include <fmt/core.h>
 
 #include "fika/input/classfile/descriptor.hpp"
+#include "fika/support/base/strings.hpp"
 #include "fika/synthesis/junit/literals.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
+#include "statement_text.hpp"
 
 namespace fika::junit {
 namespace {
@@ -41,18 +41,12 @@ public:
         }
 
         const Type raw = Type::of_class(base.name());
-        const Type wish = statement_.generic_type.empty() ? raw : sequence::parse_type(statement_.generic_type);
-        Type type = typing_.declarable(statement_.type, without_wildcards(wish));
+        Type type = typing_.declarable(statement_.type, without_wildcards(type_of(statement_)));
         if (std::ranges::any_of(methods, [&](const Method* method) { return misfits(type, *method); })) type = raw;
         const std::size_t argument_count = classfile::parse_method_type(statement_.member.descriptor).parameters.size();
         Expressions arguments(inputs_.begin(), inputs_.begin() + static_cast<std::ptrdiff_t>(argument_count));
-        if (!base.access().is_interface()) {
-            const Method& constructor = *types_.find_method(statement_.member);
-            if (!typing_.fit_constructor(type, constructor, arguments) && type != raw) {
-                type = raw;
-                typing_.fit_constructor(type, constructor, arguments);
-            }
-        }
+        if (!base.access().is_interface())
+            type = typing_.fit_constructor(type, *types_.find_method(statement_.member), arguments);
 
         std::vector<Override> overrides;
         overrides.reserve(methods.size());
@@ -66,11 +60,9 @@ public:
 
 private:
     [[nodiscard]] const Answer* answer_for(const Method& method) const {
-        const auto parameters = [](std::string_view descriptor) { return descriptor.substr(0, descriptor.find(')')); };
         for (const Answer& answer : statement_.answers) {
-            if (answer.name == method.name() && parameters(answer.descriptor) == parameters(method.descriptor())) {
-                return &answer;
-            }
+            const bool has_parameters = before_last(answer.descriptor, ')') == before_last(method.descriptor(), ')');
+            if (answer.name == method.name() && has_parameters) return &answer;
         }
         return nullptr;
     }

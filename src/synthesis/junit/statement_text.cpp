@@ -7,7 +7,6 @@
 #include "fika/support/base/text.hpp"
 #include "fika/synthesis/junit/literals.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
-#include "stand_ins.hpp"
 
 namespace fika::junit {
 namespace {
@@ -15,10 +14,6 @@ namespace {
 using sequence::Operation;
 using sequence::parse_type;
 using sequence::Statement;
-
-sequence::Type wish_of(const Statement& statement) {
-    return parse_type(statement.generic_type.empty() ? statement.type : statement.generic_type);
-}
 
 Expression literal_expression(const Statement& statement) {
     const bool primitive = sequence::is_primitive(statement.type);
@@ -113,10 +108,10 @@ Expression expression_of(const Typing& typing, const Statement& statement, Expre
             const std::string place = element();
             return assignment(typing, place, inputs[0].type.arguments[0], inputs[2]);
         }
-        case Operation::construct: return typing.construct(statement.member, std::move(inputs), wish_of(statement));
+        case Operation::construct: return typing.construct(statement.member, std::move(inputs), type_of(statement));
         case Operation::call:
-            return typing.call(statement.member, inputs[0], {inputs.begin() + 1, inputs.end()}, wish_of(statement));
-        case Operation::call_static: return typing.call_static(statement.member, std::move(inputs), wish_of(statement));
+            return typing.call(statement.member, inputs[0], {inputs.begin() + 1, inputs.end()}, type_of(statement));
+        case Operation::call_static: return typing.call_static(statement.member, std::move(inputs), type_of(statement));
         case Operation::get_field:
         case Operation::get_static: {
             const sequence::Type declared = parse_type(statement.member.descriptor);
@@ -129,7 +124,7 @@ Expression expression_of(const Typing& typing, const Statement& statement, Expre
         case Operation::put_static:
             return assignment(typing, field_text(typing, statement, inputs), parse_type(statement.member.descriptor),
                               inputs.back());
-        case Operation::cast: return typing.cast(inputs[0], typing.declarable(statement.type, wish_of(statement)));
+        case Operation::cast: return typing.cast(inputs[0], typing.declarable(statement.type, type_of(statement)));
         case Operation::stand_in: return stand_in_expression(typing, statement, inputs, scope);
         case Operation::temporary_file: break;
     }
@@ -140,7 +135,7 @@ Expression as_declared(const Typing& typing, const Statement& statement, Express
     const sequence::Type declared = typing.declarable(statement.type, value.type);
     if (declared == value.type) return value;
     if (!typing.types().converts(value.type.erasure(), declared.erasure())) {
-        return typing.cast(value, typing.declarable(statement.type, wish_of(statement)));
+        return typing.cast(value, typing.declarable(statement.type, type_of(statement)));
     }
     value.type = declared;
     value.context_bound = true;

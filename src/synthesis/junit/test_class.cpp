@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "ascii.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/synthesis/junit/literals.hpp"
 #include "test_method.hpp"
 
 namespace fika::junit {

@@ -5,12 +5,10 @@
 
 #include <fmt/core.h>
 
-#include "ascii.hpp"
 #include "fika/model/frameworks/apis.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/junit/literals.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
-#include "stand_ins.hpp"
 
 namespace fika::junit {
 namespace {
@@ -76,15 +74,11 @@ private:
         const bool can_be_inner = statement.yields() && !values_[at].context_bound;
         if (can_be_inner && uses_[at] == 1 && !expected) return pending_.push_back(at);
         declare_pending();
-        const bool stands_alone = !statement.yields() || (uses_[at] == 0 && !expected && is_invocation(statement));
+        const bool stands_alone = !statement.yields() || (uses_[at] == 0 && !expected && statement.is_invocation());
         if (throws) return write_throwing(stands_alone ? value.text : declaration(at), stands_alone);
         if (stands_alone) return line(value.text + ';');
         if (!expected || uses_[at] > 0 || !can_be_inner) line(declaration(at) + ';');
         if (expected) line(assertion(values_[at], expectation->value) + ';');
-    }
-
-    static bool is_invocation(const Statement& statement) {
-        return statement.operation >= Operation::construct && statement.operation <= Operation::call_static;
     }
 
     /// Whether it is simply written out wherever it is used.

@@ -32,9 +32,7 @@ Action* choose_maker(ComponentManager& manager, const Class& type, std::string_v
     Random& random = manager.random;
     const auto weight = [&](Makers::Tier tier, double share) { return tiers[tier].empty() ? 0 : share; };
     WeightedChoice<Action> choice(random);
-    // A few draws stand for a list that can have thousands.
-    constexpr unsigned draws = 3;
-    for (unsigned draw = 0; draw < (choice.chosen() == nullptr ? 4 * draws : draws); ++draw) {
+    for (unsigned draw = 0; draw < (choice.chosen() == nullptr ? odds::most_maker_draws : odds::maker_draws); ++draw) {
         const std::vector<construction::Maker>& tier = tiers[random.weighted(
             {weight(Makers::exact, odds::maker_of_exact_class), weight(Makers::of_subtype, odds::maker_of_subtype),
              weight(Makers::getter, wants_getters ? odds::getter : odds::getter_where_unwanted)})];
@@ -49,11 +47,6 @@ Action* choose_maker(ComponentManager& manager, const Class& type, std::string_v
 
 bool Builder::is_too_deep(unsigned depth) const {
     return depth > deepest_object || (depth > 1 && out_.size() > longest_built);
-}
-
-Type Builder::type_of(Variable variable) const {
-    const Statement& statement = out_[variable];
-    return sequence::parse_type(statement.generic_type.empty() ? statement.type : statement.generic_type);
 }
 
 std::optional<Variable> Builder::existing(std::string_view type) {
@@ -164,7 +157,7 @@ Variable Builder::set_up(Variable object, const Class& type, unsigned depth) {
     const unsigned eagerness = type.name().ends_with("Builder") ? odds::set_up_builder
                                : depth == 0                     ? odds::set_up_outermost
                                                                 : odds::set_up_nested;
-    for (unsigned count = 0; count < 6 && random_.percent(eagerness); ++count) {
+    for (unsigned count = 0; count < odds::most_setters && random_.percent(eagerness); ++count) {
         const std::optional<Variable> result = exercise(object, type, true, depth + 1);
         // A fluent setter may well return a changed copy.
         if (result && out_[*result].type == out_[object].type) object = *result;
@@ -178,7 +171,7 @@ std::optional<Variable> Builder::exercise(Variable object, const Class& type, bo
         if (action->visibility.allows(package_)) choice.offer(action, weight * action->merit());
     };
     const std::string name = descriptor_of(type.name());
-    for (unsigned draw = 0; draw < 4 && !hints_.setters.empty(); ++draw) {
+    for (unsigned draw = 0; draw < odds::hinted_setter_draws && !hints_.setters.empty(); ++draw) {
         const Action* setter = random_.pick_early(hints_.setters);
         if (setter->needs_receiver() && types_.is_subtype(name, descriptor_of(setter->member.owner)))
             offer(setter, odds::hinted_setter);
@@ -212,7 +205,7 @@ sequence::MethodSignature Builder::instantiate(const Action& action, std::option
                             std::ranges::any_of(action.signature.parameters, &Type::has_variables);
     if (!is_generic) return action.signature;
     sequence::MethodSignature signature =
-        receiver ? types_.signature_in(type_of(*receiver), *action.method) : action.signature;
+        receiver ? types_.signature_in(type_of(out_[*receiver]), *action.method) : action.signature;
     sequence::Bindings bindings;
     if (wish.is_class()) {
         match(types_.as_supertype(signature.result, wish.name).value_or(signature.result), without_wildcards(wish),
@@ -248,9 +241,7 @@ std::optional<Variable> Builder::perform(const Action& action, std::optional<Var
         if (!receiver) return std::nullopt;
     }
     const sequence::MethodSignature signature = instantiate(action, receiver, wish);
-    Statement statement;
-    statement.operation = action.operation;
-    statement.member = action.member;
+    Statement statement{.operation = action.operation, .member = action.member};
     if (receiver) statement.inputs.push_back(*receiver);
     for (std::size_t at = 0; at < signature.parameters.size(); ++at) {
         const Type& generic = signature.parameters[at];

@@ -9,7 +9,6 @@
 namespace fika::search {
 namespace {
 
-constexpr std::size_t largest_population = 8;
 constexpr double runs_per_second = 2000;
 
 /// The sequences that have come nearest to one site.
@@ -21,7 +20,7 @@ struct Population {
 
     std::vector<Member> members;  ///< Best first.
     double best = Guide::nowhere;
-    /// In runs. It is halved with each step forward, so the time goes where it pays.
+    /// In runs. It shrinks with each step forward, so the time goes where it pays.
     double effort = 0;
 };
 
@@ -45,9 +44,8 @@ public:
     void learn(const Candidate& candidate, const sequence::SequenceRun& run, bool novel) override {
         Goal& goal = *candidate.goal;
         Population& population = population_of(goal);
-        population.effort +=
-            runs_per_second *
-            (run.end == sequence::SequenceRun::End::threw || run.completed() ? 0 : seconds_lost_by(run));
+        if (run.end != sequence::SequenceRun::End::threw && !run.completed())
+            population.effort += runs_per_second * seconds_lost_by(run);
         const Guide& guide = state_.guide_to(goal);
         const double fitness = guide.fitness(run.trace);
         if (!is_clean(run) || fitness == Guide::nowhere) return;
@@ -55,7 +53,7 @@ public:
         if (fitness > population.best + 1 ||
             (fitness >= population.best && !novel && !random_.percent(odds::admit_equal_fitness)))
             return;
-        if (novel) population.effort *= 0.9;
+        if (novel) population.effort *= odds::effort_after_novelty;
 
         Individual individual = state_.individual_of(candidate.sequence, candidate.package, run);
         individual.comparisons = comparisons_for(guide, run.trace);
@@ -87,16 +85,15 @@ private:
 
     void admit(Goal& goal, Population::Member member) {
         Population& population = population_of(goal);
-        // A branch distance can shrink for ever.
-        if (member.fitness < population.best - 0.05) {
-            population.effort /= 2;
+        if (member.fitness < population.best - odds::least_gain) {
+            population.effort *= odds::effort_after_gain;
             goal.idle_visits = 0;
         }
         population.best = std::min(population.best, member.fitness);
         std::vector<Population::Member>& members = population.members;
         members.insert(std::ranges::lower_bound(members, member.fitness, {}, &Population::Member::fitness),
                        std::move(member));
-        if (members.size() <= largest_population) return;
+        if (members.size() <= odds::largest_population) return;
         // Of the last two, the longer goes, or sequences would only ever grow.
         const auto cost = [](const Population::Member& of) {
             return std::pair(of.fitness, of.individual->sequence.size());
@@ -110,14 +107,15 @@ private:
         population.effort += odds::candidates_per_goal;
         ++goal.idle_visits;
         // What was aimed at other sites, or at none, may have come nearer.
-        const std::vector<Guide::Approach> approaches = guide.approaches(state_.archive, 12);
+        const std::vector<Guide::Approach> approaches = guide.approaches(state_.archive, odds::parents_in_archive);
         if (!approaches.empty() && approaches[0].fitness < population.best) {
             admit(goal, {approaches[0].fitness, state_.archive[approaches[0].waypoint->probe].shortest});
         }
         for (std::size_t count = 0; count < odds::candidates_per_goal; ++count) {
             const Individual* parent = nullptr;
             if (!approaches.empty() &&
-                random_.percent(goal.idle_visits > 4 ? odds::mutate_parent_when_stuck : odds::mutate_parent)) {
+                random_.percent(goal.idle_visits > odds::visits_until_stuck ? odds::mutate_parent_when_stuck
+                                                                            : odds::mutate_parent)) {
                 const Archive::Slot& slot = state_.archive[random_.pick_early(approaches).waypoint->probe];
                 parent = random_.percent(odds::parent_from_population)
                              ? random_.pick_early(population.members).individual.get()
@@ -131,7 +129,7 @@ private:
     }
 
     Candidate offspring(const Individual& parent, const Guide& guide) {
-        Candidate candidate{.sequence = {}, .package = parent.package};
+        Candidate candidate{.package = parent.package};
         const Entry* entry = random_.percent(odds::call_entry_after_parent) ? choose_entry(guide) : nullptr;
         if (entry == nullptr || !entry->action->visibility.allows(parent.package)) {
             candidate.sequence = mutant_of(parent, guide.hints(), manager_);
@@ -152,7 +150,7 @@ private:
         const Entry* entry = choose_entry(guide);
         if (entry == nullptr) return {};
         const program::Class& owner = *entry->method->owner;
-        Candidate candidate{.sequence = {}, .package = entry->action->visibility.only_in.value_or(owner.package())};
+        Candidate candidate{.package = entry->action->visibility.only_in.value_or(owner.package())};
         const construction::Example* example =
             random_.percent(odds::start_from_example) ? choose_example(*entry) : nullptr;
         if (example != nullptr && entry->action->visibility.allows(example->package)) {
@@ -173,7 +171,7 @@ private:
             return statement.member.name == entry.method->name();
         };
         const construction::Example* example = nullptr;
-        for (unsigned draw = 0; draw < 8 && !examples.empty(); ++draw) {
+        for (unsigned draw = 0; draw < odds::example_draws && !examples.empty(); ++draw) {
             example = random_.pick_early(examples);
             if (std::ranges::any_of(example->sequence.statements, is_entry)) break;
         }

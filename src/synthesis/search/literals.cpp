@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
@@ -73,17 +72,18 @@ Statement Literals::draw(std::string_view type, const Purpose& purpose) {
     const double value = !known.empty() && random_.percent(odds::number_from_code)
                              ? random_.pick(known)
                              : static_cast<double>(integer(purpose)) / (1 + random_.below(2));
-    return type == "D" ? sequence::double_literal(value) : sequence::float_literal(static_cast<float>(value));
+    return sequence::real_literal(type, value);
 }
 
 std::string Literals::type_name(const Purpose& purpose) {
     const std::vector<std::string>& known = nearby(purpose).types;
     switch (random_.weighted({odds::common_type, known.empty() ? 0 : odds::type_from_code,
-                              hints_.classes.empty() ? 0 : odds::hinted_type, odds::any_project_type})) {
+                              hints_.classes.empty() ? 0 : odds::hinted_type,
+                              manager_.classes.empty() ? 0 : odds::any_project_type})) {
         case 0: return std::string(random_.pick_early(construction::common_class_literals()));
         case 1: return random_.pick(known);
         case 2: return sequence::descriptor_of(random_.pick(hints_.classes)->name());
-        default: return sequence::descriptor_of(random_.pick(manager_.types.program().classes())->name());
+        default: return sequence::descriptor_of(random_.pick(manager_.classes)->name());
     }
 }
 
@@ -160,11 +160,9 @@ void Literals::nudge(Statement& literal) {
         return;
     }
     const std::int64_t step = (random_.coin() ? 1 : -1) * (std::int64_t{1} << random_.early(1 + random_.below(16)));
-    if (literal.type == "D") {
-        literal = sequence::double_literal(std::bit_cast<double>(literal.bits) + static_cast<double>(step) / 2);
-    } else if (literal.type == "F") {
-        literal = sequence::float_literal(std::bit_cast<float>(static_cast<std::uint32_t>(literal.bits)) +
-                                          static_cast<float>(step) / 2);
+    if (literal.type == "D" || literal.type == "F") {
+        const double moved = sequence::number_of(literal.type, literal.bits) + static_cast<double>(step) / 2;
+        literal = sequence::real_literal(literal.type, moved);
     } else {
         const std::uint64_t moved = literal.bits + static_cast<std::uint64_t>(literal.type == "Z" ? 1 : step);
         literal = sequence::integer_literal(literal.type, static_cast<std::int64_t>(moved));

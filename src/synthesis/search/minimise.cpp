@@ -14,8 +14,8 @@ using sequence::Variable;
 
 /// Plainer values for a literal, the plainest first.
 std::vector<Statement> plainer_literals(const Statement& literal) {
-    if (literal.type == "D") return {sequence::double_literal(1), sequence::double_literal(0)};
-    if (literal.type == "F") return {sequence::float_literal(1), sequence::float_literal(0)};
+    if (literal.type == "D" || literal.type == "F")
+        return {sequence::real_literal(literal.type, 1), sequence::real_literal(literal.type, 0)};
     if (literal.type == "C") return {sequence::integer_literal("C", 'a')};
     if (sequence::is_primitive(literal.type)) {
         if (literal.bits <= 1) return {};
@@ -120,9 +120,8 @@ private:
     /// A constant in place of an argument that takes some work to make. A real object is worth a line or two.
     void drop_input(Variable at) {
         const std::vector<std::string> types = input_types(best_, best_[at]);
-        const Operation operation = best_[at].operation;
-        if (operation < Operation::construct || operation > Operation::call_static) return;
-        for (std::size_t input = operation == Operation::call ? 1 : 0; input < types.size(); ++input) {
+        if (!best_[at].is_invocation()) return;
+        for (std::size_t input = best_[at].operation == Operation::call ? 1 : 0; input < types.size(); ++input) {
             Variable made = best_[at].inputs[input];
             if (best_[made].is_constant()) continue;
             const bool takes_text = types[input] == sequence::string_type || types[input] == sequence::object_type;

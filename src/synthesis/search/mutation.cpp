@@ -96,12 +96,11 @@ private:
         const std::optional<Variable> chosen =
             choose([&](Variable at) { return result_[at].is_constant() ? 0 : uses[at]; });
         if (!chosen) return false;
-        const Statement old = result_[*chosen];
+        const sequence::Type type = type_of(result_[*chosen]);
         Variable made = 0;
         Variable moved = 0;
         result_ = rewritten(result_, *chosen, [&](Sequence& before, Statement&) {
-            made = builder(before).value(sequence::parse_type(old.generic_type.empty() ? old.type : old.generic_type),
-                                         {}, 1);
+            made = builder(before).value(type, {}, 1);
             moved = before.size();
         });
         for (Statement& statement : result_.statements) std::ranges::replace(statement.inputs, moved, made);
@@ -134,11 +133,15 @@ private:
         return chosen.has_value();
     }
 
+    [[nodiscard]] const program::Class* class_below(std::size_t end, Variable at) const {
+        return at < std::min(end, parent_.classes.size()) ? parent_.classes[at] : nullptr;
+    }
+
     /// One of the parent's objects below `end`, and more likely one that the last statement uses or yields.
     std::optional<Variable> choose_object(std::size_t end) {
         const std::vector<Variable>& last_inputs = result_.statements.back().inputs;
         return choose([&](Variable at) {
-            const program::Class* type = at < std::min(end, parent_.classes.size()) ? parent_.classes[at] : nullptr;
+            const program::Class* type = class_below(end, at);
             if (type == nullptr || type->access().is_enum()) return 0.0;
             const bool is_near = is_last(at) || std::ranges::count(last_inputs, at) > 0;
             return (is_near ? odds::object_near_last_statement : 1) *
@@ -152,10 +155,8 @@ private:
             const construction::Action& setter = *random_.pick_early(hints_.setters);
             const std::string owner = sequence::descriptor_of(setter.member.owner);
             const std::optional<Variable> object = choose([&](Variable at) {
-                const program::Class* type =
-                    at < std::min<std::size_t>(last, parent_.classes.size()) ? parent_.classes[at] : nullptr;
-                return type != nullptr && manager_.types.is_subtype(sequence::descriptor_of(type->name()), owner) ? 1
-                                                                                                                  : 0;
+                const program::Class* type = class_below(last, at);
+                return type != nullptr && manager_.types.is_subtype(sequence::descriptor_of(type->name()), owner);
             });
             if (setter.visibility.allows(parent_.package) && (object || !setter.needs_receiver())) {
                 const std::optional<Variable> receiver = setter.needs_receiver() ? object : std::optional<Variable>();

@@ -27,6 +27,11 @@ constexpr Percent call_entry_after_parent = 12;  ///< Instead of a mutation.
 constexpr Percent start_from_example = 25, keep_whole_example = 50;
 constexpr Percent call_on_result = 25;      ///< Repeated. A stream or an iterator does its work only when it is used.
 constexpr Percent admit_equal_fitness = 8;  ///< This keeps the population diverse on a plateau.
+constexpr std::size_t largest_population = 8, parents_in_archive = 12;
+constexpr unsigned visits_until_stuck = 4, example_draws = 8;
+// The goals with the least effort go first. Progress multiplies a goal's effort by one of these.
+constexpr double effort_after_gain = 0.5, effort_after_novelty = 0.9;
+constexpr double least_gain = 0.05;  ///< Of fitness. A branch distance can shrink for ever.
 
 // Without sites, the branch strategy mutates the sequences that just missed a branch.
 constexpr std::size_t branches_per_round = 16, mutants_per_branch = 8;
@@ -71,8 +76,10 @@ constexpr Weight maker_besides_merit = 0.25, project_maker_for_jdk_type = 0.15;
 constexpr Weight stand_in = 0.06, stand_in_for_handler = 0.3, stand_in_for_function = 1;
 constexpr Percent pooled_of_exact_class = 50, pooled_unchanged = 70;
 constexpr Weight maker_of_exact_class = 6, maker_of_subtype = 3, getter = 1, getter_where_unwanted = 0.01;
+constexpr unsigned maker_draws = 3, most_maker_draws = 12;  ///< A few stand for a list that can have thousands.
 // Then it is set up. Each of these is repeated, for one more setter.
 constexpr Percent set_up_builder = 65, set_up_outermost = 40, set_up_nested = 20;
+constexpr unsigned most_setters = 6, hinted_setter_draws = 4;
 constexpr Weight hinted_setter = 2;  ///< Any other method has the weight 1.
 constexpr WeightsByCount elements_of_collection{2, 5, 2, 1};
 constexpr WeightsByCount elements_of_array{3, 5, 2, 1, 0.4, 0.3, 0.2};

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <array>
 
 #include "fika/support/base/strings.hpp"

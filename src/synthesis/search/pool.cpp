@@ -47,7 +47,7 @@ void Pool::add_from_run(const sequence::Sequence& sequence, std::span<const sequ
             continue;
 
         // Either as it was made, or with all that was done to it afterwards.
-        Component component{.sequence = {}, .object = at, .type = type, .visibility = {}};
+        Component component{.object = at, .type = type};
         component.sequence = slice(sequence, component.object,
                                    bucket.empty() || random.percent(odds::pool_as_made) ? at + 1 : completed);
         const auto is_same = [&](const Component& other) { return other.sequence == component.sequence; };

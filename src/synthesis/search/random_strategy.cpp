@@ -8,8 +8,7 @@ namespace {
 class RandomStrategy final : public Strategy {
 public:
     explicit RandomStrategy(SearchState& state) : state_(state), manager_(state.manager), random_(manager_.random) {
-        for (const program::Class* type : state.program.classes()) {
-            if (!state.program.sees(*type)) continue;
+        for (const program::Class* type : manager_.classes) {
             for (const program::Method& method : type->methods()) methods_.push_back(&method);
         }
     }
@@ -43,7 +42,7 @@ private:
 
     Candidate fresh(const program::Method& method) {
         const construction::Hints hints{.methods = {&method}, .classes = {method.owner}};
-        Candidate candidate{.sequence = {}, .package = method.owner->package()};
+        Candidate candidate{.package = method.owner->package()};
         const std::vector<const construction::Example*>& examples = manager_.examples.of(*method.owner);
         const construction::Example* example =
             !examples.empty() && random_.percent(odds::replay_example_instead) ? random_.pick(examples) : nullptr;

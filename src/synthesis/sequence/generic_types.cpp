@@ -22,14 +22,6 @@ ClassSignature erased_signature(const classfile::ClassFile& file) {
     return erased;
 }
 
-Bindings bindings_of(const std::vector<TypeParameter>& parameters, const Type& type) {
-    Bindings bindings;
-    for (std::size_t at = 0; at < std::min(parameters.size(), type.arguments.size()); ++at) {
-        bindings.emplace_back(parameters[at].name, type.arguments[at]);
-    }
-    return bindings;
-}
-
 }  // namespace
 
 ClassSignature Types::signature(const program::Class& type) {

@@ -147,6 +147,14 @@ ClassSignature parse_class_signature(std::string_view signature) {
     return type;
 }
 
+Bindings bindings_of(const std::vector<TypeParameter>& parameters, const Type& type) {
+    Bindings bindings;
+    for (std::size_t at = 0; at < std::min(parameters.size(), type.arguments.size()); ++at) {
+        bindings.emplace_back(parameters[at].name, type.arguments[at]);
+    }
+    return bindings;
+}
+
 const Type* find_binding(const Bindings& bindings, std::string_view variable) {
     for (const auto& [name, type] : bindings) {
         if (name == variable) return &type;

@@ -32,13 +32,6 @@ Value read_sequence_value(worker::Reader& reader) {
     return value;
 }
 
-SequenceRun lost_run(End end, std::string problem) {
-    SequenceRun run;
-    run.end = end;
-    run.problem = std::move(problem);
-    return run;
-}
-
 SequenceRun read_sequence_run(std::string_view part) {
     try {
         worker::Reader reader(part);
@@ -52,7 +45,7 @@ SequenceRun read_sequence_run(std::string_view part) {
         run.trace = worker::Trace::read(reader);
         return run;
     } catch (const FormatError&) {
-        return lost_run(End::crashed, "it wrote into the worker's own pipe");
+        return {.end = End::crashed, .problem = "it wrote into the worker's own pipe"};
     }
 }
 
@@ -75,10 +68,10 @@ std::vector<SequenceRun> run_sequences(worker::Worker& worker, std::span<const S
         const worker::Reply reply = worker.call("RunSequences", request, options.deadline);
         for (const std::string& part : reply.parts) runs.push_back(read_sequence_run(part));
         if (reply.outcome == worker::Outcome::abandoned) {
-            runs.resize(sequences.size(), lost_run(End::abandoned, reply.problem));
+            runs.resize(sequences.size(), {.end = End::abandoned, .problem = reply.problem});
         } else if (reply.outcome != worker::Outcome::done || reply.parts.empty()) {
-            runs.push_back(
-                lost_run(reply.outcome == worker::Outcome::timed_out ? End::timed_out : End::crashed, reply.problem));
+            const bool timed_out = reply.outcome == worker::Outcome::timed_out;
+            runs.push_back({.end = timed_out ? End::timed_out : End::crashed, .problem = reply.problem});
         }
     }
     runs.resize(sequences.size());

@@ -21,27 +21,22 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 8> boxes{{
 }};
 
 Statement make(Operation operation, std::string_view type, std::vector<Variable> inputs = {}) {
-    Statement statement;
-    statement.operation = operation;
-    statement.type = type;
-    statement.inputs = std::move(inputs);
-    return statement;
+    return {.operation = operation, .type = std::string(type), .inputs = std::move(inputs)};
 }
 
 Statement with_bits(std::string_view type, std::uint64_t bits) {
-    Statement statement = make(Operation::literal, type);
-    statement.bits = bits;
-    return statement;
+    return {.operation = Operation::literal, .type = std::string(type), .bits = bits};
 }
 
-Statement with_text(Statement statement, std::string_view text) {
-    statement.text = text;
-    return statement;
+Statement with_text(Operation operation, std::string_view type, std::string_view text,
+                    std::vector<Variable> inputs = {}) {
+    return {.operation = operation, .type = std::string(type), .inputs = std::move(inputs), .text = std::string(text)};
 }
 
-Statement with_member(Statement statement, Member& member) {
-    statement.member = std::move(member);
-    return statement;
+/// `type` may point into `member`, so it is copied first.
+Statement with_member(Operation operation, std::string_view type, Member& member, std::vector<Variable> inputs = {}) {
+    return {
+        .operation = operation, .type = std::string(type), .member = std::move(member), .inputs = std::move(inputs)};
 }
 
 std::string_view result_of(std::string_view method_descriptor) { return after_last(method_descriptor, ')'); }
@@ -88,11 +83,14 @@ Statement integer_literal(std::string_view type, std::int64_t value) {
 
 Statement float_literal(float value) { return with_bits("F", std::bit_cast<std::uint32_t>(value)); }
 Statement double_literal(double value) { return with_bits("D", std::bit_cast<std::uint64_t>(value)); }
-Statement string_literal(std::string_view text) { return with_text(make(Operation::literal, string_type), text); }
+Statement real_literal(std::string_view type, double value) {
+    return type == "D" ? double_literal(value) : float_literal(static_cast<float>(value));
+}
+Statement string_literal(std::string_view text) { return with_text(Operation::literal, string_type, text); }
 Statement null_of(std::string_view type) { return make(Operation::null, type); }
 Statement default_of(std::string_view type) { return is_primitive(type) ? with_bits(type, 0) : null_of(type); }
-Statement bytes_of(std::string_view content) { return with_text(make(Operation::bytes, "[B"), content); }
-Statement class_literal(std::string_view type) { return with_text(make(Operation::class_literal, class_type), type); }
+Statement bytes_of(std::string_view content) { return with_text(Operation::bytes, "[B", content); }
+Statement class_literal(std::string_view type) { return with_text(Operation::class_literal, class_type, type); }
 
 Statement array_of(std::string_view type, std::vector<Variable> elements) {
     return make(Operation::array, type, std::move(elements));
@@ -109,31 +107,29 @@ Statement put_element(Variable array, Variable index, Variable value) {
 }
 
 Statement construct(Member constructor, std::vector<Variable> arguments) {
-    return with_member(make(Operation::construct, descriptor_of(constructor.owner), std::move(arguments)), constructor);
+    return with_member(Operation::construct, descriptor_of(constructor.owner), constructor, std::move(arguments));
 }
 
 Statement call(Member method, Variable receiver, std::vector<Variable> arguments) {
     arguments.insert(arguments.begin(), receiver);
-    return with_member(make(Operation::call, result_of(method.descriptor), std::move(arguments)), method);
+    return with_member(Operation::call, result_of(method.descriptor), method, std::move(arguments));
 }
 
 Statement call_static(Member method, std::vector<Variable> arguments) {
-    return with_member(make(Operation::call_static, result_of(method.descriptor), std::move(arguments)), method);
+    return with_member(Operation::call_static, result_of(method.descriptor), method, std::move(arguments));
 }
 
 Statement get_field(Member field, Variable object) {
-    return with_member(make(Operation::get_field, field.descriptor, {object}), field);
+    return with_member(Operation::get_field, field.descriptor, field, {object});
 }
 
-Statement get_static(Member field) { return with_member(make(Operation::get_static, field.descriptor), field); }
+Statement get_static(Member field) { return with_member(Operation::get_static, field.descriptor, field); }
 
 Statement put_field(Member field, Variable object, Variable value) {
-    return with_member(make(Operation::put_field, "V", {object, value}), field);
+    return with_member(Operation::put_field, "V", field, {object, value});
 }
 
-Statement put_static(Member field, Variable value) {
-    return with_member(make(Operation::put_static, "V", {value}), field);
-}
+Statement put_static(Member field, Variable value) { return with_member(Operation::put_static, "V", field, {value}); }
 
 Statement cast(std::string_view type, Variable value) { return make(Operation::cast, type, {value}); }
 
@@ -144,14 +140,19 @@ Statement stand_in(Member constructor, std::vector<Variable> inputs, std::vector
     return statement;
 }
 
-Statement temporary_file(std::string_view name) {
-    return with_text(make(Operation::temporary_file, "Ljava/io/File;"), name);
-}
+Statement temporary_file(std::string_view name) { return with_text(Operation::temporary_file, "Ljava/io/File;", name); }
 
 Statement temporary_file(std::string_view name, Variable content) {
-    Statement statement = temporary_file(name);
-    statement.inputs = {content};
-    return statement;
+    return with_text(Operation::temporary_file, "Ljava/io/File;", name, {content});
+}
+
+double number_of(std::string_view type, std::uint64_t bits) {
+    if (type == "F") return double{std::bit_cast<float>(static_cast<std::uint32_t>(bits))};
+    return type == "D" ? std::bit_cast<double>(bits) : static_cast<double>(static_cast<std::int64_t>(bits));
+}
+
+Type type_of(const Statement& statement) {
+    return parse_type(statement.generic_type.empty() ? statement.type : statement.generic_type);
 }
 
 std::vector<std::string> input_types(const Sequence& sequence, const Statement& statement) {

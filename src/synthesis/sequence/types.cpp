@@ -4,6 +4,7 @@
 
 #include "fika/model/program/nesting.hpp"
 #include "fika/model/program/resolution.hpp"
+#include "fika/model/program/subtypes.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
@@ -130,14 +131,11 @@ bool Types::is_extensible(const Class& type) {
 }
 
 std::vector<const Method*> Types::abstract_methods(const Class& type) const {
-    const program::Lineage& lineage = program_.lineage(type);
-    std::vector<const Class*> supertypes = lineage.classes;
-    supertypes.insert(supertypes.end(), lineage.interfaces.begin(), lineage.interfaces.end());
     std::vector<const Method*> methods;
-    for (const Class* above : supertypes) {
-        for (const Method& method : above->methods()) {
+    for_each_supertype(program_, type, [&](const Class& above) {
+        for (const Method& method : above.methods()) {
             if (!method.access().is_abstract()) continue;
-            if (above->access().is_interface() && program::is_method_of_object(method.selector())) continue;
+            if (above.access().is_interface() && program::is_method_of_object(method.selector())) continue;
             const Method* selected = program::select_method(program_, type, method.selector(), &method);
             if (selected != nullptr && !selected->access().is_abstract()) continue;
             // The nearest declaration has the narrowest result.
@@ -146,7 +144,7 @@ std::vector<const Method*> Types::abstract_methods(const Class& type) const {
             };
             if (std::ranges::none_of(methods, repeats)) methods.push_back(&method);
         }
-    }
+    });
     return methods;
 }
 

@@ -63,6 +63,7 @@ struct Suite {
     std::array<std::size_t, static_cast<std::size_t>(Rejection::out_of_time) + 1> rejected{};
     std::optional<Plan> plan;
     std::vector<Difference> differences;  ///< By test, and in the order of its statements.
+    std::size_t compared_files = 0;       ///< Those of the modules that another version changes.
     /// The modules that another version changes, and for which the time did not suffice to compare a test.
     std::vector<program::ModuleId> uncompared;
     Stop stop = Stop::nothing_left;

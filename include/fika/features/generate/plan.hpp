@@ -48,8 +48,8 @@ struct Plan {
     std::vector<MethodPlan> methods;
     std::vector<Block> blocks;
 
-    [[nodiscard]] std::size_t row_count() const;
-    [[nodiscard]] std::size_t row_count(Row::State state) const;
+    /// Without a state, of all rows.
+    [[nodiscard]] std::size_t row_count(std::optional<Row::State> state = {}) const;
     /// How many parameters have lost types to a bound.
     [[nodiscard]] std::size_t bounded_parameters() const;
 };

@@ -2,7 +2,7 @@
 
 #include <deque>
 #include <optional>
-#include <span>
+#include <unordered_map>
 
 #include "fika/synthesis/sequence/types.hpp"
 
@@ -77,7 +77,7 @@ private:
     std::deque<Action> actions_;
     HashMap<std::string, Action*> by_member_;
     HashMap<const program::Method*, Action*> by_method_;
-    HashMap<const program::Class*, std::unique_ptr<Repertoire>> repertoires_;
+    std::unordered_map<const program::Class*, Repertoire> repertoires_;
 };
 
 /// One for each parameter, from the debug information. It is empty where that has none.

@@ -17,6 +17,12 @@ std::string primitive_text(std::string_view type, std::uint64_t bits);
 /// In quotes, and in ASCII.
 std::string string_text(std::string_view text);
 
+/// With `\uXXXX` for all that is not ASCII, so that javac reads it alike in every encoding.
+std::string to_ascii(std::string_view text);
+
+/// `text` as one line that cannot end a comment early, and holds no Unicode escape.
+std::string comment_text(std::string_view text);
+
 /// `text` without what a Java name cannot hold, and never a keyword.
 std::string identifier(std::string_view text);
 

@@ -47,7 +47,6 @@ private:
     struct Answers;
 
     [[nodiscard]] bool is_too_deep(unsigned depth) const;
-    [[nodiscard]] Type type_of(Variable variable) const;
     Variable add(sequence::Statement statement) { return out_.add(std::move(statement)); }
     Variable jdk_call(std::string_view owner, std::string_view name, std::string_view descriptor, Variable receiver,
                       std::vector<Variable> arguments = {});

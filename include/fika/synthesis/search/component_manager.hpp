@@ -15,12 +15,16 @@ struct ComponentManager {
         for (const construction::Maker& maker : construction::jdk_makers(program)) {
             if (construction::Action* action = action_of(maker)) action->samples = maker.samples;
         }
+        for (const program::Class* type : program.classes()) {
+            if (program.sees(*type)) classes.push_back(type);
+        }
     }
 
     construction::Action* action_of(const construction::Maker& maker) {
         return maker.method != nullptr ? actions.of(*maker.method) : actions.of(*maker.owner, *maker.field);
     }
 
+    std::vector<const program::Class*> classes;  ///< Those of the project that the module sees.
     sequence::Types types;
     construction::TestCode tests;
     Random random;

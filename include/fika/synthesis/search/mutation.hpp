@@ -1,11 +1,8 @@
 #pragma once
 
-#include "fika/execution/worker/probes.hpp"
 #include "fika/synthesis/construction/hints.hpp"
+#include "fika/synthesis/search/archive.hpp"
 #include "fika/synthesis/search/component_manager.hpp"
-#include "fika/synthesis/search/individual.hpp"
-#include "fika/synthesis/search/random.hpp"
-#include "fika/synthesis/sequence/sequence.hpp"
 
 namespace fika::search {
 

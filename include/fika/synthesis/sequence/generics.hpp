@@ -53,6 +53,8 @@ ClassSignature parse_class_signature(std::string_view signature);
 /// What type variables stand for.
 using Bindings = std::vector<std::pair<std::string, Type>>;
 
+/// Binds the parameters of a class to the arguments that `type` gives it.
+Bindings bindings_of(const std::vector<TypeParameter>& parameters, const Type& type);
 const Type* find_binding(const Bindings& bindings, std::string_view variable);
 Type substitute(const Type& type, const Bindings& bindings);
 

@@ -27,7 +27,7 @@ struct SequenceRun {
     worker::Failure failure;  ///< If it threw.
     std::string problem;      ///< For people, after any other end but `completed`.
     /// For people: the first thing it tried that a test must not do on a user's machine, like `deletes src`.
-    /// Only a space with `SideEffects::refused` notices.
+    /// Only an environment with `SideEffects::refused` notices.
     std::string side_effect;
     worker::Trace trace;
     std::chrono::microseconds duration{};

@@ -84,6 +84,10 @@ struct Statement {
     [[nodiscard]] bool is_constant() const {
         return operation == Operation::literal || operation == Operation::null || operation == Operation::class_literal;
     }
+    /// It calls a method or a constructor.
+    [[nodiscard]] bool is_invocation() const {
+        return operation >= Operation::construct && operation <= Operation::call_static;
+    }
     bool operator==(const Statement&) const = default;
 };
 

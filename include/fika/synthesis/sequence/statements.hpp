@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fika/synthesis/sequence/generics.hpp"
 #include "fika/synthesis/sequence/sequence.hpp"
 
 /// A function for each kind of statement. Every `type` is a descriptor.
@@ -23,6 +24,8 @@ std::string_view unboxed(std::string_view type);
 Statement integer_literal(std::string_view type, std::int64_t value);
 Statement float_literal(float value);
 Statement double_literal(double value);
+/// Of `F` or `D`, to which `value` is rounded.
+Statement real_literal(std::string_view type, double value);
 Statement string_literal(std::string_view text);
 Statement null_of(std::string_view type);
 /// Zero, false or null.
@@ -51,6 +54,12 @@ Statement stand_in(Member constructor, std::vector<Variable> inputs = {}, std::v
 /// A `java.io.File`. An empty name gives the new folder itself.
 Statement temporary_file(std::string_view name);
 Statement temporary_file(std::string_view name, Variable content);
+
+/// The number that the bits of a primitive `Statement` or `Value` stand for.
+double number_of(std::string_view type, std::uint64_t bits);
+
+/// What it yields, with the type arguments if it has them.
+Type type_of(const Statement& statement);
 
 /// The descriptor that each input must fit.
 std::vector<std::string> input_types(const Sequence& sequence, const Statement& statement);
