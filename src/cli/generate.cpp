@@ -3,11 +3,8 @@
 
 #include <fmt/core.h>
 
-#include "fika/report/json/differential.hpp"
-#include "fika/report/json/generation.hpp"
-#include "fika/report/json/plan.hpp"
-#include "fika/report/text/differential.hpp"
-#include "fika/report/text/generation.hpp"
+#include "fika/report/json/commands.hpp"
+#include "fika/report/text/commands.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/junit/stamp.hpp"
 #include "jvm_options.hpp"

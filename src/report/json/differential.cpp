@@ -1,9 +1,8 @@
-#include "fika/report/json/differential.hpp"
-
 #include <algorithm>
 
 #include "fika/model/program/nesting.hpp"
 #include "fika/report/json/call_sites.hpp"
+#include "fika/report/json/commands.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 
 namespace fika::report {

@@ -1,6 +1,5 @@
-#include "fika/report/json/generation.hpp"
-
 #include "fika/report/json/call_sites.hpp"
+#include "fika/report/json/commands.hpp"
 
 namespace fika::report {
 namespace {

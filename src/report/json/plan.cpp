@@ -1,9 +1,8 @@
-#include "fika/report/json/plan.hpp"
-
 #include <array>
 
 #include <fmt/core.h>
 
+#include "fika/report/json/commands.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::report {

@@ -1,11 +1,10 @@
-#include "fika/report/text/differential.hpp"
-
 #include <algorithm>
 #include <map>
 
 #include <fmt/core.h>
 
 #include "fika/report/display/names.hpp"
+#include "fika/report/text/commands.hpp"
 #include "fika/report/text/summary.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/sequence/statements.hpp"

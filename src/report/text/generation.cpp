@@ -1,9 +1,8 @@
-#include "fika/report/text/generation.hpp"
-
 #include <algorithm>
 
 #include <fmt/core.h>
 
+#include "fika/report/text/commands.hpp"
 #include "fika/report/text/summary.hpp"
 #include "fika/support/base/strings.hpp"
 

@@ -1,14 +1,17 @@
 #pragma once
 
 #include "fika/report/display/analysis.hpp"
+#include "fika/report/display/differential.hpp"
 #include "fika/report/display/exploration.hpp"
+#include "fika/report/display/generation.hpp"
 #include "fika/report/display/reduction.hpp"
 #include "fika/report/display/selection.hpp"
 #include "fika/report/display/upgrade.hpp"
 #include "fika/report/display/verification.hpp"
 #include "fika/report/display/why.hpp"
+#include "fika/support/base/json_file.hpp"
 
-/// The JSON that each command prints or writes. Each function has a source file of its own.
+/// The JSON that each command prints or writes. Each document has a source file of its own.
 namespace fika::report {
 
 std::string summary_json(const Analysis& analysis);
@@ -31,5 +34,14 @@ std::string selection_json(const Selected& selected, std::span<const Diagnostic>
 /// Sources are named as seen from `root`.
 std::string reduction_json(const reduce::Reduction& reduction, const Path& root,
                            std::span<const Diagnostic> diagnostics);
+
+std::string generation_json(const GenerationReport& report, std::span<const Diagnostic> diagnostics);
+
+std::string differential_json(const DifferentialReport& report, std::span<const Diagnostic> diagnostics);
+
+void write_plan(JsonFile& json, const program::Program& program, const generate::Plan& plan, const Workers& workers);
+
+/// `120 of 150 rows covered, for 40 methods at level 2`, and how many domains were bounded.
+std::string plan_note(const generate::Plan& plan);
 
 }  // namespace fika::report

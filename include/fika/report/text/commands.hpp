@@ -1,6 +1,8 @@
 #pragma once
 
+#include "fika/report/display/differential.hpp"
 #include "fika/report/display/exploration.hpp"
+#include "fika/report/display/generation.hpp"
 #include "fika/report/display/reduction.hpp"
 #include "fika/report/display/selection.hpp"
 #include "fika/report/display/upgrade.hpp"
@@ -33,5 +35,13 @@ std::string reduction_text(const reduce::Reduction& reduction, std::span<const N
 
 /// A unified diff, which `patch -p1` applies in `root`.
 std::string reduction_diff(const reduce::Reduction& reduction, const Path& root);
+
+/// The first few misses, or with `in_full` all.
+std::string generation_text(const GenerationReport& report, std::span<const Note> files, const Style& style,
+                            bool in_full);
+
+/// One example for each of the first few calls that differ, or with `in_full` for all.
+std::string differential_text(const DifferentialReport& report, std::span<const Note> files, const Style& style,
+                              bool in_full);
 
 }  // namespace fika::report
