@@ -91,7 +91,8 @@ void Transcript::store(Symbol array, Symbol index, Symbol value) {
 
 Variable Transcript::write_array(Symbol symbol) {
     // Taken out first, since an array can hold itself.
-    Statement array = *std::exchange(meanings_[symbol].unwritten, {});
+    Statement array = std::move(*meanings_[symbol].unwritten);
+    meanings_[symbol].unwritten.reset();
     const std::vector<Symbol> elements = meanings_[symbol].elements;
     if (array.type == "[B") {
         std::string bytes;
