@@ -12,9 +12,9 @@
 #include <tree_sitter/api.h>
 
 #include "fika/input/archive/class_root.hpp"
-#include "fika/support/base/heap.hpp"
 #include "fika/support/base/output_file.hpp"
 #include "fika/support/base/text.hpp"
+#include "fika/support/platform/heap.hpp"
 
 extern "C" const TSLanguage* tree_sitter_java();
 

@@ -40,11 +40,7 @@ void compare_texts(Diff::File& file, std::string before, std::string after) {
 
 Diff::Diff(const vcs::Repository& repository, vcs::Range range, const Layout& layout, const Links& links,
            DiffOptions options, const Context& context)
-    : repository_(repository),
-      layout_(layout),
-      options_(std::move(options)),
-      context_(context),
-      scope_{std::move(range)} {
+    : repository_(repository), layout_(layout), options_(options), context_(context), scope_{std::move(range)} {
     for (vcs::FileChange& change : changed_files(repository, scope_.range)) {
         const auto role_of = [&](const vcs::Version& version) {
             return version.exists() ? role_in(layout, links, version, change.untracked) : Role::output;

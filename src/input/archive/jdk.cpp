@@ -28,7 +28,7 @@ std::optional<Path> find_jdk_home() {
         const Path java = canonical(Path(folder) / "java", missing);
         if (missing) continue;
         // A version manager's shim is a script with no JDK around it.
-        const Path home = java.parent_path().parent_path();
+        Path home = java.parent_path().parent_path();
         for (const char* classes : {"lib/modules", "lib/rt.jar", "jre/lib/rt.jar"}) {
             if (is_file(home / classes)) return home;
         }

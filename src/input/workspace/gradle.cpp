@@ -167,7 +167,7 @@ std::vector<ModuleLayout> describe_projects(std::vector<Path> folders, const Pat
         const Path folder = folders[at];
         if (!seen.insert(folder).second) continue;
         ModuleLayout& project = projects.emplace_back(describe_project(folder, root, listed, stores, context));
-        project.is_asked_for = asked_for == root || lies_in(folder, asked_for);
+        project.is_asked_for = asked_for == root || lies_in(folder, asked_for);  // NOLINT(*-call-argument)
         project.is_optional = folder != root && !listed.empty() && std::ranges::count(listed, folder) == 0;
         if (folder == root) append(folders, listed);
     }

@@ -135,7 +135,7 @@ std::optional<Path> PomReader::parent_of(const Path& file) {
     const pugi::xml_node stated = project_in(file).child("parent");
     if (!stated) return std::nullopt;
     const std::string name = text_of(stated, "artifactId");
-    const Path near = pom_at(file.parent_path(), stated.child("relativePath") ? text_of(stated, "relativePath") : "..");
+    Path near = pom_at(file.parent_path(), stated.child("relativePath") ? text_of(stated, "relativePath") : "..");
     // Maven 4 lets a child leave out its parent's name.
     if (near != file && is_file(near) && (name.empty() || name == text_of(project_in(near), "artifactId"))) return near;
     return stored_pom({text_of(stated, "groupId"), name, text_of(stated, "version")});

@@ -29,7 +29,7 @@ std::optional<std::string> repository_path(const source::SourceFile& file, const
         if (exists(folder / ".git", error)) return real.lexically_relative(folder);
     }
     for (const Path& root : roots) {
-        const Path relative = real.lexically_relative(std::filesystem::canonical(root, error));
+        Path relative = real.lexically_relative(std::filesystem::canonical(root, error));
         if (!error && *relative.begin() != "..") return relative;
     }
     return std::nullopt;

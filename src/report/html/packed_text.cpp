@@ -25,8 +25,9 @@ std::string base64(std::string_view bytes) {
     std::string text(2 * bytes.size() + 8, '\0');
     base64_encodestate state;
     base64_init_encodestate(&state);
-    const int size = base64_encode_block(bytes.data(), static_cast<int>(bytes.size()), text.data(), &state);
-    text.resize(static_cast<std::size_t>(size + base64_encode_blockend(text.data() + size, &state)));
+    int size = base64_encode_block(bytes.data(), static_cast<int>(bytes.size()), text.data(), &state);
+    size += base64_encode_blockend(text.data() + size, &state);
+    text.resize(static_cast<std::size_t>(size));
     std::erase(text, '\n');
     return text;
 }

@@ -39,7 +39,7 @@ std::optional<Path> find_program(std::string_view name) {
     const std::string path = platform::environment_variable("PATH").value_or("/usr/bin:/bin");
     for (const std::string_view folder : split(path, ':')) {
         std::error_code error;
-        const Path file = std::filesystem::absolute(Path(folder) / name, error);
+        Path file = std::filesystem::absolute(Path(folder) / name, error);
         if (!folder.empty() && is_file(file) && ::access(file.c_str(), X_OK) == 0) return file;
     }
     return std::nullopt;

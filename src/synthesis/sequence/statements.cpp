@@ -90,7 +90,7 @@ Statement string_literal(std::string_view text) { return with_text(Operation::li
 Statement null_of(std::string_view type) { return make(Operation::null, type); }
 Statement default_of(std::string_view type) { return is_primitive(type) ? with_bits(type, 0) : null_of(type); }
 Statement bytes_of(std::string_view content) { return with_text(Operation::bytes, "[B", content); }
-Statement class_literal(std::string_view type) { return with_text(Operation::class_literal, class_type, type); }
+Statement class_literal(std::string_view named) { return with_text(Operation::class_literal, class_type, named); }
 
 Statement array_of(std::string_view type, std::vector<Variable> elements) {
     return make(Operation::array, type, std::move(elements));

@@ -176,7 +176,7 @@ Z3_context new_context() {
 class Z3::Session {
 public:
     Session() = default;
-    ~Session() {
+    ~Session() {  // NOLINT(bugprone-exception-escape): the constructor has loaded the library.
         forget();
         z3().del_context(z_);
     }

@@ -6,7 +6,7 @@ namespace fika::symbolic::fixture {
 namespace {
 
 TEST(Recipes, ComeFromTheCatalogueThatTheSearchUses) {
-    Subject subject({{"p/T.java", R"(package p;
+    Subject subject(test::Files{{"p/T.java", R"(package p;
         public class T {
             static final class Key {
                 final int code;

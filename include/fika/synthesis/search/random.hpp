@@ -44,7 +44,8 @@ public:
         rest *= fraction();
         std::size_t at = 0;
         for (const double weight : weights) {
-            if ((rest -= weight) < 0) return at;
+            rest -= weight;
+            if (rest < 0) return at;
             ++at;
         }
         return 0;

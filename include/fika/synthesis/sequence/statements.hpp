@@ -31,7 +31,7 @@ Statement null_of(std::string_view type);
 /// Zero, false or null.
 Statement default_of(std::string_view type);
 Statement bytes_of(std::string_view content);
-Statement class_literal(std::string_view type);
+Statement class_literal(std::string_view named);
 
 Statement array_of(std::string_view type, std::vector<Variable> elements);
 Statement sized_array(std::string_view type, Variable length);
