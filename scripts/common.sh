@@ -33,7 +33,8 @@ need_packages() {
     say "Installing ${missing[*]}"
     # One unreachable third-party source fails the update, although the packages can still be had.
     "${as_root[@]}" apt-get update -qq || true
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
+        -o DPkg::Lock::Timeout=600 "${missing[@]}"
 }
 
 # Like need_packages, for PROGRAM:PACKAGE pairs. A program on the PATH will do, wherever it came from.
@@ -127,7 +128,7 @@ run_unit_tests() { ctest --test-dir "$1" --parallel "$(jobs_wanted)" --output-on
 # Runs the tests in Python on the executable $1. Further words go to pytest.
 run_python_tests() {
     # The tests of one file share fixtures that cost a JVM each.
-    FIKA_BINARY=$PWD/$1 pytest -q -rfEs --numprocesses "$(jobs_wanted)" --dist loadfile "${@:2}"
+    FIKA_BINARY=$PWD/$1 pytest -q -rfEs --durations 10 --numprocesses "$(jobs_wanted)" --dist loadfile "${@:2}"
 }
 
 # Runs and times a command. A failure is kept for end_stages, so that one run shows every fault.

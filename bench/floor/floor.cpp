@@ -61,7 +61,7 @@ void write_bytes(const Path& output, std::size_t count) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-    keep_freed_memory();
+    platform::keep_freed_memory();
     std::map<std::string, std::string> options;
     for (int at = 1; at + 1 < argc; at += 2) options[argv[at]] = argv[at + 1];
     const Limits limits;

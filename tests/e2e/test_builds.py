@@ -146,6 +146,7 @@ def test_reports_stand_in_for_exec_files(shop, tmp_path, removed):
 STOCK_COMMAND = "mvn test-compile dependency:build-classpath -Dmdep.outputFile=target/fika-classpath.txt"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [None, STOCK_COMMAND], ids=["advised", "stock plugin"])
 def test_a_maven_command_supplies_the_class_path(maven_shop, tmp_path, command):
     project = copy_without(maven_shop, tmp_path, "surefire-reports")

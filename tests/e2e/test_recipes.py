@@ -35,6 +35,7 @@ MAKE = ["make", "-f", RECIPES / "Makefile", "RUN_TESTS=touch tests-ran"]
 STEP = [RECIPES / "check-dependency-calls.sh"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("accept", "check", "failure", "files"),
     [
