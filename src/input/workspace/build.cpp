@@ -61,6 +61,7 @@ void add_layout(Build& build, Layout layout, Diagnostics& diagnostics) {
     bool lacks_class_path = false;
     for (ModuleLayout& each : layout.modules) {
         Module& module = each.module;
+        module.output = each.output;
         if (module.classes.empty() && !module.sources.empty() && !each.is_optional) {
             diagnostics.add(
                 "unbuilt-module", module.folder,

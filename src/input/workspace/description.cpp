@@ -38,6 +38,7 @@ void add_fact(ModuleLayout& layout, std::string_view key, std::string_view value
     Module& module = layout.module;
     const Path folder = place_in(module, value);
     if (key == "name") module.name = value;
+    if (key == "coordinates") module.coordinates = value;
     if (key == "encoding") module.encoding = value;
     if (key == "unresolved") module.knows_class_path = false;
     if (key == "output" && is_folder(folder)) layout.output = resolved(folder);

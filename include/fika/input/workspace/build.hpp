@@ -33,6 +33,8 @@ struct Module {
     bool knows_class_path = false;       ///< If not, `class_path` may lack something.
     std::vector<Path> coverage;          ///< The data of its own tests.
     std::string encoding;                ///< Of its sources. Empty if the build names none.
+    std::string coordinates;             ///< `group:artifact:version`. A part that the build does not tell is empty.
+    Path output;                         ///< `target` or `build`.
 };
 
 /// What a build left behind.
