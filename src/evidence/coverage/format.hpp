@@ -4,7 +4,7 @@
 #include <memory>
 #include <set>
 
-#include "fika/evidence/coverage/exec_format.hpp"
+#include "exec_file.hpp"
 #include "fika/model/program/program.hpp"
 #include "finding.hpp"
 
@@ -26,6 +26,8 @@ struct Reading {
     const Context& context;
     std::vector<Path> inputs;    ///< A format adds the files that it uses.
     std::set<Session> sessions;  ///< The runs that are known in full, to which a report adds nothing.
+    std::vector<ExecFile> exec_files;
+    std::vector<Path> other_runs;  ///< The reports of runs whose probes are not at hand.
 };
 
 /// The data of all files of one format. Every member must be safe to call from many threads.

@@ -1,12 +1,9 @@
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
 #include <map>
 
 #include <fmt/core.h>
 
 #include "fika/model/program/module_of.hpp"
-#include "fika/support/base/error.hpp"
 #include "format.hpp"
 #include "probes.hpp"
 
@@ -15,35 +12,6 @@ namespace {
 
 /// Only inlined subroutines give a class more probes than bytes.
 constexpr std::size_t most_probes_per_byte = 16;
-
-/// Reads rather than maps, since every page touched would count as this process's memory. A pipe was read already.
-void stream_exec(const Path& path, const Buffer& contents, const ExecVisitor& visitor) {
-    if (!is_file(path)) return read_exec(contents.view(), visitor);
-    const auto fail = [&] { throw InputError(path, system_message(errno), "Check that the file can be read"); };
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
-    if (!file) fail();
-    const auto source = [&](std::span<char> into) {
-        const std::size_t count = std::fread(into.data(), 1, into.size(), file.get());
-        if (std::ferror(file.get()) != 0) fail();
-        return count;
-    };
-    read_exec(source, visitor);
-}
-
-/// A file that is appended to over several builds holds several versions of a class.
-struct ClassVersion {
-    std::uint64_t id;
-    std::uint32_t probe_count;
-
-    auto operator<=>(const ClassVersion&) const = default;
-};
-
-/// A bit for each probe.
-using FiredProbes = std::map<ClassVersion, std::vector<std::uint8_t>>;
-
-std::span<std::uint8_t> probes_of(FiredProbes& fired, const ClassVersion& version) {
-    return fired.try_emplace(version, (version.probe_count + 7) / 8).first->second;
-}
 
 /// What one or more files recorded about a class.
 struct Recorded {
@@ -81,7 +49,9 @@ public:
         : program_(reading.program), context_(reading.context), classes_(program_.classes().size()) {
         std::vector<SharedRecords> shared;
         for (const FoundFile& file : files) {
-            shared.push_back(read(*files_.insert(file.path).first, file.contents));
+            const ExecFile& exec = reading.exec_files.emplace_back(
+                ExecFile{file.path, file.contents, module_holding(program_, file.path)});
+            shared.push_back(read(*files_.insert(file.path).first, exec));
             reading.sessions.insert(shared.back().sessions.begin(), shared.back().sessions.end());
             reading.inputs.push_back(file.path);
         }
@@ -106,8 +76,8 @@ public:
     }
 
 private:
-    SharedRecords read(const Path& file, const Buffer& contents) {
-        SharedRecords shared{&file, module_holding(program_, file)};
+    SharedRecords read(const Path& file, const ExecFile& exec) {
+        SharedRecords shared{&file, exec.module};
         bool holds_project = false;
         const auto on_session = [&](Session session) { shared.sessions.insert(std::move(session)); };
         const auto on_class = [&](const ClassRecord& record) -> std::span<std::uint8_t> {
@@ -124,12 +94,7 @@ private:
             return probes_of(types.size() == 1 ? recorded.fired : shared.by_name[types[0]->name()],
                              {record.id, record.probe_count});
         };
-        try {
-            stream_exec(file, contents, {on_session, on_class});
-        } catch (const FormatError& error) {
-            throw InputError(file, error.what(),
-                             "Delete it and run the tests again, to their end, with JaCoCo 0.7.5 or later");
-        }
+        exec.read({on_session, on_class});
         holds_project_ |= holds_project;
         if (!holds_project) {
             context_.diagnostics.add("foreign-coverage", file,

@@ -44,7 +44,9 @@ public:
         };
         for (const HtmlReport* html : unpaired) {
             const std::vector<Session>& sessions = html->summary().sessions;
-            add_judge(*html, html, !sessions.empty() && std::ranges::all_of(sessions, is_known));
+            const bool second_hand = !sessions.empty() && std::ranges::all_of(sessions, is_known);
+            if (!second_hand) reading.other_runs.push_back(html->path());
+            add_judge(*html, html, second_hand);
         }
         for (const auto& html : html_reports_) reading.inputs.push_back(html->path());
     }
@@ -93,6 +95,7 @@ private:
         if (adds_nothing || (file.beside && twin == nullptr)) return;
 
         reading.inputs.push_back(file.path);
+        reading.other_runs.push_back(file.path);
         add_judge(*xml_reports_.emplace_back(std::move(report)), twin, false);
     }
 

@@ -36,4 +36,8 @@ using ClassRun = std::vector<std::vector<Verdict>>;
 std::optional<ClassRun> replay_probes(const classfile::ClassFile& file, std::uint32_t probe_count,
                                       std::span<const std::uint8_t> fired);
 
+/// Whether an instruction that no probe proves can have begun all the same, since it or a later one can throw before
+/// the next probe. `verdicts` are the method's, or none if no probe of its class fired.
+bool may_have_begun_unseen(const dataflow::Body& body, dataflow::Index instruction, std::span<const Verdict> verdicts);
+
 }  // namespace fika::coverage

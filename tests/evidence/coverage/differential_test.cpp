@@ -101,6 +101,7 @@ void expect_true_verdicts(const Command& compiler) {
                              Coverage({folder / "html/index.html"}, program, loaded.context)};
 
     std::map<Verdict, int> from_reports;
+    std::map<Ran, int> answers;
     for (const auto& [number, call] : find_spied_calls(program)) {
         SCOPED_TRACE(number);
         expect_one_group(program, call);
@@ -110,6 +111,11 @@ void expect_true_verdicts(const Command& compiler) {
         const bool may_be_hidden = ran && program[call.copies[0].method].owner->name().starts_with("app/Wild");
         EXPECT_TRUE(exact == (ran ? Verdict::covered : Verdict::uncovered) ||
                     (may_be_hidden && exact == Verdict::uncovered));
+        for (const program::CodeLocation& copy : call.copies) {
+            const Ran answer = exec.ran_at(program[copy.method], copy.offset);
+            ++answers[answer];
+            EXPECT_TRUE(ran ? answer != Ran::no || call.copies.size() > 1 : left_no_trace(answer));
+        }
         for (const Coverage& report : reports) {
             const Judgement judgement = report.judge(call.copies);
             ++from_reports[judgement.verdict];
@@ -120,6 +126,8 @@ void expect_true_verdicts(const Command& compiler) {
             }
         }
     }
+    EXPECT_GT(answers[Ran::yes], 100);
+    EXPECT_GT(answers[Ran::no], 20);
     EXPECT_GT(from_reports[Verdict::covered], 100);
     EXPECT_GT(from_reports[Verdict::uncovered], 100);
     for (const Diagnostic& diagnostic : loaded.context.diagnostics.sorted()) ADD_FAILURE() << diagnostic.message;

@@ -13,7 +13,19 @@
 
 namespace fika::coverage {
 
+class ClassProbes;
 class Reader;
+
+/// Whether some code ran. A probe fires only after the code that it stands for, so there are two kinds of no.
+enum class Ran : std::uint8_t {
+    yes,
+    no,              ///< The agent watched it, and it cannot even have begun.
+    no_probe_fired,  ///< The agent watched it. If it began, it threw or blocked before its first probe.
+    unknown,         ///< There is no data, the agent may have left it out, or it saw other bytes under this name.
+};
+
+/// Either kind of no.
+constexpr bool left_no_trace(Ran ran) { return ran == Ran::no || ran == Ran::no_probe_fired; }
 
 /// What JaCoCo recorded about a program. Every const member is safe to call from many threads, and reads only what
 /// it needs: one class's probes, or one source file's lines.
@@ -28,6 +40,18 @@ public:
     /// A damaged page of an HTML report is a diagnostic; one past a limit throws LimitError.
     [[nodiscard]] Judgement judge(std::span<const program::CodeLocation> copies) const;
 
+    /// Did the body of this method run? It can be of any class: a library's, a test's or the project's. Only probes of
+    /// these very bytes count. With `module`, only the runs of that module's tests do, and data of no known module.
+    /// An abstract or native method is unknown. The first call reads the `.exec` files once more.
+    [[nodiscard]] Ran ran(const program::Method& method, program::ModuleId module = {}) const;
+    /// The same for one instruction of the method.
+    [[nodiscard]] Ran ran_at(const program::Method& method, classfile::Offset offset,
+                             program::ModuleId module = {}) const;
+    /// The same for any code of the class. JaCoCo keeps no record of a class that was only loaded.
+    [[nodiscard]] Ran ran(const program::Class& type, program::ModuleId module = {}) const;
+    /// The names of all classes in which a probe fired, sorted. Those made at run time, such as mocks, are among them.
+    [[nodiscard]] std::vector<std::string_view> classes_that_ran(program::ModuleId module = {}) const;
+
     /// The text of the class's source file, in UTF-8, if an HTML report has a page for it.
     [[nodiscard]] std::optional<std::string> source_text(const program::Class& type) const;
     [[nodiscard]] bool has_source_text() const;
@@ -36,7 +60,10 @@ public:
     [[nodiscard]] std::span<const Path> inputs() const { return inputs_; }
 
 private:
+    [[nodiscard]] Ran with_reports(Ran by_probes, const program::Method& method, classfile::Offset offset) const;
+
     std::vector<std::unique_ptr<Reader>> readers_;
+    std::unique_ptr<ClassProbes> probes_;
     std::vector<Path> inputs_;
 };
 
