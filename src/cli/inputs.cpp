@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "fika/input/workspace/classpath.hpp"
+#include "fika/model/gaps/class_paths.hpp"
 #include "fika/model/program/open_modules.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/text.hpp"
@@ -53,21 +54,18 @@ Inputs open_inputs(const InputOptions& options, archive::Opener& opener, const C
     return inputs;
 }
 
-void warn_of_missing_classpath(const InputOptions& options, const Inputs& inputs, ClassPathNeed need,
-                               Diagnostics& diagnostics) {
-    if (!options.classpath.empty() || !options.package_map.empty() || need == ClassPathNeed::none) return;
-    for (const workspace::Build& build : inputs.builds) {
-        if (build.classpath_command.empty()) continue;
-        diagnostics.add("no-classpath", build.root,
-                        fmt::format("a module's class path is not known in full, so some dependencies may go unnamed. "
-                                    "To supply it, run: {}",
-                                    build.classpath_command));
-    }
-    const bool all_in_one = !options.packages.empty() || !options.shaded.empty() || need == ClassPathNeed::of_builds;
+void add_class_path_gaps(const InputOptions& options, const Inputs& inputs, const Needs& needs,
+                         Diagnostics& diagnostics) {
+    // A package map names the dependencies, but has none of their code.
+    const bool map_will_do = !options.package_map.empty() && needs.third_party != ThirdParty::all;
+    if (!options.classpath.empty() || map_will_do || needs.class_path == ClassPathNeed::none) return;
+    gaps::add_partial_class_paths(inputs.builds, diagnostics);
+    const bool all_in_one =
+        !options.packages.empty() || !options.shaded.empty() || needs.class_path == ClassPathNeed::of_builds;
     if (inputs.builds.empty() && inputs.program.modules.front().class_path.empty() && !all_in_one) {
-        diagnostics.add("no-classpath", options.inputs.front(),
-                        "there is no class path: calls are found, but their dependencies cannot be named. Add "
-                        "--classpath, or name the folder of the build");
+        diagnostics.add({Gap::Kind::partial_class_path, "no-classpath", options.inputs.front(),
+                         "there is no class path: calls are found, but their dependencies cannot be named",
+                         "Add --classpath, or name the folder of the build"});
     }
 }
 

@@ -18,8 +18,8 @@ struct Inputs {
 
 Inputs open_inputs(const InputOptions& options, archive::Opener& opener, const Context& context);
 
-void warn_of_missing_classpath(const InputOptions& options, const Inputs& inputs, ClassPathNeed need,
-                               Diagnostics& diagnostics);
+void add_class_path_gaps(const InputOptions& options, const Inputs& inputs, const Needs& needs,
+                         Diagnostics& diagnostics);
 
 reach::ThirdPartyRules read_third_party_rules(const InputOptions& options, const Limits& limits);
 

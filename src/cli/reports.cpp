@@ -31,12 +31,6 @@ constexpr ReportFormat report_formats[] = {
      report::write_markdown},
 };
 
-Path real_path(const Path& path) {
-    std::error_code error;
-    const Path real = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
-    return error ? path : real;
-}
-
 /// Builds give absolute paths, which are shorter from the working folder if they lie below it.
 std::string shown_path(const Path& path) {
     std::error_code error;
@@ -90,7 +84,7 @@ report::Analysis analysis_of(Session& session, const findings::Overview& overvie
             session.context(),
             session.sources_if_listed(),
             std::move(roots),
-            real_path(session.options().inputs.front()).filename(),
+            resolved(session.options().inputs.front()).filename(),
             FIKA_VERSION,
             describe_inputs(session),
             session.files()};
@@ -131,7 +125,7 @@ void check_distinct_files(const std::vector<Path>& paths) {
     std::set<Path> seen;
     for (const Path& path : paths) {
         if (path.empty()) continue;
-        if (!seen.insert(real_path(path)).second)
+        if (!seen.insert(resolved(path)).second)
             throw InputError(path, "it is named for two purposes", "Give each output a file of its own");
     }
 }

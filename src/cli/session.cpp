@@ -51,7 +51,7 @@ const Inputs& Session::inputs() {
     stages_.begin("open inputs");
     const Inputs& inputs = inputs_.emplace(open_inputs(options_, opener_, context_));
     for (const workspace::Build& build : inputs.builds) add_encodings(build, context_.encodings);
-    warn_of_missing_classpath(options_, inputs, needs_.class_path, context_.diagnostics);
+    add_class_path_gaps(options_, inputs, needs_, context_.diagnostics);
     stages_.end(counted(inputs.program.modules.size(), "module"));
     if (!options_.verbose) return inputs;
 
@@ -116,6 +116,12 @@ const coverage::Coverage& Session::coverage() {
     const coverage::Coverage& coverage = coverage_.emplace(inputs().coverage, loaded, context_);
     stages_.end(counted(coverage.inputs().size(), "input"));
     return coverage;
+}
+
+gaps::Gaps Session::gaps() {
+    const program::Program& loaded = program();
+    if (needs_.coverage) coverage();
+    return {loaded, context_.diagnostics.gaps(), inputs().builds};
 }
 
 const reach::Sites& Session::all_sites() {

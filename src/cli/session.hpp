@@ -7,6 +7,7 @@
 #include "fika/evidence/coverage/coverage.hpp"
 #include "fika/evidence/excerpts/records.hpp"
 #include "fika/evidence/findings/findings.hpp"
+#include "fika/model/gaps/gaps.hpp"
 #include "fika/report/text/summary.hpp"
 #include "fika/support/base/output_file.hpp"
 #include "inputs.hpp"
@@ -38,6 +39,8 @@ public:
     const program::Program& program();
     const callgraph::CallGraph& graph();
     const coverage::Coverage& coverage();
+    /// It runs each stage that looks for gaps. Ask after the analysis, which may meet a damaged class in a library.
+    gaps::Gaps gaps();
     const reach::Sites& all_sites();
     /// Those that the command is about.
     const reach::Sites& sites() { return has_all_sites() ? all_sites() : change().affected; }

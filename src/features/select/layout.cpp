@@ -27,12 +27,6 @@ constexpr std::string_view own_names[] = {"call_sites.json",   "coverage.json", 
                                           "verification.json", "exploration.json", "reduction.json"};
 constexpr std::string_view own_prefixes[] = {"third_party_apis", "all_third_party_call_pairs", "fika-", "TEST-"};
 
-Path real_place(const Path& path) {
-    std::error_code error;
-    const Path real = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
-    return error ? path : real.has_filename() ? real : real.parent_path();
-}
-
 bool lies_in_any(const Path& path, std::span<const Path> folders) {
     return std::ranges::any_of(folders, [&](const Path& folder) { return lies_in(path, folder); });
 }
@@ -66,14 +60,14 @@ bool is_document(std::string_view path) {
 Layout::Layout(Path repository, Places places, std::span<const program::ModuleInputs> modules)
     : repository_(std::move(repository)), places_(std::move(places)) {
     for (auto* paths : {&places_.main_sources, &places_.test_sources, &places_.test_classes, &places_.own_files}) {
-        for (Path& path : *paths) path = real_place(path);
+        for (Path& path : *paths) path = resolved(path);
     }
     classes_ = places_.test_classes;
     sources_ = places_.main_sources;
     sources_.insert(sources_.end(), places_.test_sources.begin(), places_.test_sources.end());
     for (std::size_t at = 0; at < modules.size(); ++at) {
         for (const auto* roots : {&modules[at].classes, &modules[at].test_classes}) {
-            for (const archive::ClassRoot& root : *roots) classes_.push_back(real_place(root.container->location()));
+            for (const archive::ClassRoot& root : *roots) classes_.push_back(resolved(root.container->location()));
             if (!roots->empty() && !modules[at].folder.empty())
                 modules_.emplace(modules[at].folder, program::ModuleId(at));
         }

@@ -1,1 +1,1 @@
-fika_module(upgrade USES reach)
+fika_module(upgrade USES gaps reach)

@@ -158,8 +158,7 @@ private:
         } catch (const LimitError&) {
             throw;
         } catch (const InputError& error) {
-            context_.diagnostics.add("unreadable-dependency", error.location(),
-                                     error.cause() + "; its classes count as missing");
+            context_.diagnostics.add(missing_library("unreadable-dependency", error.location(), error.cause()));
             return {};
         }
     }

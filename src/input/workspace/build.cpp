@@ -63,14 +63,14 @@ void add_layout(Build& build, Layout layout, Diagnostics& diagnostics) {
         Module& module = each.module;
         module.output = each.output;
         if (module.classes.empty() && !module.sources.empty() && !each.is_optional) {
-            diagnostics.add(
-                "unbuilt-module", module.folder,
-                fmt::format("it has sources but no classes, so it is not analysed; run `{}`", layout.build_command));
+            diagnostics.add({Gap::Kind::unbuilt_module, "unbuilt-module", module.folder,
+                             "it has sources but no classes, so it is not analysed",
+                             fmt::format("Run `{}`", layout.build_command), module.name});
         }
-        lacks_class_path |= !module.classes.empty() && !module.knows_class_path;
         if (module.classes.empty() && module.test_classes.empty() && !only_packs(each)) {
             append(build.aggregate_coverage, module.coverage);
         } else {
+            lacks_class_path |= !module.knows_class_path;
             build.modules.push_back(std::move(module));
         }
     }

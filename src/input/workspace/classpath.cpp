@@ -30,15 +30,17 @@ std::vector<Path> expand_element(const std::string& element, const Path& beside,
     if (!is_present(path) && is_present(beside / path)) path = beside / path;
     if (!wildcard) return {stores.locate(path)};
     std::vector<Path> jars = files_with_extension(path, ".jar");
-    if (jars.empty()) diagnostics.add("missing-dependency", element, "no jar matches; check the path");
+    if (jars.empty()) diagnostics.add(archive::missing_library("missing-dependency", element, "no jar matches"));
     return jars;
 }
 
 std::vector<std::string> elements_in_file(const Path& file, const Context& context) {
     std::vector<std::string> elements;
     const std::vector<ListItem> items = read_list_file(file, context.limits);
-    if (items.empty())
-        context.diagnostics.add("empty-classpath", file, "it lists nothing; check the command that wrote it");
+    if (items.empty()) {
+        context.diagnostics.add({Gap::Kind::partial_class_path, "empty-classpath", file, "it lists nothing",
+                                 "Check the command that wrote it"});
+    }
     for (const ListItem& item : items)
         std::ranges::move(split_classpath(without_flag(item.text)), std::back_inserter(elements));
     return elements;
@@ -67,13 +69,15 @@ const char* wrong_kind(const Path& file) {
 /// Null, with a diagnostic, if `open` fails.
 template <typename Open>
 archive::SharedContainer open_or_report(const Context& context, const Open& open) {
-    return read_or_report(context.diagnostics, "unreadable-dependency", "its classes count as missing", open);
+    return read_or_report(open, [&](const InputError& error) {
+        context.diagnostics.add(archive::missing_library("unreadable-dependency", error.location(), error.cause()));
+    });
 }
 
 bool is_usable(const Element& element, const Context& context) {
     if (!is_present(element.file)) {
-        context.diagnostics.add("missing-dependency", element.file,
-                                "it is on the class path but does not exist; its classes count as missing");
+        context.diagnostics.add(
+            archive::missing_library("missing-dependency", element.file, "it is on the class path but does not exist"));
         return false;
     }
     const char* cause = element.entry.empty() ? wrong_kind(element.file) : nullptr;

@@ -57,9 +57,11 @@ std::vector<Dependency> packaged_libraries(const Path& folder, const Context& co
     // The archives of earlier versions stay until the next clean.
     std::ranges::stable_sort(files, std::greater(), modified);
     for (const Path& file : files) {
-        auto libraries =
-            read_or_report(context.diagnostics, "unreadable-dependency", "any libraries in it count as missing",
-                           [&] { return libraries_in(file, context.limits); });
+        const auto report = [&](const InputError& error) {
+            context.diagnostics.add("unreadable-dependency", error.location(),
+                                    error.cause() + "; any libraries in it count as missing");
+        };
+        auto libraries = read_or_report([&] { return libraries_in(file, context.limits); }, report);
         if (!libraries.empty()) return libraries;
     }
     return {};

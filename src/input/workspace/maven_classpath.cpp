@@ -93,8 +93,10 @@ RecordedClasspath find_maven_classpath(const Pom& pom, const Path& root, const L
 
     RecordedClasspath partial;
     for (const Path& record : records) {
-        const auto elements = read_or_report(context.diagnostics, "unreadable-classpath", "it is passed over",
-                                             [&] { return read_record(record, pom, context.limits); });
+        const auto report = [&](const InputError& error) {
+            context.diagnostics.add("unreadable-classpath", error.location(), error.cause() + "; it is passed over");
+        };
+        const auto elements = read_or_report([&] { return read_record(record, pom, context.limits); }, report);
         if (!elements) continue;
         RecordedClasspath classpath{locate_elements(*elements, pom, root, stores), record};
         if (std::ranges::none_of(classpath.elements, is_missing_jar)) return classpath;

@@ -8,14 +8,6 @@
 
 namespace fika::workspace {
 
-Path resolved(const Path& path) {
-    std::error_code error;
-    const Path whole = absolute(path, error);
-    Path result = weakly_canonical(whole, error);
-    if (error) result = whole.lexically_normal();
-    return result.has_filename() ? result : result.parent_path();
-}
-
 bool is_present(const Path& path) {
     std::error_code ignored;
     return exists(path, ignored);

@@ -6,7 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "fika/support/base/diagnostics.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/files.hpp"
 #include "fika/support/platform/environment.hpp"
@@ -16,9 +15,6 @@ namespace fika::workspace {
 /// Separates an archive from an entry in it: `app.war!/WEB-INF/lib/gson.jar`.
 constexpr std::string_view nested_mark = "!/";
 
-/// Absolute, with links resolved as far as the path exists, so that equal places have equal names.
-Path resolved(const Path& path);
-
 bool is_present(const Path& path);
 bool has_extension(const Path& path, std::string_view lower_case_extension);
 std::vector<Path> files_with_extension(const Path& folder, std::string_view lower_case_extension);
@@ -26,16 +22,15 @@ std::vector<Path> files_with_extension(const Path& folder, std::string_view lowe
 /// The nearest of `folder` and the folders above it that passes the test.
 std::optional<Path> nearest_folder(Path folder, const std::function<bool(const Path&)>& test);
 
-/// The result of `read`. If its file is unreadable, an empty result and a diagnostic that ends in `consequence`.
-template <typename Read>
-auto read_or_report(Diagnostics& diagnostics, const char* code, const char* consequence, const Read& read)
-    -> decltype(read()) {
+/// The result of `read`. If its file is unreadable, `report` gets the error, and the result is empty.
+template <typename Read, typename Report>
+auto read_or_report(const Read& read, const Report& report) -> decltype(read()) {
     try {
         return read();
     } catch (const LimitError&) {
         throw;
     } catch (const InputError& error) {
-        diagnostics.add(code, error.location(), error.cause() + "; " + consequence);
+        report(error);
         return {};
     }
 }

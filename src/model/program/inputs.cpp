@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "innermost.hpp"
+
 namespace fika::program {
 namespace {
 
@@ -14,15 +16,13 @@ ModuleInputs module_that_sees_all(const std::vector<ModuleInputs>& modules) {
     return all;
 }
 
-/// The innermost, or null.
-ModuleInputs* module_holding(std::vector<ModuleInputs>& modules, const Path& path) {
-    const Path place = std::filesystem::weakly_canonical(path);
-    ModuleInputs* found = nullptr;
-    for (ModuleInputs& module : modules) {
-        const bool holds = module.folder.empty() || lies_in(place, module.folder);
-        if (holds && (found == nullptr || found->folder < module.folder)) found = &module;
-    }
-    return found;
+/// The module that holds the tests, else the one without a build, else a new one.
+ModuleInputs& owner_of_tests(std::vector<ModuleInputs>& modules, const Path& tests) {
+    if (modules.size() == 1) return modules.front();
+    const auto folder_at = [&](std::size_t at) -> const Path& { return modules[at].folder; };
+    if (const auto found = innermost_holding(tests, modules.size(), folder_at)) return modules[*found];
+    const auto loose = std::ranges::find(modules, Path(), &ModuleInputs::folder);
+    return loose != modules.end() ? *loose : modules.emplace_back(module_that_sees_all(modules));
 }
 
 }  // namespace
@@ -40,9 +40,7 @@ void ProgramInputs::add_tests(const archive::ClassRoot& root) {
         std::erase_if(module.test_class_path, is_same);
         std::erase_if(module.class_path, [&](const ClassPathEntry& entry) { return is_same(entry.root); });
     }
-    ModuleInputs* owner = modules.size() == 1 ? modules.data() : module_holding(modules, root.container->location());
-    if (owner == nullptr) owner = &modules.emplace_back(module_that_sees_all(modules));
-    owner->test_classes.push_back(root);
+    owner_of_tests(modules, root.container->location()).test_classes.push_back(root);
 }
 
 }  // namespace fika::program

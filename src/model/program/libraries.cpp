@@ -135,10 +135,17 @@ std::unique_ptr<Class> Program::Libraries::load(std::size_t slot, std::string_vi
         return std::make_unique<Class>(std::move(file), origin, artifact,
                                        origin == Origin::test ? artifacts_[artifact].module : ModuleId());
     } catch (const FormatError& error) {
-        context_.diagnostics.add("unreadable-class",
-                                 listed != nullptr ? listed->container->location_of(*listed->entry.entry)
-                                                   : fmt::format("{}/lib/modules!/{}", jdk_->home.native(), name),
-                                 fmt::format("{}; what it inherits and declares is not known", error.what()));
+        const bool is_test = listed != nullptr && origin_of(listed->artifact) == Origin::test;
+        context_.diagnostics.add({.kind = is_test ? Gap::Kind::damaged_class : Gap::Kind::damaged_library_class,
+                                  .code = "unreadable-class",
+                                  .location = listed != nullptr
+                                                  ? listed->container->location_of(*listed->entry.entry)
+                                                  : fmt::format("{}/lib/modules!/{}", jdk_->home.native(), name),
+                                  .cause = fmt::format("{}; what it inherits and declares is not known", error.what()),
+                                  .remedy = is_test ? "Build the project again" : "Fetch it again",
+                                  .in_tests = is_test,
+                                  .library = listed != nullptr && !is_test ? listed->container->location() : "",
+                                  .classes = {std::string(name)}});
         return nullptr;
     }
 }

@@ -107,8 +107,15 @@ void Program::Store::load_classes(const ProgramInputs& inputs, const Context& co
         std::unique_ptr<Class>& type = parsed[at].type;
         if (!type) {
             if (parsed[at].fault.empty()) continue;
-            context.diagnostics.add("unreadable-class", entries[at].location(),
-                                    parsed[at].fault + "; its calls are not in the results. Build the project again");
+            const Artifact& artifact = artifacts[entries[at].artifact];
+            context.diagnostics.add({.kind = Gap::Kind::damaged_class,
+                                     .code = "unreadable-class",
+                                     .location = entries[at].location(),
+                                     .cause = parsed[at].fault + "; its calls are not in the results",
+                                     .remedy = "Build the project again",
+                                     .module = tables.modules[artifact.module].name,
+                                     .in_tests = artifact.origin == Origin::test,
+                                     .classes = {std::string(entries[at].listed.name)}});
             unreadable.emplace(entries[at].listed.name, entries[at].artifact);
         } else if (!type->is_test() && !is_project_class(inputs, type->name())) {
             bundled.push_back(entries[at]);

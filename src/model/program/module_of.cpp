@@ -2,18 +2,14 @@
 
 #include <algorithm>
 
+#include "innermost.hpp"
+
 namespace fika::program {
 
 ModuleId module_holding(const Program& program, const Path& file) {
-    std::error_code ignored;
-    const Path place = weakly_canonical(absolute(file, ignored), ignored);
-    ModuleId found;
-    for (std::size_t at = 0; at < program.module_count(); ++at) {
-        const Path& folder = program[ModuleId(at)].folder;
-        if (folder.empty() || !lies_in(place, folder)) continue;
-        if (!found || program[found].folder < folder) found = ModuleId(at);
-    }
-    return found;
+    const auto found = innermost_holding(file, program.module_count(),
+                                         [&](std::size_t at) -> const Path& { return program[ModuleId(at)].folder; });
+    return found ? ModuleId(*found) : ModuleId();
 }
 
 bool has_namesake(const Program& program, const Class& type) {

@@ -40,6 +40,14 @@ bool is_folder(const Path& path) {
     return is_directory(path, ignored);
 }
 
+Path resolved(const Path& path) {
+    std::error_code error;
+    const Path whole = absolute(path, error);
+    Path result = weakly_canonical(whole, error);
+    if (error) result = whole.lexically_normal();
+    return result.has_filename() ? result : result.parent_path();
+}
+
 bool lies_in(const Path& path, const Path& folder) {
     const std::string_view text = path.native();
     const std::string_view start = folder.native();

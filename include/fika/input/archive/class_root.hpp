@@ -17,6 +17,9 @@ struct ClassRoot {
     [[nodiscard]] std::string location() const;
 };
 
+/// The gap that an element of a class path leaves if it is absent or damaged.
+Gap missing_library(std::string code, const std::string& element, std::string_view cause);
+
 struct ClassEntry {
     std::string_view name;  ///< What the entry's path says that the class is called: `com/foo/Bar`.
     const Entry* entry;

@@ -15,6 +15,9 @@ using Path = std::filesystem::path;
 bool is_file(const Path& path);
 bool is_folder(const Path& path);
 
+/// Absolute, with links resolved as far as the path exists, so that equal places have equal names.
+Path resolved(const Path& path);
+
 /// Whether `path` is `folder` or below it, as they are spelt. `folder` must not end in a slash, unless it is the root.
 bool lies_in(const Path& path, const Path& folder);
 

@@ -1,0 +1,1 @@
+fika_module(gaps USES program sourcemap vcs)
