@@ -144,7 +144,8 @@ private:
             session.create(blocks, counted(plan->blocks.size(), "way") + " to make an object")
                 .write(blocks_json(plan->blocks));
         }
-        for (const Test& test : tests) junit::write_unless_edited(folder / test.path, test.text, context);
+        for (const Test& test : tests)
+            junit::write_unless_edited(session.outputs(), folder / test.path, test.text, context);
         std::vector<report::Note> files = session.files();
         if (!tests.empty()) files.insert(files.begin(), {folder, counted(tests.size(), "test class", "test classes")});
         return files;

@@ -195,11 +195,11 @@ const excerpts::Records& Session::records() {
 
 OutputFile& Session::create(const Path& path, std::string contents) {
     file_notes_.push_back({path, std::move(contents)});
-    return files_.emplace_back(path);
+    return outputs_.create(path);
 }
 
 void Session::finish(std::string_view summary) {
-    for (OutputFile& file : files_) file.commit();
+    outputs_.commit();
     stages_.hide_progress();
     log_.warnings(context_.diagnostics.sorted());
     if (!options_.quiet || options_.wants_json()) print(summary);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <list>
 #include <optional>
 
 #include "console.hpp"
@@ -57,6 +56,8 @@ public:
 
     /// A file that `finish` will put in place. `contents` describes it in the summary.
     OutputFile& create(const Path& path, std::string contents);
+    /// For files that have no line of their own in the summary.
+    OutputSet& outputs() { return outputs_; }
     [[nodiscard]] const std::vector<report::Note>& files() const { return file_notes_; }
 
     /// Puts all files in place, and prints the warnings and `summary`. Under `--quiet` it prints only a JSON summary.
@@ -83,7 +84,7 @@ private:
     std::optional<source::SourceIndex> sources_;
     std::optional<excerpts::Records> records_;
 
-    std::list<OutputFile> files_;
+    OutputSet outputs_;
     std::vector<report::Note> file_notes_;
 };
 

@@ -15,6 +15,7 @@ namespace {
     const char* remedy = "Check that the file can be read";
     if (number == ENOENT || number == ENOTDIR) remedy = "Check the path, or build the project first";
     if (number == EISDIR) remedy = "Name a file, not a folder";
+    if (number == ELOOP) remedy = "Remove the links that lead to each other, or name the folder that they stand for";
     throw InputError(error.path1(), system_message(number), remedy);
 }
 
@@ -90,10 +91,13 @@ std::vector<Path> list_folder(const Path& folder) {
     return paths;
 }
 
-std::vector<std::string> list_files_below(const Path& folder) try {
-    std::vector<std::string> files = platform::files_below(folder);
-    std::sort(files.begin(), files.end());
-    return files;
+std::vector<std::string> list_files_below(const Path& folder, std::vector<std::string>* broken_links) try {
+    platform::Listing listing = platform::files_below(folder);
+    std::sort(listing.files.begin(), listing.files.end());
+    std::sort(listing.broken_links.begin(), listing.broken_links.end());
+    if (broken_links != nullptr)
+        broken_links->insert(broken_links->end(), listing.broken_links.begin(), listing.broken_links.end());
+    return std::move(listing.files);
 } catch (const std::filesystem::filesystem_error& error) {
     throw_unreadable(error);
 }

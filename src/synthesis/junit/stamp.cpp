@@ -4,7 +4,6 @@
 #include <libdeflate.h>
 
 #include "fika/support/base/error.hpp"
-#include "fika/support/base/output_file.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
 
@@ -35,15 +34,13 @@ bool is_users_own(const Path& file, const Limits& limits, bool (*is_as_written)(
     }
 }
 
-void write_unless_edited(const Path& file, std::string_view text, const Context& context) {
+void write_unless_edited(OutputSet& outputs, const Path& file, std::string_view text, const Context& context) {
     if (is_users_own(file, context.limits)) {
         context.diagnostics.add("edited-scenario", file,
                                 "it was edited during the run, so it stays, and is not what was proven");
         return;
     }
-    OutputFile output(file);
-    output.write(text);
-    output.commit();
+    outputs.add(file, text);
 }
 
 }  // namespace fika::junit

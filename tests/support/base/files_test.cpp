@@ -33,7 +33,30 @@ TEST(Files, ErrorsNameTheFileTheCauseAndTheRemedy) {
 
 TEST(Files, AnEndlessStreamStopsAtTheLimit) { EXPECT_THROW(read_file("/dev/zero", {"size", "", 99'999}), LimitError); }
 
-TEST(Files, ListsInOrderWithoutFollowingLinksToFolders) {
+TEST(Files, FollowsLinksToFoldersUnderEachOfTheirNames) {
+    const test::TempFolder folder({{"root/real/A", ""}, {"else/B", ""}, {"beside", ""}});
+    create_directory_symlink("real", folder / "root/alias");
+    create_directory_symlink("../else", folder / "root/out");
+    create_directory_symlink("../root", folder / "else/back");
+    create_directory_symlink("..", folder / "root/up");
+    create_symlink("gone", folder / "root/broken");
+    create_symlink("self", folder / "root/self");
+    std::vector<std::string> broken;
+    EXPECT_THAT(list_files_below(folder / "root", &broken), ElementsAre("alias/A", "out/B", "real/A"));
+    EXPECT_THAT(broken, ElementsAre("broken", "self"));
+}
+
+TEST(Files, RefusesLinksThatMultiplyThePaths) {
+    const test::TempFolder folder;
+    for (int level = 0; level <= 30; ++level) create_directory(folder / std::to_string(level));
+    for (int level = 0; level < 30; ++level) {
+        for (const char* name : {"a", "b"})
+            create_directory_symlink(folder / std::to_string(level + 1), folder / std::to_string(level) / name);
+    }
+    EXPECT_THAT(test::error_of([&] { list_files_below(folder / "0"); }), HasSubstr("Remove the links"));
+}
+
+TEST(Files, ListsInOrderWithoutGoingRoundALoop) {
     const test::TempFolder folder({{"b/z", ""}, {"b/a/y", ""}, {"a", ""}});
     create_directory_symlink(folder.path(), folder / "b/loop");
     create_symlink(folder / "a", folder / "link");
@@ -115,6 +138,49 @@ TEST_F(EarlierOutput, SurvivesAFullDisk) {
     };
     EXPECT_EXIT(fill_disk(), testing::ExitedWithCode(0), "out.json: it cannot be written: .*Free some space");
     expect_only("earlier");
+}
+
+TEST_F(EarlierOutput, IsPutBackIfALaterFileCannotTakeItsPlace) {
+    {
+        OutputSet outputs;
+        outputs.create(path).write("later");
+        outputs.add(folder / "new/deep/Test.java", "new");
+        outputs.add(folder / "last", "last");
+        create_directory(folder / "last");
+        EXPECT_THAT(test::error_of([&] { outputs.commit(); }), HasSubstr("last: it cannot be written: is a directory"));
+    }
+    expect_only("earlier");
+    EXPECT_THAT(list_folder(folder.path()), ElementsAre(folder / "last", path));
+}
+
+TEST_F(EarlierOutput, IsReplacedWithMoreFilesThanCanBeOpen) {
+    const auto write_many = [&] {
+        const rlimit few{32, 32};
+        ::setrlimit(RLIMIT_NOFILE, &few);
+        OutputSet outputs;
+        for (int count = 0; count < 50; ++count) outputs.add(folder / std::to_string(count), "");
+        outputs.add(path, "later");
+        outputs.commit();
+        ::_exit(0);
+    };
+    EXPECT_EXIT(write_many(), testing::ExitedWithCode(0), "");
+    EXPECT_EQ(test::contents_of(path), "later");
+    EXPECT_EQ(list_folder(folder.path()).size(), 51U);
+}
+
+TEST_F(EarlierOutput, LosesWhatAKilledRunLeftButNotWhatALiveOneHolds) {
+    const auto die_before_commit = [&] {
+        OutputSet outputs;
+        outputs.add(folder / "killed", "x");
+        std::raise(SIGKILL);
+    };
+    EXPECT_EXIT(die_before_commit(), testing::KilledBySignal(SIGKILL), "");
+    ASSERT_EQ(list_folder(folder.path()).size(), 2U);
+    OutputSet live;
+    live.add(path, "live");
+    OutputFile(folder / "other").write("abandoned");
+    live.commit();
+    expect_only("live");
 }
 
 TEST_F(EarlierOutput, IsNoPlaceForAFolder) {

@@ -1,7 +1,10 @@
+#include <csignal>
+#include <cstdio>
 #include <cstdlib>
 
 #include <gmock/gmock.h>
 
+#include "fika/support/platform/atomic_file.hpp"
 #include "fika/support/platform/environment.hpp"
 #include "fika/support/platform/file.hpp"
 #include "fika/support/platform/glob.hpp"
@@ -41,9 +44,20 @@ TEST(AtomicFile, ReplacesTheOldFileOnlyOnCommit) {
     AtomicFile file(folder / "out");
     file.write("new");
     EXPECT_EQ(test::contents_of(folder / "out"), "old");
-    file.commit();
+    file.close();
+    file.put_in_place();
+    file.drop_earlier();
     EXPECT_EQ(test::contents_of(folder / "out"), "new");
-    EXPECT_THAT(files_below(folder.path()), testing::ElementsAre("out"));
+    EXPECT_THAT(files_below(folder.path()).files, testing::ElementsAre("out"));
+}
+
+TEST(DeferredSignals, EndTheProcessOnlyAfterwards) {
+    const auto interrupt = [] {
+        const DeferredSignals deferred;
+        std::raise(SIGTERM);
+        std::fputs("went on", stderr);
+    };
+    EXPECT_EXIT(interrupt(), testing::KilledBySignal(SIGTERM), "went on");
 }
 
 TEST(File, HasTheTimeThatTouchGaveIt) {

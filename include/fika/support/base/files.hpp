@@ -30,7 +30,8 @@ Buffer read_file(const Path& path, const Limit& limit);
 /// The files and folders directly in `folder`, sorted. None if it cannot be read.
 std::vector<Path> list_folder(const Path& folder);
 
-/// Every file below `folder`, relative to it and sorted. Links to folders are not followed. Throws InputError.
-std::vector<std::string> list_files_below(const Path& folder);
+/// Every file below `folder`, relative to it and sorted. A link is followed, unless it leads back to a folder around
+/// it. Those that lead nowhere are added to `broken_links`. Throws InputError.
+std::vector<std::string> list_files_below(const Path& folder, std::vector<std::string>* broken_links = nullptr);
 
 }  // namespace fika

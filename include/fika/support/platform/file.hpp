@@ -30,31 +30,14 @@ private:
     int descriptor_;
 };
 
-/// A new file that takes the place of `path` in one step, on `commit`, and otherwise leaves no trace.
-class AtomicFile {
-public:
-    /// Creates the folder if it is missing.
-    explicit AtomicFile(std::filesystem::path path);
-    ~AtomicFile();
-    AtomicFile(const AtomicFile&) = delete;
-    AtomicFile& operator=(const AtomicFile&) = delete;
-
-    void write(std::string_view bytes);
-    void commit();
-
-private:
-    void reserve_space();
-
-    std::filesystem::path path_;
-    std::string temporary_;
-    int descriptor_ = -1;
-    bool named_ = false;
-    std::int64_t size_ = 0;
-    std::int64_t reserved_ = 0;
+/// Paths below a folder, relative to it and in no order.
+struct Listing {
+    std::vector<std::string> files;
+    std::vector<std::string> broken_links;
 };
 
-/// Every file below `folder`, relative to it and in no order. Links to folders are not followed.
-std::vector<std::string> files_below(const std::filesystem::path& folder);
+/// A link is followed, unless it leads back to a folder around it.
+Listing files_below(const std::filesystem::path& folder);
 
 /// In seconds since 1970. Zero for a file that cannot be examined.
 std::int64_t modification_time(const std::filesystem::path& path);

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "fika/support/base/context.hpp"
-#include "fika/support/base/files.hpp"
+#include "fika/support/base/output_file.hpp"
 
 namespace fika::junit {
 
@@ -22,6 +22,6 @@ bool was_generated(std::string_view text);
 bool is_users_own(const Path& file, const Limits& limits, bool (*is_as_written)(std::string_view) = is_stamped);
 
 /// Leaves a file that the user has edited, with a warning. Throws InputError.
-void write_unless_edited(const Path& file, std::string_view text, const Context& context);
+void write_unless_edited(OutputSet& outputs, const Path& file, std::string_view text, const Context& context);
 
 }  // namespace fika::junit
