@@ -5,6 +5,7 @@
 #include "console.hpp"
 #include "fika/support/platform/file.hpp"
 #include "fika/support/platform/heap.hpp"
+#include "fika/support/process/temporary_folder.hpp"
 
 namespace fika::cli {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 int run(std::vector<std::string> arguments) {
     const Commands commands = all_commands();
     Command* command = parse_command_line(commands, std::move(arguments));
+    if (command != nullptr) process::remove_abandoned_folders();
     const auto status = static_cast<int>(command != nullptr ? command->run() : ExitStatus::done);
 #ifndef FIKA_SANITIZED
     // All output is complete, and freeing the model piece by piece would add a tenth to the run.

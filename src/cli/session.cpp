@@ -74,6 +74,7 @@ const reach::ThirdPartyRules& Session::rules() {
     if (rules_) return *rules_;
     reach::ThirdPartyRules& rules = rules_.emplace(read_third_party_rules(options_, context_.limits));
     rules.only_mapped = needs_.third_party == ThirdParty::mapped;
+    rules.with_added_calls = needs_.third_party == ThirdParty::all;
     if (needs_.third_party == ThirdParty::all) rules.ignored = {};
     return rules;
 }

@@ -9,7 +9,7 @@ namespace {
 
 class Folder final : public Container {
 public:
-    Folder(const Path& path, std::vector<std::string> names) : Container(path, 0), names_(std::move(names)) {
+    explicit Folder(const Path& path) : Container(path, 0), names_(list_files_below(path, &broken_links_)) {
         entries_.reserve(names_.size());
         for (const std::string& name : names_) entries_.push_back({name});
     }
@@ -28,7 +28,10 @@ public:
         }
     }
 
+    [[nodiscard]] std::span<const std::string> broken_links() const override { return broken_links_; }
+
 private:
+    std::vector<std::string> broken_links_;
     std::vector<std::string> names_;
 };
 
@@ -40,7 +43,7 @@ const Entry* Container::find(std::string_view name) const {
 }
 
 SharedContainer Opener::open(const Path& path) {
-    if (is_folder(path)) return std::make_shared<Folder>(path, list_files_below(path));
+    if (is_folder(path)) return std::make_shared<Folder>(path);
     return open_zip(map_file(path), path);
 }
 

@@ -14,14 +14,6 @@ bool is_straight_line(const classfile::Code& code) {
     return code.handler_table.empty();
 }
 
-bool is_kotlin(const classfile::ClassFile& file) {
-    if (!file.source_file.empty()) return file.source_file.ends_with(".kt") || file.source_file.ends_with(".kts");
-    for (std::uint16_t index = 1; index < file.pool.size(); ++index) {
-        if (file.pool.tag(index) == classfile::Tag::utf8 && file.pool.utf8(index) == "Lkotlin/Metadata;") return true;
-    }
-    return false;
-}
-
 bool is_switch_map(const program::Class& type) {
     return type.access().is_synthetic() &&
            std::ranges::any_of(type.file().fields, [](const classfile::FieldInfo& field) {
@@ -30,6 +22,14 @@ bool is_switch_map(const program::Class& type) {
 }
 
 }  // namespace
+
+bool is_kotlin(const classfile::ClassFile& file) {
+    if (!file.source_file.empty()) return file.source_file.ends_with(".kt") || file.source_file.ends_with(".kts");
+    for (std::uint16_t index = 1; index < file.pool.size(); ++index) {
+        if (file.pool.tag(index) == classfile::Tag::utf8 && file.pool.utf8(index) == "Lkotlin/Metadata;") return true;
+    }
+    return false;
+}
 
 bool is_lambda_body(const program::Method& method) {
     if (method.access().is_synthetic()) return !is_forwarder(method) && !method.info->is_constructor();

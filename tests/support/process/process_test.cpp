@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <thread>
 
 #include <gmock/gmock.h>
@@ -108,6 +109,30 @@ TEST(TemporaryFolder, GoesWithAllThatItHoldsButNotWhatItLinksTo) {
     }
     EXPECT_FALSE(is_folder(path));
     EXPECT_TRUE(is_file(outside / "kept"));
+}
+
+TEST(TemporaryFolder, OfAKilledRunIsRemovedLaterAndNoOtherIs) {
+    const test::TempFolder place({{"fika-backup/file", ""}, {"else/file", ""}});
+    create_directory_symlink(place / "else", place / "fika-scratch.1.linked");
+    const auto die = [&] {
+        ::setenv("TMPDIR", place.path().c_str(), 1);
+        const TemporaryFolder folder;
+        folder.write("deep/file", "text");
+        std::raise(SIGKILL);
+    };
+    EXPECT_EXIT(die(), testing::KilledBySignal(SIGKILL), "");
+    ASSERT_EQ(list_folder(place.path()).size(), 4U);
+    const auto run_again = [&] {
+        ::setenv("TMPDIR", place.path().c_str(), 1);
+        const TemporaryFolder live;
+        live.write("live", "");
+        remove_abandoned_folders();
+        ::_exit(0);
+    };
+    EXPECT_EXIT(run_again(), testing::ExitedWithCode(0), "");
+    EXPECT_THAT(list_files_below(place.path()),
+                testing::UnorderedElementsAre("else/file", "fika-backup/file", "fika-scratch.1.linked/file",
+                                              testing::EndsWith("/live")));
 }
 
 }  // namespace

@@ -32,6 +32,9 @@ public:
     /// Files only, in the container's own order.
     [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
 
+    /// In a folder, the links that lead nowhere. They are no entries.
+    [[nodiscard]] virtual std::span<const std::string> broken_links() const { return {}; }
+
     /// A linear search, for a few well-known names.
     [[nodiscard]] const Entry* find(std::string_view name) const;
 

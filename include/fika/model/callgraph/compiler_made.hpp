@@ -4,6 +4,8 @@
 
 namespace fika::callgraph {
 
+bool is_kotlin(const classfile::ClassFile& file);
+
 /// Whether `method`, which a lambda factory of its own class is handed, is the body of a lambda rather than a
 /// method that the source refers to by name.
 bool is_lambda_body(const program::Method& method);

@@ -11,7 +11,6 @@ class TemporaryFolder {
 public:
     /// In `TMPDIR`, else in /tmp.
     TemporaryFolder();
-    explicit TemporaryFolder(const Path& parent);
     ~TemporaryFolder();
     TemporaryFolder(const TemporaryFolder&) = delete;
     TemporaryFolder& operator=(const TemporaryFolder&) = delete;
@@ -24,6 +23,10 @@ public:
 
 private:
     Path path_;
+    int lock_ = -1;  ///< It ends however the process does, which tells a later run that the folder is abandoned.
 };
+
+/// Removes the temporary folders that killed runs of this user left behind. Never fails.
+void remove_abandoned_folders();
 
 }  // namespace fika::process
