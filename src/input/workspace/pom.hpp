@@ -55,6 +55,7 @@ public:
         : overrides_(std::move(overrides)), stores_(stores), limits_(limits) {}
 
     Pom read(const Path& file);
+    PomModel model_of(const Path& file);
 
     /// Call it once all modules are read, since one of them may be the BOM of another.
     Declarations declarations(const Path& file);
@@ -71,7 +72,6 @@ private:
     std::optional<Path> stored_pom(const Artifact& artifact);
     std::optional<Path> parent_of(const Path& file);
     std::vector<Path> parents_of(const Path& file);
-    PomModel model_of(const Path& file);
     const Management& management_of(const Path& file);
 
     Properties overrides_;

@@ -33,6 +33,14 @@ void add_options(std::string_view options, Properties& properties) {
     }
 }
 
+void add_config(const Path& config, const Limits& limits, Properties& properties) {
+    if (!is_file(config)) return;
+    // From Maven 3.9, a flag and its value stand on lines of their own.
+    std::string options;
+    for (const ListItem& line : read_list_file(config, limits)) options += line.text + ' ';
+    add_options(options, properties);
+}
+
 }  // namespace
 
 std::string interpolate(std::string_view text, const Properties& properties) {
@@ -58,13 +66,16 @@ Properties command_line_properties(const Path& project, const Limits& limits) {
     for (const char* variable : {"MAVEN_OPTS", "MAVEN_ARGS"}) {
         add_options(environment_variable(variable).value_or(""), properties);
     }
-    for (const Path& config : {project / ".mvn/jvm.config", project / ".mvn/maven.config"}) {
-        if (!is_file(config)) continue;
-        // From Maven 3.9, a flag and its value stand on lines of their own.
-        std::string options;
-        for (const ListItem& line : read_list_file(config, limits)) options += line.text + ' ';
-        add_options(options, properties);
-    }
+    for (const char* config : {".mvn/jvm.config", ".mvn/maven.config"})
+        add_config(project / config, limits, properties);
+    return properties;
+}
+
+Properties user_properties(const Path& project, const Limits& limits) {
+    Properties properties;
+    add_config(project / ".mvn/maven.config", limits, properties);
+    add_options(environment_variable("MAVEN_ARGS").value_or(""), properties);
+    properties.erase(std::string(settings_option));
     return properties;
 }
 

@@ -19,4 +19,7 @@ constexpr std::string_view settings_option = "--settings";
 /// The `-Dname=value` options that every Maven run in `project` gets, from `.mvn/` and the environment.
 Properties command_line_properties(const Path& project, const Limits& limits);
 
+/// Those of them that are Maven's arguments and not its JVM's, which Surefire passes on to the tests.
+Properties user_properties(const Path& project, const Limits& limits);
+
 }  // namespace fika::workspace

@@ -26,6 +26,7 @@ std::vector<Row> all_rows() {
 #include "tables/libraries.def"
 #include "tables/logging.def"
 #include "tables/mocking.def"
+#include "tables/scanning.def"
 #include "tables/spring.def"
 #include "tables/testng.def"
     };

@@ -53,7 +53,8 @@ enum class Meaning : std::uint8_t {
     repository,         ///< A container implements the interfaces that extend it.
     generates_subtype,  ///< A processor writes the implementation of the class.
     provides_service,   ///< A processor lists the class in `META-INF/services`.
-    scans_classes,      ///< It may look at any class on the class path.
+    scans_classes,      ///< A class or a method that may look at any class on the class path, or load plugins.
+    known_scans,        ///< Its library scans only where `scans_classes` or `starts_container` says so.
 
     http_server,    ///< It belongs to the annotations of a framework that serves HTTP.
     maps_requests,  ///< Among those, it gives a handler its path or its verb.
