@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "fika/features/why/advisories.hpp"
 #include "fika/report/json/commands.hpp"
 #include "fika/report/openvex/openvex.hpp"
 #include "fika/report/text/commands.hpp"
@@ -19,8 +20,10 @@ public:
                 options_.flags_with({
                     {"--method", "PATTERN", &methods_, "A signature, with or without parameters; * works. Repeatable"},
                     {"--dependency", "G:A", &dependencies_, "Maven coordinates, or a jar's file name. Repeatable"},
-                    {"--advisories", "FILE", &advisories_, "Lines of an advisory's id and a pattern. Repeatable"},
+                    {"--advisories", "FILE", &advisories_, "A list or CSV file of ids and patterns. Repeatable"},
                     {"--openvex", "FILE", &openvex_, "Write the answers for the advisories as OpenVEX"},
+                    {"--product", "PURL", &products_, "OpenVEX's product, such as an image. Repeatable"},
+                    {"--author", "NAME", &author_, "Who answers for the OpenVEX document"},
                 })};
     }
 
@@ -28,6 +31,7 @@ public:
         // A path through an ignored package is still a path.
         Session& session = session_.emplace(options_, Needs{.third_party = ThirdParty::all});
         const Context& context = session.context();
+        check_openvex_flags();
         const std::vector<why::Query> queries = read_queries(context);
         const findings::Findings& findings = session.findings();
 
@@ -50,12 +54,26 @@ public:
     }
 
 private:
-    [[nodiscard]] std::vector<why::Query> read_queries(const Context& context) const {
-        using Kind = why::Query::Kind;
+    void check_openvex_flags() const {
         if (!openvex_.empty() && advisories_.empty()) {
             throw InputError("--openvex", "its statements are about advisories, and there are none",
                              "Add --advisories FILE");
         }
+        if (openvex_.empty() && !(products_.empty() && author_.empty())) {
+            throw InputError(products_.empty() ? "--author" : "--product",
+                             "it is for an OpenVEX document, and none is asked for", "Add --openvex FILE");
+        }
+        for (const std::string& product : products_) {
+            if (product.starts_with("pkg:") && contains(product, "/") && !product.ends_with('/') &&
+                !contains(product, " "))
+                continue;
+            throw InputError("--product", fmt::format("`{}` is not a package URL", product),
+                             "Write it like pkg:oci/shop for an image, or pkg:maven/com.example/shop@1.0");
+        }
+    }
+
+    [[nodiscard]] std::vector<why::Query> read_queries(const Context& context) const {
+        using Kind = why::Query::Kind;
         std::vector<why::Query> queries;
         for (const std::string& text : methods_) queries.push_back({Kind::method, text, {}, "--method"});
         for (const std::string& text : dependencies_) queries.push_back({Kind::dependency, text, {}, "--dependency"});
@@ -70,9 +88,19 @@ private:
     }
 
     void write_openvex(Session& session, const report::Why& why) const {
-        const std::chrono::sys_seconds issued = why::time_of_issue(advisories_, why.findings.program);
-        session.create(openvex_, "OpenVEX")
-            .write(openvex(why, statements_of(why.answers), fmt::format("{} {}", program_name, FIKA_VERSION), issued));
+        const program::Program& program = why.findings.program;
+        const why::Products products = why::products_of(program, session.inputs().builds, session.context());
+        const std::vector<why::Statement> statements =
+            statements_of(why.answers, program, products, session.gaps(), why.suppliers, session.context());
+        std::vector<Path> files(advisories_.begin(), advisories_.end());
+        for (const std::string& list : options_.classpath) {
+            if (list.starts_with('@')) files.emplace_back(list.substr(1));
+        }
+        report::VexHeader header{trim(author_).empty() ? std::string(program_name) : author_,
+                                 fmt::format("{} {}", program_name, FIKA_VERSION), why::time_of_issue(files, program),
+                                 products_};
+        sort_unique(header.products);
+        session.create(openvex_, "OpenVEX").write(openvex(why, statements, header));
     }
 
     InputOptions options_;
@@ -80,6 +108,8 @@ private:
     Flag::List dependencies_;
     Flag::List advisories_;
     std::string openvex_;
+    Flag::List products_;
+    std::string author_;
     std::optional<Session> session_;
     std::vector<reach::LibraryReach> reaches_;
 };

@@ -57,7 +57,8 @@ def test_only_a_version_that_ships_and_is_reached_is_affected(project, tmp_path)
     assert reached["status"] == "affected"
     assert reached["products"][0]["subcomponents"] == [{"@id": "pkg:maven/org.apache.commons/commons-text@1.12.0"}]
     assert (of_tests["status"], of_tests["justification"]) == ("not_affected", "component_not_present")
-    assert "subcomponents" not in of_tests["products"][0]
+    assert reached["products"][0]["@id"].startswith("pkg:maven/")
+    assert of_tests["products"][0]["subcomponents"] == [{"@id": "pkg:maven/commons-codec/commons-codec@1.19.0"}]
 
 
 def test_a_dependency_that_only_tests_have_is_said_to_be_theirs(project):

@@ -1,120 +1,185 @@
 #include "fika/features/why/advisories.hpp"
 
 #include <algorithm>
-#include <charconv>
+#include <iterator>
 
 #include <fmt/core.h>
 
+#include "advisory_table.hpp"
+#include "advisory_words.hpp"
+#include "fika/support/base/ascii.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
-#include "fika/support/platform/environment.hpp"
-#include "fika/support/platform/file.hpp"
+#include "sheet.hpp"
 
 namespace fika::why {
 namespace {
 
-findings::Presence presence_of(const Result* result) {
-    if (result == nullptr || result->scope == workspace::Scope::test) return findings::Presence::absent;
-    if (result->is_missing) return findings::Presence::missing;
-    return may_ship(result->scope) ? findings::Presence::may_ship : findings::Presence::provided;
+using Items = std::vector<std::string>;
+
+constexpr auto list_form =
+    "Write one on each line, like `CVE-2022-42889 org.apache.commons.text.lookup.Script*.lookup`, and start a remark "
+    "with #";
+constexpr auto add_header = "Add a header row that calls the columns `id` and `method`";
+
+/// What one row says: each pattern is of each id.
+struct Advisory {
+    Items ids;
+    Items patterns;
+};
+
+void extend(Items& items, const Items& more) { items.insert(items.end(), more.begin(), more.end()); }
+
+Items items_of(const AdvisoryRow& row) {
+    Items items;
+    for (const std::string& cell : row.cells) extend(items, items_in(cell));
+    return items;
 }
 
-/// `statement` comes with all matches as its components.
-void decide(Statement& statement, std::span<const callgraph::BlindSpot> blind_spots) {
-    const auto decisive = std::ranges::max_element(statement.components, {}, [](const Result* result) {
-        return std::tuple(result->is_reached(), presence_of(result), result->evidence);
-    });
-    if (decisive != statement.components.end()) statement.decisive = *decisive;
-    const bool is_reached = statement.decisive != nullptr && statement.decisive->is_reached();
-    statement.verdict = findings::judge_advisory(
-        {presence_of(statement.decisive), is_reached, !statement.namesake.empty()}, blind_spots);
-    // The version of another module is not affected by a path to this one.
-    std::erase_if(statement.components, [&](const Result* result) {
-        const bool is_elsewhere =
-            std::ranges::find_first_of(result->modules, statement.decisive->modules) == result->modules.end();
-        return !may_ship(result->scope) || (is_reached && !result->is_reached() && is_elsewhere);
-    });
+Items items_of(const AdvisoryRow& row, const std::vector<std::size_t>& columns) {
+    Items items;
+    for (const std::size_t at : columns) {
+        if (at >= row.cells.size()) continue;
+        for (const std::string_view line : split(row.cells[at], '\n'))
+            extend(items, items_in(line.substr(0, line.find(" #"))));
+    }
+    std::erase_if(items, [](const std::string& item) { return lower_case(item) == "n/a"; });
+    return items;
+}
+
+Advisory read_by_header(const AdvisoryRow& row, const AdvisoryTable& table) {
+    Advisory advisory{items_of(row, table.id_columns)};
+    const Items classes = items_of(row, table.class_columns);
+    const Items methods = items_of(row, table.method_columns);
+    for (const std::string& method : methods) {
+        const bool is_bare = !classes.empty() && method.substr(0, method.find('(')).find_first_of(".#/") == method.npos;
+        if (!is_bare) advisory.patterns.push_back(method);
+        for (const std::string& type : is_bare ? classes : Items()) advisory.patterns.push_back(type + '.' + method);
+    }
+    if (methods.empty()) advisory.patterns = classes;
+    return advisory;
+}
+
+/// Ids and then patterns, or the other way round. The first word is an id, whatever it looks like.
+Advisory read_by_order(Items items) {
+    if (!looks_like_id(items.front()) && looks_like_id(items.back())) {
+        std::rotate(items.begin(), std::ranges::find_if(items, looks_like_id), items.end());
+    }
+    const auto patterns = std::find_if_not(items.begin() + 1, items.end(), looks_like_id);
+    return {{items.begin(), patterns}, {patterns, items.end()}};
+}
+
+/// Whether a cell that is no pattern could be one with a slip, or after a pattern a further method of its class.
+bool may_hide_pattern(const Items& cell, const Items& patterns, bool follows_pattern) {
+    constexpr std::string_view ratings[] = {"low ",    "medium ", "moderate ", "high ", "critical ", "open ",
+                                            "closed ", "fixed ",  "yes ",      "no ",   "true ",     "false "};
+    if (std::ranges::any_of(cell, looks_like_pattern)) return true;
+    const std::string& word = cell.front();
+    if (cell.size() > 1 || !is_letter(word[0]) || contains(word, "-") || !mistaken_for_pattern(word).empty())
+        return false;
+    const auto starts_it = [&](const std::string& pattern) { return pattern.starts_with(word + '.'); };
+    if (contains(word, ".")) return std::ranges::none_of(patterns, starts_it);
+    return follows_pattern && is_lower(word[0]) && !has_word(word, ratings);
+}
+
+/// Among other columns, and with no header to say which is which.
+Advisory read_by_looks(const std::vector<Items>& cells, const std::string& location) {
+    const auto all = [](const Items& cell, auto test) { return std::ranges::all_of(cell, test); };
+    const bool has_public_id = std::ranges::any_of(cells, [&](const Items& cell) { return all(cell, is_public_id); });
+    Advisory advisory;
+    for (const Items& cell : cells) {
+        if (all(cell, looks_like_pattern)) extend(advisory.patterns, cell);
+        if (all(cell, looks_like_id) && (!has_public_id || std::ranges::any_of(cell, is_public_id)))
+            extend(advisory.ids, cell);
+    }
+    bool follows_pattern = false;
+    for (const Items& cell : cells) {
+        if (all(cell, looks_like_pattern)) {
+            follows_pattern = true;
+        } else if (may_hide_pattern(cell, advisory.patterns, follows_pattern)) {
+            throw InputError(location, fmt::format("it is not clear whether `{}` starts a pattern", cell.front()),
+                             add_header);
+        }
+    }
+    return advisory;
+}
+
+Advisory read_row(const AdvisoryRow& row, const AdvisoryTable& table, const std::string& location) {
+    std::vector<Items> cells;
+    std::size_t width = 0;
+    for (std::size_t at = 0; at < row.cells.size(); ++at) {
+        if (Items items = items_in(row.cells[at]); !items.empty()) {
+            cells.push_back(std::move(items));
+            width = at + 1;
+        }
+    }
+    if (width <= table.header.size() && cells.size() > 1) return read_by_header(row, table);
+    const Items items = items_of(row);
+    const auto is_known = [](const std::string& item) { return looks_like_id(item) || looks_like_pattern(item); };
+    if (cells.size() <= 2 || std::ranges::all_of(items, is_known)) return read_by_order(items);
+    return read_by_looks(cells, location);
+}
+
+void check(const Advisory& advisory, const AdvisoryRow& row, const std::string& location) {
+    const auto is_no_id = [&](const std::string& id) {
+        return contains(id, "(") || looks_like_pattern(id) || (advisory.ids.size() > 1 && !looks_like_id(id));
+    };
+    if (advisory.ids.empty() || advisory.patterns.empty() || std::ranges::any_of(advisory.ids, is_no_id))
+        throw InputError(location, fmt::format("`{}` is not an advisory's id followed by a pattern", row.text),
+                         list_form);
+    for (const std::string& pattern : advisory.patterns) {
+        if (const std::string_view mistake = mistaken_for_pattern(pattern); !mistake.empty()) {
+            throw InputError(location, fmt::format("`{}` is {}, not a method pattern", pattern, mistake),
+                             "Name the vulnerable method, like pkg.Class.method, or its whole package, like pkg.*");
+        }
+        // Any word of a sentence may be the name of some method.
+        if (advisory.patterns.size() > 1 && !looks_like_pattern(pattern)) {
+            throw InputError(location, fmt::format("`{}` is one of several patterns, but names no class", pattern),
+                             "Write each like pkg.Class.method, and start a remark with #");
+        }
+    }
+}
+
+/// Whether a row above the first advisory is a title. A list may also start with a row like `Shellshock parse`.
+bool is_title(const AdvisoryRow& row, bool header_follows) {
+    constexpr std::string_view topics[] = {"advisor", "vulnerab", "cve", "id ", "list ", "report", "export", "secur"};
+    const Items items = items_of(row);
+    const bool has_id = std::ranges::any_of(items, looks_like_id);
+    const bool has_pattern = std::ranges::any_of(items, looks_like_pattern);
+    if (has_id && (has_pattern || looks_like_id(items.front())))
+        return header_follows && items.size() > 2 && !has_pattern;
+    if (items.size() == 2 && has_pattern) return false;
+    if (header_follows) return true;
+    if (has_id || has_pattern) return false;
+    return items.size() != 2 || has_word(items[0], topics) || (is_upper(items[0][0]) && !is_lower(items[1][0])) ||
+           items[1] == "advisories";
 }
 
 }  // namespace
 
 std::vector<Query> read_advisories(const Path& file, const Context& context) {
-    // Spreadsheets save commas, semicolons or tabs, and quote a cell that holds a comma.
-    constexpr std::string_view separators = " \t,;\"";
-    constexpr auto form = "Write one on each line, like `CVE-2022-42889 org.apache.commons.text.lookup.Script*.lookup`";
-    const auto unwrapped = [&](std::string_view text) {
-        text.remove_prefix(std::min(text.find_first_not_of(separators), text.size()));
-        return text.substr(0, text.find_last_not_of(separators) + 1);
-    };
-
+    const std::vector<AdvisoryTable> tables =
+        split_into_tables(read_text_file(file, context.limits, context.encodings.named));
     std::vector<Query> queries;
-    for (const ListItem& item : read_list_file(file, context.limits, context.encodings.named)) {
-        const std::string_view line = unwrapped(item.text);
-        if (line.empty()) continue;
-        std::string_view id = line.substr(0, line.find_first_of(separators));
-        const std::string_view pattern = unwrapped(line.substr(id.size()));
-        if (id.ends_with(':')) id.remove_suffix(1);
-        std::string location = fmt::format("{}:{}", file.native(), item.line);
-        if (id.empty() || pattern.empty() || contains(id, "("))
-            throw InputError(location, fmt::format("`{}` is not an advisory's id followed by a pattern", line), form);
-        queries.push_back({Query::Kind::method, std::string(pattern), std::string(id), std::move(location)});
+    for (const AdvisoryTable& table : tables) {
+        for (const AdvisoryRow& row : table.rows) {
+            const bool header_follows = &table != &tables.back();
+            if (queries.empty() && table.header.empty() && is_title(row, header_follows)) continue;
+            const std::string location = fmt::format("{}:{}", file.native(), row.line);
+            const Advisory advisory = read_row(row, table, location);
+            check(advisory, row, location);
+            Items ids;
+            std::ranges::transform(advisory.ids, std::back_inserter(ids), canonical_id);
+            sort_unique(ids);
+            for (const std::string& id : ids) {
+                for (const std::string& pattern : advisory.patterns)
+                    queries.push_back({Query::Kind::method, pattern, id, location});
+            }
+        }
     }
-    if (queries.empty()) throw InputError(file, "it holds no advisory", form);
+    if (queries.empty()) throw InputError(file, "it holds no advisory", list_form);
     return queries;
-}
-
-std::vector<Statement> statements_of(const Answers& answers) {
-    std::map<std::string, Statement> by_id;
-    for (const Answer& answer : answers.answers) {
-        if (answer.query.advisory.empty()) continue;
-        Statement& statement = by_id.try_emplace(answer.query.advisory, Statement{answer.query.advisory}).first->second;
-        if (statement.namesake.empty()) statement.namesake = answer.namesake;
-        for (const std::size_t index : answer.results) statement.components.push_back(&answers.results[index]);
-    }
-    std::vector<Statement> statements;
-    for (auto& [id, statement] : by_id) decide(statements.emplace_back(std::move(statement)), answers.blind_spots);
-    return statements;
-}
-
-std::map<program::ModuleId, std::vector<const Result*>> products_of(const Statement& statement,
-                                                                    const program::Program& program) {
-    std::map<program::ModuleId, std::vector<const Result*>> products;
-    const bool is_reached = statement.decisive != nullptr && statement.decisive->is_reached();
-    const auto is_decided_for = [&](program::ModuleId module) {
-        return !is_reached || std::ranges::count(statement.decisive->modules, module) > 0;
-    };
-    for (const Result* result : statement.components) {
-        for (const program::ModuleId module : result->modules) {
-            const bool is_concerned = result->is_reached() || is_decided_for(module);
-            if (is_concerned && may_ship(result->scope_in(program[module]))) products[module].push_back(result);
-        }
-    }
-    if (!products.empty()) return products;
-    for (std::size_t at = 0; at < program.module_count(); ++at) {
-        if (is_decided_for(program::ModuleId(at))) products.try_emplace(program::ModuleId(at));
-    }
-    return products;
-}
-
-std::chrono::sys_seconds time_of_issue(std::span<const std::string> advisory_files, const program::Program& program) {
-    std::int64_t seconds = 0;
-    if (const std::optional<std::string> variable = platform::environment_variable("SOURCE_DATE_EPOCH")) {
-        constexpr std::int64_t year_10000 = 253'402'300'800;
-        const std::string_view epoch = *variable;
-        const auto [end, error] = std::from_chars(epoch.begin(), epoch.end(), seconds);
-        if (error != std::errc() || end != epoch.end() || seconds < 0 || seconds >= year_10000) {
-            throw InputError("SOURCE_DATE_EPOCH", fmt::format("`{}` is not a time", epoch),
-                             "Set it to the seconds since 1970, as `git log -1 --format=%ct` prints them");
-        }
-    } else {
-        const auto note = [&](const Path& file) { seconds = std::max(seconds, platform::modification_time(file)); };
-        std::ranges::for_each(advisory_files, note);
-        for (const program::ArtifactId id : program.class_path()) {
-            if (program[id].holds_project) note(program[id].root.container->location());
-        }
-    }
-    return std::chrono::sys_seconds(std::chrono::seconds(seconds));
 }
 
 }  // namespace fika::why

@@ -1,6 +1,8 @@
 #include "catalogue.hpp"
 
+#include <algorithm>
 #include <numeric>
+#include <span>
 
 #include <fmt/core.h>
 
@@ -18,9 +20,29 @@ using program::Method;
 constexpr std::size_t suggested_names = 5;
 constexpr std::size_t searched_classes = 20;
 
+/// Whether two names differ by one slip of the finger, or by two if they are long.
+bool is_near(std::string_view written, std::string_view name) {
+    if (written.size() > name.size() + 2 || name.size() > written.size() + 2) return false;
+    const std::size_t distance = edit_distance(written, name);
+    return distance <= 1 || (distance == 2 && (written.size() > 6 || std::ranges::is_permutation(written, name)));
+}
+
+/// Whether `package` is nearly how the class `name` starts.
+bool is_near_package(std::string_view package, std::string_view name) {
+    for (name = before_last(name, '.'); name.size() + 2 >= package.size() && !name.empty();
+         name = before_last(name, '.')) {
+        if (name.size() > package.size() + 2) continue;
+        if (edit_distance(package, name) <= 1) return true;
+        if (std::ranges::equal(split(package, '.'), split(name, '.'), is_near)) return true;
+    }
+    return false;
+}
+
 /// The same class in nearly the same package. A digit tells libraries apart: `collections4` is not `collections`.
 bool is_misspelling(std::string_view written, std::string_view name) {
-    if (after_last(written, '.') != after_last(name, '.') || edit_distance(written, name) > 2) return false;
+    const bool is_same_class =
+        std::ranges::equal(after_last(written, '.'), after_last(name, '.'), {}, to_lower, to_lower);
+    if (!is_same_class || edit_distance(written, name) > 2) return false;
     const auto without_digits = [](std::string_view text) {
         std::string letters(text);
         std::erase_if(letters, is_digit);
@@ -91,16 +113,36 @@ std::vector<Catalogue::Match> Catalogue::find(const Pattern& pattern) const {
             for (const Method* method : found) matches.push_back({method, view});
         }
     }
-    return matches;
+    const std::optional<Pattern> overloads = pattern.without_empty_list();
+    return matches.empty() && overloads ? find(*overloads) : matches;
 }
 
 std::vector<Catalogue::Match> Catalogue::namesakes(const Pattern& pattern) const {
     std::optional<Pattern> anywhere = pattern.in_any_package();
     if (!anywhere) anywhere = pattern.for_whole_class().in_any_package();
-    if (!anywhere) return {};
-    std::vector<Match> matches = find(*anywhere);
+    std::vector<Match> matches = anywhere ? find(*anywhere) : std::vector<Match>();
     std::erase_if(matches, [](const Match& one) { return one.method->owner->origin() == program::Origin::platform; });
-    return matches;
+    return matches.empty() && lacks_package_of(pattern) ? in_near_package(pattern) : matches;
+}
+
+std::vector<Catalogue::Match> Catalogue::in_near_package(const Pattern& pattern) const {
+    const std::string package = pattern.package();
+    const std::string name = pattern.for_whole_class().class_part();
+    const std::string_view written = split(std::string_view(name).substr(package.size() + 1), '.').front();
+    HashMap<std::string_view, bool> near_packages;
+    for (const Entry& entry : std::span(entries_).first(dependency_count_)) {
+        const std::string_view folder = before_last(entry.name, '/');
+        if (!near_packages.contains(folder)) near_packages.emplace(folder, is_near_package(package, entry.comparable));
+        if (!near_packages.at(folder)) continue;
+        if (!contains(written, "*") && !is_near(written, after_last(entry.comparable, '.'))) continue;
+        const Class* type = entry.view->find(entry.name);
+        if (type == nullptr || type->methods().empty()) continue;
+        const auto view = static_cast<std::size_t>(std::ranges::find(views_, entry.view) - views_.begin());
+        const auto named = std::ranges::find(type->methods(), pattern.method_part(), &Method::name);
+        if (named != type->methods().end()) return {{&*named, view}};
+        if (contains(pattern.method_part(), "*") || !contains(written, "*")) return {{&type->methods().front(), view}};
+    }
+    return {};
 }
 
 std::vector<std::string> Catalogue::near_names(const Pattern& pattern) const {
@@ -134,10 +176,13 @@ std::vector<std::string> Catalogue::near_names(const Pattern& pattern) const {
 
 bool Catalogue::lacks_package_of(const Pattern& pattern) const {
     const std::string package = pattern.package();
-    if (package.empty() || views_.front()->jdk_has_package(replaced(package, '.', '/'))) return false;
+    if (package.empty() || !pattern.is_spelled_like_java()) return false;
+    if (views_.front()->jdk_has_package(replaced(package, '.', '/'))) return false;
     const std::string prefix = package + '.';
+    const std::string whole_class = pattern.for_whole_class().class_part();
     return std::ranges::none_of(entries_, [&](const Entry& entry) {
-        return entry.comparable.starts_with(prefix) || is_misspelling(pattern.class_part(), entry.comparable);
+        return entry.comparable.starts_with(prefix) || is_misspelling(pattern.class_part(), entry.comparable) ||
+               is_misspelling(whole_class, entry.comparable);
     });
 }
 

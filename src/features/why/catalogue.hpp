@@ -25,7 +25,8 @@ public:
     /// pattern only says `*`.
     [[nodiscard]] std::vector<Match> find(const Pattern& pattern) const;
 
-    /// The methods that would match if their class were in the pattern's package.
+    /// The methods that would match if their class were in the pattern's package. If that package is absent, one
+    /// of a class that the pattern nearly spells.
     [[nodiscard]] std::vector<Match> namesakes(const Pattern& pattern) const;
 
     /// What the user may have meant, nearest first.
@@ -35,6 +36,8 @@ public:
     [[nodiscard]] bool lacks_package_of(const Pattern& pattern) const;
 
 private:
+    [[nodiscard]] std::vector<Match> in_near_package(const Pattern& pattern) const;
+
     std::vector<const program::Program*> views_;
     const Workers& workers_;
     std::vector<Entry> entries_;  ///< Those of dependencies, then the project's.

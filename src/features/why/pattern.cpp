@@ -44,6 +44,30 @@ std::vector<std::string> parse_parameters(std::string_view list) {
     return parameters;
 }
 
+/// `(ILjava/lang/String;)V`, whose result may be left out where no type in source could be spelled so.
+std::optional<std::vector<std::string>> parse_descriptor(std::string_view text) {
+    const std::size_t close = text.find(')');
+    if (close == std::string_view::npos || contains(text, " ")) return std::nullopt;
+    const std::string_view list = text.substr(0, close + 1);
+    const std::string_view result = text.substr(close + 1);
+    const bool has_result = !result.empty() && contains("VZBCSIJFDL[", result.substr(0, 1));
+    if (result.empty() ? !contains(list, ";") && !list.starts_with("([") : !has_result) return std::nullopt;
+    const std::string descriptor = replaced(list, '.', '/') + 'V';
+    std::vector<std::string> names = comparable_parameters(descriptor);
+    return names == std::vector{descriptor} ? std::nullopt : std::optional(std::move(names));
+}
+
+/// The class and the method with a dot between them, however the text joins the two.
+std::string dotted(std::string_view text) {
+    if (text.starts_with('L') && contains(text, ";")) text.remove_prefix(1);
+    std::string name(text);
+    if (name.ends_with("::new")) name.replace(name.size() - 3, 3, "<init>");
+    for (const std::string_view joint : {"#", "::", ";->", ";."}) {
+        if (const std::size_t at = name.find(joint); at != std::string::npos) name.replace(at, joint.size(), ".");
+    }
+    return replaced(name, '/', '.');
+}
+
 }  // namespace
 
 std::string comparable_name(std::string_view class_name) { return replaced(replaced(class_name, '/', '.'), '$', '.'); }
@@ -64,9 +88,10 @@ std::vector<std::string> comparable_parameters(std::string_view descriptor) {
 Pattern::Pattern(std::string_view text, const std::string& location) {
     text = trim(text);
     const std::size_t open = text.find('(');
-    std::string name = replaced(trim(text.substr(0, open)), '#', '.');
-    if (const std::size_t colons = name.find("::"); colons != std::string::npos) name.replace(colons, 2, ".");
-    const bool closed = open == std::string_view::npos || text.ends_with(')');
+    if (open != std::string_view::npos) parameters_ = parse_descriptor(text.substr(open));
+    std::string name = dotted(trim(text.substr(0, open)));
+    if (parameters_ && name.ends_with(':')) name.pop_back();  // As javap prints it.
+    const bool closed = open == std::string_view::npos || parameters_ || text.ends_with(')');
     if (name.empty() || name.ends_with('.') || name.find_first_of(" \t:)") != std::string::npos || !closed) {
         throw InputError(location, fmt::format("`{}` is not a method pattern", text),
                          "Write it like pkg.Class.method, Class.method(int, String) or pkg.Class.*");
@@ -74,9 +99,9 @@ Pattern::Pattern(std::string_view text, const std::string& location) {
     class_ = comparable_name(before_last(name, '.'));
     method_ = after_last(name, '.');
     if (contains(method_, "*")) spanning_ = comparable_name(name);
-    if (open == std::string_view::npos) return;
+    if (open == std::string_view::npos || parameters_) return;
     const std::string_view list = trim(text.substr(open + 1, text.size() - open - 2));
-    if (list != "*" && list != "..") parameters_ = parse_parameters(list);
+    if (list != "*" && list != ".." && list != "...") parameters_ = parse_parameters(list);
 }
 
 Pattern Pattern::for_whole_class() const {
@@ -86,6 +111,22 @@ Pattern Pattern::for_whole_class() const {
     whole.method_ = parameters_ ? "<init>" : "*";
     whole.spanning_.clear();
     return whole;
+}
+
+std::optional<Pattern> Pattern::without_empty_list() const {
+    if (!parameters_ || !parameters_->empty()) return std::nullopt;
+    Pattern any = *this;
+    any.parameters_.reset();
+    return any;
+}
+
+bool Pattern::is_spelled_like_java() const {
+    const std::string name = class_ + '.' + (method_ == "<init>" || method_ == "<clinit>" ? "init" : method_);
+    const auto fits = [](char byte) { return is_letter_or_digit(byte) || contains("_$.*", {&byte, 1}); };
+    const auto is_name = [](std::string_view part) { return !part.empty() && !is_digit(part[0]); };
+    const std::string own_package = package();
+    const bool names_class = own_package.size() < class_.size() || is_upper(method_[0]) || contains(method_, "*");
+    return names_class && std::ranges::all_of(name, fits) && std::ranges::all_of(split(own_package, '.'), is_name);
 }
 
 std::string Pattern::package() const {

@@ -26,6 +26,13 @@ public:
     /// The same class and method in any package, with any parameters. None if only a package is named.
     [[nodiscard]] std::optional<Pattern> in_any_package() const;
 
+    /// People write `name()` for a method with any parameters. None unless it ends so.
+    [[nodiscard]] std::optional<Pattern> without_empty_list() const;
+
+    /// Whether it follows Java's conventions, with a capitalised class or a `*`. Where no class bears a pattern out,
+    /// that is all that tells it from a slip, a group's id or the name of a file.
+    [[nodiscard]] bool is_spelled_like_java() const;
+
     /// The names up to the first that is capitalised or holds a `*`.
     [[nodiscard]] std::string package() const;
 

@@ -59,20 +59,6 @@ std::optional<std::string> group_below_repository(std::string_view folders) {
     return std::nullopt;
 }
 
-Artifact parse_pom_properties(std::string_view text) {
-    Artifact artifact;
-    for (const std::string_view line : split(text, '\n')) {
-        const std::size_t equals = line.find('=');
-        if (equals == std::string_view::npos) continue;
-        const std::string_view key = trim(line.substr(0, equals));
-        const std::string_view value = trim(line.substr(equals + 1));
-        if (key == "groupId") artifact.group = value;
-        if (key == "artifactId") artifact.name = value;
-        if (key == "version") artifact.version = value;
-    }
-    return artifact;
-}
-
 }  // namespace
 
 Artifact Artifact::parse(std::string_view text) {
@@ -124,6 +110,20 @@ std::optional<Artifact> artifact_in_maven_repository(const Path& jar, const Limi
     if (!group) return std::nullopt;
     artifact.group = std::move(*group);
     artifact.classifier = std::move(*classifier);
+    return artifact;
+}
+
+Artifact parse_pom_properties(std::string_view text) {
+    Artifact artifact;
+    for (const std::string_view line : split(text, '\n')) {
+        const std::size_t equals = line.find('=');
+        if (equals == std::string_view::npos) continue;
+        const std::string_view key = trim(line.substr(0, equals));
+        const std::string_view value = trim(line.substr(equals + 1));
+        if (key == "groupId") artifact.group = value;
+        if (key == "artifactId") artifact.name = value;
+        if (key == "version") artifact.version = value;
+    }
     return artifact;
 }
 

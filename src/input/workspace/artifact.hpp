@@ -40,6 +40,8 @@ std::optional<Artifact> artifact_in_gradle_cache(const Path& jar);
 /// From `group/as/folders/name/version/name-version.jar`, where it is certain at which folder the group starts.
 std::optional<Artifact> artifact_in_maven_repository(const Path& jar, const Limits& limits);
 
+Artifact parse_pom_properties(std::string_view text);
+
 /// What the `pom.properties` files of a root say. Each can be about the root itself or about code copied into it.
 std::vector<Artifact> embedded_artifacts(const archive::ClassRoot& root, const Limits& limits);
 

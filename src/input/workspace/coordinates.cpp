@@ -8,6 +8,7 @@
 #include "fika/support/base/ascii.hpp"
 #include "fika/support/base/strings.hpp"
 #include "paths.hpp"
+#include "sbom.hpp"
 
 namespace fika::workspace {
 namespace {
@@ -68,6 +69,15 @@ Identity identify(const archive::ClassRoot& root, const Limits& limits) {
     return identity;
 }
 
+/// The Boot jar or WAR, packed or not, among whose libraries a jar lies.
+std::optional<Path> application_around(std::string_view jar) {
+    std::string_view folder = before_last(jar, '/');
+    if (!folder.ends_with("-INF/lib") && !folder.ends_with("-INF/lib-provided")) return std::nullopt;
+    folder = before_last(before_last(folder, '/'), '/');
+    if (folder.ends_with('!')) folder.remove_suffix(1);
+    return is_present(folder) ? std::optional<Path>(folder) : std::nullopt;
+}
+
 /// Among the artifacts that share a package, the one that a jar is.
 std::optional<std::string> settle(std::span<const std::string> candidates, const Identity& jar) {
     std::vector<std::string> fitting;
@@ -90,8 +100,10 @@ public:
 
     const Identity& identity(const archive::ClassRoot& root) {
         const auto [place, is_new] = identities_.try_emplace({root.container, root.prefix});
-        if (is_new) place->second = identify(root, limits_);
-        return place->second;
+        Identity& jar = place->second;
+        if (is_new) jar = identify(root, limits_);
+        if (is_new && !jar.artifact && jar.file_name) jar.artifact = sbom_around(root).library_in(*jar.file_name);
+        return jar;
     }
 
     const Bundle& bundle(const archive::ClassRoot& root) {
@@ -101,7 +113,15 @@ public:
 private:
     using Key = std::pair<archive::SharedContainer, std::string>;
 
+    const Sbom& sbom_around(const archive::ClassRoot& root) {
+        const auto [place, is_new] = sboms_.try_emplace(application_around(root.location()).value_or(""));
+        if (is_new && !place->first.empty())
+            place->second = read_sbom(*archive::Opener(limits_).open(place->first), limits_);
+        return place->second;
+    }
+
     const Limits& limits_;
+    std::map<Path, Sbom> sboms_;
     std::map<Key, Identity> identities_;
     std::map<Key, Bundle> bundles_;
 };

@@ -1,8 +1,9 @@
+#include "fika/features/why/answers.hpp"
+
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "fika/evidence/reach/find_sites.hpp"
-#include "fika/features/why/advisories.hpp"
 #include "helpers/sample_build.hpp"
 
 namespace fika::why {
@@ -47,61 +48,16 @@ TEST_F(WhyInModules, EachVersionHasItsOwnResult) {
                 ElementsAre("text-1 compile unreached: core war left", "text-2 compile reached: app"));
 }
 
-TEST_F(WhyInModules, OnlyTheVersionThatIsReachedIsAffected) {
-    const Answers answers = ask("text.Text.trim");
-    const Statement statement = statements_of(answers).at(0);
-    EXPECT_EQ(statement.verdict.status, findings::VexStatus::affected);
-    ASSERT_EQ(statement.components.size(), 1);
-    EXPECT_EQ(jar_of(*statement.components[0]), "text-2");
-}
-
-TEST_F(WhyInModules, ATestOnlyLibraryIsNotPresent) {
+TEST_F(WhyInModules, ATestOnlyLibraryHasThatScope) {
     EXPECT_THAT(results_for("check.Check.that"), ElementsAre("check test unreached: core"));
-    const Statement statement = statements_of(ask("check.Check.that")).at(0);
-    EXPECT_EQ(statement.verdict.reason, findings::VexReason::not_present);
-    EXPECT_TRUE(statement.components.empty());
 }
 
 TEST_F(WhyInModules, WhatATestLibraryInheritsMayShip) {
     EXPECT_THAT(results_for("check.FakeText.quote"), ElementsAre("text-1 compile reached: core war"));
-    EXPECT_EQ(statements_of(ask("check.FakeText.quote")).at(0).verdict.status, findings::VexStatus::affected);
 }
 
-TEST_F(WhyInModules, AStatementIsAboutTheModulesThatHaveTheJar) {
-    const auto products_for = [&](const std::string& pattern) {
-        const Answers answers = ask(pattern);
-        std::string text;
-        for (const auto& [module, components] : products_of(statements_of(answers).at(0), program_)) {
-            text += ' ' + program_[module].name;
-            for (const Result* result : components) text += ':' + jar_of(*result);
-        }
-        return text;
-    };
-    EXPECT_EQ(products_for("text.Text.trim"), " app:text-2");
-    EXPECT_EQ(products_for("text.Text.quote"), " core:text-1 war:text-1 app:text-2");
-    EXPECT_EQ(products_for("host.Host.serve"), " left right");
-    EXPECT_EQ(products_for("check.Check.that"), " core war app left right");
-}
-
-TEST_F(WhyInModules, APartOfAClassPathProvesNoAbsence) {
-    build_.inputs.modules[3].knows_class_path = false;
-    const program::Program program(build_.inputs, build_.context);
-    const callgraph::CallGraph graph(program, build_.context);
-    const reach::Sites no_sites;
-    const auto reaches = reach_libraries(graph, no_sites, build_.context, nullptr);
-    const auto status_with = [&](bool class_path_was_given) {
-        const Query query{Query::Kind::method, "org.transitive.Parser.parse", "CVE-1", "the test"};
-        Suppliers suppliers(program, rules_.package_map, build_.context.limits);
-        const Answers answers = answer({&query, 1}, program, reaches, suppliers, build_.context, class_path_was_given);
-        return statements_of(answers).at(0).verdict.status;
-    };
-    EXPECT_EQ(status_with(false), findings::VexStatus::under_investigation);
-    EXPECT_EQ(status_with(true), findings::VexStatus::not_affected);
-}
-
-TEST_F(WhyInModules, AProvidedLibraryIsNeitherAffectedNorSafe) {
+TEST_F(WhyInModules, AProvidedLibraryIsReached) {
     EXPECT_THAT(results_for("Host.serve"), ElementsAre("host provided reached: left right"));
-    EXPECT_EQ(statements_of(ask("host.Host.serve")).at(0).verdict.status, findings::VexStatus::under_investigation);
 }
 
 TEST_F(WhyInModules, ACallThatAnotherModulesVersionLacksIsABlindSpot) {

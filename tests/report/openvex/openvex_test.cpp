@@ -23,7 +23,7 @@ TEST(OpenVex, PrintsTheVerdictThatItIsGiven) {
         {"CVE-2", {findings::VexStatus::under_investigation, findings::VexReason::blind_spots}}};
 
     const std::chrono::sys_seconds second_day(std::chrono::days(1));
-    const std::string text = openvex({findings, answers, suppliers}, statements, "tool", second_day);
+    const std::string text = openvex({findings, answers, suppliers}, statements, {"author", "tool", second_day});
     EXPECT_THAT(text, testing::ContainsRegex("1970-01-02T00:00:00Z.*CVE-1.*not_affected.*component_not_present.*"
                                              "CVE-2.*under_investigation.*could hide one: no JDK"));
 }

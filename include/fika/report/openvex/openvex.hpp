@@ -2,13 +2,20 @@
 
 #include <chrono>
 
-#include "fika/features/why/advisories.hpp"
+#include "fika/features/why/statements.hpp"
 #include "fika/report/display/why.hpp"
 
 namespace fika::report {
 
+struct VexHeader {
+    std::string author;
+    std::string tool;
+    std::chrono::sys_seconds issued;
+    /// What the modules are shipped in, such as an image. They are then the products, in place of the modules.
+    std::vector<std::string> products;
+};
+
 /// An OpenVEX 0.2.0 document.
-std::string openvex(const Why& why, std::span<const why::Statement> statements, std::string_view tool,
-                    std::chrono::sys_seconds issued);
+std::string openvex(const Why& why, std::span<const why::Statement> statements, const VexHeader& header);
 
 }  // namespace fika::report
