@@ -59,6 +59,12 @@ TemporaryFolder::TemporaryFolder() {
     }
 }
 
+TemporaryFolder::TemporaryFolder(const Path& parent) {
+    std::string name = parent / "fika-XXXXXX";
+    if (::mkdtemp(name.data()) == nullptr) throw_unwritable(parent);
+    path_ = fs::canonical(name);
+}
+
 TemporaryFolder::~TemporaryFolder() {
     remove_folder(path_);
     if (lock_ >= 0) ::close(lock_);

@@ -11,6 +11,8 @@ class TemporaryFolder {
 public:
     /// In `TMPDIR`, else in /tmp.
     TemporaryFolder();
+    /// In another temporary folder, with which it is cleared after a killed run.
+    explicit TemporaryFolder(const Path& parent);
     ~TemporaryFolder();
     TemporaryFolder(const TemporaryFolder&) = delete;
     TemporaryFolder& operator=(const TemporaryFolder&) = delete;
