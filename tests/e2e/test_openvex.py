@@ -191,6 +191,15 @@ def test_what_a_boot_jar_leaves_out_does_not_ship(classes, tmp_path):
         assert outcomes(document(tmp_path, [BOOST], "p")) == [outcome]
 
 
+def test_a_jar_among_the_sources_of_a_war_ships(classes, tmp_path):
+    built = {"p/pom.xml": pom("org.acme:text:compile"), TEXT_JAR: jar_bytes(classes("org/acme"))}
+    built["p/target/fika-classpath.txt"] = f"# classpath: runtime\n{tmp_path / TEXT_JAR}\n"
+    write_files(tmp_path, built | below("p/target/classes", classes("shop/Plain")))
+    assert outcomes(document(tmp_path, [BOOST], "p")) == [NOT_PRESENT]
+    write_files(tmp_path, {"p/src/main/webapp/WEB-INF/lib/extra.jar": jar_bytes(classes("org/extra"))})
+    assert outcomes(document(tmp_path, [BOOST], "p")) == [OPEN]
+
+
 def test_what_only_a_test_library_brings_is_not_called_affected(classes, tmp_path):
     names = ["org/acme/text/1.0/text-1.0", "org/kit/kit/1.0/kit-1.0", "org/extra/extra/1.0/extra-1.0"]
     text, kit, extra = (tmp_path / ".m2/repository" / name for name in names)

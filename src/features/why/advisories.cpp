@@ -143,7 +143,7 @@ void check(const Advisory& advisory, const AdvisoryRow& row, const std::string& 
 
 /// Whether a row above the first advisory is a title. A list may also start with a row like `Shellshock parse`.
 bool is_title(const AdvisoryRow& row, bool header_follows) {
-    constexpr std::string_view topics[] = {"advisor", "vulnerab", "cve", "id ", "list ", "report", "export", "secur"};
+    constexpr std::string_view topics[] = {"advisor", "vulnerab", "cve ", "cves ", "id ", "report ", "security "};
     const Items items = items_of(row);
     const bool has_id = std::ranges::any_of(items, looks_like_id);
     const bool has_pattern = std::ranges::any_of(items, looks_like_pattern);
@@ -152,8 +152,11 @@ bool is_title(const AdvisoryRow& row, bool header_follows) {
     if (items.size() == 2 && has_pattern) return false;
     if (header_follows) return true;
     if (has_id || has_pattern) return false;
-    return items.size() != 2 || has_word(items[0], topics) || (is_upper(items[0][0]) && !is_lower(items[1][0])) ||
-           items[1] == "advisories";
+    const bool is_one_cell = items_in(row.cells.front()).size() == items.size();
+    if (!is_one_cell && std::ranges::any_of(items[0], is_digit)) return false;
+    // A spreadsheet pads its title with empty cells.
+    return items.size() != 2 || (is_one_cell && row.cells.size() > 1) || has_word(row.text, topics) ||
+           (is_upper(items[0][0]) && !is_lower(items[1][0]));
 }
 
 }  // namespace

@@ -73,9 +73,9 @@ private:
         const workspace::Scope scope = result.scope_in(program_[module]);
         if (result.scope == workspace::Scope::test || scope == workspace::Scope::test) return Presence::absent;
         if (scope == workspace::Scope::provided) return Presence::provided;
-        const std::string file(after_last(program_[result.artifact()].root.location(), '/'));
+        const std::string file = file_of(result.artifact());
         if (product.left_out.contains(file))
-            return is_called_by_project(result) ? Presence::provided : Presence::absent;
+            return is_supplied_with(product, result) ? Presence::provided : Presence::absent;
         const bool is_doubtful = product.perhaps_unshipped.contains(file) || has_stale_class_path(module);
         return scope == workspace::Scope::unknown && is_doubtful ? Presence::uncertain : Presence::may_ship;
     }
@@ -91,10 +91,15 @@ private:
         return result.is_reached() && presence_of(result) != Presence::absent;
     }
 
-    /// Then the product cannot do without the library, and something must supply it.
-    [[nodiscard]] bool is_called_by_project(const Result& result) const {
+    [[nodiscard]] std::string file_of(program::ArtifactId artifact) const {
+        return std::string(after_last(program_[artifact].root.location(), '/'));
+    }
+
+    /// A server may have what was left out, and something must where the project itself calls it.
+    [[nodiscard]] bool is_supplied_with(const workspace::Product& product, const Result& result) const {
+        if (product.surroundings != Surroundings::none) return true;
         return result.trace.site && !result.trace.hops.empty() &&
-               result.trace.hops.front().method->owner->artifact() == result.artifact();
+               product.left_out.contains(file_of(result.trace.hops.front().method->owner->artifact()));
     }
 
     [[nodiscard]] bool has_stale_class_path(ModuleId module) const {

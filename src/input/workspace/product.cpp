@@ -96,23 +96,25 @@ std::set<std::string> libraries_perhaps_unshipped(const Module& module, const Li
     return files;
 }
 
+bool loads_further_jars(const archive::Container& application, const Limits& limits) {
+    const std::string launcher = manifest_attribute(application, "Main-Class", limits).value_or("");
+    return launcher.ends_with("PropertiesLauncher") || contains(launcher, "ThinJar");
+}
+
 Surroundings surroundings_of(const archive::ClassRoot& root, std::span<const archive::ClassRoot> libraries,
                              const Limits& limits) {
     const std::string& location = root.container->location();
     const auto attribute = [&](const char* name) { return manifest_attribute(*root.container, name, limits); };
-    const std::string launcher = attribute("Main-Class").value_or("");
     // An executable jar with its libraries merged in.
     if (libraries.empty())
-        return !launcher.empty() && !attribute("Class-Path") ? Surroundings::none : Surroundings::unknown;
+        return attribute("Main-Class") && !attribute("Class-Path") ? Surroundings::none : Surroundings::unknown;
     const std::string outermost = location.substr(0, location.find(nested_mark));
     const bool packs_libraries = std::ranges::any_of(libraries, [&](const archive::ClassRoot& library) {
         const std::string place = library.location();
         return place.starts_with(outermost + "!/") ||
                (!root.prefix.empty() && place.starts_with((Path(outermost) / "").native()));
     });
-    // These launchers load further jars from elsewhere.
-    if (!packs_libraries || launcher.ends_with("PropertiesLauncher") || contains(launcher, "ThinJar"))
-        return Surroundings::unknown;
+    if (!packs_libraries || loads_further_jars(*root.container, limits)) return Surroundings::unknown;
     return root.prefix.starts_with("BOOT-INF/") ? Surroundings::none : Surroundings::container;
 }
 
@@ -121,14 +123,18 @@ Surroundings surroundings_of(const archive::ClassRoot& root, std::span<const arc
 Product product_of(const Module& module, const Context& context) {
     Product product{.surroundings = Surroundings::none};
     product.perhaps_unshipped = libraries_perhaps_unshipped(module, context.limits);
-    if (is_folder(module.folder / "src/main/webapp")) product.surroundings = Surroundings::container;
+    const Path webapp = module.folder / "src/main/webapp";
+    if (is_folder(webapp)) product.surroundings = Surroundings::container;
     std::vector<Dependency> packed = packaged_libraries(module.output, context);
     if (packed.empty()) packed = packaged_libraries(module.output / "libs", context);
     if (!packed.empty()) {
         const std::string& first = packed.front().path.native();
         product.archive = archive::Opener(context.limits).open(first.substr(0, first.rfind(nested_mark)));
         if (contains(first, "!/WEB-INF/")) product.surroundings = Surroundings::container;
+        if (loads_further_jars(*product.archive, context.limits)) product.surroundings = Surroundings::unknown;
         product.left_out = libraries_left_out(module, *product.archive, context.limits);
+    } else if (is_folder(webapp / "WEB-INF/lib")) {
+        product.archive = archive::Opener(context.limits).open(webapp);
     }
     for (const Dependency& library : packed) product.perhaps_unshipped.erase(library.path.filename());
     product.names.push_back(product_name(module, product.archive.get(), context.limits).text());

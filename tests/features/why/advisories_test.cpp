@@ -38,6 +38,7 @@ TEST(AdvisoryList, ASheetMeansTheSameHoweverItIsSaved) {
     for (const char* text : {
              "Open advisories,\n,\nid,method\nCVE-1,a.Bb.c\nCVE-2,\"a.Bb.d(int, long)\"\n",
              "Open advisories\nCVE-1,a.Bb.c\nCVE-2,a.Bb.d(int, long)",
+             "Weekly triage,\n,\nCVE-1,a.Bb.c\nCVE-2,a.Bb.d(int, long)",
              "ID  PATTERN\nCVE-1 a.Bb.c\nCVE-2 a.Bb.d(int, long)\n",
              "\xEF\xBB\xBFsep=;\r\nTriage of CVE-1 and others;;\r\nMethod;Notes, if any;CVE ID\r\n"
              "a.Bb.c;bad, see x.Yy.z;CVE-1\r\n;;\r\na.Bb.d(int, long);;CVE-2\r\n",

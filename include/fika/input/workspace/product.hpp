@@ -22,7 +22,8 @@ struct Product {
     /// `group:name:version`, one for each jar that it is made of. Only the name is never empty. None is a path.
     std::vector<std::string> names;
     Surroundings surroundings = Surroundings::unknown;
-    archive::SharedContainer archive;  ///< The Spring Boot jar or WAR that its build has packed.
+    /// The Spring Boot jar or WAR that its build has packed, or else a folder for the WAR that holds jars of its own.
+    archive::SharedContainer archive;
     /// The file names of libraries that are on the run-time class path, but that the build chose not to pack.
     std::set<std::string> left_out;
     /// Of libraries without a known scope, the file names of those that only test or provided libraries ask for.
