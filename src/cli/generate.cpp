@@ -197,6 +197,8 @@ private:
                                                 options.shard.count > 1 ? shard_ : ""};
         const std::string json = differential_json(report, session.context().diagnostics.sorted());
         results.write(json);
+        const std::vector<Gap> gaps =
+            against_.empty() ? std::vector<Gap>() : session.gaps().could_change(gaps::Claim::reach);
         session.finish(options_.wants_json() ? json
                                              : differential_text(report, files, style_for(stdout), options_.verbose));
         if (suite.stop == generate::Stop::interrupt)
@@ -212,6 +214,9 @@ private:
             throw InputError("--against", "no test is for a module that uses it, so nothing was compared",
                              "Give --class a class of such a module that has public methods");
         }
+        if (!gaps.empty())
+            throw InputError(gaps.front().location, gaps.front().cause + ", so not all was compared",
+                             gaps.front().remedy);
         return ExitStatus::done;
     }
 

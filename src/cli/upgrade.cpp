@@ -1,5 +1,8 @@
+#include <algorithm>
+
 #include "fika/report/json/commands.hpp"
 #include "fika/report/text/commands.hpp"
+#include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
 #include "session.hpp"
 
@@ -27,32 +30,50 @@ public:
                                              .program = std::bind_front(&Upgrade::with_old_version, this)});
         const upgrade::Versions versions = load_versions(session);
         const reach::Sites& sites = session.sites();
+        const source::SourceIndex& sources = session.sources();
 
         session.stages().begin("follow dependencies");
         reaches_ = reach_libraries(session.graph(), sites, session.context(), nullptr, versions.before.library);
         session.stages().end(counted(reaches_.size(), "class path"));
 
         session.stages().begin("compare versions");
-        const upgrade::Upgrade upgrade = assess_upgrade(versions, sites, reaches_, session.context());
+        const auto source_of = [&](const program::Class& type) -> std::optional<std::string> {
+            std::optional<source::SourceFile> file = sources.find(versions.before.program, type);
+            return file ? std::optional(std::move(file->text)) : std::nullopt;
+        };
+        upgrade::Upgrade upgrade =
+            assess_upgrade(versions, {sites, session.coverage(), reaches_, source_of}, session.context());
         session.stages().end(counted(upgrade.breaks.size(), "break") + ", " +
                              counted(upgrade.changes.size(), "change"));
+        upgrade.consult(session.gaps());
 
         session.finish(options_.wants_json() ? report::upgrade_json(upgrade, session.graph(), sites,
                                                                     session.context().diagnostics.sorted())
                                              : report::upgrade_text(upgrade, sites, style_for(stdout)));
-        const bool fails =
-            (!fail_on_.empty() && !upgrade.breaks.empty()) || (fail_on_ == "untested" && upgrade.untested() > 0);
-        return fails ? ExitStatus::gate_failed : ExitStatus::done;
+        return fail_on_.empty() ? ExitStatus::done : gate(upgrade);
     }
 
 private:
+    /// A certain break fails the gate whatever the gaps. Nothing else is sure with one.
+    [[nodiscard]] ExitStatus gate(const upgrade::Upgrade& upgrade) const {
+        if (std::ranges::any_of(upgrade.breaks, &upgrade::Break::certain)) return ExitStatus::gate_failed;
+        const bool on_untested = fail_on_ == "untested";
+        const std::vector<Gap>& gaps =
+            upgrade.gaps_in_code.empty() && on_untested ? upgrade.gaps_in_tests : upgrade.gaps_in_code;
+        if (!gaps.empty())
+            throw InputError(gaps.front().location, gaps.front().cause + ", so --fail-on cannot judge the upgrade",
+                             gaps.front().remedy);
+        const bool fails = !upgrade.breaks.empty() || (on_untested && upgrade.untested() > 0);
+        return fails ? ExitStatus::gate_failed : ExitStatus::done;
+    }
+
     program::ProgramInputs with_old_version(Session& session, const program::ProgramInputs& inputs) {
         const archive::ClassRoot old_jar{session.opener().open(old_jar_), {}};
         const archive::ClassRoot new_jar{session.opener().open(new_jar_), {}};
         session.stages().begin("place versions");
         auto& [before, after] = placed_.emplace(upgrade::place_versions(inputs, old_jar, new_jar, session.context()));
         session.stages().end(before.name + ", " + after.name);
-        return std::move(before.inputs);
+        return before.inputs;
     }
 
     upgrade::Versions load_versions(Session& session) {
@@ -60,7 +81,7 @@ private:
         auto& [before, after] = *placed_;
 
         session.stages().begin("load with new version");
-        after_.emplace(std::move(after.inputs), session.context());
+        after_.emplace(after.inputs, session.context());
         session.stages().end(counted(after_->classes().size(), "class", "classes"));
         return {before.in(program), after.in(*after_)};
     }

@@ -99,6 +99,13 @@ def test_a_changed_dependency_differs(tmp_path):
 
 
 @slow
+def test_a_harmless_change_is_not_passed_while_a_jar_is_missing(tmp_path):
+    options = ["--class", "till.Item", "--classpath", "absent.jar", "--against", built(("negative", "low")) / "till"]
+    document, done = differential("till", *options, cwd=tmp_path, status=2)
+    assert (document["comparison"]["differences"], "so not all was compared" in done.stderr) == ([], True)
+
+
+@slow
 def test_a_shard_passes_with_a_harmless_change_and_leaves_an_edited_file(changed, tmp_path):
     edited = tmp_path / "differential/till/BasketDifferentialTest.java"
     edited.parent.mkdir(parents=True)

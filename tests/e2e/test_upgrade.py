@@ -26,6 +26,7 @@ CASES = BREAKING | LINKING
 RUN = ["new_override", "new_initialiser", "hidden", "hidden_inside", "nearer_default", "other_default", "receiver_made"]
 PASSED_BY = ["override_not_made", "override_not_called", "receiver_not_made", "new_hash_code"]
 TESTED = ["deep", "method", *RUN, *PASSED_BY]
+WATCHED = [*TESTED, "branch_not_taken"]
 PLAIN = ["app.jar", "--old", "old.jar", "--new", "new.jar"]
 
 
@@ -68,8 +69,10 @@ def world():
         errors = {version: drive(folder, version, list(CASES)) for version in ["old", "new"]}
         (folder / "errors.json").write_text(json.dumps(errors))
         drive(folder, "old", TESTED, f"-javaagent:{tool('jacocoagent.jar')}=destfile=jacoco.exec,includes=app.*")
+        for version in ["old", "new"]:
+            drive(folder, version, WATCHED, f"-javaagent:{tool('jacocoagent.jar')}=destfile={version}.exec")
 
-    return cached_folder((sources, TESTED, files_below(FIXTURES / "upgrade/driver")), build)
+    return cached_folder((sources, WATCHED, files_below(FIXTURES / "upgrade/driver")), build)
 
 
 def upgrade(*arguments, cwd, **options):
@@ -92,7 +95,8 @@ def report(world):
 
 
 def breaks_of(report, name):
-    return [one for one in report["breaks"] if any(f".{name}_." in use["class"] for use in one["uses"])]
+    breaks = [one for one in report["breaks"] if one["kind"] != "later-java"]
+    return [one for one in breaks if any(f".{name}_." in use["class"] for use in one["uses"])]
 
 
 def changes_of(report, name):
@@ -131,6 +135,33 @@ def test_changes_have_their_sites_and_say_whether_a_test_ran_them(report):
 @pytest.mark.parametrize("name", RUN + PASSED_BY)
 def test_a_covered_site_reaches_only_what_it_can_run(report, name):
     assert [change["tested"] for change in changes_of(report, name)] == [name in RUN]
+
+
+@pytest.mark.parametrize("data", ["old.exec", "new.exec"])
+def test_with_data_on_either_version_only_what_ran_is_tested(world, data):
+    report = upgrade(*PLAIN, "--classpath", "other.jar", "--jacoco", data, cwd=world)
+    tested = {name: [change["tested"] for change in changes_of(report, name)] for name in [*RUN, *PASSED_BY, "deep"]}
+    assert tested == {name: [name not in PASSED_BY] for name in tested}
+    [change] = changes_of(report, "branch_not_taken")
+    assert (change["callSites"][0]["coverage"], change["tested"]) == ("covered", False)
+
+
+def test_a_gap_is_no_claim_of_safety(world, tmp_path):
+    damaged = files_below(world / "app") | {"app/unreached_/Damaged.class": b"\xca\xfe"}
+    whole = [*PLAIN, "--package", "app.unreached_", "--classpath", "other.jar"]
+    for arguments, code in [
+        ([write_jar(tmp_path / "damaged.jar", damaged), *whole[1:]], "unreadable-class"),
+        ([*whole[:-1], "other.jar:absent.jar"], "missing-dependency"),
+        ([*PLAIN, "--package", "app.in_dependency_"], "no-classpath"),
+    ]:
+        done = fika("upgrade", *arguments, "--fail-on", "break", cwd=world, status=2)
+        assert "Nothing fails" not in done.stdout
+        assert "Whether anything breaks is unknown" in done.stdout
+        report = upgrade(*arguments, cwd=world)
+        assert (report["complete"], [gap["code"] for gap in report["gaps"]]) == (False, [code])
+    assert "Nothing fails" in fika("upgrade", *whole, "--fail-on", "break", cwd=world).stdout
+    certain = [*PLAIN, "--package", "app.method_", "--classpath", "absent.jar"]
+    fika("upgrade", *certain, "--fail-on", "break", cwd=world, status=1)
 
 
 def test_the_new_version_is_linked_against_the_other_jars(tmp_path):
@@ -220,7 +251,7 @@ def test_summary_fits_a_screen_with_breaks_first(world, tmp_path):
 
 
 def test_identical_jars(world):
-    report = upgrade("app.jar", "--old", "old.jar", "--new", "old", cwd=world)
+    report = upgrade("app.jar", "--old", "old.jar", "--new", "old", "--classpath", "other.jar", cwd=world)
     assert (codes(report), results(report)) == ({"same-version"}, ([], []))
 
 
@@ -235,6 +266,8 @@ def test_swapped_jars(world, tmp_path):
 def test_a_later_java_is_named(report):
     [warning] = [one for one in report["diagnostics"] if one["code"] == "later-java"]
     assert "needs Java" in warning["message"]
+    [found] = [one for one in report["breaks"] if one["kind"] == "later-java"]
+    assert ("lib.sealed_.L.I" in [use["class"] for use in found["uses"]], found["certain"]) == (True, False)
 
 
 @pytest.mark.parametrize(

@@ -296,6 +296,13 @@ LINKING = {
         "public static void m() { n(); } static void n() { System.gc(); }",
         "L.m(); L.m();",
     ),
+    "branch_not_taken": linking(
+        "changed L.n()",
+        "public static void m(boolean x) { if (x) n(); } static void n() {}",
+        "public static void m(boolean x) { if (x) n(); } static void n() { System.gc(); }",
+        "L.m(false);",
+    ),
+    "override_handed_in": linking("changed L.A.m()", *OVERRIDING, "", "public void call(L.B given) { given.m(); }"),
     "internal_removal": linking(
         "changed L.m() & removed L.n()", "public static void m() { n(); } static void n() {}", STATIC_M, "L.m();"
     ),

@@ -1,6 +1,9 @@
 #include "closed_world_reach.hpp"
 
+#include <algorithm>
+
 #include "fika/model/program/resolution.hpp"
+#include "look_ups.hpp"
 
 namespace fika::upgrade {
 
@@ -34,16 +37,32 @@ void ClosedWorldReach::perform(const Action& action) {
     rta_.perform(root_, action);
 }
 
+void ClosedWorldReach::reflect(const Method& method) {
+    const auto [known, added] = reflection_.try_emplace(method.owner);
+    if (added && std::ranges::all_of(method.owner->methods(), callgraph::is_readable))
+        known->second = follow_reflection(program_, *method.owner, *services_);
+    callgraph::MethodSummary summary;
+    for (const callgraph::ReflectiveUse& use : known->second.uses) {
+        if (use.method != &method || recovers_from(program_, method, use.offset, "java/lang/LinkageError")) continue;
+        summary.add(program_, method, use.offset, use.operation, use.means, {use.owner, use.name, use.descriptor});
+    }
+    for (const Action& action : summary.actions) perform(action);
+}
+
+void ClosedWorldReach::run(const Method& method, const callgraph::MethodSummary& summary) {
+    if (method.access().is_static() || method.info->is_constructor()) initialise(*method.owner);
+    for (const callgraph::Lambda& lambda : summary.lambdas) {
+        create(*lambda.type);
+        for (const Method* initialiser : callgraph::initialisers_of_object(program_, *lambda.type)) enter(*initialiser);
+    }
+    for (const Action& action : summary.actions) perform(action);
+    if (summary.uses_reflection && services_ != nullptr) reflect(method);
+}
+
 void ClosedWorldReach::follow() {
     rta_.follow([&](const Method& method, const callgraph::MethodSummary& summary) {
         methods_.push_back(&method);
-        if (method.access().is_static() || method.info->is_constructor()) initialise(*method.owner);
-        for (const callgraph::Lambda& lambda : summary.lambdas) {
-            create(*lambda.type);
-            for (const Method* initialiser : callgraph::initialisers_of_object(program_, *lambda.type))
-                enter(*initialiser);
-        }
-        for (const Action& action : summary.actions) perform(action);
+        run(method, summary);
     });
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <tuple>
 
 #include "fika/evidence/reach/library_reach.hpp"
 #include "fika/model/callgraph/rapid_type_analysis.hpp"
+#include "fika/model/callgraph/reflection.hpp"
 
 namespace fika::upgrade {
 
@@ -23,6 +25,10 @@ public:
     void enter(const program::Method& method) { rta_.call({root_}, method); }
     void create(const program::Class& type);
     void perform(const callgraph::Action& action);
+    /// From now on, also follows the reflection whose targets are certain, and service loaders.
+    void follow_reflection_with(const callgraph::Services& services) { services_ = &services; }
+    /// Does what a method does, be it of the project.
+    void run(const program::Method& method, const callgraph::MethodSummary& summary);
     /// Starts at the covered sites, and follows them.
     void follow_covered(std::span<const reach::ResolvedSite> sites);
     /// Goes on until nothing new is reached.
@@ -38,9 +44,12 @@ private:
     using Call = std::tuple<const program::Class*, std::string_view, std::string_view>;
 
     void initialise(const program::Class& type);
+    void reflect(const program::Method& method);
 
     const program::Program& program_;
     Hooks hooks_;
+    const callgraph::Services* services_ = nullptr;
+    std::map<const program::Class*, callgraph::Reflection> reflection_;
     callgraph::DependencyGraph graph_{1};
     callgraph::NodeId root_{0};
     callgraph::RapidTypeAnalysis rta_;

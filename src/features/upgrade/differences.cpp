@@ -42,7 +42,7 @@ public:
                 const Method* next = successor != nullptr ? counterpart(method, *successor) : nullptr;
                 if (next != nullptr && does_the_same(method, *next)) continue;
                 const ChangeKind kind = next != nullptr || unreadable ? ChangeKind::changed : ChangeKind::removed;
-                found.push_back({method.ref(), kind, {&method}, covered_.reaches(method)});
+                found.push_back({method.ref(), kind, {&method}, covered_.reaches(method), &method, next});
             }
         }
         if (successor == nullptr || inherits_the_same(type, *successor)) return found;
@@ -160,8 +160,8 @@ private:
         }
         const Method* next = met_through.empty() ? nullptr : select_method(after_, successor, selector);
         if (!displaces(next, *inherited)) return;
-        found.push_back(
-            {name_of_change(type, *next), ChangeKind::changed, met_through, covered_.calls(type, selector)});
+        found.push_back({name_of_change(type, *next), ChangeKind::changed, met_through, covered_.calls(type, selector),
+                         is_dependency(inherited->owner) ? inherited : nullptr, next});
     }
 
     /// A static method can be hidden from the calls that name a subclass.
@@ -170,10 +170,8 @@ private:
             const Method* next =
                 resolve_method(after_, {successor.name(), inherited->name(), inherited->descriptor()}).member;
             if (!displaces(next, *inherited)) continue;
-            Difference difference{{usage.type->name(), next->name(), next->descriptor()},
-                                  ChangeKind::changed,
-                                  {},
-                                  covered_.calls(*usage.type, inherited->selector())};
+            Difference difference{{usage.type->name(), next->name(), next->descriptor()}, ChangeKind::changed, {},
+                                  covered_.calls(*usage.type, inherited->selector()),     inherited,           next};
             if (caller != nullptr) difference.met_through.push_back(caller);
             found.push_back(std::move(difference));
         }
@@ -192,7 +190,9 @@ private:
                               initialiser->descriptor()},
                              ChangeKind::changed,
                              usage.initialised_by,
-                             covered_.initialises(*usage.type)});
+                             covered_.initialises(*usage.type),
+                             nullptr,
+                             initialiser});
         }
     }
 

@@ -14,8 +14,9 @@ struct Difference {
     ChangeKind kind;
     /// The methods of the old version whose callers meet the difference.
     std::vector<const program::Method*> met_through;
-    bool tested = false;
-    std::optional<BreakKind> breaks;
+    bool is_covered = false;                    ///< A covered site leads to it.
+    const program::Method* old_code = nullptr;  ///< What runs before the upgrade, if a dependency has code for it.
+    const program::Method* new_code = nullptr;
 };
 
 /// Whether a person would look for the method in the library's source.

@@ -15,7 +15,7 @@ bool is_overridden_in_interface(const program::Program& program, const program::
 }
 
 void check_selection_of(const program::Program& program, const program::Class& type, const program::Method& declared,
-                        LinkFaults& faults) {
+                        Faults& faults) {
     const bool of_interface = declared.owner->access().is_interface();
     if (!declared.is_virtual() || (!of_interface && !declared.access().is_abstract())) return;
     if (of_interface && program::is_method_of_object(declared.selector()) && declared.name() != "clone") return;
@@ -39,7 +39,7 @@ void check_selection_of(const program::Program& program, const program::Class& t
 
 }  // namespace
 
-void check_overrides(const program::Program& program, const program::Class& type, LinkFaults& faults) {
+void check_overrides(const program::Program& program, const program::Class& type, Faults& faults) {
     for (const program::Class* superclass : std::span(program.lineage(type).classes).subspan(1)) {
         for (const program::Method& inherited : superclass->methods()) {
             if (!inherited.access().is_final() || !inherited.is_virtual()) continue;
@@ -51,7 +51,7 @@ void check_overrides(const program::Program& program, const program::Class& type
 }
 
 void check_selection(const program::Program& program, const program::Class& type,
-                     std::span<const program::Selector> implemented, LinkFaults& faults) {
+                     std::span<const program::Selector> implemented, Faults& faults) {
     for_each_supertype(program, type, [&](const program::Class& supertype) {
         for (const program::Method& declared : supertype.methods()) {
             if (std::ranges::find(implemented, declared.selector()) == implemented.end())
@@ -60,14 +60,18 @@ void check_selection(const program::Program& program, const program::Class& type
     });
 }
 
-bool is_sealed_against(const program::Class& supertype, std::string_view name) {
-    const classfile::ClassFile& file = supertype.file();
+std::optional<ClassNames> permitted_subclasses(const program::Class& type) {
+    const classfile::ClassFile& file = type.file();
     const auto permitted = file.attributes.find(file.pool, "PermittedSubclasses");
-    if (!permitted) return false;
-    for (BigEndianReader reader(*permitted, 2); !reader.at_end();) {
-        if (file.pool.class_name(reader.u16()) == name) return false;
-    }
-    return true;
+    if (!permitted) return std::nullopt;
+    ClassNames names;
+    for (BigEndianReader reader(*permitted, 2); !reader.at_end();) names.push_back(file.pool.class_name(reader.u16()));
+    return names;
+}
+
+bool is_sealed_against(const program::Class& supertype, std::string_view name) {
+    const std::optional<ClassNames> permitted = permitted_subclasses(supertype);
+    return permitted && std::ranges::find(*permitted, name) == permitted->end();
 }
 
 }  // namespace fika::upgrade

@@ -1,9 +1,11 @@
 #include "link_rules.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "fika/input/classfile/descriptor.hpp"
 #include "fika/model/program/resolution.hpp"
+#include "fika/support/base/error.hpp"
 
 namespace fika::upgrade {
 namespace {
@@ -21,12 +23,19 @@ Opcode behaviour_of(classfile::HandleKind kind) {
     return opcodes.at(static_cast<std::size_t>(kind) - 1);
 }
 
-void check_instantiable(const Class& type, LinkFaults& faults) {
+void check_instantiable(const Class& type, Faults& faults) {
     if (type.access().is_interface()) {
         faults.push_back({BreakKind::now_interface, {type.name()}});
     } else if (type.access().is_abstract()) {
         faults.push_back({BreakKind::now_abstract, {type.name()}});
     }
+}
+
+/// Such a method takes whatever a call passes (JVMS 2.9.3).
+bool is_signature_polymorphic(const Class& type, std::string_view name) {
+    return type.package() == "java/lang/invoke" && std::ranges::any_of(type.methods(), [&](const program::Method& one) {
+               return one.name() == name && one.access().is_native() && one.access().is_varargs();
+           });
 }
 
 }  // namespace
@@ -40,18 +49,23 @@ LinkedMember link_target(const program::Program& program, const MemberRef& ref) 
     return {field, declarer};
 }
 
-LinkFaults LinkRules::declaration() const {
-    LinkFaults faults;
+Faults LinkRules::loading() const {
+    Faults faults;
     if (!type_.file().super_name.empty()) link_supertype(type_.file().super_name, false, faults);
     for (const std::string_view name : type_.file().interfaces) link_supertype(name, true, faults);
     check_overrides(program_, type_, faults);
+    return faults;
+}
+
+Faults LinkRules::declaration() const {
+    Faults faults = loading();
     // Where a supertype is wrong, what it would have supplied is not worth listing.
     if (faults.empty() && !type_.access().is_abstract()) check_selection(program_, type_, {}, faults);
     return faults;
 }
 
-LinkFaults LinkRules::instruction(Opcode opcode, std::uint16_t index) const {
-    LinkFaults faults;
+Faults LinkRules::instruction(Opcode opcode, std::uint16_t index) const {
+    Faults faults;
     if (is_field_access(opcode) || is_method_call(opcode)) {
         link_member(opcode, index, faults);
     } else if (opcode == Opcode::invokedynamic) {
@@ -64,22 +78,23 @@ LinkFaults LinkRules::instruction(Opcode opcode, std::uint16_t index) const {
     return faults;
 }
 
-LinkFaults LinkRules::conversion(const Conversion& conversion) const {
+Faults LinkRules::conversion(const Conversion& conversion) const {
     const Class* actual = program_.find(conversion.actual);
     const Class* expected = program_.find(conversion.expected);
     if (actual == nullptr || expected == nullptr) {
         // The verifier loads the expected class, and unless that is an interface, the actual one too.
         const bool loads_none = conversion.actual == conversion.expected || conversion.expected == "java/lang/Object" ||
                                 (expected != nullptr && expected->access().is_interface());
-        LinkFaults faults;
-        if (!loads_none) link_class(expected == nullptr ? conversion.expected : conversion.actual, faults);
+        Faults faults;
+        if (!loads_none && conversion.check == Conversion::Check::verifier)
+            link_class(expected == nullptr ? conversion.expected : conversion.actual, faults);
         return faults;
     }
     if (!may_be_subtype(*actual, *expected)) {
         // The verifier takes any object for an interface, so that only fails once a method is called.
         const bool is_marker = expected->access().is_interface() && expected->methods().empty() &&
                                program_.lineage(*expected).interfaces.empty();
-        if (is_marker) return {};
+        if (is_marker && conversion.check == Conversion::Check::verifier) return {};
         return {{BreakKind::supertype_removed, {actual->name()}, expected->name()}};
     }
     // A subclass may use a protected member of another package only on objects of its own kind (JVMS 4.10.1.8).
@@ -92,6 +107,13 @@ LinkFaults LinkRules::conversion(const Conversion& conversion) const {
     return {{BreakKind::less_visible, ref}};
 }
 
+Faults LinkRules::verification(const Conversion& conversion) const {
+    const Class* expected = program_.find(conversion.expected);
+    if (conversion.check != Conversion::Check::verifier || (expected != nullptr && expected->access().is_interface()))
+        return {};
+    return this->conversion(conversion);
+}
+
 bool LinkRules::may_be_subtype(const Class& type, const Class& supertype) const {
     const program::Lineage& lineage = program_.lineage(type);
     const bool breaks_off = !lineage.missing_superclass.empty() && lineage.missing_superclass != "java/lang/Object";
@@ -100,7 +122,7 @@ bool LinkRules::may_be_subtype(const Class& type, const Class& supertype) const 
 }
 
 /// Null if the class does not link, or is unreadable, or an array of primitives.
-const Class* LinkRules::link_class(std::string_view name, LinkFaults& faults) const {
+const Class* LinkRules::link_class(std::string_view name, Faults& faults) const {
     if (name.starts_with('[')) name = classfile::parse_field_type(name).class_name();
     if (name.empty()) return nullptr;
     const Class* type = program_.find(name);
@@ -114,7 +136,7 @@ const Class* LinkRules::link_class(std::string_view name, LinkFaults& faults) co
     return type;
 }
 
-void LinkRules::link_supertype(std::string_view name, bool as_interface, LinkFaults& faults) const {
+void LinkRules::link_supertype(std::string_view name, bool as_interface, Faults& faults) const {
     const Class* supertype = link_class(name, faults);
     if (supertype == nullptr) return;
     if (supertype->access().is_interface() != as_interface) {
@@ -135,7 +157,7 @@ bool LinkRules::may_access(classfile::Access access, const Class& declarer, cons
            (access.is_static() || may_be_subtype(type_, named) || may_be_subtype(named, type_));
 }
 
-void LinkRules::link_member(Opcode opcode, std::uint16_t index, LinkFaults& faults) const {
+void LinkRules::link_member(Opcode opcode, std::uint16_t index, Faults& faults) const {
     const classfile::ConstantPool& pool = type_.file().pool;
     const MemberRef ref = pool.member(index);
     const Class* named = link_class(ref.owner, faults);
@@ -148,6 +170,7 @@ void LinkRules::link_member(Opcode opcode, std::uint16_t index, LinkFaults& faul
 
     const auto [member, declarer] = link_target(program_, ref);
     if (member == nullptr) {
+        if (is_signature_polymorphic(*named, ref.name)) return;
         return faults.push_back(
             {is_field ? BreakKind::field_removed : BreakKind::method_removed, ref, {}, declarer.empty()});
     }
@@ -165,14 +188,25 @@ void LinkRules::link_member(Opcode opcode, std::uint16_t index, LinkFaults& faul
     }
 }
 
-void LinkRules::link_method_type(std::string_view descriptor, LinkFaults& faults) const {
+void LinkRules::link_method_type(std::string_view descriptor, Faults& faults) const {
     const classfile::MethodType type = classfile::parse_method_type(descriptor);
     for (const classfile::Type parameter : type.parameters) link_class(parameter.class_name(), faults);
     link_class(type.result.class_name(), faults);
 }
 
-void LinkRules::link_constant(std::uint16_t index, LinkFaults& faults) const {
+void LinkRules::link_constant(std::uint16_t index, Faults& faults, unsigned depth) const {
     const classfile::ConstantPool& pool = type_.file().pool;
+    // Dynamic constants can nest, even in a cycle.
+    constexpr unsigned deepest = 3;
+    if (pool.tag(index) == Tag::dynamic && depth < deepest) {
+        const classfile::DynamicRef constant = pool.dynamic(index);
+        if (constant.bootstrap >= type_.file().bootstrap_methods.size())
+            throw FormatError("a bootstrap method is missing");
+        const classfile::BootstrapMethod& bootstrap = type_.file().bootstrap_methods[constant.bootstrap];
+        link_class(classfile::parse_field_type(constant.descriptor).class_name(), faults);
+        link_constant(bootstrap.handle, faults, depth + 1);
+        for (const std::uint16_t argument : bootstrap.arguments) link_constant(argument, faults, depth + 1);
+    }
     if (pool.tag(index) == Tag::class_) link_class(pool.class_name(index), faults);
     if (pool.tag(index) == Tag::method_type) link_method_type(pool.method_type(index), faults);
     if (pool.tag(index) != Tag::method_handle) return;
@@ -185,7 +219,7 @@ void LinkRules::link_constant(std::uint16_t index, LinkFaults& faults) const {
     if (created != nullptr) check_instantiable(*created, faults);
 }
 
-void LinkRules::link_call_site(std::uint16_t index, LinkFaults& faults) const {
+void LinkRules::link_call_site(std::uint16_t index, Faults& faults) const {
     const classfile::ConstantPool& pool = type_.file().pool;
     const classfile::DynamicRef site = pool.dynamic(index);
     const classfile::BootstrapMethod& bootstrap = type_.file().bootstrap_methods[site.bootstrap];

@@ -1,15 +1,16 @@
 #include "new_code.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
-
-#include <fmt/core.h>
 
 #include "closed_world_reach.hpp"
 #include "fika/model/callgraph/compiler_made.hpp"
-#include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fingerprints.hpp"
+#include "java_release.hpp"
+#include "link_rules.hpp"
+#include "services.hpp"
 
 namespace fika::upgrade {
 namespace {
@@ -19,151 +20,233 @@ using program::Class;
 using program::Method;
 
 /// Code that catches a linkage error is probing for a feature.
-bool expects_linkage_error(const Method& method, classfile::Offset offset) {
-    return std::ranges::any_of(method.code().handlers(), [&](const classfile::Handler& handler) {
-        if (handler.catch_type == 0 || !handler.covers(offset)) return false;
-        const std::string_view caught = method.owner->file().pool.class_name(handler.catch_type);
-        return caught == "java/lang/LinkageError" || caught == "java/lang/NoClassDefFoundError" ||
-               caught == "java/lang/NoSuchMethodError" || caught == "java/lang/NoSuchFieldError";
+bool expects_linkage_error(const program::Program& program, const Method& method, classfile::Offset offset) {
+    return std::ranges::any_of(
+        std::array{"java/lang/NoClassDefFoundError", "java/lang/NoSuchMethodError", "java/lang/NoSuchFieldError"},
+        [&](const char* error) { return recovers_from(program, method, offset, error); });
+}
+
+/// The library's own compiler has checked how its classes and the JDK's are related.
+bool mentions_other_jars(const program::Program& program, const Class& type) {
+    return std::ranges::any_of(classes_mentioned_by(type.file()), [&](std::string_view name) {
+        if (name.starts_with("java/")) return false;
+        const program::Provenance provenance = program.provenance(name);
+        return provenance.origin != program::Origin::platform && provenance.artifact != type.artifact();
     });
 }
 
-/// The faults in the declaration of a class and in those of its methods that are `wanted`.
-template <typename Wanted>
-std::vector<FaultyUse> faults_in(const program::Program& program, const Class& type, const Wanted& wanted,
-                                 Diagnostics* diagnostics = nullptr) {
-    std::vector<FaultyUse> found;
-    const auto add = [&](const LinkFaults& faults, const BrokenUse& use) {
-        if (faults.empty() || (use.offset && expects_linkage_error(*use.method, *use.offset))) return;
-        for (const LinkFault& fault : faults) found.push_back({fault, use});
-    };
+/// `type` is of `program`, and `original` is the class of that name in `code`.
+void link_class_of_library(const CodeInUse& code, const program::Program& program, const Class& original,
+                           const Class& type, Effects& found) {
+    const auto runs = [&](const Method& method) { return code.has(method); };
     const LinkRules rules(program, type);
-    try {
-        add(rules.declaration(), {&type});
-        for (const Method& method : type.methods()) {
-            if (!wanted(method)) continue;
-            check_method(type.file(), *method.info);
-            if (callgraph::is_scaffolding(method)) continue;
-            for (const classfile::Instruction& instruction : method.code().instructions()) {
-                if (!has_pool_operand(instruction.opcode)) continue;
-                add(rules.instruction(instruction.opcode, instruction.pool_index()),
-                    {&type, &method, instruction.offset});
-            }
+    const bool is_used = std::ranges::any_of(original.methods(), runs);
+    for (const Fault& fault : is_used ? rules.declaration() : rules.loading()) found.add(fault, code.use(original));
+    if (!is_used) return;
+    const bool converts = &program == &code.program && mentions_other_jars(program, type);
+    const bool has_same_code = &original == &type || original.file().bytes.view() == type.file().bytes.view();
+    for (const Method& method : type.methods()) {
+        const Method* known = original.find_method(method.selector());
+        if (known == nullptr || (!runs(*known) && !converts)) continue;
+        if (!has_same_code || !runs(*known)) check_method(type.file(), *method.info);
+        if (callgraph::is_scaffolding(method)) continue;
+        const auto add = [&](const Faults& faults, classfile::Offset offset) {
+            for (const Fault& fault : faults)
+                found.add(fault, code.use(*known, has_same_code ? std::optional(offset) : std::nullopt));
+        };
+        for (const Conversion& conversion : converts ? find_conversions(method) : std::vector<Conversion>())
+            add(rules.verification(conversion), conversion.instruction.offset);
+        if (!runs(*known)) continue;
+        for (const classfile::Instruction& instruction : method.code().instructions()) {
+            if (!has_pool_operand(instruction.opcode)) continue;
+            const Faults faults = rules.instruction(instruction.opcode, instruction.pool_index());
+            if (!faults.empty() && !expects_linkage_error(program, method, instruction.offset))
+                add(faults, instruction.offset);
         }
-    } catch (const FormatError& error) {
-        if (diagnostics == nullptr) return found;
-        diagnostics->add(
-            "unlinked-class", replaced(type.name(), '/', '.'),
-            fmt::format("in the new version it is malformed ({}), so its breaks are not known", error.what()));
+    }
+}
+
+/// The instructions that lie on every way from the start of a method to a return.
+std::vector<classfile::Instruction> unconditional_in(const Method& method) {
+    std::vector<classfile::Instruction> found;
+    classfile::Offset joins_at = 0;
+    for (const classfile::Instruction& instruction : method.code().instructions()) {
+        if (is_return(instruction.opcode)) break;
+        if (instruction.offset >= joins_at) found.push_back(instruction);
+        for (const classfile::Offset target : jump_targets(method.code().bytecode, instruction))
+            joins_at = std::max(joins_at, target);
     }
     return found;
 }
 
-/// What does not link in the old version of the library, reached or not.
-class OldFaults {
+/// The places in dependencies that no condition stands before, once the project makes its call.
+class UnconditionalCode {
 public:
-    OldFaults(const Version& before, const Workers& workers) {
-        std::vector<std::string_view> names = before.program.dependency_class_names();
-        std::erase_if(names, [&](auto name) { return before.program.provenance(name).artifact != before.library; });
-        const auto by_class = workers.map(names.size(), [&](std::size_t at) {
-            const Class* type = before.program.find(names[at]);
-            if (type == nullptr) return std::vector<FaultyUse>();
-            return faults_in(before.program, *type, [](const Method&) { return true; });
-        });
-        for (const std::vector<FaultyUse>& found : by_class) {
-            for (const FaultyUse& one : found) {
-                faults_.emplace(one.fault.kind, one.fault.subject);
-                if (one.fault.kind == BreakKind::class_removed) packages_.insert(package_of(one.fault));
+    explicit UnconditionalCode(const CodeInUse& code) : code_(code) {
+        for (const Method* method : code.methods) {
+            if (!method->owner->in_project()) break;
+            for (const classfile::Instruction& instruction : method->code().instructions())
+                follow(*method, instruction);
+        }
+        while (!pending_.empty()) {
+            const Method& method = *pending_.back();
+            pending_.pop_back();
+            for (const classfile::Instruction& instruction : unconditional_in(method)) {
+                places_.emplace(&method, instruction.offset);
+                follow(method, instruction);
             }
         }
     }
 
+    [[nodiscard]] bool includes(const Use& use) const {
+        return use.offset ? places_.contains({use.method, *use.offset}) : classes_.contains(use.type);
+    }
+
+private:
+    void follow(const Method& caller, const classfile::Instruction& instruction) {
+        if (!is_method_call(instruction.opcode)) return;
+        const MemberRef called = caller.owner->file().pool.member(instruction.pool_index());
+        const Method* method =
+            called.owner.starts_with("java/") ? nullptr : resolve_method(code_.program, called).member;
+        if (method == nullptr || expects_linkage_error(code_.program, caller, instruction.offset)) return;
+        if (is_dependency(method->owner)) classes_.insert(method->owner);
+        for (const Method* next : {method, method->owner->class_initialiser()}) {
+            if (next != nullptr && is_dependency(next->owner) && code_.has(*next) && seen_.insert(next).second)
+                pending_.push_back(next);
+        }
+    }
+
+    const CodeInUse& code_;
+    std::vector<const Method*> pending_;
+    HashSet<const Method*> seen_;
+    HashSet<const Class*> classes_;
+    std::set<std::pair<const Method*, classfile::Offset>> places_;
+};
+
+/// Tells the faults of the new version from those that the old one had in reached code too.
+class OldFaults {
+public:
+    explicit OldFaults(const Comparison& comparison) : after_(comparison.after) {
+        const UnconditionalCode unconditional(comparison.before);
+        for (const auto& [fault, use] :
+             link_library(comparison.before, comparison.before.program, comparison.context).faults) {
+            add(fault, all_);
+            if (unconditional.includes(use)) add(fault, unconditional_);
+        }
+    }
+
+    /// An optional dependency stays optional, unless a call of the project now runs straight into it.
+    [[nodiscard]] bool include(const FaultyUse& one) const {
+        return has(after_.includes(one.use) ? unconditional_ : all_, one.fault);
+    }
+
+private:
+    struct Known {
+        std::set<std::pair<BreakKind, MemberRef>> faults;
+        std::set<std::string> packages;
+    };
+
+    static bool is_of_absent_jar(const Fault& fault) {
+        return fault.kind == BreakKind::class_removed && !fault.subject.owner.starts_with("java/");
+    }
+
+    static std::string package_of(const Fault& fault) {
+        return std::string(before_last(fault.subject.owner, '/')) + '/';
+    }
+
+    static void add(const Fault& fault, Known& known) {
+        known.faults.emplace(fault.kind, fault.subject);
+        if (is_of_absent_jar(fault)) known.packages.insert(package_of(fault));
+    }
+
     /// Another class of a jar that was absent before is no news.
-    [[nodiscard]] bool includes(const LinkFault& fault) const {
-        if (fault.kind != BreakKind::class_removed) return faults_.contains({fault.kind, fault.subject});
+    static bool has(const Known& known, const Fault& fault) {
+        if (!is_of_absent_jar(fault)) return known.faults.contains({fault.kind, fault.subject});
         const std::string package = package_of(fault);
-        return std::ranges::any_of(packages_, [&](const std::string& absent) {
+        return std::ranges::any_of(known.packages, [&](const std::string& absent) {
             return package.starts_with(absent) || absent.starts_with(package);
         });
     }
 
-private:
-    static std::string package_of(const LinkFault& fault) {
-        return std::string(before_last(fault.subject.owner, '/')) + '/';
-    }
-
-    std::set<std::pair<BreakKind, MemberRef>> faults_;
-    std::set<std::string> packages_;
+    UnconditionalCode after_;
+    Known all_;
+    Known unconditional_;
 };
 
-/// The JDK at hand need not be the one that runs the code, and a missing supertype is a fault of its own.
-bool is_about_other_jars(const Versions& versions, const LinkFault& fault) {
-    const std::string_view owner = fault.subject.owner;
-    const program::Provenance now = versions.after.program.provenance(owner);
-    if (owner.starts_with("java/") || now.origin == program::Origin::platform) return false;
-    if (fault.kind != BreakKind::class_removed) return fault.certain;
-    return now.origin == program::Origin::missing &&
-           versions.before.program.provenance(owner).origin == program::Origin::missing;
-}
-
-}  // namespace
-
-std::vector<const Method*> reached_after(const Versions& versions, const reach::LibraryReach& reach,
-                                         const Workers& workers) {
-    const program::Program& after = versions.after.program;
-    ClosedWorldReach walk(after, workers, ClosedWorldReach::Hooks::followed);
-    // Both programs load the same project, so its classes have the same ids.
-    for (const Class* type : reach.class_path().classes) walk.create(after[type->id()]);
-    for (const reach::ResolvedSite& resolved : reach.sites()) {
-        if (!resolved.root.action) continue;
-        const callgraph::Action& old = *resolved.root.action;
-        const MemberRef named{old.type->name(), old.method != nullptr ? old.method->name() : "<clinit>",
-                              old.method != nullptr ? old.method->descriptor() : "()V"};
-        callgraph::MethodSummary summary;
-        summary.add(after, after[resolved.site->at().method], old.offset, old.operation, old.means, named);
-        for (const callgraph::Action& action : summary.actions) walk.perform(action);
-    }
-    // What took reflection or an assumption to reach in the old version is taken to be reached in the new.
+/// What took reflection or an assumption to reach in the old version is taken to be reached in the new.
+void carry_over(const Versions& versions, const reach::LibraryReach& reach, ClosedWorldReach& walk) {
     StableNames old_names(versions.before.program);
-    StableNames new_names(after);
+    StableNames new_names(versions.after.program);
     for (const Method* method : reach.methods()) {
         const Class* successor = new_names.counterpart(*method->owner, old_names);
         if (successor == nullptr || is_part_of_others(*method)) continue;
         if (!method->access().is_static() && !successor->access().is_abstract()) walk.create(*successor);
         if (const Method* next = successor->find_method(method->selector())) walk.enter(*next);
     }
+}
+
+}  // namespace
+
+std::vector<const Method*> reached_after(const Versions& versions, const reach::LibraryReach& reach,
+                                         const Context& context) {
+    const program::Program& after = versions.after.program;
+    const callgraph::Services services(after, context);
+    ClosedWorldReach walk(after, context.workers, ClosedWorldReach::Hooks::followed);
+    walk.follow_reflection_with(services);
+    std::vector<const Method*> own;
+    // Both programs load the same project, so its classes have the same ids.
+    for (const Class* type : reach.class_path().classes) {
+        walk.create(after[type->id()]);
+        for (const Method& method : after[type->id()].methods()) own.push_back(&method);
+    }
+    const auto summaries =
+        context.workers.map(own.size(), [&](std::size_t at) { return callgraph::summarise(after, *own[at]); });
+    for (std::size_t at = 0; at < own.size(); ++at) walk.run(*own[at], summaries[at]);
+
+    for (const std::string& service : services_with_reached_provider(versions.before, reach, context)) {
+        for (const std::string& name : services.providers(service)) {
+            const Class* provider = after.find(name);
+            const Method* constructor = is_dependency(provider) ? provider->find_method({"<init>", "()V"}) : nullptr;
+            if (constructor == nullptr || !versions.after.holds(*provider)) continue;
+            walk.create(*provider);
+            walk.enter(*constructor);
+        }
+    }
+    carry_over(versions, reach, walk);
     walk.follow();
     std::vector<const Method*> methods(walk.methods().begin(), walk.methods().end());
     std::ranges::sort(methods, {}, &Method::ref);
     return methods;
 }
 
-std::vector<FaultyUse> link_new_code(const Versions& versions, std::span<const Method* const> reached,
-                                     const Context& context) {
-    HashSet<const Method*> wanted;
-    std::vector<const Class*> classes;
-    for (const Method* method : reached) {
-        if (!versions.after.holds(*method->owner)) continue;
-        wanted.insert(method);
-        if (classes.empty() || classes.back() != method->owner) classes.push_back(method->owner);
-    }
-    const auto by_class = context.workers.map(classes.size(), [&](std::size_t at) {
-        return faults_in(
-            versions.after.program, *classes[at], [&](const Method& one) { return wanted.contains(&one); },
-            &context.diagnostics);
+Effects link_library(const CodeInUse& code, const program::Program& program, const Context& context) {
+    std::vector<const Class*> classes = code.loaded;
+    std::erase_if(classes, [&](const Class* type) { return !code.version.holds(*type); });
+    return check_each(classes, context, [&](const Class& original, Effects& found) {
+        if (const Class* type = program.find(original.name()); is_dependency(type))
+            link_class_of_library(code, program, original, *type, found);
     });
+}
+
+Effects check_new_code(const Comparison& comparison) {
+    const program::Program& after = comparison.after.program;
     std::optional<OldFaults> old;
-    std::vector<FaultyUse> fresh;
-    for (const std::vector<FaultyUse>& found : by_class) {
-        for (FaultyUse one : found) {
-            if (!is_about_other_jars(versions, one.fault)) continue;
-            if (!old) old.emplace(versions.before, context.workers);
-            if (old->includes(one.fault)) continue;
+    Effects fresh;
+    for (FaultyUse& one : link_library(comparison.after, after, comparison.context).faults) {
+        Fault& fault = one.fault;
+        const bool is_absent = fault.kind == BreakKind::class_removed;
+        // An unreadable class is a gap, and a missing supertype is a fault of its own.
+        if (!fault.certain) continue;
+        if (!old) old.emplace(comparison);
+        if (old->include(one)) continue;
+        if (is_of_jdk(after, fault.subject.owner)) {
+            if (!can_judge_jdk(comparison)) continue;
+            if (fault.kind <= BreakKind::field_removed) fault.detail = "the JDK in use lacks it";
+        } else if (is_absent) {
             // The class may come with a dependency that the new version brings along.
-            if (one.fault.kind == BreakKind::class_removed) one.fault.certain = false;
-            one.use.is_in_new_version = true;
-            fresh.push_back(one);
+            fault.certain = false;
         }
+        fresh.faults.push_back(std::move(one));
     }
     return fresh;
 }

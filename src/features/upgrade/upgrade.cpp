@@ -9,6 +9,7 @@
 #include "fika/model/program/resolution.hpp"
 #include "fika/support/base/strings.hpp"
 #include "new_code.hpp"
+#include "tested.hpp"
 
 namespace fika::upgrade {
 namespace {
@@ -36,47 +37,103 @@ std::multimap<MemberRef, const reach::ResolvedSite*> sites_by_target(const reach
 }
 
 /// A method that can no longer be called has changed, even if its code has not.
-Difference broken_call(const Versions& versions, const BrokenUse& use, const ClosedWorldReach& covered) {
+Difference broken_call(const Versions& versions, const Use& use, const ClosedWorldReach& covered) {
     const bool is_gone = resolve_method(versions.after.program, *use.called).member == nullptr;
     const ChangeKind kind = is_gone ? ChangeKind::removed : ChangeKind::changed;
     const program::Method* method = resolve_method(versions.before.program, *use.called).member;
     // An inherited method has other callers too, which this break does not concern.
     const program::Method* through = method != nullptr && method->ref() == *use.called ? method : use.method;
     if (through->owner->in_project()) return {*use.called, kind};
-    return {*use.called, kind, {through}, covered.reaches(*through)};
+    return {*use.called, kind, {through}, covered.reaches(*through), through};
 }
 
-/// One for each method.
-std::vector<Difference> find_changes(const Versions& versions, const reach::LibraryReach& reach,
-                                     std::span<const FaultyUse> faults, const Context& context) {
-    const std::vector<ClassUsage> usage = find_usage(versions.before, reach, context.workers);
-    advise_on_upgrade(versions, reach, usage, context.diagnostics);
+/// A project that was built against the new version can call what the old one lacks.
+void add_calls_into_new(const Comparison& comparison, std::vector<Difference>& differences) {
+    for (const reach::ResolvedSite& resolved : comparison.reach.sites()) {
+        const MemberRef& target = resolved.site->target;
+        if (target.name == "<clinit>" || resolve_method(comparison.before.program, target).member != nullptr) continue;
+        const program::Method* method = resolve_method(comparison.after.program, target).member;
+        if (method != nullptr && comparison.versions.after.holds(*method->owner))
+            differences.push_back({target, ChangeKind::changed, {}, resolved.site->is_covered(), nullptr, method});
+    }
+}
 
-    ClosedWorldReach covered(versions.before.program, context.workers, ClosedWorldReach::Hooks::ignored);
-    covered.follow_covered(reach.sites());
-    std::vector<Difference> changes;
+struct MethodChange {
+    Difference difference;
+    bool tested = false;
+    std::optional<BreakKind> breaks;
+};
+
+/// One for each method.
+std::vector<MethodChange> find_changes(const Comparison& comparison, const TestRuns& tests,
+                                       std::span<const FaultyUse> faults) {
+    const Versions& versions = comparison.versions;
+    const Context& context = comparison.context;
+    const std::vector<ClassUsage> usage = find_usage(versions.before, comparison.reach, context.workers);
+    advise_on_upgrade(versions, comparison.reach, usage, context.diagnostics);
+    std::vector<Difference> differences = find_differences(versions, usage, comparison.reach, tests.covered(), context);
+    add_calls_into_new(comparison, differences);
+
+    std::vector<MethodChange> changes;
     std::map<MemberRef, std::size_t> places;
-    for (const Difference& difference : find_differences(versions, usage, reach, covered, context)) {
+    for (const Difference& difference : differences) {
         const auto [place, added] = places.try_emplace(difference.method, changes.size());
-        Difference& known =
-            added ? changes.emplace_back(Difference{difference.method, difference.kind}) : changes[place->second];
-        known.tested = known.tested || difference.tested;
-        std::ranges::copy(difference.met_through, std::back_inserter(known.met_through));
+        if (added) changes.push_back({{difference.method, difference.kind}});
+        MethodChange& known = changes[place->second];
+        known.tested = known.tested || tests.met(difference);
+        std::ranges::copy(difference.met_through, std::back_inserter(known.difference.met_through));
     }
     for (const auto& [fault, use] : faults) {
         if (!use.called) continue;
         const auto [place, added] = places.try_emplace(*use.called, changes.size());
-        Difference& known = added ? changes.emplace_back(broken_call(versions, use, covered)) : changes[place->second];
-        if (!known.breaks) known.breaks = fault.kind;
+        if (added) {
+            const Difference call = broken_call(versions, use, tests.covered());
+            changes.push_back({call, tests.met(call)});
+        }
+        if (!changes[place->second].breaks) changes[place->second].breaks = fault.kind;
     }
     return changes;
+}
+
+Effects run_checks(const Comparison& comparison) {
+    Effects all;
+    for (const auto check : {check_linking, check_new_code, check_java_release, check_signatures, check_annotations,
+                             check_casts, check_switches, check_reflection, check_serialisation, check_services,
+                             check_modules, check_resources, check_constants}) {
+        all.add(check(comparison));
+    }
+    std::ranges::stable_sort(all.faults, {},
+                             [](const FaultyUse& one) { return std::pair(one.fault.subject, one.fault.kind); });
+    return all;
+}
+
+/// The same in both programs.
+auto place_of(const Use& use) {
+    const program::Selector method = use.method != nullptr ? use.method->selector() : program::Selector();
+    const ResourceLine resource = use.resource.value_or(ResourceLine());
+    return std::tuple(use.type->name(), use.type->module(), method, use.offset, resource.file, resource.line);
+}
+
+/// Each once, the project's first. A signature is not worth naming beside an instruction of its method.
+void tidy(std::vector<Use>& uses) {
+    std::set<decltype(place_of(uses.front()))> seen;
+    std::set<std::pair<std::string_view, program::Selector>> with_instruction;
+    for (const Use& use : uses) {
+        if (use.offset) with_instruction.emplace(use.type->name(), use.method->selector());
+    }
+    std::erase_if(uses, [&](const Use& use) {
+        return !seen.insert(place_of(use)).second ||
+               (use.method != nullptr && !use.offset &&
+                with_instruction.contains({use.type->name(), use.method->selector()}));
+    });
+    std::stable_partition(uses.begin(), uses.end(), [](const Use& use) { return use.in_project(); });
 }
 
 /// Gathers what the class paths say of each break and each changed method.
 class Assessment {
 public:
-    Assessment(const Versions& versions, const reach::Sites& sites, const Context& context)
-        : upgrade_{versions}, sites_(sites), context_(context) {}
+    Assessment(const Versions& versions, const Project& project, const Context& context)
+        : upgrade_{versions}, project_(project), sites_(project.sites), context_(context) {}
 
     void add(const reach::LibraryReach& reach) {
         const std::vector<program::ModuleId>& modules = reach.class_path().modules;
@@ -86,52 +143,91 @@ public:
         for (const program::Method* method : reach.methods()) {
             if (versions.before.holds(*method->owner) && is_written_method(*method)) reached_.insert(method);
         }
-        const std::vector<FaultyUse> faults = find_breaks(versions, reach, context_);
-        for (const auto& [fault, use] : faults) add(fault, use, modules);
-        add(find_changes(versions, reach, faults, context_), reach);
+        const CodeInUse before(versions.before, false, reach.class_path(), reach.methods(), context_.workers);
+        const CodeInUse after(versions.after, true, reach.class_path(), reached_after(versions, reach, context_),
+                              context_.workers);
+        const Comparison comparison{versions, project_, reach, before, after, context_};
+        const Effects effects = run_checks(comparison);
+        const TestRuns tests(comparison);
+        upgrade_.has_data_on_library = upgrade_.has_data_on_library || tests.has_data_on_library();
+        for (const auto& [fault, use] : effects.faults) add(fault, use, modules);
+        add(find_changes(comparison, tests, effects.faults), reach);
+        add(effects.items, tests, reach);
     }
 
     Upgrade finish() {
         upgrade_.reached_methods = reached_.size();
         for (auto& [key, one] : breaks_) {
-            std::stable_partition(one.uses.begin(), one.uses.end(),
-                                  [](const BrokenUse& use) { return use.type->in_project(); });
+            tidy(one.uses);
             upgrade_.breaks.push_back(std::move(one));
         }
-        for (auto& [method, change] : changes_)
-            upgrade_.changes.push_back(with_sites(std::move(change), leading_[method]));
+        for (auto& [method, known] : changes_) upgrade_.changes.push_back(with_sites(known.change, known.leading));
+        for (auto& [item, known] : items_) {
+            tidy(known.change.uses);
+            const program::Method* reader = known.change.uses.front().method;
+            const std::string_view owner =
+                item.file.empty() ? item.subject.owner : known.change.uses.front().type->name();
+            known.change.method =
+                !item.file.empty() && reader != nullptr ? reader->ref() : MemberRef{owner, "<clinit>", "()V"};
+            upgrade_.changes.push_back(with_sites(known.change, known.leading));
+        }
         std::ranges::stable_sort(upgrade_.changes, {}, [](const Change& change) {
-            return std::tuple(!change.breaks, !change.breaks && change.tested, change.direct_sites == 0);
+            const bool is_direct = change.direct_sites > 0 || (change.item && change.uses.front().in_project());
+            return std::tuple(!change.breaks, !change.breaks && change.tested, !is_direct);
         });
         return std::move(upgrade_);
     }
 
 private:
-    void add(const LinkFault& one, const BrokenUse& use, const std::vector<program::ModuleId>& modules) {
-        const Break first{one.kind, one.subject, one.supertype, false};
-        Break& known = breaks_.try_emplace({one.subject, one.kind, one.supertype}, first).first->second;
+    struct KnownChange {
+        Change change;
+        std::vector<SiteId> leading;
+    };
+
+    void add(const Fault& one, const Use& use, const std::vector<program::ModuleId>& modules) {
+        Break& known = breaks_.try_emplace({one.subject, one.name, one.kind, one.supertype}, Break{one}).first->second;
         known.certain = known.certain || one.certain;
         unite(known.modules, modules);
-        if (broken_places_.emplace(&known, use.type, use.method, use.offset).second) known.uses.push_back(use);
+        known.uses.push_back(use);
     }
 
-    void add(const std::vector<Difference>& differences, const reach::LibraryReach& reach) {
+    void add(const std::vector<MethodChange>& found, const reach::LibraryReach& reach) {
         const auto naming = sites_by_target(reach);
         const auto leading = context_.workers.map(
-            differences.size(), [&](std::size_t at) { return reach.sites_leading_to(differences[at].met_through); });
-        for (std::size_t at = 0; at < differences.size(); ++at) {
-            const Difference& difference = differences[at];
-            Change& change =
-                changes_.try_emplace(difference.method, Change{difference.method, difference.kind}).first->second;
-            if (!change.breaks) change.breaks = difference.breaks;
-            change.tested = change.tested || difference.tested;
+            found.size(), [&](std::size_t at) { return reach.sites_leading_to(found[at].difference.met_through); });
+        for (std::size_t at = 0; at < found.size(); ++at) {
+            const auto& [difference, tested, breaks] = found[at];
+            KnownChange& known =
+                changes_.try_emplace(difference.method, KnownChange{{difference.method, difference.kind}})
+                    .first->second;
+            Change& change = known.change;
+            if (!change.breaks) change.breaks = breaks;
+            change.tested = change.tested || tested;
             for (auto [site, end] = naming.equal_range(difference.method); site != end; ++site) {
                 change.sites.push_back(site->second->id);
                 // A call that no longer links fails whatever its receiver.
-                if (difference.breaks && site->second->is_covered) change.tested = true;
+                if (breaks && site->second->is_covered) change.tested = true;
             }
             unite(change.modules, reach.class_path().modules);
-            unite(leading_[difference.method], leading[at]);
+            unite(known.leading, leading[at]);
+        }
+    }
+
+    void add(const std::vector<ItemUse>& found, const TestRuns& tests, const reach::LibraryReach& reach) {
+        std::map<KnownChange*, std::vector<const program::Method*>> users;
+        for (const ItemUse& one : found) {
+            KnownChange& known = items_[one.item];
+            known.change.item = one.item;
+            known.change.tested = known.change.tested || tests.met(one);
+            known.change.uses.push_back(one.use);
+            std::vector<const program::Method*>& methods = users[&known];
+            for (const program::Method& method : one.use.type->methods()) {
+                if (one.use.method == nullptr || one.use.method == &method) methods.push_back(&method);
+            }
+        }
+        for (const auto& [known, methods] : users) {
+            unite(known->change.modules, reach.class_path().modules);
+            unite(known->leading, reach.sites_leading_to(methods));
         }
     }
 
@@ -149,17 +245,14 @@ private:
         return change;
     }
 
-    using BrokenPlace =
-        std::tuple<const Break*, const program::Class*, const program::Method*, std::optional<classfile::Offset>>;
-
     Upgrade upgrade_;
+    const Project& project_;
     const reach::Sites& sites_;
     const Context& context_;
     HashSet<const program::Method*> reached_;
-    std::map<std::tuple<MemberRef, BreakKind, std::string_view>, Break> breaks_;
-    std::set<BrokenPlace> broken_places_;
-    std::map<MemberRef, Change> changes_;
-    std::map<MemberRef, std::vector<SiteId>> leading_;
+    std::map<std::tuple<MemberRef, std::string, BreakKind, std::string_view>, Break> breaks_;
+    std::map<MemberRef, KnownChange> changes_;
+    std::map<ChangedItem, KnownChange> items_;
 };
 
 }  // namespace
@@ -168,10 +261,9 @@ std::size_t Upgrade::untested() const {
     return static_cast<std::size_t>(std::ranges::count(changes, false, &Change::tested));
 }
 
-Upgrade assess_upgrade(const Versions& versions, const reach::Sites& sites,
-                       std::span<const reach::LibraryReach> reaches, const Context& context) {
-    Assessment assessment(versions, sites, context);
-    for (const reach::LibraryReach& one : reaches) assessment.add(one);
+Upgrade assess_upgrade(const Versions& versions, const Project& project, const Context& context) {
+    Assessment assessment(versions, project, context);
+    for (const reach::LibraryReach& one : project.reaches) assessment.add(one);
     return assessment.finish();
 }
 

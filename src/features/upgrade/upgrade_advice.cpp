@@ -26,9 +26,29 @@ void warn_of_calls_into_new(const Versions& versions, const reach::LibraryReach&
     }
     if (only_new.empty()) return;
     diagnostics.add("built-against-new", versions.before.location(),
-                    fmt::format("it lacks {}, which the project calls and the new version has, so those calls are not "
-                                "compared. If the project was not built against the new version, swap --old and --new",
+                    fmt::format("it lacks {}, which the project calls and the new version has, so each counts as "
+                                "changed. If the project was not built against the new version, swap --old and --new",
                                 one_and_others(only_new)));
+}
+
+/// Without a build or a class path, the libraries that the project calls are unknown, and any may use this one.
+void note_absent_class_path(const Versions& versions, const reach::LibraryReach& reach, Diagnostics& diagnostics) {
+    const program::Program& before = versions.before.program;
+    const program::Module& module = before[reach.class_path().modules.front()];
+    if (!module.name.empty() || module.dependencies.size() > 1) return;
+    std::set<std::string> missing;
+    for (const reach::ResolvedSite& resolved : reach.sites()) {
+        const std::string_view owner = resolved.site->target.owner;
+        if (before.provenance(owner).origin == program::Origin::missing &&
+            versions.after.program.provenance(owner).origin == program::Origin::missing) {
+            missing.emplace(owner);
+        }
+    }
+    if (missing.empty()) return;
+    diagnostics.add(
+        {Gap::Kind::partial_class_path, "no-classpath", before[module.classes.front()].root.location(),
+         fmt::format("it calls {} of other dependencies, which may use the library too", one_and_others(missing)),
+         "Add them with --classpath, or name the folder of the build"});
 }
 
 }  // namespace
@@ -36,19 +56,13 @@ void warn_of_calls_into_new(const Versions& versions, const reach::LibraryReach&
 void advise_on_upgrade(const Versions& versions, const reach::LibraryReach& reach, std::span<const ClassUsage> classes,
                        Diagnostics& diagnostics) {
     warn_of_calls_into_new(versions, reach, diagnostics);
+    note_absent_class_path(versions, reach, diagnostics);
 
-    unsigned old_format = 0;
-    unsigned new_format = 0;
     std::set<std::string> missing;
-    for (const program::Class* type : reach.class_path().classes) {
-        old_format = std::max<unsigned>(old_format, type->file().major_version);
-    }
     for (const ClassUsage& usage : classes) {
         const program::Class* type = usage.type;
-        old_format = std::max<unsigned>(old_format, type->file().major_version);
         const program::Class* successor = versions.after.program.find(type->name());
         if (successor == nullptr) continue;
-        new_format = std::max<unsigned>(new_format, successor->file().major_version);
         const program::Lineage& was = versions.before.program.lineage(*type);
         const program::Lineage& now = versions.after.program.lineage(*successor);
         if (now.missing_superclass != was.missing_superclass) missing.emplace(now.missing_superclass);
@@ -57,14 +71,6 @@ void advise_on_upgrade(const Versions& versions, const reach::LibraryReach& reac
         }
     }
     missing.erase("");
-
-    // Every JVM still in use runs Java 8.
-    constexpr unsigned format_of_java_8 = 52;
-    if (new_format > std::max(old_format, format_of_java_8)) {
-        diagnostics.add("later-java", versions.after.location(),
-                        fmt::format("it needs Java {}, which neither the project nor the old version does",
-                                    new_format - format_of_java_8 + 8));
-    }
     if (!missing.empty()) {
         diagnostics.add("new-dependency", versions.after.location(),
                         fmt::format("classes that the project uses now inherit from {}, which the class path lacks. "

@@ -1,8 +1,44 @@
 #include "usage.hpp"
 
+#include <algorithm>
 #include <map>
 
+#include "fika/model/program/subtypes.hpp"
+#include "fika/support/base/strings.hpp"
+#include "named_classes.hpp"
+
 namespace fika::upgrade {
+namespace {
+
+/// The library's classes below those of its types that the project takes as parameters or keeps in fields.
+std::vector<const program::Class*> classes_handed_in(const Version& before, const reach::LibraryReach& reach,
+                                                     const Workers& workers) {
+    ClassNames declared;
+    for (const program::Class* type : reach.class_path().classes) {
+        const auto add = [&](const classfile::Member& member) { add_classes_in(member.descriptor, declared); };
+        std::ranges::for_each(type->file().fields, add);
+        std::ranges::for_each(type->file().methods, add);
+    }
+    sort_unique(declared);
+    const auto is_foreign = [&](auto name) { return before.program.provenance(name).artifact != before.library; };
+    std::erase_if(declared, is_foreign);
+    if (declared.empty()) return {};
+    ClassNames names = before.program.dependency_class_names();
+    std::erase_if(names, is_foreign);
+    auto classes = workers.map(names.size(), [&](std::size_t at) {
+        const program::Class* type = before.program.find(names[at]);
+        if (type == nullptr || type->access().is_abstract()) return static_cast<const program::Class*>(nullptr);
+        bool fits = false;
+        for_each_supertype(before.program, *type, [&](const program::Class& supertype) {
+            fits = fits || std::ranges::binary_search(declared, supertype.name());
+        });
+        return fits ? type : nullptr;
+    });
+    std::erase(classes, nullptr);
+    return classes;
+}
+
+}  // namespace
 
 std::vector<ClassUsage> find_usage(const Version& before, const reach::LibraryReach& reach, const Workers& workers) {
     using program::Class;
@@ -46,6 +82,7 @@ std::vector<ClassUsage> find_usage(const Version& before, const reach::LibraryRe
     for (const Class* type : reach.class_path().classes) {
         for_each_supertype(before.program, *type, [&](const Class& supertype) { use(&supertype); });
     }
+    for (const Class* type : classes_handed_in(before, reach, workers)) use(type);
     std::vector<ClassUsage> all;
     for (auto& [name, usage] : by_name) all.push_back(std::move(usage));
     return all;

@@ -21,12 +21,13 @@ struct ClassUsage {
     std::vector<const program::Method*> initialised_by;
 };
 
-/// The library's classes that have a reached method, that reached code names, or that the project inherits from.
+/// The library's classes that have a reached method, that reached code names, that the project inherits from, or that
+/// its callers can hand to it.
 /// Sorted by name.
 std::vector<ClassUsage> find_usage(const Version& before, const reach::LibraryReach& reach, const Workers& workers);
 
 /// Warns of what the comparison cannot settle: a project that was compiled against the new version, and a new version
-/// that needs a later Java or another dependency. `classes` are the library's that the project uses.
+/// that needs another dependency. `classes` are the library's that the project uses.
 void advise_on_upgrade(const Versions& versions, const reach::LibraryReach& reach, std::span<const ClassUsage> classes,
                        Diagnostics& diagnostics);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -45,6 +46,9 @@ class IndexedJar : public ListedJar {
 public:
     explicit IndexedJar(const ListedJar& jar) : ListedJar(jar) {
         for (const ClassEntry& listed : classes) entries_.emplace(listed.name, listed.entry);
+        for (const archive::Entry& entry : root->container->entries()) {
+            if (!entry.name.ends_with(".class")) resources_.emplace(entry.name, &entry);
+        }
     }
 
     [[nodiscard]] bool has(const ClassEntry& listed) const { return entries_.contains(listed.name); }
@@ -72,8 +76,20 @@ public:
         return false;  // The entry is reported if it is ever loaded.
     }
 
+    /// A file that was merged with the project's own has other bytes.
+    [[nodiscard]] bool has_resource(const ClassRoot& other, const archive::Entry& entry, const Limits& limits) const
+        try {
+        if (!entry.name.starts_with(other.prefix) || entry.name.ends_with("MANIFEST.MF")) return false;
+        const archive::Entry* const* own = lookup(resources_, entry.name.substr(other.prefix.size()));
+        return own != nullptr && other.container->read(entry, limits.nested_jar_size).view() ==
+                                     root->container->read(**own, limits.nested_jar_size).view();
+    } catch (const FormatError&) {
+        return false;
+    }
+
 private:
     HashMap<std::string_view, const archive::Entry*> entries_;
+    HashMap<std::string_view, const archive::Entry*> resources_;
 };
 
 /// A fat jar without the library that was packed into it.
@@ -140,7 +156,7 @@ public:
         return old_.is_packed_into(jar) || new_.is_packed_into(jar);
     }
 
-    [[nodiscard]] ClassRoot removed_from(const ListedJar& jar) const {
+    [[nodiscard]] ClassRoot removed_from(const ListedJar& jar, const Limits& limits) const {
         HashSet<const archive::Entry*> hidden;
         for (const ClassEntry& listed : jar.classes) {
             if (old_.has(listed) || new_.has(listed)) hidden.insert(listed.entry);
@@ -148,6 +164,10 @@ public:
         if (hidden.size() == jar.classes.size()) {
             throw InputError(jar.root->location(), "it is a version of the library itself",
                              "Name the project that uses the library as the input");
+        }
+        for (const archive::Entry& entry : jar.root->container->entries()) {
+            if (old_.has_resource(*jar.root, entry, limits) || new_.has_resource(*jar.root, entry, limits))
+                hidden.insert(&entry);
         }
         return {std::make_shared<ThinnedJar>(jar.root->container, hidden), jar.root->prefix};
     }
@@ -215,6 +235,7 @@ public:
            const Context& context)
         : inputs_(inputs),
           diagnostics_(context.diagnostics),
+          limits_(context.limits),
           jars_(list_jars(inputs, {&old_jar, &new_jar}, context)),
           pair_(listed(old_jar), listed(new_jar)) {
         pair_.check(context);
@@ -229,7 +250,15 @@ public:
 
     [[nodiscard]] Placement with(const ClassRoot& version) const {
         Placement placement{inputs_, version.location(), listed(version).name};
-        for (program::ModuleInputs& module : placement.inputs.modules) place(version, module);
+        for (program::ModuleInputs& module : placement.inputs.modules) {
+            const auto is_for_tests = [&](const program::ClassPathEntry& entry) {
+                return entry.scope == workspace::Scope::test && entry.root.location() == version.location();
+            };
+            place(version, module);
+            if (std::ranges::none_of(module.class_path, is_for_tests) || module.test_classes.empty()) continue;
+            take_tests_as_code(module);
+            placement.only_in_tests.push_back(module.name);
+        }
         return placement;
     }
 
@@ -237,11 +266,19 @@ private:
     [[nodiscard]] const ListedJar& listed(const ClassRoot& root) const { return jars_.at(root.location()); }
     [[nodiscard]] Held held_in(const program::ClassPathEntry& entry) const { return held_.at(entry.root.location()); }
 
+    static void take_tests_as_code(program::ModuleInputs& module) {
+        std::ranges::move(std::exchange(module.test_classes, {}), std::back_inserter(module.classes));
+        module.test_class_path.clear();
+        for (program::ClassPathEntry& entry : module.class_path) {
+            if (entry.scope == workspace::Scope::test) entry.scope = workspace::Scope::provided;
+        }
+    }
+
     void place(const ClassRoot& version, program::ModuleInputs& module) const {
         bool was_packed = false;
         for (ClassRoot& root : module.classes) {
             if (!pair_.is_packed_into(listed(root))) continue;
-            root = pair_.removed_from(listed(root));
+            root = pair_.removed_from(listed(root), limits_);
             was_packed = true;
         }
         std::vector<program::ClassPathEntry>& path = module.class_path;
@@ -253,6 +290,10 @@ private:
             for (auto earlier = path.begin(); earlier != first; ++earlier)
                 if (earlier->scope != workspace::Scope::test)
                     pair_.warn_if_hidden_by(listed(earlier->root), diagnostics_);
+            for (ClassRoot& root : module.test_class_path) {
+                const Held* held = lookup(held_, root.location());
+                if (held != nullptr && *held != Held::none) root = version;
+            }
             first->root = version;
             path.erase(std::remove_if(first + 1, path.end(), is_version), path.end());
         } else {
@@ -265,6 +306,7 @@ private:
 
     const program::ProgramInputs& inputs_;
     Diagnostics& diagnostics_;
+    const Limits& limits_;
     std::map<std::string, ListedJar> jars_;
     JarPair pair_;
     std::map<std::string, Held> held_;
@@ -276,7 +318,7 @@ private:
 Version Placement::in(const program::Program& loaded) const {
     program::ArtifactId library(0);
     while (loaded[library].root.location() != location) library = program::ArtifactId(library.index() + 1);
-    return {loaded, library, name};
+    return {loaded, library, name, *this};
 }
 
 Placements place_versions(const program::ProgramInputs& inputs, const ClassRoot& old_jar, const ClassRoot& new_jar,

@@ -1,5 +1,6 @@
 #include "fika/input/classfile/annotation.hpp"
 
+#include "fika/input/classfile/element_value.hpp"
 #include "fika/support/base/error.hpp"
 
 namespace fika::classfile {
@@ -31,48 +32,56 @@ void skip_value(BigEndianReader& reader, unsigned depth) {
     }
 }
 
-class AnnotationReader {
-public:
-    AnnotationReader(const ConstantPool& pool, std::string_view bytes, bool on_parameter,
-                     std::vector<Annotation>& found)
-        : pool_(pool), reader_(bytes), on_parameter_(on_parameter), found_(found) {}
-
-    void read_all() {
-        for (unsigned lists = on_parameter_ ? reader_.u8() : 1; lists > 0; --lists) {
-            for (unsigned count = reader_.u16(); count > 0; --count) read_annotation(0);
+ElementValue read_value(const ConstantPool& pool, BigEndianReader& reader, char tag, unsigned depth) {
+    if (depth > deepest_nesting) throw FormatError("its annotations nest too deeply");
+    ElementValue value{tag};
+    if (tag == '@' || tag == 'e' || tag == 'c') value.type = pool.utf8(reader.u16());
+    if (tag == '@' && value.type.size() < 3) throw FormatError("an annotation has no class");
+    if (tag == 's' || tag == 'e') {
+        value.text = pool.utf8(reader.u16());
+    } else if (tag == '@' || tag == '[') {
+        for (unsigned count = reader.u16(); count > 0; --count) {
+            const std::string_view element = tag == '@' ? pool.utf8(reader.u16()) : std::string_view();
+            value.parts.push_back(read_value(pool, reader, static_cast<char>(reader.u8()), depth + 1));
+            value.parts.back().element = element;
         }
+    } else if (tag != 'c') {
+        value.bits = pool.number_bits(reader.u16());
     }
+    return value;
+}
 
-private:
-    void read_annotation(unsigned depth) {
-        const std::string_view descriptor = pool_.utf8(reader_.u16());
-        if (descriptor.size() < 3) throw FormatError("an annotation has no class");
-        const std::size_t index = found_.size();
-        found_.push_back({descriptor.substr(1, descriptor.size() - 2), {}, on_parameter_});
-        for (unsigned count = reader_.u16(); count > 0; --count) read_value(index, pool_.utf8(reader_.u16()), depth);
+/// What says which type an annotation is on (JVMS 4.7.20).
+void skip_type_target(BigEndianReader& reader) {
+    const unsigned target = reader.u8();
+    if (target == 0x40 || target == 0x41) {
+        reader.skip(6U * reader.u16());
+    } else if (target <= 0x01 || target == 0x16) {
+        reader.skip(1);
+    } else if (target < 0x13 || target > 0x15) {
+        reader.skip(target >= 0x47 ? 3 : 2);
     }
+    reader.skip(2U * reader.u8());
+}
 
-    void read_value(std::size_t index, std::string_view element, unsigned depth) {
-        if (depth > deepest_nesting) throw FormatError("its annotations nest too deeply");
-        switch (const auto tag = static_cast<char>(reader_.u8())) {
-            case 'e': reader_.skip(2); [[fallthrough]];
-            case 's':
-            case 'c':
-                found_[index].values.push_back({Annotation::Value::Kind{tag}, element, pool_.utf8(reader_.u16())});
-                break;
-            case '@': read_annotation(depth + 1); break;
-            case '[':
-                for (unsigned count = reader_.u16(); count > 0; --count) read_value(index, element, depth + 1);
-                break;
-            default: reader_.skip(2);
-        }
+void flatten(const ElementValue& annotation, bool on_parameter, std::vector<Annotation>& found);
+
+void add_value(const ElementValue& value, std::string_view element, std::size_t index, std::vector<Annotation>& found) {
+    if (value.tag == '@') {
+        flatten(value, found[index].on_parameter, found);
+    } else if (value.tag == '[') {
+        for (const ElementValue& part : value.parts) add_value(part, element, index, found);
+    } else if (value.tag == 's' || value.tag == 'e' || value.tag == 'c') {
+        found[index].values.push_back(
+            {Annotation::Value::Kind{value.tag}, element, value.tag == 'c' ? value.type : value.text});
     }
+}
 
-    const ConstantPool& pool_;
-    BigEndianReader reader_;
-    bool on_parameter_;
-    std::vector<Annotation>& found_;
-};
+void flatten(const ElementValue& annotation, bool on_parameter, std::vector<Annotation>& found) {
+    const std::size_t index = found.size();
+    found.push_back({annotation.type.substr(1, annotation.type.size() - 2), {}, on_parameter});
+    for (const ElementValue& value : annotation.parts) add_value(value, value.element, index, found);
+}
 
 }  // namespace
 
@@ -84,12 +93,30 @@ std::vector<std::string_view> Annotation::texts(std::string_view element) const 
     return found;
 }
 
+std::vector<ElementValue> element_values(const ConstantPool& pool, std::string_view attribute,
+                                         std::string_view content) {
+    BigEndianReader reader(content);
+    if (attribute == "AnnotationDefault") return {read_value(pool, reader, static_cast<char>(reader.u8()), 0)};
+    const bool on_parameters = attribute == "RuntimeVisibleParameterAnnotations";
+    const bool on_types = attribute == "RuntimeVisibleTypeAnnotations";
+    std::vector<ElementValue> found;
+    if (!on_parameters && !on_types && attribute != "RuntimeVisibleAnnotations") return found;
+    for (unsigned lists = on_parameters ? reader.u8() : 1; lists > 0; --lists) {
+        for (unsigned count = reader.u16(); count > 0; --count) {
+            if (on_types) skip_type_target(reader);
+            found.push_back(read_value(pool, reader, '@', 0));
+        }
+    }
+    return found;
+}
+
 std::vector<Annotation> runtime_annotations(const ConstantPool& pool, const Attributes& attributes) {
     std::vector<Annotation> found;
     attributes.for_each(pool, [&](std::string_view name, std::string_view content) {
         const bool on_parameter = name == "RuntimeVisibleParameterAnnotations";
-        if (on_parameter || name == "RuntimeVisibleAnnotations")
-            AnnotationReader(pool, content, on_parameter, found).read_all();
+        if (!on_parameter && name != "RuntimeVisibleAnnotations") return;
+        for (const ElementValue& annotation : element_values(pool, name, content))
+            flatten(annotation, on_parameter, found);
     });
     return found;
 }

@@ -85,7 +85,9 @@ void ConstantPool::throw_bad_index(std::uint16_t index) {
 }
 
 std::string_view ConstantPool::class_name(std::uint16_t index) const {
-    const std::string_view name = text_of(index, Tag::class_);
+    // A module descriptor names modules and packages in the same way.
+    const bool is_of_module = tag(index) == Tag::module || tag(index) == Tag::package;
+    const std::string_view name = text_of(index, is_of_module ? tag(index) : Tag::class_);
     if (name.empty()) throw FormatError("a class has no name");
     return name;
 }

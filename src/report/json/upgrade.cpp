@@ -5,9 +5,9 @@ namespace fika::report {
 namespace {
 
 using upgrade::Break;
-using upgrade::BrokenUse;
 using upgrade::Change;
 using upgrade::Upgrade;
+using upgrade::Use;
 
 class UpgradeJson {
 public:
@@ -22,19 +22,24 @@ public:
     void write(const Break& one) {
         json_.begin_object();
         json_.key("kind").string(word_for_break(one.kind));
-        json_.key("subject").string(name_in(versions_, one.subject));
+        json_.key("subject").string(subject_of(versions_, one));
         if (!one.supertype.empty()) json_.key("supertype").string(name_in(versions_, {one.supertype}));
+        if (!one.detail.empty()) json_.key("detail").string(one.detail);
         json_.key("certain").boolean(one.certain);
         json_.key("modules").strings(module_names(program_, one.modules));
-        json_.key("uses").begin_array();
-        for (const BrokenUse& use : one.uses) write(use);
-        json_.end_array().end_object();
+        write(one.uses);
+        json_.end_object();
     }
 
     void write(const Change& change) {
         json_.begin_object();
         json_.key("method").string(name_in(versions_, change.method));
         json_.key("change").string(word_for_change(change.kind));
+        if (change.item) {
+            json_.key(word_for_item(change.item->kind)).string(subject_of(versions_, *change.item));
+            json_.key("detail").string(change.item->detail);
+            write(change.uses);
+        }
         json_.key("break");
         change.breaks ? json_.string(word_for_break(*change.breaks)) : json_.null();
         json_.key("tested").boolean(change.tested);
@@ -52,13 +57,19 @@ private:
         return program_[graph_.holders(method.id).front()];
     }
 
-    void write(const BrokenUse& use) {
+    void write(const std::vector<Use>& uses) {
+        json_.key("uses").begin_array();
+        for (const Use& use : uses) write(use);
+        json_.end_array();
+    }
+
+    void write(const Use& use) {
         const program::Program& program = program_of(versions_, use);
         json_.begin_object();
         json_.key("class").string(dotted_name(program, use.type->name()));
         json_.key("method");
         use.method != nullptr ? json_.string(signature(program, holder_of(*use.method))) : json_.null();
-        json_.key("file").string(use.type->source_path());
+        json_.key("file").string(file_of(use));
         json_.key("line").optional(line_of(use));
         json_.key("jar").optional(jar_of(program, use));
         json_.end_object();
@@ -98,6 +109,18 @@ std::string upgrade_json(const Upgrade& upgrade, const callgraph::CallGraph& gra
     json.key("changes").number(upgrade.changes.size());
     json.key("untested").number(upgrade.untested());
     json.end_object();
+    json.key("complete").boolean(upgrade.gaps_in_code.empty() && upgrade.gaps_in_tests.empty());
+    json.key("gaps").begin_array();
+    for (const auto* gaps : {&upgrade.gaps_in_code, &upgrade.gaps_in_tests}) {
+        for (const Gap& gap : *gaps) {
+            json.begin_object();
+            json.key("code").string(gap.code);
+            json.key("location").string(gap.location);
+            json.key("message").string(gap.cause + ". " + gap.remedy);
+            json.end_object();
+        }
+    }
+    json.end_array();
     json.key("breaks").begin_array();
     for (const Break& one : upgrade.breaks) items.write(one);
     json.end_array();

@@ -41,7 +41,9 @@ std::string comparison_text(const DifferentialReport& report, const Style& style
     std::string against;
     for (const generate::Version& version : report.differential.against)
         against += (against.empty() ? "" : ", ") + printable(version.name);
-    if (differences.empty()) return style.green("No test differs") + fmt::format(" with {}\n", against);
+    if (differences.empty())
+        return style.green("No test differs") +
+               fmt::format(" with {}. They are a sample: other inputs may.\n", against);
 
     std::map<std::string, std::vector<const Difference*>> by_call;
     for (std::size_t at = 0; at < differences.size(); ++at) {

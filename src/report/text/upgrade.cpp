@@ -9,9 +9,9 @@ namespace fika::report {
 namespace {
 
 using upgrade::Break;
-using upgrade::BrokenUse;
 using upgrade::Change;
 using upgrade::Upgrade;
+using upgrade::Use;
 
 class UpgradeText {
 public:
@@ -21,8 +21,7 @@ public:
     [[nodiscard]] std::string write() const {
         std::vector<const Break*> breaks;
         for (const Break& one : upgrade_.breaks) breaks.push_back(&one);
-        std::stable_partition(breaks.begin(), breaks.end(),
-                              [](const Break* one) { return one->uses[0].type->in_project(); });
+        std::stable_partition(breaks.begin(), breaks.end(), [](const Break* one) { return one->uses[0].in_project(); });
         std::vector<const Change*> untested;
         std::vector<const Change*> tested;
         for (const Change& change : upgrade_.changes) {
@@ -32,27 +31,51 @@ public:
         const std::string title = printable(upgrade_.versions.before.name + " -> " + upgrade_.versions.after.name +
                                             (modules.empty() ? "" : ", in " + modules));
         const std::string_view other = breaks.empty() ? "change" : "other change";
-        return style_.bold(title) + '\n' + totals() +
-               section(style_.red(counted(breaks.size(), "break") + " at link time"), breaks, 10) +
-               section(style_.yellow(counted(untested.size(), other) + " that no covered call leads to"), untested, 8) +
-               section(style_.green(counted(tested.size(), other) + " that a covered call leads to"), tested, 4) +
-               (tested.empty() ? ""
-                               : style_.faint("  Inside the library, these are reached statically from a call that "
-                                              "ran, not seen running.") +
-                                     '\n');
+        const auto red = style_.red(counted(breaks.size(), "break") + (are_of_linking() ? " at link time" : ""));
+        const bool has_data = upgrade_.has_data_on_library;
+        const std::string not_run = has_data ? " that no test ran" : " that no covered call leads to";
+        const std::string run = has_data ? " that a test ran" : " that a covered call leads to";
+        return style_.bold(title) + '\n' + totals() + gaps() + section(red, breaks, 10) +
+               section(style_.yellow(counted(untested.size(), other) + not_run), untested, 8) +
+               section(style_.green(counted(tested.size(), other) + run), tested, 4) +
+               (tested.empty() || has_data
+                    ? ""
+                    : style_.faint("  Inside the library, these are reached statically from a call that "
+                                   "ran, not seen running.") +
+                          '\n');
     }
 
 private:
     using Row = std::vector<std::string>;
 
+    [[nodiscard]] bool are_of_linking() const {
+        return std::ranges::all_of(upgrade_.breaks,
+                                   [](const Break& one) { return one.kind <= upgrade::BreakKind::later_java; });
+    }
+
     [[nodiscard]] std::string totals() const {
-        const auto removed =
-            static_cast<std::size_t>(std::ranges::count(upgrade_.changes, upgrade::ChangeKind::removed, &Change::kind));
-        const std::string_view verdict = upgrade_.breaks.empty() ? " Nothing fails to link." : "";
-        if (upgrade_.reached_methods == 0) return fmt::format("The project reaches no method of it.{}\n", verdict);
-        return fmt::format("The project reaches {} of it: {} removed, {} changed.{}\n",
-                           counted(upgrade_.reached_methods, "method"), with_commas(removed),
-                           with_commas(upgrade_.changes.size() - removed), verdict);
+        const auto count = [&](upgrade::ChangeKind kind) {
+            return with_commas(static_cast<std::size_t>(std::ranges::count_if(
+                upgrade_.changes, [&](const Change& change) { return !change.item && change.kind == kind; })));
+        };
+        const std::string_view verdict =
+            upgrade_.breaks.empty() && upgrade_.gaps_in_code.empty() ? " Nothing fails to link." : "";
+        const std::string_view who = upgrade_.gaps_in_code.empty() ? "The project" : "What is known of the project";
+        if (upgrade_.reached_methods == 0) return fmt::format("{} reaches no method of it.{}\n", who, verdict);
+        return fmt::format("{} reaches {} of it: {} removed, {} changed.{}\n", who,
+                           counted(upgrade_.reached_methods, "method"), count(upgrade::ChangeKind::removed),
+                           count(upgrade::ChangeKind::changed), verdict);
+    }
+
+    [[nodiscard]] std::string gaps() const {
+        const auto line = [&](std::string_view what, const std::vector<Gap>& gaps) -> std::string {
+            if (gaps.empty()) return {};
+            return style_.yellow(fmt::format("{} is unknown: ", what)) +
+                   first_of(gaps::portable_text(gaps.front()), gaps.size()) + '\n';
+        };
+        return line(upgrade_.breaks.empty() ? "Whether anything breaks" : "Whether more breaks",
+                    upgrade_.gaps_in_code) +
+               line("Which changes are tested", upgrade_.gaps_in_tests);
     }
 
     template <typename Item>
@@ -77,17 +100,28 @@ private:
         return printable(place) + (count > 1 ? style_.faint(" and " + with_commas(count - 1) + " more") : "");
     }
 
-    [[nodiscard]] Row row(const Break& one) const {
-        const BrokenUse& use = one.uses.front();
-        std::string place(after_last(use.type->source_path(), '/'));
+    [[nodiscard]] std::string place_of(const std::vector<Use>& uses) const {
+        const Use& use = uses.front();
+        const std::string file = file_of(use);
+        std::string place(after_last(file, '/'));
         if (const auto line = line_of(use)) place += fmt::format(":{}", *line);
         if (const auto jar = jar_of(program_of(upgrade_.versions, use), use)) place += " in " + *jar;
+        return first_of(place, uses.size());
+    }
+
+    [[nodiscard]] Row row(const Break& one) const {
+        const std::string subject = one.name.empty() ? brief(one.subject) : printable(one.name);
         return {replaced(word_for_break(one.kind), '-', ' ') + (one.certain ? "" : "?"),
-                brief(one.subject) + (one.supertype.empty() ? "" : " as " + brief({one.supertype})),
-                first_of(place, one.uses.size())};
+                subject + (one.supertype.empty() ? "" : " as " + brief({one.supertype})),
+                place_of(one.uses) + (one.detail.empty() ? "" : style_.faint(": " + printable(one.detail)))};
     }
 
     [[nodiscard]] Row row(const Change& change) const {
+        if (const auto& item = change.item) {
+            return {std::string(word_for_item(item->kind)),
+                    item->file.empty() ? brief(item->subject) : printable(item->file),
+                    "at " + place_of(change.uses) + style_.faint(": " + printable(item->detail))};
+        }
         std::string place;
         if (!change.sites.empty()) {
             place = change.direct_sites > 0 ? "at " : "via ";

@@ -19,10 +19,11 @@ std::vector<std::string> assess(test::SampleBuild& build, const std::string& old
     const program::Program after(placed.after.inputs, context);
     const Versions versions{placed.before.in(before), placed.after.in(after)};
     const callgraph::CallGraph graph(before, context);
-    reach::Sites sites = reach::find_sites(graph, {}, coverage::Coverage({}, before, context), context);
+    const coverage::Coverage coverage({}, before, context);
+    reach::Sites sites = reach::find_sites(graph, {}, coverage, context);
     for (reach::Site& site : sites) site.coverage.verdict = verdict;
     const auto reaches = reach_libraries(graph, sites, context, nullptr, versions.before.library);
-    const Upgrade upgrade = assess_upgrade(versions, sites, reaches, context);
+    const Upgrade upgrade = assess_upgrade(versions, {sites, coverage, reaches}, context);
 
     std::vector<std::string> lines{test::names_of(before, upgrade.modules)};
     for (const Break& one : upgrade.breaks)
@@ -46,7 +47,9 @@ TEST(UpgradeInModules, ConcernsTheModulesThatHaveTheOldVersion) {
 
 TEST(UpgradeInModules, AModulesCodeCountsWhereItIsUsed) {
     test::SampleBuild build;
-    EXPECT_THAT(assess(build, "text-2", "text-1"), ElementsAre("app right", "quote changes 1 site in app"));
+    // Here only the new version has `gone`, which core calls.
+    EXPECT_THAT(assess(build, "text-2", "text-1"),
+                ElementsAre("app right", "gone changes 1 site in app", "quote changes 1 site in app"));
 }
 
 TEST(UpgradeInModules, ATestThatRanWithAnotherVersionDoesNotCount) {
@@ -56,6 +59,13 @@ TEST(UpgradeInModules, ATestThatRanWithAnotherVersionDoesNotCount) {
     build.inputs.modules[0].class_path[0].root = build.root("text-2");
     EXPECT_THAT(assess(build, "text-1", "text-2", coverage::Verdict::covered),
                 testing::Contains("gone changes 1 site in war"));
+}
+
+TEST(UpgradeInModules, ALibraryOfTheTestsAloneIsComparedForTheTests) {
+    test::SampleBuild build;
+    build.inputs.modules = {
+        {"host", "host", {build.root("host")}, {build.root("core")}, {{build.root("text-1"), workspace::Scope::test}}}};
+    EXPECT_THAT(assess(build, "text-1", "text-2"), testing::Contains("gone breaks 1 use in host"));
 }
 
 TEST(UpgradeInModules, WhatTwoClassPathsFindIsListedOnce) {

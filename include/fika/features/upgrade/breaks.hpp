@@ -1,13 +1,14 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "fika/features/upgrade/versions.hpp"
 
 namespace fika::upgrade {
 
-/// Why code that links against the old version does not link against the new.
+/// Why code that runs with the old version fails with the new.
 enum class BreakKind : std::uint8_t {
     class_removed,
     method_removed,
@@ -24,25 +25,50 @@ enum class BreakKind : std::uint8_t {
     unimplemented_method,
     conflicting_defaults,
     supertype_removed,
+    later_java,
+    not_serializable,
+    serial_form_changed,
+    annotation_dropped,
+    element_removed,
+    element_required,
+    provider_removed,
+    provider_unusable,
+    resource_removed,
+    case_missing,
+    module_missing,
+    package_clash,
 };
 
-/// An instruction that fails, or a class whose declaration does. It points into the program before the upgrade,
-/// unless it is in the new version itself.
-struct BrokenUse {
+struct ResourceLine {
+    std::string_view file;
+    classfile::Line line;
+};
+
+/// An instruction that meets a break or a change, or a declaration that does.
+struct Use {
     const program::Class* type;
     const program::Method* method = nullptr;
     std::optional<classfile::Offset> offset;
     /// The library's method that the instruction names, if it names one.
     std::optional<classfile::MemberRef> called;
-    bool is_in_new_version = false;
+    bool is_after = false;                 ///< Whether it points into the program after the upgrade.
+    std::optional<ResourceLine> resource;  ///< Where a file of the project names `type`.
+
+    [[nodiscard]] bool in_project() const { return resource || type->in_project(); }
 };
 
-struct Break {
+/// One reason for a JVM to fail.
+struct Fault {
     BreakKind kind;
     classfile::MemberRef subject;  ///< Only the owner, for a class.
     std::string_view supertype;    ///< The one that the subject lost.
-    bool certain = true;           ///< False if a class that is not on the class path could mend it.
-    std::vector<BrokenUse> uses;   ///< The project's first.
+    bool certain = true;           ///< False if it depends on what the bytecode does not show.
+    std::string name;              ///< Of a subject that is no class or member, such as a resource.
+    std::string detail;
+};
+
+struct Break : Fault {
+    std::vector<Use> uses;  ///< The project's first.
     std::vector<program::ModuleId> modules;
 };
 

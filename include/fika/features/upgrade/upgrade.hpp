@@ -1,19 +1,39 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
+#include "fika/evidence/coverage/coverage.hpp"
 #include "fika/evidence/reach/library_reach.hpp"
 #include "fika/features/upgrade/breaks.hpp"
+#include "fika/model/gaps/gaps.hpp"
 
 namespace fika::upgrade {
 
 enum class ChangeKind : std::uint8_t { removed, changed };
 
+/// What differs, where that is not a method's code.
+struct ChangedItem {
+    enum class Kind : std::uint8_t { resource, constant, declaration };
+
+    Kind kind;
+    classfile::MemberRef subject;  ///< A constant or a class.
+    std::string_view file;         ///< A resource.
+    std::string detail;
+
+    auto operator<=>(const ChangedItem&) const = default;
+};
+
 /// A reached method that the new version lacks, or that does something else there.
 struct Change {
+    /// For a resource, a method that reads it. For a constant or a declaration, the initialiser of its class.
     classfile::MemberRef method;
     ChangeKind kind = ChangeKind::changed;
+    std::optional<ChangedItem> item;
+    std::vector<Use> uses;  ///< Of the item.
     std::optional<BreakKind> breaks;
     /// All sites that name the method, then, up to the limit, those that lead to it, covered ones first if it is
     /// tested.
@@ -21,7 +41,7 @@ struct Change {
     std::size_t direct_sites = 0;
     std::size_t all_sites = 0;
     std::vector<program::ModuleId> modules;
-    bool tested = false;  ///< A covered site leads to it, with only the objects that covered sites lead to making.
+    bool tested = false;  ///< It ran. Without data on the library, a covered site leads to it.
 };
 
 /// What a new version of a library means for a project.
@@ -32,12 +52,25 @@ struct Upgrade {
     std::vector<Break> breaks;               ///< By subject.
     std::vector<Change> changes;  ///< Breaks, then untested ones, then the rest; within each, direct calls first.
 
+    bool has_data_on_library = false;
+    std::vector<Gap> gaps_in_code;   ///< With one of these, there may be more breaks and changes.
+    std::vector<Gap> gaps_in_tests;  ///< With one of these, other changes may be tested.
+
     [[nodiscard]] std::size_t untested() const;
+    /// Keeps the gaps that could change the answer.
+    void consult(const gaps::Gaps& all);
 };
 
-/// Compares the versions on each class path of `reaches`, and merges what it finds. `sites` and `reaches` are those of
-/// the program before the upgrade.
-Upgrade assess_upgrade(const Versions& versions, const reach::Sites& sites,
-                       std::span<const reach::LibraryReach> reaches, const Context& context);
+/// What is known of the project before the upgrade.
+struct Project {
+    const reach::Sites& sites;
+    const coverage::Coverage& coverage;
+    std::span<const reach::LibraryReach> reaches;
+    /// The text of a class's source file, if that is at hand. Called from many threads. May be empty.
+    std::function<std::optional<std::string>(const program::Class&)> source_of;
+};
+
+/// Compares the versions on each class path that the project has, and merges what it finds.
+Upgrade assess_upgrade(const Versions& versions, const Project& project, const Context& context);
 
 }  // namespace fika::upgrade

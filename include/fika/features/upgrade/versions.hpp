@@ -1,20 +1,27 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "fika/model/program/program.hpp"
 
 namespace fika::upgrade {
+
+struct Placement;
 
 /// A program, or one view of it, and which part of it is the library.
 struct Version {
     const program::Program& program;
     program::ArtifactId library;
     std::string name;
+    const Placement& placement;
 
     [[nodiscard]] bool holds(const program::Class& type) const { return type.artifact() == library; }
-    [[nodiscard]] std::string location() const { return program[library].root.location(); }
-    [[nodiscard]] Version from(program::ModuleId module) const { return {program.from(module), library, name}; }
+    [[nodiscard]] const archive::ClassRoot& root() const { return program[library].root; }
+    [[nodiscard]] std::string location() const { return root().location(); }
+    [[nodiscard]] Version from(program::ModuleId module) const {
+        return {program.from(module), library, name, placement};
+    }
 };
 
 struct Versions {
@@ -27,8 +34,10 @@ struct Placement {
     program::ProgramInputs inputs;
     std::string location;
     std::string name;  ///< Maven coordinates, else the file's name.
+    /// The modules in which only the tests have the library. Their tests count as their own code.
+    std::vector<std::string> only_in_tests;
 
-    /// `loaded` is the program of these inputs.
+    /// `loaded` is the program of these inputs. The result points into this placement.
     [[nodiscard]] Version in(const program::Program& loaded) const;
 };
 

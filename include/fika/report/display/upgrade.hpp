@@ -15,7 +15,7 @@
 namespace fika::report {
 
 inline std::string_view word_for_break(upgrade::BreakKind kind) {
-    constexpr std::array<std::string_view, 15> words{"class-removed",
+    constexpr std::array<std::string_view, 27> words{"class-removed",
                                                      "method-removed",
                                                      "field-removed",
                                                      "descriptor-changed",
@@ -29,7 +29,19 @@ inline std::string_view word_for_break(upgrade::BreakKind kind) {
                                                      "now-abstract",
                                                      "unimplemented-method",
                                                      "conflicting-defaults",
-                                                     "supertype-removed"};
+                                                     "supertype-removed",
+                                                     "later-java",
+                                                     "not-serializable",
+                                                     "serial-form-changed",
+                                                     "annotation-dropped",
+                                                     "element-removed",
+                                                     "element-required",
+                                                     "provider-removed",
+                                                     "provider-unusable",
+                                                     "resource-removed",
+                                                     "case-missing",
+                                                     "module-missing",
+                                                     "package-clash"};
     return words.at(static_cast<std::size_t>(kind));
 }
 
@@ -46,17 +58,35 @@ inline std::string name_in(const upgrade::Versions& versions, const classfile::M
     return subject.name.empty() ? type : fmt::format("{}.{}", type, subject.name);
 }
 
-inline std::optional<classfile::Line> line_of(const upgrade::BrokenUse& use) {
+inline std::string subject_of(const upgrade::Versions& versions, const upgrade::Fault& fault) {
+    return fault.name.empty() ? name_in(versions, fault.subject) : fault.name;
+}
+
+inline std::string subject_of(const upgrade::Versions& versions, const upgrade::ChangedItem& item) {
+    return item.file.empty() ? name_in(versions, item.subject) : std::string(item.file);
+}
+
+inline std::string_view word_for_item(upgrade::ChangedItem::Kind kind) {
+    constexpr std::array<std::string_view, 3> words{"resource", "constant", "declaration"};
+    return words.at(static_cast<std::size_t>(kind));
+}
+
+inline std::string file_of(const upgrade::Use& use) {
+    return use.resource ? std::string(use.resource->file) : use.type->source_path();
+}
+
+inline std::optional<classfile::Line> line_of(const upgrade::Use& use) {
+    if (use.resource) return use.resource->line;
     return use.offset ? use.method->line_table().line_at(*use.offset) : std::nullopt;
 }
 
-inline const program::Program& program_of(const upgrade::Versions& versions, const upgrade::BrokenUse& use) {
-    return use.is_in_new_version ? versions.after.program : versions.before.program;
+inline const program::Program& program_of(const upgrade::Versions& versions, const upgrade::Use& use) {
+    return use.is_after ? versions.after.program : versions.before.program;
 }
 
 /// The jar of a dependency, or nothing for the project.
-inline std::optional<std::string> jar_of(const program::Program& program, const upgrade::BrokenUse& use) {
-    if (use.type->in_project()) return std::nullopt;
+inline std::optional<std::string> jar_of(const program::Program& program, const upgrade::Use& use) {
+    if (use.in_project()) return std::nullopt;
     return std::string(after_last(program[use.type->artifact()].root.location(), '/'));
 }
 

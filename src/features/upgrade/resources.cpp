@@ -1,0 +1,266 @@
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "comparison.hpp"
+#include "fika/model/frameworks/names.hpp"
+#include "fika/support/base/ascii.hpp"
+#include "fika/support/base/strings.hpp"
+#include "fika/support/base/text.hpp"
+#include "services.hpp"
+
+namespace fika::upgrade {
+namespace {
+
+using program::Class;
+using program::Method;
+
+using Resources = std::map<std::string_view, const archive::Entry*>;
+
+Resources resources_in(const archive::ClassRoot& root) {
+    Resources resources;
+    for (const archive::Entry& entry : root.container->entries()) {
+        if (entry.name.starts_with(root.prefix) && !entry.name.ends_with(".class"))
+            resources.emplace(entry.name.substr(root.prefix.size()), &entry);
+    }
+    return resources;
+}
+
+/// The name by which code asks for a file, which in a multi-release jar can be kept for one release.
+std::string_view name_for_code(std::string_view file) {
+    constexpr std::string_view versions = "META-INF/versions/";
+    return file.starts_with(versions) ? file.substr(file.find('/', versions.size()) + 1) : file;
+}
+
+/// Builds write their date into the comments of such files.
+std::string contents_of(const archive::ClassRoot& root, const archive::Entry& entry, const Limits& limits) {
+    const Buffer bytes = root.container->read(entry, limits.nested_jar_size);
+    if (!entry.name.ends_with(".properties") && !entry.name.ends_with(".factories") &&
+        !contains(entry.name, "META-INF/services/")) {
+        return std::string(bytes.view());
+    }
+    std::string contents;
+    for (std::string_view line : split(bytes.view(), '\n')) {
+        if (line.ends_with('\r')) line.remove_suffix(1);
+        const bool is_continued = contents.ends_with("\\\n");
+        if (is_continued || (!trim(line).empty() && !trim(line).starts_with('#'))) contents.append(line) += '\n';
+    }
+    return contents;
+}
+
+/// Each file that differs, with how.
+std::map<std::string_view, std::string_view> differing_resources(const Versions& versions, const Limits& limits) {
+    const archive::ClassRoot& old_jar = versions.before.root();
+    const archive::ClassRoot& new_jar = versions.after.root();
+    const Resources old = resources_in(old_jar);
+    const Resources next = resources_in(new_jar);
+    std::map<std::string_view, std::string_view> differing;
+    for (const auto& [file, entry] : old) {
+        const archive::Entry* const* same = lookup(next, file);
+        if (same == nullptr) {
+            differing[file] = "it is removed";
+        } else if (contents_of(old_jar, *entry, limits) != contents_of(new_jar, **same, limits)) {
+            differing[file] = "its contents differ";
+        }
+    }
+    for (const auto& [file, entry] : next) {
+        if (!old.contains(file)) differing[file] = "it is new";
+    }
+    return differing;
+}
+
+/// Such files are for people and build tools, and differ in every release.
+bool is_about_the_jar(std::string_view file) {
+    const std::string path = lower_case(file);
+    const std::string_view name = after_last(path, '/');
+    constexpr std::array folders{"meta-inf/maven/",    "meta-inf/proguard/",          "meta-inf/native-image/",
+                                 "meta-inf/licenses/", "meta-inf/com.android.tools/", "meta-inf/sbom/"};
+    constexpr std::array starts{"manifest.mf", "index.list", "dependencies", "license",      "licence",      "notice",
+                                "readme",      "copyright",  "changelog",    "package.html", "overview.html"};
+    constexpr std::array ends{".sf", ".rsa", ".dsa",           ".ec",      ".java",
+                              ".kt", ".md",  ".kotlin_module", "-license", "-notice"};
+    return std::ranges::any_of(folders, [&](const char* folder) { return path.starts_with(folder); }) ||
+           std::ranges::any_of(starts, [&](const char* start) { return name.starts_with(start); }) ||
+           std::ranges::any_of(ends, [&](const char* end) { return name.ends_with(end); });
+}
+
+/// The files that a look-up can be for.
+std::vector<std::string> patterns_of(const LookUp& look_up) {
+    const std::string any(1, wildcard);
+    if (look_up.kind == LookUp::Kind::bundle) {
+        const std::string base = replaced(look_up.name, '.', '/');
+        return {base + ".properties", base + '_' + any + ".properties"};
+    }
+    if (look_up.kind != LookUp::Kind::resource) return {};
+    if (look_up.name.starts_with('/')) return {look_up.name.substr(1)};
+    if (look_up.api.owner != "java/lang/Class" || look_up.name.starts_with(wildcard)) return {look_up.name};
+    if (look_up.type.empty() || contains(look_up.name, "../"))
+        return {any + std::string(after_last(look_up.name, '/'))};
+    const std::string_view package = before_last(look_up.type, '/');
+    return {package.empty() ? look_up.name : fmt::format("{}/{}", package, look_up.name)};
+}
+
+/// Finds the code that reads a file of the library.
+class Readers {
+public:
+    explicit Readers(const Comparison& comparison)
+        : code_(comparison.before), services_(services_loaded_by(code_, comparison)) {
+        for (const LookUp& look_up : code_.look_ups) {
+            for (std::string& pattern : patterns_of(look_up)) patterns_.emplace_back(std::move(pattern), &look_up);
+        }
+    }
+
+    /// The places that name it, else those whose computed name fits, else those that may read anything.
+    std::vector<ItemUse> of(const ChangedItem& item) {
+        const std::string_view file = name_for_code(item.file);
+        std::vector<ItemUse> found;
+        if (before_last(file, '/') == "META-INF/services") {
+            const auto* uses = lookup(services_, replaced(after_last(file, '/'), '.', '/'));
+            for (const Use& use : uses != nullptr ? *uses : std::vector<Use>()) found.push_back({item, use});
+        }
+        std::vector<ItemUse> guesses;
+        for (const auto& [pattern, look_up] : patterns_) {
+            if (!fits(pattern, file)) continue;
+            const bool is_vague = pattern.starts_with(wildcard) && !look_up->is_exact();
+            const bool is_guess = !look_up->is_exact() || (look_up->kind == LookUp::Kind::bundle && pattern != file);
+            (is_vague ? guesses : found).push_back({item, code_.use(*look_up), is_guess});
+        }
+        if (!found.empty() || guesses.empty()) return found;
+        found = naming(item, file);
+        if (!found.empty() || is_about_the_jar(file) || contains(file, "META-INF/services/")) return found;
+        // The project and the library are likelier to read it than the other jars.
+        std::ranges::copy_if(guesses, std::back_inserter(found), [&](const ItemUse& one) {
+            return one.use.in_project() || code_.version.holds(*one.use.type);
+        });
+        return found.empty() ? guesses : found;
+    }
+
+private:
+    /// A helper reads the file that its caller names.
+    std::vector<ItemUse> naming(const ChangedItem& item, std::string_view file) {
+        if (!strings_) index_strings();
+        std::vector<ItemUse> found;
+        for (auto [at, end] = strings_->equal_range(after_last(file, '/')); at != end; ++at) {
+            const auto& [text, use] = at->second;
+            const std::string_view path = text.substr(text.find(':') + 1);
+            const bool is_relative = before_last(file, '/') == use.type->package();
+            if (path == file || path == fmt::format("/{}", file) || (is_relative && file.ends_with(path)))
+                found.push_back({item, use});
+        }
+        return found;
+    }
+
+    void index_strings() {
+        strings_.emplace();
+        for (const Method* method : code_.methods) {
+            const classfile::ConstantPool& pool = method->owner->file().pool;
+            for (const classfile::Instruction& instruction : method->code().instructions()) {
+                if (instruction.opcode != classfile::Opcode::ldc) continue;
+                if (pool.tag(instruction.pool_index()) != classfile::Tag::string) continue;
+                const std::string_view text = pool.string(instruction.pool_index());
+                if (contains(text, "."))
+                    strings_->emplace(after_last(text, '/'), std::pair(text, code_.use(*method, instruction.offset)));
+            }
+        }
+    }
+
+    const CodeInUse& code_;
+    const std::map<std::string, std::vector<Use>> services_;
+    std::vector<std::pair<std::string, const LookUp*>> patterns_;
+    std::optional<std::multimap<std::string_view, std::pair<std::string_view, Use>>> strings_;  ///< By their last part.
+};
+
+/// Code that still asks for the file by its whole name gets null, or an exception for a bundle.
+void add_readers_of_removed(const Comparison& comparison, std::string_view file, Effects& found) {
+    const CodeInUse& after = comparison.after;
+    for (const LookUp& look_up : after.look_ups) {
+        const std::vector<std::string> patterns =
+            look_up.is_exact() ? patterns_of(look_up) : std::vector<std::string>();
+        if (patterns.empty() || !fits(patterns.front(), file) || look_up.api.name.ends_with("esources")) continue;
+        const auto has_it = [&](program::ArtifactId id) {
+            return std::ranges::any_of(resources_in(after.program[id].root), [&](const auto& resource) {
+                return fits(patterns.front(), name_for_code(resource.first));
+            });
+        };
+        const bool is_bundle = look_up.kind == LookUp::Kind::bundle;
+        if (std::ranges::any_of(after.program.class_path(), has_it) ||
+            (is_bundle && after.program.find(before_last(file, '.')) != nullptr) ||
+            recovers_from(after.program, *look_up.method, look_up.offset,
+                          is_bundle ? "java/util/MissingResourceException" : "java/lang/NullPointerException")) {
+            continue;
+        }
+        found.add({BreakKind::resource_removed, {}, {}, is_bundle, std::string(file)}, after.use(look_up));
+    }
+}
+
+bool holds_settings(std::string_view file) {
+    constexpr std::array ends{".properties", ".xml", ".yml", ".yaml", ".json", ".conf", ".factories", ".imports"};
+    return std::ranges::any_of(ends, [&](const char* end) { return file.ends_with(end); });
+}
+
+/// Calls `visit(word, line)` for each word that could be the name of a class, but for those of comments and loggers.
+template <typename Visit>
+void for_each_dotted_word(std::string_view text, const Visit& visit) {
+    const auto is_in_name = [](char one) { return is_letter(one) || is_digit(one) || contains("._$", {&one, 1}); };
+    classfile::Line line = 1;
+    for (std::size_t at = 0; at < text.size();) {
+        const std::string_view rest = text.substr(at);
+        const bool starts_word = at == 0 || text[at - 1] == '\n' || text[at - 1] == ' ';
+        std::size_t length = 1;
+        if (rest.starts_with("<!--") || (starts_word && rest.starts_with('#'))) {
+            length = std::min(rest.find(rest.starts_with('#') ? "\n" : "-->"), rest.size());
+        } else if (is_in_name(rest.front())) {
+            length = static_cast<std::size_t>(std::ranges::find_if_not(rest, is_in_name) - rest.begin());
+            constexpr std::size_t longest_key = 32;
+            const std::size_t key = std::min(at, longest_key);
+            if (contains(rest.substr(0, length), ".") &&
+                !frameworks::text_means(text.substr(at - key, key), frameworks::Meaning::logger_setting)) {
+                visit(rest.substr(0, length), line);
+            }
+        }
+        line += static_cast<classfile::Line>(std::ranges::count(rest.substr(0, length), '\n'));
+        at += length;
+    }
+}
+
+/// Frameworks create the classes that the project's settings name, such as a dialect or an appender.
+void add_classes_in_settings(const Comparison& comparison, Effects& found) {
+    const program::Program& before = comparison.before.program;
+    for (const program::ArtifactId id : before.class_path()) {
+        if (!before[id].holds_project) continue;
+        const archive::ClassRoot& root = before[id].root;
+        for (const auto& resource : resources_in(root)) {
+            if (!holds_settings(resource.first) || is_about_the_jar(resource.first)) continue;
+            const Buffer bytes = root.container->read(*resource.second, comparison.context.limits.nested_jar_size);
+            for_each_dotted_word(bytes.view(), [&](std::string_view word, classfile::Line line) {
+                const std::string name = replaced(word, '.', '/');
+                if (const Class* gone = comparison.removes(name) ? before.find(name) : nullptr) {
+                    found.add({BreakKind::class_removed, {gone->name()}, {}, false, {}, "a file of settings names it"},
+                              {.type = gone, .resource = ResourceLine{resource.first, line}});
+                }
+            });
+        }
+    }
+}
+
+}  // namespace
+
+Effects check_resources(const Comparison& comparison) try {
+    Effects found;
+    std::optional<Readers> readers;
+    for (const auto& [file, how] : differing_resources(comparison.versions, comparison.context.limits)) {
+        if (!readers) readers.emplace(comparison);
+        std::ranges::move(readers->of({ChangedItem::Kind::resource, {}, file, std::string(how)}),
+                          std::back_inserter(found.items));
+        if (how.ends_with("removed")) add_readers_of_removed(comparison, file, found);
+    }
+    add_classes_in_settings(comparison, found);
+    return found;
+} catch (const FormatError& error) {
+    note_malformed(comparison.versions.after.location(), error, comparison.context);
+    return {};
+}
+
+}  // namespace fika::upgrade
