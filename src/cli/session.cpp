@@ -5,6 +5,7 @@
 
 #include "fika/evidence/excerpts/some_records.hpp"
 #include "fika/evidence/reach/find_sites.hpp"
+#include "fika/evidence/reach/thrown_calls.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/platform/environment.hpp"
 
@@ -114,7 +115,8 @@ const coverage::Coverage& Session::coverage() {
                                  "and add --jacoco if its data is elsewhere");
     }
     stages_.begin("read coverage");
-    const coverage::Coverage& coverage = coverage_.emplace(inputs().coverage, loaded, context_);
+    const coverage::Coverage& coverage =
+        coverage_.emplace(inputs().coverage, loaded, context_, coverage::Checkout{inputs().builds, inputs().sources});
     stages_.end(counted(coverage.inputs().size(), "input"));
     return coverage;
 }
@@ -131,7 +133,8 @@ const reach::Sites& Session::all_sites() {
     const coverage::Coverage& measured = coverage();
     const callgraph::CallGraph& calls = graph();
     stages_.begin("find and judge sites");
-    const reach::Sites& sites = all_sites_.emplace(find_sites(calls, third_party, measured, context_));
+    reach::Sites& sites = all_sites_.emplace(find_sites(calls, third_party, measured, context_));
+    doubt_calls_that_threw(sites, calls, measured, context_);
     stages_.end(counted(sites.size(), "site"));
     return sites;
 }

@@ -7,6 +7,9 @@ from ..product import Product, Site
 from ..project import Project
 from .outcome import Outcome
 
+# JaCoCo shows nothing of a call that threw. The trace check measures how well the product tells those.
+_DOUBTS = {("uncovered", "may-have-thrown")}
+
 
 def check(product: Product, project: Project) -> Outcome:
     outcome = Outcome()
@@ -24,13 +27,14 @@ def check(product: Product, project: Project) -> Outcome:
     outcome.faults = [
         f"JaCoCo says {verdict} for {site}"
         for site, verdict in zip(sites, expected, strict=True)
-        if site.coverage != verdict
+        if site.coverage != verdict and (verdict, site.reason) not in _DOUBTS
     ]
     counts = Counter(expected)
     outcome.rows.append(
         {
             "sites": len(sites),
             **{verdict: counts[verdict] for verdict in ["covered", "uncovered", "unknown"]},
+            "uncovered, but may have thrown": sum(site.reason == "may-have-thrown" for site in sites),
             "disagreements": len(outcome.faults),
         }
     )

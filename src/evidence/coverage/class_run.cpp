@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "fika/input/classfile/line_table.hpp"
+#include "fika/support/base/error.hpp"
 #include "probes.hpp"
 
 namespace fika::coverage {
@@ -13,19 +14,20 @@ bool has_line_zero(const classfile::ClassFile& file) {
     });
 }
 
-std::vector<Verdict> replay_method(const dataflow::Body& body, const ProbeForest& forest, std::size_t first_probe,
-                                   std::span<const std::uint8_t> fired) {
-    std::vector<Verdict> verdicts(body.method().code.bytecode.size(), Verdict::uncovered);
+std::vector<Trace> replay_method(const dataflow::Body& body, const ProbeForest& forest, std::size_t first_probe,
+                                 std::span<const std::uint8_t> fired) {
+    std::vector<Trace> traces(body.method().code.bytecode.size(), Trace::none);
     for (std::size_t probe = 0; probe < forest.probes.size(); ++probe) {
         const std::size_t bit = first_probe + probe;
         if ((fired[bit / 8] >> (bit % 8) & 1) == 0) continue;
+        if (const dataflow::Index next = forest.next[probe]; next != ProbeForest::root)
+            traces[body[next].offset] = std::max(traces[body[next].offset], Trace::begun);
         for (dataflow::Index index = forest.probes[probe];
-             index != ProbeForest::root && verdicts[body[index].offset] != Verdict::covered;
-             index = forest.parent[index]) {
-            verdicts[body[index].offset] = Verdict::covered;
+             index != ProbeForest::root && traces[body[index].offset] != Trace::proven; index = forest.parent[index]) {
+            traces[body[index].offset] = Trace::proven;
         }
     }
-    return verdicts;
+    return traces;
 }
 
 /// Probes are numbered through the class. How many a method with subroutines has is not known, so the methods
@@ -50,7 +52,7 @@ std::optional<ClassRun> replay_class(const std::vector<dataflow::Body>& bodies, 
         run[back - 1] = replay_method(bodies[back - 1], forest, high, fired);
     }
     if (front == back && low != high) return std::nullopt;
-    for (; front < back; ++front) run[front].assign(bodies[front].method().code.bytecode.size(), Verdict::unknown);
+    for (; front < back; ++front) run[front].assign(bodies[front].method().code.bytecode.size(), Trace::unknown);
     return run;
 }
 
@@ -69,10 +71,30 @@ std::optional<ClassRun> replay_probes(const classfile::ClassFile& file, std::uin
     std::optional<ClassRun> other = replay_class(bodies, LineZero::counted, probe_count, fired);
     if (!run) return other;
     for (std::size_t method = 0; other && method < run->size(); ++method) {
-        std::ranges::transform((*run)[method], (*other)[method], (*run)[method].begin(),
-                               [](Verdict one, Verdict two) { return one == two ? one : Verdict::unknown; });
+        std::ranges::transform((*run)[method], (*other)[method], (*run)[method].begin(), [](Trace one, Trace two) {
+            return one == two || std::max(one, two) == Trace::begun ? std::max(one, two) : Trace::unknown;
+        });
     }
     return run;
+}
+
+bool is_well_formed(const program::Class& type) {
+    try {
+        if (!type.in_project()) check_methods(type.file());
+        return true;
+    } catch (const FormatError&) {
+        return false;
+    }
+}
+
+std::optional<ClassRun> replay_version(const program::Class& type, const FiredProbes& fired) {
+    if (fired.empty()) return std::nullopt;
+    const std::uint64_t id = class_id(type.file().bytes.view());
+    for (const auto& [version, probes] : fired) {
+        if (version.id != id || !is_well_formed(type)) continue;
+        if (std::optional<ClassRun> run = replay_probes(type.file(), version.probe_count, probes)) return run;
+    }
+    return std::nullopt;
 }
 
 }  // namespace fika::coverage

@@ -2,65 +2,150 @@
 
 #include <algorithm>
 
-#include "class_probes.hpp"
 #include "format.hpp"
+#include "unmeasured.hpp"
 
 namespace fika::coverage {
 
-Coverage::Coverage(const std::vector<Path>& paths, const program::Program& program, const Context& context) {
-    const std::vector<FoundFile> files = find_coverage_files(paths);
-    Reading reading{program, context};
-    for (auto first = files.begin(); first != files.end();) {
-        const auto last =
-            std::find_if(first, files.end(), [&](const FoundFile& file) { return file.format != first->format; });
-        readers_.push_back(first->format->read({first, last}, reading));
-        first = last;
+struct Coverage::Data {
+    Data(std::span<const FoundFile> files, const program::Program& program, const Context& context,
+         const Checkout& checkout)
+        : project(program, checkout, context), reading{project} {
+        for (auto first = files.begin(); first != files.end();) {
+            const auto last =
+                std::find_if(first, files.end(), [&](const FoundFile& file) { return file.format != first->format; });
+            readers.push_back(first->format->read({first, last}, reading));
+            first = last;
+        }
+        if (!reading.runs) reading.runs = std::make_unique<TestRuns>(reading.exec_files, project);
+        probes.emplace(reading.exec_files, reading.other_runs, project);
+        unmeasured.emplace(project, *reading.runs, *probes, reading.other_runs,
+                           [this](program::ModuleId module) { return has_covered_code(module); });
     }
-    inputs_ = std::move(reading.inputs);
-    probes_ = std::make_unique<ClassProbes>(std::move(reading.exec_files), std::move(reading.other_runs), program);
+
+    [[nodiscard]] Finding find(std::span<const program::CodeLocation> copies) const {
+        Finding finding = findings::class_not_in_report;
+        for (const auto& reader : readers) {
+            if (finding.rank != Rank::ran) finding = stronger(finding, reader->judge(copies));
+        }
+        return finding;
+    }
+
+    [[nodiscard]] Verdict verdict_at(const program::Method& method, classfile::Offset offset) const {
+        const program::CodeLocation location{method.id, offset};
+        return find({&location, 1}).judgement.verdict;
+    }
+
+    [[nodiscard]] bool has_covered_code(program::ModuleId module) const {
+        return std::ranges::any_of(project.program().classes(), [&](const program::Class* type) {
+            return type->module() == module && std::ranges::any_of(type->methods(), [&](const program::Method& method) {
+                       return !method.code().bytecode.empty() && verdict_at(method, 0) == Verdict::covered;
+                   });
+        });
+    }
+
+    /// Reports are about the project's classes alone.
+    [[nodiscard]] bool has_reports_on(const program::Method& method) const {
+        return !reading.other_runs.empty() && method.id && !method.owner->is_test();
+    }
+
+    /// Only what changes the verdict of a call is a gap.
+    void add_gaps_for(const Finding& finding, const program::Class& type) const {
+        const std::string& module = project.program()[type.module()].name;
+        if (finding.judgement.reason == findings::outdated_run.judgement.reason) {
+            for (Gap gap : reading.doubts) {
+                gap.module = module;
+                project.context().diagnostics.add(std::move(gap));
+            }
+        } else if (finding.judgement.reason == findings::class_excluded.judgement.reason) {
+            project.context().diagnostics.add(
+                {.kind = Gap::Kind::missing_coverage,
+                 .code = "excluded-class",
+                 .location = std::string(type.name()),
+                 .cause = "JaCoCo's agent left this class out, so its calls are unknown",
+                 .remedy = "Move the pattern from the agent's `includes` or `excludes` to those of the report",
+                 .module = module,
+                 .classes = {std::string(type.name())}});
+        }
+    }
+
+    Project project;
+    Reading reading;
+    std::vector<std::unique_ptr<Reader>> readers;
+    std::optional<ClassProbes> probes;
+    std::optional<Unmeasured> unmeasured;
+};
+
+Coverage::Coverage(const std::vector<Path>& paths, const program::Program& program, const Context& context,
+                   const Checkout& checkout) {
+    if (paths.empty()) return;
+    data_ = std::make_unique<Data>(find_coverage_files(paths), program, context, checkout);
+    inputs_ = data_->reading.inputs;
 }
 
 Coverage::~Coverage() = default;
 
 Judgement Coverage::judge(std::span<const program::CodeLocation> copies) const {
     if (inputs_.empty() || copies.empty()) return {};
-    Finding finding = findings::class_not_in_report;
-    for (const auto& reader : readers_) {
-        if (finding.rank != Rank::ran) finding = stronger(finding, reader->judge(copies));
-    }
+    Finding finding = data_->find(copies);
+    const program::Class& type = *data_->project.program()[copies.front().method].owner;
+    if (finding.judgement.verdict == Verdict::uncovered)
+        finding = data_->unmeasured->doubt(type, finding.rank == Rank::not_loaded).value_or(finding);
+    data_->add_gaps_for(finding, type);
     return finding.judgement;
 }
 
 Ran Coverage::ran(const program::Method& method, program::ModuleId module) const { return ran_at(method, 0, module); }
 
 Ran Coverage::ran_at(const program::Method& method, classfile::Offset offset, program::ModuleId module) const {
-    if (offset >= method.code().bytecode.size()) return Ran::unknown;
-    const Ran by_probes = probes_->ran_at(method, offset, module);
-    return module && module != method.owner->module() ? by_probes : with_reports(by_probes, method, offset);
+    if (!data_ || offset >= method.code().bytecode.size()) return Ran::unknown;
+    Ran ran = data_->probes->ran_at(method, offset, module);
+    if (ran == Ran::unknown && data_->has_reports_on(method) && (!module || module == method.owner->module())) {
+        const Verdict verdict = data_->verdict_at(method, offset);
+        if (verdict != Verdict::unknown) ran = verdict == Verdict::covered ? Ran::yes : Ran::no_probe_fired;
+    }
+    const bool is_doubted = left_no_trace(ran) && method.owner->origin() == program::Origin::project &&
+                            data_->unmeasured->doubt(*method.owner, !data_->probes->has_record(method.owner->name()));
+    return is_doubted ? Ran::unknown : ran;
 }
 
-/// Reports are about the project's classes alone.
-Ran Coverage::with_reports(Ran by_probes, const program::Method& method, classfile::Offset offset) const {
-    if (by_probes != Ran::unknown || !method.id || method.owner->is_test()) return by_probes;
-    const program::CodeLocation location{method.id, offset};
-    const Judgement judgement = judge({&location, 1});
-    if (judgement.verdict == Verdict::unknown) return Ran::unknown;
-    return judgement.verdict == Verdict::covered ? Ran::yes : Ran::no_probe_fired;
+Ran Coverage::ran(const program::Class& type, program::ModuleId module) const {
+    return data_ ? data_->probes->ran(type, module) : Ran::unknown;
 }
-
-Ran Coverage::ran(const program::Class& type, program::ModuleId module) const { return probes_->ran(type, module); }
 
 std::vector<std::string_view> Coverage::classes_that_ran(program::ModuleId module) const {
-    return probes_->classes_that_ran(module);
+    return data_ ? data_->probes->classes_that_ran(module) : std::vector<std::string_view>();
+}
+
+MethodTrace Coverage::trace(const program::Method& method) const {
+    if (!data_ || method.code().bytecode.empty()) return {};
+    MethodTrace trace = data_->probes->trace(method, {});
+    if (!data_->has_reports_on(method)) {
+        // What the runs at hand show is evidence enough, although others may be missing.
+        trace.is_measured |= method.owner->origin() == program::Origin::project;
+        return trace;
+    }
+    trace = {.at = std::move(trace.at), .is_measured = true};
+    if (data_->verdict_at(method, 0) == Verdict::uncovered) return trace;
+    trace.at.resize(method.code().bytecode.size());
+    for (const classfile::Instruction& instruction : method.code().instructions()) {
+        const Verdict verdict = data_->verdict_at(method, instruction.offset);
+        if (verdict != Verdict::uncovered)
+            trace.at[instruction.offset] = verdict == Verdict::covered ? Trace::proven : Trace::unknown;
+    }
+    return trace;
 }
 
 std::optional<std::string> Coverage::source_text(const program::Class& type) const {
-    for (const auto& reader : readers_) {
+    if (!data_) return std::nullopt;
+    for (const auto& reader : data_->readers) {
         if (auto text = reader->source_text(type)) return text;
     }
     return std::nullopt;
 }
 
-bool Coverage::has_source_text() const { return std::ranges::any_of(readers_, &Reader::has_source_text); }
+bool Coverage::has_source_text() const {
+    return data_ && std::ranges::any_of(data_->readers, &Reader::has_source_text);
+}
 
 }  // namespace fika::coverage

@@ -1,8 +1,10 @@
 #include "exec_file.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
+#include <utility>
 
 #include "fika/support/base/error.hpp"
 
@@ -25,7 +27,29 @@ void stream_exec(const Path& path, const Buffer& contents, const ExecVisitor& vi
 
 }  // namespace
 
-void ExecFile::read(const ExecVisitor& visitor) const {
+std::span<std::uint8_t> probes_of(FiredProbes& fired, const ClassVersion& version) {
+    // A method has at most 65,535 bytes of code, and no real class comes near this.
+    constexpr std::uint32_t most_probes = 1U << 22U;
+    const ClassVersion kept = version.probe_count <= most_probes ? version : ClassVersion{version.id, 0};
+    return fired.try_emplace(kept, (kept.probe_count + 7) / 8).first->second;
+}
+
+void merge_probes(FiredProbes& into, const ClassVersion& version, std::span<const std::uint8_t> probes) {
+    const std::span<std::uint8_t> merged = probes_of(into, version);
+    std::ranges::transform(merged, probes, merged.begin(), std::bit_or<std::uint8_t>());
+}
+
+void ExecFile::read(const OnSession& on_session, const OnClass& on_class) const {
+    std::size_t run = 0;
+    bool has_records = false;
+    const ExecVisitor visitor{[&](Session session) {
+                                  if (std::exchange(has_records, false)) ++run;
+                                  on_session(run, std::move(session));
+                              },
+                              [&](const ClassRecord& record) {
+                                  has_records = true;
+                                  return on_class(run, record);
+                              }};
     try {
         stream_exec(path, contents, visitor);
     } catch (const FormatError& error) {

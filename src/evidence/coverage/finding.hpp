@@ -48,6 +48,9 @@ inline constexpr Finding method_not_in_report = undecided("method-not-in-report"
 inline constexpr Finding probes_unknown = undecided("probes-unknown");
 inline constexpr Finding ambiguous_class = undecided("ambiguous-class");
 inline constexpr Finding unreadable_report = undecided("unreadable-report");
+inline constexpr Finding outdated_run = undecided("outdated-run");
+inline constexpr Finding tests_not_measured = undecided("tests-not-measured");
+inline constexpr Finding class_excluded = undecided("class-excluded");
 inline constexpr Finding stale{{Verdict::unknown, "stale-coverage"}, Rank::stale};
 inline constexpr Finding class_not_in_report{{Verdict::unknown, "class-not-in-report"}, Rank::silent};
 

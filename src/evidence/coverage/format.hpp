@@ -7,6 +7,7 @@
 #include "exec_file.hpp"
 #include "fika/model/program/program.hpp"
 #include "finding.hpp"
+#include "test_runs.hpp"
 
 namespace fika::coverage {
 
@@ -22,12 +23,13 @@ struct FoundFile {
 
 /// What the formats share while they read, one after another.
 struct Reading {
-    const program::Program& program;
-    const Context& context;
+    const Project& project;
     std::vector<Path> inputs;    ///< A format adds the files that it uses.
     std::set<Session> sessions;  ///< The runs that are known in full, to which a report adds nothing.
     std::vector<ExecFile> exec_files;
-    std::vector<Path> other_runs;  ///< The reports of runs whose probes are not at hand.
+    std::unique_ptr<TestRuns> runs;  ///< Those of the `.exec` files.
+    std::vector<Gap> doubts;         ///< Each is a gap once it makes a call `outdated-run`.
+    std::vector<Path> other_runs;    ///< The reports of runs whose probes are not at hand.
 };
 
 /// The data of all files of one format. Every member must be safe to call from many threads.
@@ -62,6 +64,14 @@ inline constexpr std::array formats{&jacoco_exec, &jacoco_report};
 /// The coverage data that the paths lead to, told by content, each file once and in the order of `formats`.
 /// Throws InputError for a path that leads to none.
 std::vector<FoundFile> find_coverage_files(const std::vector<Path>& paths);
+
+/// Why a file's runs may not count.
+Gap doubt_about(const Path& file, std::string cause, program::ModuleId module, const program::Program& program);
+/// A class differs from the one that `file` measured.
+Gap stale_class(const program::Class& type, const Path& file, std::string_view cause, const program::Program& program);
+/// A file says nothing of the project.
+Gap useless_data(std::string code, const Path& file, std::string cause, std::string remedy,
+                 const program::Program& program);
 
 /// Whether it is the first page of JaCoCo's HTML report, or its XML report.
 bool is_html_index(const Buffer& contents);

@@ -51,7 +51,8 @@ void HtmlReport::read_sessions(const HtmlPage& index) {
 }
 
 bool HtmlReport::has_other_version_of(const program::Class& type) const {
-    return std::ranges::binary_search(sessions_.loaded, qualified_label(type)) &&
+    return std::ranges::binary_search(sessions_.loaded, qualified_label(type), {},
+                                      &std::pair<std::string, std::uint64_t>::first) &&
            !std::ranges::binary_search(sessions_.reported_ids, class_id(type.file().bytes.view()));
 }
 

@@ -21,6 +21,10 @@ public:
 
     /// Whether the checksums that the report lists show that it measured or describes other bytes.
     [[nodiscard]] bool has_other_version_of(const program::Class& type) const;
+    /// The labels and checksums of all classes that ran.
+    [[nodiscard]] std::span<const std::pair<std::string, std::uint64_t>> listed_classes() const {
+        return sessions_.loaded;
+    }
 
 private:
     struct SourceFile {

@@ -117,10 +117,10 @@ SessionsPage read_sessions_page(const HtmlPage& page) {
         if (const pugi::xml_node session = styled_child(cell, "el_session"); !session.empty()) {
             listed.sessions.push_back({session.child_value()});
         } else if (const pugi::xml_node name = styled_child(cell, "el_class"); !name.empty()) {
-            listed.loaded.emplace_back(name.child_value());
             const std::string_view digits = cell.next_sibling("td").child_value("code");
             std::uint64_t id = 0;
             std::from_chars(digits.begin(), digits.end(), id, 16);
+            listed.loaded.emplace_back(name.child_value(), id);
             if (!name.attribute("href").empty()) listed.reported_ids.push_back(id);
         }
     }

@@ -23,8 +23,8 @@ struct SessionsPage {
     std::vector<Session> sessions;
     /// Sorted. The ids of the classes that ran and that the report describes.
     std::vector<std::uint64_t> reported_ids;
-    /// Sorted. The qualified labels of all classes that ran, in whatever version.
-    std::vector<std::string> loaded;
+    /// Sorted. The qualified labels of all classes that ran, in whatever version, and their ids.
+    std::vector<std::pair<std::string, std::uint64_t>> loaded;
 };
 
 SessionsPage read_sessions_page(const HtmlPage& page);

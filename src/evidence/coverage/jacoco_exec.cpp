@@ -1,8 +1,6 @@
 #include <algorithm>
 #include <map>
 
-#include <fmt/core.h>
-
 #include "fika/model/program/module_of.hpp"
 #include "format.hpp"
 #include "probes.hpp"
@@ -17,13 +15,19 @@ constexpr std::size_t most_probes_per_byte = 16;
 struct Recorded {
     void add(const Path& file, const ClassVersion& version, std::span<const std::uint8_t> probes) {
         if (first_file == nullptr) first_file = &file;
-        const std::span<std::uint8_t> merged = probes_of(fired, version);
-        std::ranges::transform(merged, probes, merged.begin(), std::bit_or<std::uint8_t>());
+        merge_probes(fired, version, probes);
     }
 
     FiredProbes fired;
     const Path* first_file = nullptr;
     Lazy<std::optional<ClassRun>> run;
+};
+
+/// What doubtful runs recorded under a name.
+struct Outdated {
+    FiredProbes fired;
+    bool names_tests = false;  ///< So it is known that not all of them ran again.
+    LazyByKey<std::optional<ClassRun>> runs;
 };
 
 /// What one file recorded under names that several modules have.
@@ -46,14 +50,27 @@ bool is_of_one_module(const SharedRecords& records, std::span<const SharedRecord
 class ExecReader final : public Reader {
 public:
     ExecReader(std::span<const FoundFile> files, Reading& reading)
-        : program_(reading.program), context_(reading.context), classes_(program_.classes().size()) {
-        std::vector<SharedRecords> shared;
+        : project_(reading.project),
+          program_(project_.program()),
+          context_(project_.context()),
+          classes_(program_.classes().size()) {
         for (const FoundFile& file : files) {
-            const ExecFile& exec = reading.exec_files.emplace_back(
-                ExecFile{file.path, file.contents, module_holding(program_, file.path)});
-            shared.push_back(read(*files_.insert(file.path).first, exec));
-            reading.sessions.insert(shared.back().sessions.begin(), shared.back().sessions.end());
+            reading.exec_files.push_back({file.path, file.contents, module_holding(program_, file.path)});
             reading.inputs.push_back(file.path);
+        }
+        reading.runs = std::make_unique<TestRuns>(reading.exec_files, project_);
+        for (const TestRun& run : reading.runs->all()) {
+            reading.sessions.insert(run.sessions.begin(), run.sessions.end());
+            if (run.standing == Standing::doubtful && !run.cause.empty())
+                reading.doubts.push_back(doubt_about(run.file, run.cause, run.module, program_));
+            report_stale_classes(run, *reading.runs);
+        }
+        std::vector<SharedRecords> shared;
+        for (const ExecFile& file : reading.exec_files) {
+            const bool names_tests = std::ranges::any_of(reading.runs->all(), [&](const TestRun& run) {
+                return run.file.native() == file.path.native() && !run.tests.empty();
+            });
+            shared.push_back(read(*files_.insert(file.path).first, file, names_tests));
         }
         for (const SharedRecords& records : shared) {
             for (const auto& [name, fired] : records.by_name)
@@ -71,19 +88,38 @@ public:
                 const Finding found = judge_by(doubtful->second, copy);
                 finding = stronger(finding, found.rank == Rank::ran ? findings::ambiguous_class : found);
             }
+            if (finding.rank != Rank::ran && finding.rank != Rank::stale)
+                finding = stronger(finding, judge_by_outdated(copy));
         }
         return finding;
     }
 
 private:
-    SharedRecords read(const Path& file, const ExecFile& exec) {
+    /// The present version of a class that has no site may no longer make the calls that covered the sites of others.
+    void report_stale_classes(const TestRun& run, const TestRuns& runs) const {
+        if (run.standing == Standing::superseded || run.rewrites_classes) return;
+        for (const program::Class* type : run.other_versions) {
+            if (project_.described(type->module()) != nullptr && !runs.has_measured(*type))
+                context_.diagnostics.add(stale_class(*type, run.file, "its checksum differs", program_));
+        }
+    }
+
+    SharedRecords read(const Path& file, const ExecFile& exec, bool names_tests) {
         SharedRecords shared{&file, exec.module};
         bool holds_project = false;
-        const auto on_session = [&](Session session) { shared.sessions.insert(std::move(session)); };
-        const auto on_class = [&](const ClassRecord& record) -> std::span<std::uint8_t> {
+        const auto on_session = [&](std::size_t run, Session session) {
+            if (exec.standing_of(run) == Standing::current) shared.sessions.insert(std::move(session));
+        };
+        const auto on_class = [&](std::size_t run, const ClassRecord& record) -> std::span<std::uint8_t> {
             const std::span<const program::Class* const> types = program_.namesakes(record.name);
             if (types.empty()) return {};
             holds_project = true;
+            if (exec.standing_of(run) == Standing::superseded) return {};
+            if (exec.standing_of(run) == Standing::doubtful) {
+                Outdated& outdated = outdated_[types[0]->name()];
+                outdated.names_tests |= names_tests;
+                return probes_of(outdated.fired, {record.id, record.probe_count});
+            }
             if (shared.owner && loaded_by(shared.owner, record.name) == nullptr) shared.owner = {};
             const auto fits = [&](const program::Class* type) {
                 return record.probe_count <= most_probes_per_byte * type->file().bytes.size();
@@ -94,12 +130,13 @@ private:
             return probes_of(types.size() == 1 ? recorded.fired : shared.by_name[types[0]->name()],
                              {record.id, record.probe_count});
         };
-        exec.read({on_session, on_class});
+        exec.read(on_session, on_class);
         holds_project_ |= holds_project;
         if (!holds_project) {
-            context_.diagnostics.add("foreign-coverage", file,
-                                     "It holds no class of the project. Check that it comes from this project's tests, "
-                                     "and that the agent's `includes` cover the project");
+            context_.diagnostics.add(useless_data(
+                "foreign-coverage", file, "it holds no class of the project",
+                "Check that it comes from this project's tests, and that the agent's `includes` cover the project",
+                program_));
         }
         return shared;
     }
@@ -139,33 +176,42 @@ private:
         const std::optional<ClassRun>& run = recorded.run.get([&] { return replay(recorded, *method.owner); });
         if (!run) return findings::stale;
 
-        const auto position = static_cast<std::size_t>(method.info - method.owner->file().methods.data());
-        const Verdict verdict = (*run)[position][location.offset];
-        if (verdict == Verdict::unknown) return findings::probes_unknown;
-        return verdict == Verdict::covered ? findings::probe_hit : findings::probe_missed;
+        const Trace trace = (*run)[position_of(method)][location.offset];
+        if (trace == Trace::unknown) return findings::probes_unknown;
+        return trace == Trace::proven ? findings::probe_hit : findings::probe_missed;
+    }
+
+    [[nodiscard]] Finding judge_by_outdated(const program::CodeLocation& location) const {
+        const program::Method& method = program_[location.method];
+        const auto found = outdated_.find(method.owner->name());
+        if (found == outdated_.end()) return findings::class_not_in_report;
+        const Outdated& outdated = found->second;
+        const auto& run =
+            outdated.runs.get(method.owner, [&] { return replay_version(*method.owner, outdated.fired); });
+        if (!run) return outdated.names_tests ? findings::outdated_run : findings::stale;
+        const Trace trace = (*run)[position_of(method)][location.offset];
+        return trace == Trace::proven || trace == Trace::unknown ? findings::outdated_run : findings::probe_missed;
     }
 
     [[nodiscard]] std::optional<ClassRun> replay(const Recorded& recorded, const program::Class& type) const {
-        const std::uint64_t id = class_id(type.file().bytes.view());
+        const std::uint64_t id = project_.id_of(type);
         std::string_view cause = "its checksum differs";
         for (const auto& [version, fired] : recorded.fired) {
             if (version.id != id) continue;
             if (std::optional<ClassRun> run = replay_probes(type.file(), version.probe_count, fired)) return run;
             cause = "its number of probes differs";
         }
-        context_.diagnostics.add(
-            "stale-coverage", std::string(type.name()),
-            fmt::format("{} is stale: it measured another version of this class ({}). Run the tests "
-                        "again on the classes that are analysed",
-                        recorded.first_file->native(), cause));
+        context_.diagnostics.add(stale_class(type, *recorded.first_file, cause, program_));
         return std::nullopt;
     }
 
+    const Project& project_;
     const program::Program& program_;
     const Context& context_;
     std::set<Path> files_;
     IdVector<program::ClassId, Recorded> classes_;
     std::map<program::ClassId, Recorded> doubtful_;  ///< Runs of either this class or a namesake.
+    std::map<std::string_view, Outdated> outdated_;
     bool holds_project_ = false;
 };
 

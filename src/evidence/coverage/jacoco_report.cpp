@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "fika/model/program/module_of.hpp"
 #include "format.hpp"
 #include "report_judge.hpp"
 
@@ -12,14 +13,32 @@ bool are_twins(const ReportSummary& one, const ReportSummary& other) {
            std::ranges::equal(one.sessions, other.sessions, {}, &Session::id, &Session::id);
 }
 
-void warn_if_useless(const Report& report, Diagnostics& diagnostics) {
+void warn_if_useless(const Report& report, const Project& project) {
+    Diagnostics& diagnostics = project.context().diagnostics;
     if (!report.summary().holds_project) {
-        diagnostics.add("foreign-coverage", report.path(),
-                        "It holds no class of the project. Check that it is this project's report");
+        diagnostics.add(useless_data("foreign-coverage", report.path(), "it holds no class of the project",
+                                     "Check that it is this project's report", project.program()));
     } else if (report.summary().instructions.covered.most == 0) {
-        diagnostics.add("empty-coverage", report.path(),
-                        "It shows nothing as covered. Either no test ran under JaCoCo, or the classes were compiled "
-                        "again between the tests and the report");
+        diagnostics.add(useless_data(
+            "empty-coverage", report.path(), "it shows nothing as covered",
+            "Either no test ran under JaCoCo, or the classes were compiled again between the tests and the report",
+            project.program()));
+    }
+}
+
+/// The runs in the build's own `.exec` files, where the user named only reports. They serve to date those.
+std::unique_ptr<TestRuns> read_other_runs(const Project& project) {
+    std::vector<ExecFile> files;
+    try {
+        for (std::size_t at = 0; at < project.program().module_count(); ++at) {
+            const workspace::Module* module = project.described(program::ModuleId(at));
+            for (const Path& path : module != nullptr ? module->coverage : std::vector<Path>()) {
+                if (path.extension() == jacoco_exec.extension) files.push_back({path, {}, program::ModuleId(at)});
+            }
+        }
+        return std::make_unique<TestRuns>(files, project);
+    } catch (const InputError&) {
+        return std::make_unique<TestRuns>(std::span<ExecFile>(), project);
     }
 }
 
@@ -27,7 +46,7 @@ void warn_if_useless(const Report& report, Diagnostics& diagnostics) {
 class ReportReader final : public Reader {
 public:
     ReportReader(std::span<const FoundFile> files, Reading& reading)
-        : program_(reading.program), context_(reading.context) {
+        : project_(reading.project), program_(project_.program()), context_(project_.context()) {
         std::vector<const HtmlReport*> unpaired;
         for (const FoundFile& file : files) {
             if (!is_html_index(file.contents)) continue;
@@ -46,7 +65,7 @@ public:
             const std::vector<Session>& sessions = html->summary().sessions;
             const bool second_hand = !sessions.empty() && std::ranges::all_of(sessions, is_known);
             if (!second_hand) reading.other_runs.push_back(html->path());
-            add_judge(*html, html, second_hand);
+            add_judge(*html, html, second_hand, reading);
         }
         for (const auto& html : html_reports_) reading.inputs.push_back(html->path());
     }
@@ -96,19 +115,51 @@ private:
 
         reading.inputs.push_back(file.path);
         reading.other_runs.push_back(file.path);
-        add_judge(*xml_reports_.emplace_back(std::move(report)), twin, false);
+        add_judge(*xml_reports_.emplace_back(std::move(report)), twin, false, reading);
     }
 
-    void add_judge(const Report& report, const HtmlReport* html, bool second_hand) {
-        warn_if_useless(report, context_.diagnostics);
+    std::vector<const TestRun*> runs_of(const Report& report, const Reading& reading) {
+        const std::vector<Session>& sessions = report.summary().sessions;
+        std::vector<const TestRun*> runs =
+            reading.runs ? reading.runs->runs_of(sessions) : std::vector<const TestRun*>();
+        if (!runs.empty()) return runs;
+        if (!other_runs_) other_runs_ = read_other_runs(project_);
+        return other_runs_->runs_of(sessions);
+    }
+
+    /// The HTML that a build wrote along with this XML, which serves only for its checksums.
+    const HtmlReport* pages_beside(const Report& xml) {
+        for (const char* name : {"index.html", "html/index.html"}) {
+            const Path index = xml.path().parent_path() / name;
+            try {
+                auto pages = is_file(index) ? std::make_unique<HtmlReport>(index, program_, context_) : nullptr;
+                if (pages && are_twins(xml.summary(), pages->summary()))
+                    return twins_.emplace_back(std::move(pages)).get();
+            } catch (const InputError&) {
+                continue;  // Nobody asked for it.
+            }
+        }
+        return nullptr;
+    }
+
+    void add_judge(const Report& report, const HtmlReport* html, bool second_hand, Reading& reading) {
+        warn_if_useless(report, project_);
         if (!units_) units_.emplace(program_);
-        judges_.push_back({{report, html, *units_, context_.diagnostics}, second_hand});
+        const std::vector<const TestRun*> runs = runs_of(report, reading);
+        ReportAge age(report, runs, html == nullptr && runs.empty() ? pages_beside(report) : html, project_);
+        if (!age.doubt().empty() && !second_hand)
+            reading.doubts.push_back(
+                doubt_about(report.path(), age.doubt(), module_holding(program_, report.path()), program_));
+        judges_.push_back({{report, std::move(age), *units_, project_}, second_hand});
     }
 
+    const Project& project_;
     const program::Program& program_;
     const Context& context_;
     std::vector<std::unique_ptr<Report>> xml_reports_;
     std::vector<std::unique_ptr<HtmlReport>> html_reports_;
+    std::vector<std::unique_ptr<HtmlReport>> twins_;
+    std::unique_ptr<TestRuns> other_runs_;
     std::optional<SourceUnits> units_;
     std::vector<Judge> judges_;
 };

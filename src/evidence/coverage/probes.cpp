@@ -57,12 +57,13 @@ ProbeForest place_probes(const dataflow::Body& body, LineZero line_zero) {
         const auto add_edge = [&](Index next, bool probed) {
             if (probed) {
                 forest.probes.push_back(index);
+                forest.next.push_back(next);
             } else {
                 forest.parent[next] = index;
             }
         };
         const Opcode opcode = body[index].opcode;
-        if (is_return(opcode) || opcode == Opcode::athrow) forest.probes.push_back(index);
+        if (is_return(opcode) || opcode == Opcode::athrow) add_edge(ProbeForest::root, true);
         body.for_each_jump(index, [&](Index target) { add_edge(target, ways_in[target] > 1); });
         if (const Index next = index + 1; falls_through(opcode) && next < body.size()) {
             add_edge(next, ways_in[next] > 1 || starts_call_line[next]);

@@ -1,6 +1,6 @@
 #include "report_judge.hpp"
 
-#include <fmt/core.h>
+#include "format.hpp"
 
 namespace fika::coverage {
 
@@ -14,9 +14,13 @@ SourceUnits::SourceUnits(const program::Program& program) {
     }
 }
 
-ReportJudge::ReportJudge(const Report& report, const HtmlReport* pages, const SourceUnits& units,
-                         Diagnostics& diagnostics)
-    : report_(report), pages_(pages), units_(units), diagnostics_(diagnostics), joined_(units.size()) {}
+ReportJudge::ReportJudge(const Report& report, ReportAge age, const SourceUnits& units, const Project& project)
+    : report_(report),
+      age_(std::move(age)),
+      program_(project.program()),
+      units_(units),
+      diagnostics_(project.context().diagnostics),
+      joined_(units.size()) {}
 
 ReportJudge::Modules ReportJudge::join(const SourceUnit& unit) const {
     std::vector<Module> modules;
@@ -24,7 +28,7 @@ ReportJudge::Modules ReportJudge::join(const SourceUnit& unit) const {
         Module& module = modules.emplace_back();
         for (const MeasuredClass& measured : measurement.classes) {
             module.classes[measured.type->id()] = {report_.ownership(*measured.type, measurement.group),
-                                                   pages_ != nullptr && pages_->has_other_version_of(*measured.type)};
+                                                   age_.change_in(*measured.type)};
         }
         try {
             module.file = std::make_unique<MeasuredFile>(measurement);
@@ -46,11 +50,11 @@ Finding ReportJudge::judge(const program::Class& type, std::span<const program::
     for (const Module& module : *modules) {
         const auto listed = module.classes.find(type.id());
         if (listed == module.classes.end()) continue;
-        const auto [ownership, is_other_version] = listed->second;
+        const auto [ownership, change] = listed->second;
         if (ownership == Ownership::other) continue;
         if (ownership == Ownership::unknown) return findings::ambiguous_class;
-        if (!module.file || is_other_version) {
-            mismatch = module.file ? std::string_view("its checksum differs") : module.mismatch;
+        if (!module.file || !change.empty()) {
+            mismatch = module.file ? change : module.mismatch;
             continue;
         }
         // One class gets one result throughout a report. So two results are of two classes, and either could be ours.
@@ -59,12 +63,10 @@ Finding ReportJudge::judge(const program::Class& type, std::span<const program::
         if (finding && finding->judgement.verdict != found.judgement.verdict) return findings::ambiguous_class;
         finding = found;
     }
+    if (finding && finding->rank == Rank::ran && !age_.doubt().empty()) return findings::outdated_run;
     if (finding || mismatch.empty()) return finding.value_or(findings::class_not_in_report);
 
-    diagnostics_.add("stale-coverage", std::string(type.name()),
-                     fmt::format("{} is stale: it measured another version of this code ({}). Run the tests and "
-                                 "generate the report again, on the classes that are analysed",
-                                 report_.path().native(), mismatch));
+    diagnostics_.add(stale_class(type, report_.path(), mismatch, program_));
     return findings::stale;
 }
 

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "fika/support/base/error.hpp"
-#include "html_report.hpp"
 #include "measured_file.hpp"
+#include "report_age.hpp"
 
 namespace fika::coverage {
 
@@ -28,8 +28,7 @@ private:
 /// Gives one report's verdicts, joining each source file to it when first asked.
 class ReportJudge {
 public:
-    /// `pages` is the same report as HTML, if that is at hand: it lists the checksums that XML lacks.
-    ReportJudge(const Report& report, const HtmlReport* pages, const SourceUnits& units, Diagnostics& diagnostics);
+    ReportJudge(const Report& report, ReportAge age, const SourceUnits& units, const Project& project);
 
     /// The copies are in `type`.
     [[nodiscard]] Finding judge(const program::Class& type, std::span<const program::CodeLocation> copies) const;
@@ -37,8 +36,8 @@ public:
 private:
     /// What one module of the report holds for a source file.
     struct Module {
-        /// Whose data it is, and whether the report's checksums show that it is of another version.
-        std::map<program::ClassId, std::pair<Ownership, bool>> classes;
+        /// Whose data it is, and what shows that it is of another version.
+        std::map<program::ClassId, std::pair<Ownership, std::string_view>> classes;
         std::unique_ptr<MeasuredFile> file;  ///< Null if it does not fit the bytecode.
         std::string mismatch;
     };
@@ -49,7 +48,8 @@ private:
     [[nodiscard]] Modules join(const SourceUnit& unit) const;
 
     const Report& report_;
-    const HtmlReport* pages_;
+    ReportAge age_;
+    const program::Program& program_;
     const SourceUnits& units_;
     Diagnostics& diagnostics_;
     IdVector<SourceUnits::UnitId, Lazy<Modules>> joined_;

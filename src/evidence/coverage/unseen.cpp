@@ -14,17 +14,18 @@ using dataflow::Index;
 /// in a handler of code that can have thrown.
 class UnseenFinder {
 public:
-    UnseenFinder(const dataflow::Body& body, const std::function<bool(Index)>& ran)
-        : body_(body), forest_(place_probes(body)), ran_(body.size()) {
+    UnseenFinder(const dataflow::Body& body, const MethodTrace& trace) : body_(body), trace_(trace) {
         found_.start.assign(body.size(), UnseenCode::none);
         found_.previous = found_.start;
-        for (Index index = 0; index < body.size(); ++index) ran_[index] = ran(index);
     }
 
     UnseenCode find() && {
-        if (body_.size() > 0) spread_from(0);
+        if (body_.size() == 0 || !trace_.may_be_entered || has_subroutines(body_)) return std::move(found_);
+        forest_ = place_probes(body_);
+        spread_from(0);
         for (Index index = 0; index < body_.size(); ++index) {
-            if (ran_[index]) body_.for_each_successor(index, [&](Index next) { spread_from(next); });
+            if (at(index) == Trace::begun) enter(index);
+            if (may_have_run(index)) go_on_from(index);
         }
         for (const dataflow::TryRange& range : body_.try_ranges()) {
             for (Index index = range.start; index < range.end; ++index) {
@@ -35,7 +36,27 @@ public:
     }
 
 private:
-    [[nodiscard]] bool has_begun(Index index) const { return ran_[index] || found_.start[index] != UnseenCode::none; }
+    [[nodiscard]] Trace at(Index index) const { return trace_[body_[index].offset]; }
+    [[nodiscard]] bool may_have_run(Index index) const {
+        return at(index) == Trace::proven || at(index) == Trace::unknown;
+    }
+    [[nodiscard]] bool has_begun(Index index) const {
+        return may_have_run(index) || found_.start[index] != UnseenCode::none;
+    }
+
+    void enter(Index start) {
+        spread_from(start);
+        found_.entered.push_back(start);
+    }
+
+    void go_on_from(Index index) {
+        bool is_dead_end = at(index) == Trace::proven && !trace_.shows_probes;
+        body_.for_each_successor(index, [&](Index next) { is_dead_end = is_dead_end && !may_have_run(next); });
+        body_.for_each_successor(index, [&](Index next) {
+            if (is_dead_end) enter(next);
+            if (!trace_.shows_probes || forest_.parent[next] == index) spread_from(next);
+        });
+    }
 
     void spread_from(Index start) {
         if (has_begun(start)) return;
@@ -53,8 +74,8 @@ private:
     }
 
     const dataflow::Body& body_;
-    const ProbeForest forest_;
-    std::vector<bool> ran_;
+    const MethodTrace& trace_;
+    ProbeForest forest_;
     UnseenCode found_;
 };
 
@@ -84,14 +105,13 @@ bool can_throw(const dataflow::Body& body, Index index) {
     }
 }
 
-UnseenCode find_unseen_code(const dataflow::Body& body, const std::function<bool(Index)>& ran) {
-    return UnseenFinder(body, ran).find();
+UnseenCode find_unseen_code(const dataflow::Body& body, const MethodTrace& trace) {
+    return UnseenFinder(body, trace).find();
 }
 
-bool may_have_begun_unseen(const dataflow::Body& body, Index instruction, std::span<const Verdict> verdicts) {
+bool may_have_begun_unseen(const dataflow::Body& body, Index instruction, const MethodTrace& trace) {
     if (has_subroutines(body)) return true;
-    const UnseenCode unseen = find_unseen_code(
-        body, [&](Index index) { return !verdicts.empty() && verdicts[body[index].offset] == Verdict::covered; });
+    const UnseenCode unseen = find_unseen_code(body, trace);
     if (unseen.start[instruction] == UnseenCode::none) return false;
     for (Index last = 0; last < body.size(); ++last) {
         // A probe stands before each `athrow`.

@@ -84,6 +84,25 @@ bool was_made_from(const Report& report, const Path& exec_file) {
     return suite == report.suite || (report.suite.empty() && suite != "it");
 }
 
+/// A project's own script, and those above it, which can configure it too.
+void add_gradle_agent_options(Module& module) {
+    const auto is_root = [](const Path& one) {
+        return is_file(one / "settings.gradle") || is_file(one / "settings.gradle.kts");
+    };
+    const Path root = nearest_folder(module.folder, is_root).value_or(module.folder);
+    for (Path folder = module.folder;; folder = folder.parent_path()) {
+        std::vector<Path> scripts = list_folder(folder / "gradle");
+        append(scripts, list_folder(folder));
+        for (const Path& script : scripts) {
+            const std::string name = script.filename();
+            if (!is_file(script) || (!name.ends_with(".gradle") && !name.ends_with(".gradle.kts"))) continue;
+            const Buffer text = read_or_report([&] { return map_file(script); }, [](const InputError&) {});
+            module.agent.add_script(text.view());
+        }
+        if (folder == root) break;
+    }
+}
+
 }  // namespace
 
 std::vector<Path> find_coverage_data(std::vector<ModuleLayout>& modules, Diagnostics& diagnostics) {
@@ -93,6 +112,7 @@ std::vector<Path> find_coverage_data(std::vector<ModuleLayout>& modules, Diagnos
     for (ModuleLayout& layout : modules) {
         const std::vector<Path> exec_files = find_exec_files(layout, diagnostics);
         layout.module.coverage = exec_files;
+        if (layout.artifact.name.empty() && !exec_files.empty()) add_gradle_agent_options(layout.module);
         any_exec |= !exec_files.empty();
         exec_is_missing |= exec_files.empty() && !layout.module.test_classes.empty();
         for (const Report& report : find_reports(layout.output)) {

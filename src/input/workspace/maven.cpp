@@ -158,6 +158,7 @@ private:
         ModuleLayout& layout = module.layout;
         layout = {{pom.artifact.name, pom.file.parent_path()}, pom.output, pom.artifact, pom.exec_files};
         layout.module.encoding = pom.encoding;
+        layout.module.agent = pom.agent;
         layout.module.coordinates = pom.artifact.text();
         layout.is_optional = module.optional;
         const Path file = layout.module.folder / "target" / description_file_name;

@@ -62,6 +62,32 @@ void add_exec_files(Pom& pom, const PomModel& model) {
     pom.exec_files.push_back(model.path("${jacoco.destFile}"));
 }
 
+/// The patterns of an execution that only reports or checks do not reach the agent.
+bool configures_agent(pugi::xml_node configuration) {
+    const XmlNodes goals = descend({configuration.parent()}, {"goals", "goal"});
+    if (goals.empty()) return !contains(text_of(configuration.parent(), "id"), "report");
+    return std::ranges::any_of(goals, [](pugi::xml_node goal) {
+        return contains(goal.child_value(), "agent") || trim(goal.child_value()) == "instrument";
+    });
+}
+
+void add_agent_options(AgentOptions& agent, const PomModel& model) {
+    for (const char* option : {"includes", "excludes"}) {
+        const auto add = [&](std::string_view list) { agent.add(option, replaced(model.expand(list), ',', ':')); };
+        for (const pugi::xml_node configuration : model.configurations("jacoco-maven-plugin")) {
+            if (!configures_agent(configuration)) continue;
+            add(configuration.child_value(option));
+            for (const pugi::xml_node pattern : configuration.child(option).children()) add(pattern.child_value());
+        }
+        add(std::string("${jacoco.") + option + '}');
+    }
+    agent.add_arguments(model.expand("${argLine}"));
+    for (const char* plugin : {"maven-surefire-plugin", "maven-failsafe-plugin"}) {
+        for (const pugi::xml_node line : descend(model.configurations(plugin), {"argLine"}))
+            agent.add_arguments(model.expand(line.child_value()));
+    }
+}
+
 void add_used_names(Pom& pom, const PomModel& model) {
     for (const auto& used :
          {model.find_all({"dependencies", "dependency"}),
@@ -175,6 +201,7 @@ Pom PomReader::read(const Path& file) {
     pom.encoding = source_encoding(model);
     add_further_sources(pom, model);
     add_exec_files(pom, model);
+    add_agent_options(pom.agent, model);
     return pom;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "artifact.hpp"
+#include "fika/input/workspace/agent_options.hpp"
 #include "fika/input/workspace/local_stores.hpp"
 #include "fika/input/workspace/scope.hpp"
 #include "pom_model.hpp"
@@ -32,6 +33,7 @@ struct Pom {
     std::vector<Path> test_sources;
     std::vector<Path> exec_files;
     std::string encoding;
+    AgentOptions agent;
 };
 
 /// A direct dependency.

@@ -73,8 +73,7 @@ private:
 
     /// An unknown framework may run it, or a base class that the class path lacks may hold its tests.
     [[nodiscard]] bool looks_like_test() const {
-        const auto ends_name = [&](std::string_view suffix) { return file_.name.ends_with(suffix); };
-        if ((looks_foreign_ || !tests_.methods.empty()) && std::ranges::any_of(test_suffixes, ends_name)) return true;
+        if ((looks_foreign_ || !tests_.methods.empty()) && is_named_like_test(file_.name)) return true;
         const bool is_named_so =
             after_last(file_.name, '/').starts_with("Test") && contains(after_last(missing_base_, '/'), "Test");
         return !missing_base_.empty() && (!tests_.methods.empty() || is_named_so);
@@ -172,6 +171,10 @@ private:
 
 Tests find_tests(const ClassFile& file, const program::Program& view, const ExtraClasses& extra) {
     return TestFinder(file, view, extra).run();
+}
+
+bool is_named_like_test(std::string_view name) {
+    return std::ranges::any_of(test_suffixes, [&](std::string_view suffix) { return name.ends_with(suffix); });
 }
 
 bool is_set_up(const ClassFile& file, const MethodInfo& method) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "fika/support/base/error.hpp"
+#include "instrumented.hpp"
 #include "store.hpp"
 
 namespace fika::program {
@@ -25,6 +26,7 @@ Parsed parse_project_class(const ProjectEntry& entry, const Artifact& artifact, 
     try {
         classfile::ClassFile file = classfile::parse(entry.container->read(*entry.listed.entry, limits.class_size));
         if (file.access.is_module()) return {};
+        if (is_instrumented(file)) file = original_of(file, *entry.container, limits);
         check_methods(file);
         return {std::make_unique<Class>(std::move(file), artifact.origin, entry.artifact, artifact.module)};
     } catch (const FormatError& error) {

@@ -6,15 +6,20 @@
 #include <string>
 #include <vector>
 
+#include "fika/evidence/coverage/unseen.hpp"
 #include "fika/evidence/coverage/verdict.hpp"
+#include "fika/input/workspace/build.hpp"
 #include "fika/model/program/program.hpp"
 #include "fika/support/base/context.hpp"
 #include "fika/support/base/files.hpp"
 
 namespace fika::coverage {
 
-class ClassProbes;
-class Reader;
+/// What lies around the classes, and shows how old the data is and what it lacks. It must outlive the `Coverage`.
+struct Checkout {
+    std::span<const workspace::Build> builds;
+    std::span<const Path> sources;
+};
 
 /// Whether some code ran. A probe fires only after the code that it stands for, so there are two kinds of no.
 enum class Ran : std::uint8_t {
@@ -32,8 +37,9 @@ constexpr bool left_no_trace(Ran ran) { return ran == Ran::no || ran == Ran::no_
 class Coverage {
 public:
     /// A path is an `.exec` file, an XML report, an HTML report's `index.html`, or a folder that holds reports.
-    /// With no paths every judgement is unknown. Throws InputError.
-    Coverage(const std::vector<Path>& paths, const program::Program& program, const Context& context);
+    /// With no paths every judgement is unknown. Runs of tests that have since changed do not count. Throws InputError.
+    Coverage(const std::vector<Path>& paths, const program::Program& program, const Context& context,
+             const Checkout& checkout = {});
     ~Coverage();
 
     /// Did any of these copies of one instruction run? They must be in one source file.
@@ -52,6 +58,9 @@ public:
     /// The names of all classes in which a probe fired, sorted. Those made at run time, such as mocks, are among them.
     [[nodiscard]] std::vector<std::string_view> classes_that_ran(program::ModuleId module = {}) const;
 
+    /// All that is known of the instructions of a method of any class. It adds no gap, as `judge` may.
+    [[nodiscard]] MethodTrace trace(const program::Method& method) const;
+
     /// The text of the class's source file, in UTF-8, if an HTML report has a page for it.
     [[nodiscard]] std::optional<std::string> source_text(const program::Class& type) const;
     [[nodiscard]] bool has_source_text() const;
@@ -60,10 +69,9 @@ public:
     [[nodiscard]] std::span<const Path> inputs() const { return inputs_; }
 
 private:
-    [[nodiscard]] Ran with_reports(Ran by_probes, const program::Method& method, classfile::Offset offset) const;
+    struct Data;
 
-    std::vector<std::unique_ptr<Reader>> readers_;
-    std::unique_ptr<ClassProbes> probes_;
+    std::unique_ptr<Data> data_;  ///< Null without inputs.
     std::vector<Path> inputs_;
 };
 

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "fika/input/classfile/class_id.hpp"
+
 namespace fika::coverage {
 
 /// One run of a JVM under the agent.
@@ -37,7 +39,6 @@ using ByteSource = std::function<std::size_t(std::span<char>)>;
 void read_exec(const ByteSource& source, const ExecVisitor& visitor);
 void read_exec(std::string_view bytes, const ExecVisitor& visitor);
 
-/// The checksum by which JaCoCo tells versions of a class apart.
-std::uint64_t class_id(std::string_view class_bytes);
+using classfile::class_id;
 
 }  // namespace fika::coverage

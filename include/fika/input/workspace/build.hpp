@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "fika/input/workspace/agent_options.hpp"
 #include "fika/input/workspace/scope.hpp"
 #include "fika/support/base/context.hpp"
 #include "fika/support/base/files.hpp"
@@ -35,6 +36,7 @@ struct Module {
     std::string encoding;                ///< Of its sources. Empty if the build names none.
     std::string coordinates;             ///< `group:artifact:version`. A part that the build does not tell is empty.
     Path output;                         ///< `target` or `build`.
+    AgentOptions agent;
 };
 
 /// What a build left behind.

@@ -22,6 +22,9 @@ struct Tests {
 /// The one answer to what a test is. `view` is the class path of the tests.
 Tests find_tests(const classfile::ClassFile& file, const program::Program& view, const ExtraClasses& extra = {});
 
+/// Whether the name ends as those of the classes do that build tools take for tests.
+bool is_named_like_test(std::string_view name);
+
 /// Whether a framework runs the method before the tests of its class.
 bool is_set_up(const classfile::ClassFile& file, const classfile::MethodInfo& method);
 

@@ -1,9 +1,10 @@
 // A CRC with the polynomial x^64 + x^4 + x^3 + x + 1, bits reflected, starting from zero.
 
-#include "fika/evidence/coverage/exec_format.hpp"
+#include "fika/input/classfile/class_id.hpp"
+
 #include "fika/support/base/byte_reader.hpp"
 
-namespace fika::coverage {
+namespace fika::classfile {
 namespace {
 
 /// The polynomial is so sparse that a whole word takes six shifts and no table: x^64 is x^4 + x^3 + x + 1, and so is
@@ -34,4 +35,4 @@ std::uint64_t class_id(std::string_view class_bytes) {
     return sum;
 }
 
-}  // namespace fika::coverage
+}  // namespace fika::classfile

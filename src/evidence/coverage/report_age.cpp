@@ -1,0 +1,145 @@
+#include "report_age.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include <fmt/core.h>
+
+#include "fika/model/program/module_of.hpp"
+#include "fika/support/base/strings.hpp"
+
+namespace fika::coverage {
+namespace {
+
+using FileTime = std::filesystem::file_time_type;
+
+/// The earliest time if the file is missing.
+FileTime time_of(const Path& file) {
+    std::error_code ignored;
+    return last_write_time(file, ignored);
+}
+
+FileTime time_of(std::uint64_t milliseconds) {
+    // Some four thousand million seconds, which the file clock can still hold.
+    constexpr std::uint64_t latest = 1ULL << 42U;
+    const std::chrono::milliseconds since(std::min(milliseconds, latest));
+    return std::chrono::file_clock::from_sys(std::chrono::system_clock::time_point(since));
+}
+
+/// A class in a jar is as old as the jar.
+FileTime compile_time_of(const program::Artifact& artifact, std::string_view name) {
+    const Path place = artifact.root.location();
+    return is_folder(place) ? time_of(place / fmt::format("{}.class", name)) : time_of(place);
+}
+
+/// An HTML report writes a dot for each `/` and `$`.
+std::string name_for(std::string_view label, const Project& project) {
+    const std::string plain = replaced(label, '.', '/');
+    for (std::string name = plain; contains(name, "/"); name[name.rfind('/')] = '$') {
+        if (!project.tests_named(name).empty() || !project.program().namesakes(name).empty()) return name;
+    }
+    return plain;
+}
+
+}  // namespace
+
+ReportAge::ReportAge(const Report& report, std::span<const TestRun* const> runs, const HtmlReport* pages,
+                     const Project& project)
+    : project_(project), pages_(pages) {
+    if (!runs.empty()) {
+        read_runs(runs);
+    } else if (pages != nullptr && !pages->listed_classes().empty()) {
+        read_pages(*pages);
+    } else {
+        read_times(report);
+    }
+}
+
+void ReportAge::read_runs(std::span<const TestRun* const> runs) {
+    for (const TestRun* run : runs) {
+        if (doubt_.empty()) doubt_ = run->cause;
+        for (const program::Class* type : run->other_versions) {
+            if (run->cause.empty() && !run->both_versions.contains(type)) changed_.insert(type);
+        }
+    }
+}
+
+void ReportAge::read_pages(const HtmlReport& pages) {
+    std::vector<std::string> names;
+    std::vector<ClassRecord> records;
+    names.reserve(pages.listed_classes().size());
+    for (const auto& [label, id] : pages.listed_classes())
+        records.push_back({id, names.emplace_back(name_for(label, project_)), 0});
+    doubt_ = TestRuns(pages.path(), pages.summary().sessions, records, project_).all().front().cause;
+}
+
+/// A restored cache gives all files new times, in any order. So a source counts as edited only if it is newer than the
+/// report and the tests' results, and its class is newer still.
+void ReportAge::read_times(const Report& report) {
+    const std::vector<Session>& sessions = report.summary().sessions;
+    const FileTime written = time_of(report.path());
+    const FileTime end =
+        sessions.empty() ? FileTime::min() : time_of(std::ranges::max(sessions, {}, &Session::dump).dump);
+    times_are_genuine_ = !sessions.empty() && written >= end && written < end + std::chrono::minutes(10);
+    for (std::size_t at = 0; at < project_.program().module_count(); ++at) {
+        FileTime tested = FileTime::min();
+        for (const workspace::TestReport& test : project_.test_reports(program::ModuleId(at)))
+            tested = std::max(tested, time_of(test.file));
+        const bool is_of_the_run = tested != FileTime::min() && tested <= end && times_are_genuine_;
+        const bool is_dated = is_of_the_run && tested >= time_of(std::ranges::min(sessions, {}, &Session::start).start);
+        measured_.add(is_dated                                                           ? end
+                      : times_are_genuine_ && tested > written + std::chrono::seconds(1) ? written
+                                                                                         : std::max(written, tested));
+    }
+    if (const program::ModuleId module = module_holding(project_.program(), report.path()); module && !sessions.empty())
+        doubt_ = doubt_by_times(sessions, module);
+}
+
+std::string ReportAge::doubt_by_times(std::span<const Session> sessions, program::ModuleId module) const {
+    const program::Program& program = project_.program();
+    const Session& first = *std::ranges::min_element(sessions, {}, &Session::start);
+    const Session& last = *std::ranges::max_element(sessions, {}, &Session::start);
+    const std::optional<std::uint64_t> start =
+        sessions.size() > 1 ? start_of_last_tests(project_.test_reports(module), last.start) : std::nullopt;
+    const bool has_earlier_build =
+        start && first.dump < *start && before_last(first.id, '-') == before_last(last.id, '-');
+    for (const program::TestClassName& test : project_.tests()) {
+        if (test.module != module) continue;
+        const program::ArtifactId artifact = program.from_tests_of(module).provenance(test.name).artifact;
+        if (!artifact) continue;
+        const FileTime compiled = compile_time_of(program[artifact], test.name);
+        if (has_earlier_build && compiled > time_of(first.start))
+            return "it has a run of an earlier build, and nothing shows which tests that had";
+        const program::Class* type = compiled > measured_[module] ? test.load(program) : nullptr;
+        if (type != nullptr && was_edited_since(*type, measured_[module]))
+            return fmt::format("it is older than {}", replaced(test.name, '/', '.'));
+    }
+    return {};
+}
+
+bool ReportAge::was_edited_since(const program::Class& type, Time time) const {
+    const program::Artifact& artifact = project_.program()[type.artifact()];
+    const FileTime compiled = compile_time_of(artifact, type.name());
+    if (compiled <= time) return false;
+    std::span<const Path> folders = project_.sources();
+    if (const workspace::Module* module = project_.described(type.module()))
+        folders = type.is_test() ? module->test_sources : module->sources;
+    const std::string path = type.source_path();
+    for (const Path& folder : folders) {
+        // Kotlin's folders can leave out the start of the package.
+        for (const Path& file : {folder / path, folder / "src/main/java" / path, folder / after_last(path, '/')}) {
+            if (is_file(file)) return time_of(file) > time && time_of(file) <= compiled;
+        }
+    }
+    // A jar is packed after the tests as a matter of course.
+    return times_are_genuine_ && is_folder(artifact.root.location());
+}
+
+std::string_view ReportAge::change_in(const program::Class& type) const {
+    if (changed_.contains(&type) || (pages_ != nullptr && pages_->has_other_version_of(type)))
+        return "its checksum differs";
+    const bool was_edited = !measured_.empty() && was_edited_since(type, measured_[type.module()]);
+    return was_edited ? "it was compiled after the report's run, and XML has no checksum to show it unchanged" : "";
+}
+
+}  // namespace fika::coverage
