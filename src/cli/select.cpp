@@ -36,6 +36,7 @@ public:
         }
         Session& session =
             session_.emplace(options_, Needs{.class_path = run_ ? ClassPathNeed::always : ClassPathNeed::none,
+                                             .coverage = false,
                                              .analyses_tests = true,
                                              .test_classes = tests_.classes});
         const TestInputs tests = find_tests(tests_, session.inputs());
@@ -46,9 +47,10 @@ public:
         const select::Scope scope = finish_reading(session, change);
 
         session.stages().begin("select tests");
-        const select::Selection selection =
+        select::Selection selection =
             select_tests(calls, scope, links, level_ == "method" ? select::Level::methods : select::Level::classes,
                          change.repository(), change.layout(), session.context());
+        widen_for_gaps(selection, session.program(), scope, session.gaps());
         session.stages().end(counted(selection.suite->classes.size(), "test class", "test classes"));
         if (selection.suite->classes.empty() && selection.suite->scenarios.empty()) {
             throw InputError(
@@ -56,8 +58,9 @@ public:
                 "Compile them (`mvn test-compile`, `gradle testClasses`), or name them with --test-classes");
         }
         if (!filter_.empty()) {
+            const std::string filter = filter_of(session, selection, change.layout().repository());
             session.finish({});
-            print(filter_of(targets_of(selection)));
+            print(filter);
             return ExitStatus::done;
         }
 
@@ -78,15 +81,23 @@ private:
         if (selection.tests().empty()) return {};
         session.stages().begin("run tests");
         const JvmSetup jvm(session, jvm_);
-        select::Run run = run_selection(selection, jvm.modules, session.context());
+        select::Run run = run_selection(selection, jvm.modules, test_tasks(session), session.gaps(), session.context());
         session.stages().end(counted(run.results.size(), "test"));
         return run;
     }
 
-    [[nodiscard]] std::string filter_of(const select::Targets& targets) const {
-        if (filter_ == "surefire") return report::surefire_filter(targets);
-        if (filter_ == "surefire-excludes") return report::surefire_excludes(targets);
-        return filter_ == "gradle" ? report::gradle_filter(targets) : report::console_filter(targets);
+    static workspace::TestTasks test_tasks(Session& session) {
+        return find_test_tasks(session.inputs().builds, select::release_of_jdk(session.program()), session.context());
+    }
+
+    [[nodiscard]] std::string filter_of(Session& session, const select::Selection& selection,
+                                        const Path& repository) const {
+        const select::Targets targets = targets_of(selection, session.program(), repository);
+        if (filter_ == "gradle") return report::gradle_filter(targets);
+        if (filter_ == "junit") return report::console_filter(targets);
+        const select::MavenTargets maven = maven_targets_of(targets, selection, session.program(), test_tasks(session));
+        return filter_ == "surefire" ? report::surefire_filter(targets, maven)
+                                     : report::surefire_excludes(targets, maven);
     }
 
     InputOptions options_;

@@ -104,6 +104,11 @@ def test_a_file_that_cannot_be_mapped_affects_each_module_that_compiles_it(check
     assert "solo solo.SharedTest" in all_selected(checkout.select())
 
 
+def test_a_file_that_cannot_be_decoded_affects_each_module_that_compiles_it(checkout):
+    checkout.commit().file("api/src/main/java/lend/Shared.java").write_bytes(SHARED.encode() + b" // \xff")
+    assert "solo solo.SharedTest" in all_selected(checkout.select(start="HEAD"))
+
+
 def test_a_scenario_depends_on_the_module_of_its_runner(checkout):
     selected = all_selected(checkout.change({"host/pom.xml": "<project/>"}).select())
     assert "api specs/host.feature:2" in selected

@@ -247,6 +247,15 @@ def test_a_run_with_a_failure_exits_with_1(till):
     assert "<\ufffd>" in failure.get("message") and "BankTest.java" in failure.text
 
 
+def test_a_scenario_that_nothing_can_run_is_refused(till):
+    for name in ("src/test/java/till/RunCucumberTest.java", "target/test-classes/till/RunCucumberTest.class"):
+        till.file(name).unlink()
+    write_files(till.project, {"specs/cash.feature": "Feature: F\nScenario: S\nWhen I pay with cash\n"})
+    assert (
+        "no class runs it" in till.change({"Bank.java": ("return card", "return null")}).fika("--run", status=2).stderr
+    )
+
+
 def test_a_run_of_nothing_starts_no_jvm(till):
     shutil.rmtree(till.commit().project / "target/test-classes/features")
     assert till.select("--run", start="HEAD")["run"]["passed"] == 0

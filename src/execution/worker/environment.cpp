@@ -30,8 +30,8 @@ void describe_probes(Writer& out, const Instrumented& instrumented) {
 
 std::vector<Path> ClassPath::all() const {
     std::vector<Path> paths = tests;
-    paths.insert(paths.end(), project.begin(), project.end());
-    paths.insert(paths.end(), dependencies.begin(), dependencies.end());
+    for (const auto* part : {&project, &other_tests, &dependencies})
+        paths.insert(paths.end(), part->begin(), part->end());
     return paths;
 }
 
@@ -45,7 +45,8 @@ Environment::Environment(const Runtime& runtime, ClassPath class_path, const Ins
     Writer header;
     header.count(instrumented.classes.size());
     for (const ClassBytes& type : instrumented.classes) header.text(type.name).count(type.bytes.size());
-    for (std::vector<Path>* part : {&class_path_.tests, &class_path_.project, &class_path_.dependencies}) {
+    for (std::vector<Path>* part :
+         {&class_path_.tests, &class_path_.project, &class_path_.other_tests, &class_path_.dependencies}) {
         header.count(part->size());
         for (Path& path : *part) {
             resolve_links(path);

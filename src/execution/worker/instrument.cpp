@@ -81,7 +81,7 @@ private:
             changed.push_back(type);
             plans.push_back(std::move(wanted));
         }
-        const Environment empty(runtime, {});
+        const Environment empty(runtime, ClassPath{});
         Worker worker(empty);
         std::vector<Rewritten> results = rewrite(worker, plans, plan_.guards);
         for (std::size_t at = 0; at < changed.size(); ++at) keep(*changed[at], std::move(results[at]));

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <fstream>
+#include <iomanip>
 
 #include <fmt/core.h>
 
@@ -67,9 +69,35 @@ void vary(process::Command& command, sandbox::Sandbox& sandbox, Variation variat
     sandbox.host_name = fmt::format("127.0.0.{}", 2 + number % 200);
 }
 
+/// One argument can be only so long. From Java 9 on, a file can hold it.
+std::vector<std::string> class_path_arguments(const std::string& class_path, const Path& scratch) {
+    constexpr std::size_t longest_argument = 120'000;
+    if (class_path.size() <= longest_argument) return {"-cp", class_path};
+    std::ofstream(scratch / "class-path") << "-cp " << std::quoted(class_path);
+    return {'@' + (scratch / "class-path").native()};
+}
+
+process::Command build_command(const Environment& environment, const Path& scratch) {
+    const BuildJvm& jvm = *environment.build_jvm();
+    const Settings& settings = environment.runtime().settings();
+    process::Command command{{settings.java_home / "bin/java"}, jvm.working_folder, jvm.variables};
+    command.argv.insert(command.argv.end(), jvm.arguments.begin(), jvm.arguments.end());
+    // Of two equal options the later counts, so only a heap that the user chose overrides the build's.
+    const bool is_chosen = settings.heap_megabytes != Settings().heap_megabytes;
+    command.argv.insert(is_chosen ? command.argv.end() : command.argv.begin() + 1,
+                        fmt::format("-Xmx{}m", settings.heap_megabytes));
+    std::string class_path;
+    for (const Path& element : jvm.class_path) class_path += element.native() + ':';
+    class_path += environment.runtime().worker_classes().native();
+    for (std::string& argument : class_path_arguments(class_path, scratch)) command.argv.push_back(std::move(argument));
+    command.argv.insert(command.argv.end(), {"fika.runtime.Main", environment.file()});
+    return command;
+}
+
 }  // namespace
 
 process::Command launch_command(const Environment& environment, const Path& scratch) {
+    if (environment.build_jvm()) return build_command(environment, scratch);
     const Runtime& runtime = environment.runtime();
     const Settings& settings = runtime.settings();
     const Path& working_folder = environment.class_path().working_folder;

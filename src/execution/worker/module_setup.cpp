@@ -40,9 +40,24 @@ std::vector<archive::ClassRoot> roots_of(const program::Program& view, program::
     return roots;
 }
 
+bool is_of_sibling(const program::Program& view, program::ArtifactId id, program::ModuleId own) {
+    return view[id].module != own && !view[view[id].module].folder.empty() && !view[own].folder.empty();
+}
+
+std::vector<archive::ClassRoot> sibling_test_roots_of(const program::Program& view, program::ModuleId own) {
+    std::vector<archive::ClassRoot> roots;
+    for (const program::ArtifactId id : view.class_path()) {
+        if (view[id].origin == program::Origin::test && is_of_sibling(view, id, own)) roots.push_back(view[id].root);
+    }
+    return roots;
+}
+
 /// The user may name tests that lie in no module's folder. They can be helpers for the tests of any module.
-std::vector<archive::ClassRoot> test_roots_of(const program::Program& view) {
-    std::vector<archive::ClassRoot> roots = roots_of(view, program::Origin::test);
+std::vector<archive::ClassRoot> test_roots_of(const program::Program& view, program::ModuleId own) {
+    std::vector<archive::ClassRoot> roots;
+    for (const program::ArtifactId id : view.class_path()) {
+        if (view[id].origin == program::Origin::test && !is_of_sibling(view, id, own)) roots.push_back(view[id].root);
+    }
     for (std::size_t at = 0; at < view.module_count(); ++at) {
         const program::Module& module = view[program::ModuleId(at)];
         for (const program::ArtifactId id : module.test_classes) {
@@ -70,10 +85,11 @@ ModuleSetup ModuleSetups::set_up(program::ModuleId module) const {
     const program::Program& view = program_.from_tests_of(module);
     require_jdk_that_runs(view, module, runtime_.settings().java_home);
     const Path& folder = view[module].folder;
-    ClassPath class_path{runtime_.paths_of(test_roots_of(view), limits_),
+    ClassPath class_path{runtime_.paths_of(test_roots_of(view, module), limits_),
                          runtime_.paths_of(roots_of(view, program::Origin::project), limits_),
                          runtime_.paths_of(roots_of(view, program::Origin::dependency), limits_),
-                         folder.empty() ? build_root_ : folder};
+                         folder.empty() ? build_root_ : folder,
+                         runtime_.paths_of(sibling_test_roots_of(view, module), limits_)};
     add_junit_jars(class_path, view, runtime_, build_root_.empty() ? Path(".") : build_root_, limits_);
     const Frameworks frameworks = frameworks_of(view);
     return {view, std::move(class_path), frameworks.junit4 && !frameworks.jupiter};

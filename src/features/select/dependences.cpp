@@ -2,6 +2,7 @@
 
 #include "fika/model/callgraph/callbacks.hpp"
 #include "fika/model/sourcemap/class_names.hpp"
+#include "libraries.hpp"
 
 namespace fika::select {
 
@@ -44,6 +45,13 @@ Dependences::Dependences(const callgraph::CallGraph& call_graph, const Scope& ch
         const program::Artifact& artifact = program[program::ArtifactId(at)];
         if (artifact.holds_project) artifacts.push_back(&artifact);
     }
+    if (!scope.changes.empty()) {
+        for (const ScanningClass& found : find_scanning_classes(program, context.workers)) {
+            if (found.leaves_class_path) traits_[found.type->id().index()].add(Trait::scans);
+            if (!found.leaves_class_path)
+                scanners.push_back({Graph::type(*found.type), Doubt::reflection, {{found.type}}});
+        }
+    }
     for (const Change& change : scope.changes) {
         const Node node = change_nodes.emplace_back(graph.add({.change = &change}));
         for (const Code code : change.touches) graph.link(graph.code(code), node, Via::change);
@@ -52,6 +60,9 @@ Dependences::Dependences(const callgraph::CallGraph& call_graph, const Scope& ch
     for (const Class* type : program.classes()) {
         for (const ClassNames::Named* used : traits(*type).uses)
             graph.link(Graph::type(*type), node_of(*used), Via::use, Level::classes);
+        for (const ClassNames::Named* copied : traits(*type).inlines) {
+            if (copied->type != type) graph.link(Graph::type(*type), node_of(*copied), Via::constant, Level::methods);
+        }
         if (traits(*type).has(Trait::lacks_class))
             unbounded.push_back({Graph::type(*type), Doubt::unknown_class, {{type}}});
         if (traits(*type).has(Trait::makes_loader)) loader_makers_.push_back(type);
@@ -98,12 +109,6 @@ bool Dependences::can_affect(std::string_view path, program::ModuleId user) cons
     return std::ranges::any_of(used_modules_[user], [&](program::ModuleId used) {
         return used == owner || (reaches_children && lies_in(program[used].folder, folder));
     });
-}
-
-const TestClass* Dependences::test_class(const Class& type) const {
-    const auto found =
-        std::ranges::lower_bound(suite.classes, type.id(), {}, [](const TestClass& test) { return test.type->id(); });
-    return found != suite.classes.end() && found->type == &type ? &*found : nullptr;
 }
 
 Node Dependences::node_of(const Change& change) const {

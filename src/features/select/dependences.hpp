@@ -15,6 +15,8 @@ struct DoubtSource {
     Doubt doubt;
     Entity subject;
     std::string path;  ///< Of a file that concerns all tests of the modules that see it.
+    /// If set, the doubt stands only if a library reads the resource that has this name on the class path.
+    std::string resource;
 };
 
 /// The dependence graph, with the inputs of the finders that build it and with their other results.
@@ -41,6 +43,7 @@ struct Dependences {
 
     std::vector<DoubtSource> module_wide;  ///< If one is affected, so may be any test that sees it.
     std::vector<DoubtSource> unbounded;    ///< A test that depends on one may depend on any class.
+    std::vector<DoubtSource> scanners;     ///< The same, for the classes on its class path.
     std::vector<DoubtSource> undefined;    ///< Scenarios with a step that no definition is known to match.
 
     std::vector<Node> handlers;  ///< Of HTTP requests.
@@ -57,7 +60,7 @@ struct Dependences {
     /// Whether it is a test class, or lies within one.
     [[nodiscard]] bool is_in_test(const program::Class& type) const;
     /// Null if it is no test class.
-    [[nodiscard]] const TestClass* test_class(const program::Class& type) const;
+    [[nodiscard]] const TestClass* test_class(const program::Class& type) const { return suite.find(type); }
     /// False for the main classes of a build, among which no test runner looks.
     [[nodiscard]] bool may_hold_tests(const program::Class& type) const {
         return type.is_test() || program[type.module()].folder.empty();
@@ -103,6 +106,8 @@ void link_declared(Dependences& deps, const Links& links);
 void link_reflection(Dependences& deps);
 void link_resources(Dependences& deps);
 void link_injection(Dependences& deps);
+void link_missing_libraries(Dependences& deps);
+void link_shared_state(Dependences& deps);
 
 /// The nodes of `pkg.Class`, `pkg.Class#member`, a feature or a scenario. None if there is no such entity.
 std::vector<Node> nodes_named(const Dependences& deps, std::string_view name, bool as_dependent);

@@ -32,6 +32,7 @@ void compare_texts(Diff::File& file, std::string before, std::string after) {
                        (!imports_matter || source::same_tokens(source::code_tokens(file.before->text),
                                                                source::code_tokens(file.after->text)));
     } else {
+        if (file.change.path().ends_with(".kt")) file.traceless_names = traceless_kotlin_names(before, after);
         file.other_text = std::move(before) + after;
     }
 }

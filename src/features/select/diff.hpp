@@ -16,7 +16,8 @@ struct Diff::File {
     std::unique_ptr<JavaFile> before;
     std::unique_ptr<JavaFile> after;
     std::vector<Edit> edits;
-    std::string other_text;  ///< Of a source file in another language.
+    std::string other_text;                    ///< Of a source file in another language.
+    std::vector<std::string> traceless_names;  ///< What that declares, or did, whose users need not name its class.
 
     std::string issue;
     std::map<std::string, std::string> issues;  ///< By `Declared::key`, where that need not be `issue`.
@@ -92,6 +93,9 @@ struct InlinedName {
 
 /// Sets `inlined_into`, by finding the names in the new revision's sources. Constants can be made of constants.
 void find_inlined_uses(std::vector<InlinedName> names, std::vector<Change>& changes, const SourceSearch& search);
+
+/// The constants and top-level declarations of a Kotlin file that its later revision lacks, or has in another form.
+std::vector<std::string> traceless_kotlin_names(std::string_view before, std::string_view after);
 
 /// The names of the constants that a class declares.
 std::vector<std::string> constants_of(const program::Class& type);

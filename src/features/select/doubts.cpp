@@ -1,4 +1,5 @@
 #include "impact.hpp"
+#include "libraries.hpp"
 
 namespace fika::select {
 namespace {
@@ -9,7 +10,10 @@ public:
         : deps_(deps), graph_(deps.graph), units_(units), impact_(impact), doubts_(units.size()) {}
 
     std::vector<std::optional<DoubtSource>> run() && {
-        doubt_by_files();
+        for (const DoubtSource& file : deps_.module_wide) {
+            if (file.resource.empty()) doubt_by_file(file);
+        }
+        if (has_open_units()) doubt_by_libraries();
         const bool changes_code = std::ranges::any_of(deps_.scope.changes, [&](const Change& change) {
             if (change.kind != Change::Kind::file) return change.owner == nullptr || !deps_.is_in_test(*change.owner);
             return change.role == Role::resource && !change.path.ends_with(".feature");
@@ -23,6 +27,7 @@ public:
         } else if (std::ranges::any_of(deps_.scope.changes, [](const Change& one) { return !one.type.empty(); })) {
             doubt_by_reflection(scanners());
         }
+        doubt_by_reflection(deps_.scanners, modules_that_see_a_change());
         return std::move(doubts_);
     }
 
@@ -43,22 +48,32 @@ private:
         return parts;
     }
 
-    void doubt_by_files() {
+    void doubt_by_file(const DoubtSource& file) {
+        if (!impact_.affects(file.node)) return;
+        std::map<program::ModuleId, bool> known;
+        const auto sees_it = [&](program::ModuleId module) {
+            const auto [answer, is_new] = known.try_emplace(module);
+            if (is_new) answer->second = deps_.can_affect(file.path, module);
+            return answer->second;
+        };
+        for (std::size_t at = 0; at < units_.size(); ++at) {
+            if (!is_open(at)) continue;
+            const Scenario* scenario = units_[at].test.scenario;
+            if (sees_it(units_[at].test.module()) ||
+                (scenario != nullptr && std::ranges::any_of(scenario->runners, sees_it, &program::Class::module)))
+                doubts_[at] = file;
+        }
+    }
+
+    /// It reads all libraries, so it asks only about the resources that are affected.
+    void doubt_by_libraries() {
+        std::vector<std::string_view> names;
         for (const DoubtSource& file : deps_.module_wide) {
-            if (!impact_.affects(file.node)) continue;
-            std::map<program::ModuleId, bool> known;
-            const auto sees_it = [&](program::ModuleId module) {
-                const auto [answer, is_new] = known.try_emplace(module);
-                if (is_new) answer->second = deps_.can_affect(file.path, module);
-                return answer->second;
-            };
-            for (std::size_t at = 0; at < units_.size(); ++at) {
-                if (!is_open(at)) continue;
-                const Scenario* scenario = units_[at].test.scenario;
-                if (sees_it(units_[at].test.module()) ||
-                    (scenario != nullptr && std::ranges::any_of(scenario->runners, sees_it, &program::Class::module)))
-                    doubts_[at] = file;
-            }
+            if (!file.resource.empty() && impact_.affects(file.node)) names.push_back(file.resource);
+        }
+        const std::set<std::string_view> read = read_by_libraries(names, deps_.program, deps_.context);
+        for (const DoubtSource& file : deps_.module_wide) {
+            if (read.contains(file.resource)) doubt_by_file(file);
         }
     }
 
@@ -98,8 +113,22 @@ private:
         return found;
     }
 
+    [[nodiscard]] std::set<program::ModuleId> modules_that_see_a_change() const {
+        std::set<program::ModuleId> modules;
+        for (std::size_t at = 0; at < deps_.program.module_count() && !deps_.scanners.empty(); ++at) {
+            const program::ModuleId module(at);
+            const auto is_seen = [&](const Change& change) {
+                return (change.kind != Change::Kind::file || change.role == Role::resource) &&
+                       (deps_.can_affect(change.path, module) || (change.module && deps_.uses(module, change.module)));
+            };
+            if (std::ranges::any_of(deps_.scope.changes, is_seen)) modules.insert(module);
+        }
+        return modules;
+    }
+
     /// Class level alone would doubt every test that uses a class in which one method reflects.
-    void doubt_by_reflection(const std::vector<DoubtSource>& unbounded) {
+    void doubt_by_reflection(const std::vector<DoubtSource>& unbounded,
+                             const std::optional<std::set<program::ModuleId>>& only_in = {}) {
         if (unbounded.empty()) return;
         std::vector<Node> seeds;
         seeds.reserve(unbounded.size());
@@ -108,6 +137,9 @@ private:
         const Dependents methods(graph_, Level::methods, seeds);
         for (std::size_t at = 0; at < units_.size(); ++at) {
             if (!is_open(at) || !classes.reaches(units_[at].node)) continue;
+            // A scenario may be run by another module than its own.
+            const Test& test = units_[at].test;
+            if (only_in && (test.type != nullptr ? !only_in->contains(test.module()) : only_in->empty())) continue;
             for (const Node part : parts_of(units_[at])) {
                 if (!doubts_[at] && methods.reaches(part))
                     doubts_[at] = *std::ranges::find(unbounded, methods.seed_of(part), &DoubtSource::node);

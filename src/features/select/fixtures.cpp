@@ -50,7 +50,12 @@ private:
     void link_test(const TestClass& test) {
         const Node node = node_of(test);
         deps_.link_instance(node, *test.type, Via::fixture);
-        if (!test.is_divisible) graph_.link(node, graph_.members(*test.type), Via::fixture);
+        if (!test.is_divisible) {
+            graph_.link(node, graph_.members(*test.type), Via::fixture);
+            // Its runner may run the classes inside it.
+            for (const ClassNames::Named& inner : deps_.names.starting_with(std::string(test.type->name()) + '$'))
+                graph_.link(node, deps_.node_of(inner), Via::fixture, Level::methods);
+        }
         if (test.enclosing != nullptr) graph_.link(node, node_of(*deps_.test_class(*test.enclosing)), Via::fixture);
 
         for (const Class* owner : lineage_of(deps_.program, *test.type)) {

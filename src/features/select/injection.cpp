@@ -14,6 +14,12 @@ bool is_heeded(const Annotation& annotation) {
     return !means(annotation.type, Meaning::inert_annotation) && !means(annotation.type, Meaning::own_injection);
 }
 
+/// CDI and Spring find these in a class that has no annotation itself.
+bool serves_container(const Method& method) {
+    const Annotations annotations = annotations_of(method);
+    return has_any(annotations, Meaning::observes) || has_any(annotations, Meaning::bean_factory);
+}
+
 class InjectionFinder {
 public:
     explicit InjectionFinder(Dependences& deps) : deps_(deps), graph_(deps.graph) {}
@@ -61,6 +67,8 @@ private:
             if (means(owner->name(), Meaning::repository)) return true;
             if (!owner->in_project()) return false;
             return std::ranges::any_of(annotations_of(*owner), is_heeded) ||
+                   (deps_.traits(*owner).has(Trait::annotated) &&
+                    std::ranges::any_of(owner->methods(), serves_container)) ||
                    std::ranges::any_of(owner->file().interfaces,
                                        [](auto name) { return means(name, Meaning::repository); });
         });

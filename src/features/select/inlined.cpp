@@ -49,6 +49,8 @@ private:
             const std::string_view package = before_last(changes_[inlined.change].type, '/');
             return {package.empty() ? std::string_view(inlined.name) : after_last(package, '/')};
         }
+        // Kotlin names a constant at the top of a file without its class.
+        if (!inlined.owner->source_path().ends_with(".java")) return {inlined.name};
         std::vector<std::string_view> names;
         for (const program::Class* type : search_.program.classes()) {
             if (search_.program.lineage(*type).includes(*inlined.owner))
@@ -77,7 +79,9 @@ private:
             std::vector<const InlinedName*> visible;
             for (std::size_t at = 0; at < names.size(); ++at) {
                 const auto is_named = [&](std::string_view qualifier) { return has_word(text, qualifier); };
-                if (has_word(text, names[at].name) && std::ranges::any_of(qualifiers[at], is_named))
+                // Other languages can know a class under an alias.
+                const bool may_use_alias = names[at].owner != nullptr && !files[file].path.ends_with(".java");
+                if (has_word(text, names[at].name) && (may_use_alias || std::ranges::any_of(qualifiers[at], is_named)))
                     visible.push_back(&names[at]);
             }
             if (visible.empty()) continue;

@@ -27,6 +27,16 @@ std::string git_path(const Path& path) {
     return text == "." || text.starts_with("..") || text.starts_with('/') ? "" : text;
 }
 
+std::vector<Path> scripts_above(const Path& module, const Layout& layout) {
+    std::vector<Path> scripts;
+    for (Path folder = module;; folder = folder.parent_path()) {
+        for (const std::string_view name : build_scripts) {
+            if (is_file(layout.repository() / folder / name)) scripts.push_back(folder / name);
+        }
+        if (git_path(folder).empty()) return scripts;
+    }
+}
+
 /// Adds the file of settings that a string may name, and the folder in which it looks for those.
 void add_settings_places(std::string_view text, std::vector<std::string_view>& places) {
     constexpr std::string_view too_wide[] = {".", "src", "src/main", "src/test"};
@@ -91,18 +101,24 @@ std::vector<std::string> loose_settings(const program::Program& program, const L
     return files;
 }
 
+std::vector<std::string> build_scripts_of(const program::Program& program, const Layout& layout) {
+    std::vector<std::string> scripts;
+    for (std::size_t at = 0; at < program.module_count(); ++at) {
+        for (const Path& script : scripts_above(working_folder(layout, program[program::ModuleId(at)]), layout))
+            scripts.push_back(script.lexically_normal());
+    }
+    sort_unique(scripts);
+    return scripts;
+}
+
 BuildInputs::BuildInputs(const program::Program& program, const Layout& layout, const Limit& limit) {
     for (std::size_t at = 0; at < program.module_count(); ++at) {
         const Path module = working_folder(layout, program[program::ModuleId(at)]);
-        // A path in a parent's script may start from the parent or from the module.
-        for (Path folder = module;; folder = folder.parent_path()) {
-            for (const std::string_view name : build_scripts) {
-                if (!is_file(layout.repository() / folder / name)) continue;
-                const Buffer script = read_file(layout.repository() / folder / name, limit);
-                for (const std::string_view path : paths_in_script(script.view()))
-                    paths_.insert(paths_.end(), {git_path(module / path), git_path(folder / path)});
-            }
-            if (git_path(folder).empty()) break;
+        for (const Path& file : scripts_above(module, layout)) {
+            const Buffer script = read_file(layout.repository() / file, limit);
+            // A path in a parent's script may start from the parent or from the module.
+            for (const std::string_view path : paths_in_script(script.view()))
+                paths_.insert(paths_.end(), {git_path(module / path), git_path(file.parent_path() / path)});
         }
     }
     sort_unique(paths_);

@@ -13,6 +13,9 @@ namespace fika::select {
 /// include. From the top of the repository, and sorted.
 std::vector<std::string> loose_settings(const program::Program& program, const Layout& layout, const Workers& workers);
 
+/// The POMs and Gradle scripts of the modules and of the folders above them, from the top of the repository.
+std::vector<std::string> build_scripts_of(const program::Program& program, const Layout& layout);
+
 /// The files and folders to which the build files of a project give a path, such as the input of a code generator.
 class BuildInputs {
 public:

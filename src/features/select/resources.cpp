@@ -31,6 +31,7 @@ struct Resource {
 
     ResourceContents names;
     std::vector<std::string> copies;  ///< The folders of classes, in the repository, into which a build has put it.
+    std::string copied_as;            ///< Its name there, if it changed.
     Node node;                        ///< None unless a change can reach it.
     bool is_named = false;            ///< Plainly, by code or another resource.
 };
@@ -56,6 +57,7 @@ public:
         for (const Resource& resource : resources_)
             deps_.evaluated.insert(resource.names.members.begin(), resource.names.members.end());
         add_nodes();
+        for (const std::string& script : build_scripts_of(deps_.program, deps_.layout)) link_script(script);
         if (!by_key_.empty()) link_code();
         for (Resource& resource : resources_) {
             if (resource.node) add_doubts(resource);
@@ -74,6 +76,7 @@ private:
                                              change.path});
             }
             if (change.kind != Change::Kind::file) continue;
+            add_other_compilers(change);
             if (change.role != Role::build) {
                 resources_.push_back({change.path, change.path, &change});
                 resources_.back().is_data = change.role == Role::resource || change.role == Role::unknown;
@@ -81,6 +84,35 @@ private:
             }
             deps_.module_wide.push_back({deps_.node_of(change), Doubt::build_file, {.change = &change}, change.path});
         }
+    }
+
+    /// A module can compile another's file without using that module.
+    void add_other_compilers(const Change& change) {
+        std::set<program::ModuleId> modules;
+        for (const Code code : change.touches) modules.insert(code.type->module());
+        for (const program::ModuleId module : modules) {
+            deps_.module_wide.push_back({deps_.node_of(change),
+                                         Doubt::unmapped_file,
+                                         {.change = &change},
+                                         deps_.program[module].folder / "src"});
+        }
+    }
+
+    /// A build can give its tests a listener, an agent or an implementation by name. A `main` class is only packed.
+    void link_script(const std::string& path) {
+        const Buffer script = read_file(deps_.layout.repository() / path, deps_.context.limits.source_size);
+        Node node;
+        deps_.names.for_each_word(script.view(), [&](std::string_view word) {
+            for (const ClassNames::Named* named : deps_.names.find(word)) {
+                const Class* type = named->type;
+                if (type == nullptr || contains(word, "/") || !contains(word, ".") || deps_.is_in_test(*type) ||
+                    std::ranges::count(type->methods(), "main", &program::Method::name) > 0)
+                    continue;
+                if (!node) node = graph_.add({.text = path});
+                graph_.link(node, deps_.node_of(*named), Via::reflection);
+            }
+        });
+        if (node) deps_.module_wide.push_back({node, Doubt::unnamed_resource, graph_.entity(node), path});
     }
 
     void list_artifact(const program::Artifact& artifact) {
@@ -105,6 +137,7 @@ private:
         for (std::size_t at = 0; at < resources_.size() && resources_[at].change != nullptr; ++at) {
             if (!ends_with_path(resources_[at].path, name)) continue;
             resources_[at].is_data = true;
+            if (name.size() > resources_[at].copied_as.size()) resources_[at].copied_as = name;
             const Path& folder = deps_.program[artifact.module].folder;
             const bool has_its_own = folder.empty() || is_file(folder / "src/main/resources" / name) ||
                                      is_file(folder / "src/test/resources" / name);
@@ -268,12 +301,37 @@ private:
                                          ? link_service(resource)
                                          : resource.is_named && !is_conventional(resource.path);
         const bool is_unknown = resource.change != nullptr && resource.change->role == Role::unknown;
-        if (!resource.is_data || deps_.fully_linked.contains(resource.change) || (is_read_by_code && !is_unknown))
-            return;
-        const Doubt doubt = is_unknown ? Doubt::unmapped_file : Doubt::unnamed_resource;
-        deps_.module_wide.push_back({resource.node, doubt, graph_.entity(resource.node), resource.location});
-        for (const std::string& copy : resource.copies)
-            deps_.module_wide.push_back({resource.node, doubt, graph_.entity(resource.node), copy});
+        if (!resource.is_data || deps_.fully_linked.contains(resource.change)) return;
+        DoubtSource doubt{resource.node, is_unknown ? Doubt::unmapped_file : Doubt::unnamed_resource,
+                          graph_.entity(resource.node), resource.location};
+        if (is_read_by_code && !is_unknown) {
+            doubt.resource = class_path_name(resource);
+            if (doubt.resource.empty() || link_own_class(resource, doubt.resource)) return;
+        }
+        deps_.module_wide.push_back(doubt);
+        for (const std::string& copy : resource.copies) {
+            doubt.path = copy;
+            deps_.module_wide.push_back(doubt);
+        }
+    }
+
+    /// Empty if it is not on the class path.
+    static std::string class_path_name(const Resource& resource) {
+        if (resource.entry != nullptr) return resource.path;
+        constexpr std::string_view folder = "/resources/";
+        const std::size_t at = resource.path.find(folder, resource.path.find("src/"));
+        return at == std::string::npos ? resource.copied_as : resource.path.substr(at + folder.size());
+    }
+
+    /// A library finds a file in one of the project's packages only by way of a class there, as with `Order.hbm.xml`.
+    /// False if it lies in none.
+    bool link_own_class(const Resource& resource, std::string_view name) {
+        const std::string package = std::string(before_last(name, '/')) + '/';
+        for (const ClassNames::Named* named :
+             deps_.names.find(name.substr(0, name.find_first_of("._-", name.rfind('/') + 1)))) {
+            if (named->type != nullptr) graph_.link(Graph::type(*named->type), resource.node, Via::resource);
+        }
+        return std::ranges::count(package, '/') > 1 && !deps_.names.starting_with(package).empty();
     }
 
     Dependences& deps_;

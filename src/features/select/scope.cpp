@@ -22,6 +22,8 @@ public:
         : search_(search), program_(search.program), layout_(layout), has_tests_(has_tests), changes_(changes) {}
 
     void add(const Diff::File& file) {
+        if (file.role == Role::unknown && ends_with_any(file.change.path(), source_extensions))
+            return add_unmapped(file, classes_named_after(file.change.path()), {});
         if (file.role != Role::source) return add_file(file, feeds_build(file) ? Role::unknown : file.role);
         if (!file.is_java()) return add_other_language(file);
         if (file.change.path().ends_with("package-info.java")) return add_package(file);
@@ -55,6 +57,16 @@ private:
     }
 
     void add_file(const Diff::File& file, Role role) { add_change(file, Change::Kind::file).role = role; }
+
+    /// For a file whose text cannot be read.
+    [[nodiscard]] std::vector<const Class*> classes_named_after(std::string_view path) const {
+        std::vector<const Class*> classes;
+        for (const Class* type : program_.classes()) {
+            if (after_last(type->source_path(), '/') == after_last(path, '/') && layout_.may_be_source_of(path, *type))
+                classes.push_back(type);
+        }
+        return classes;
+    }
 
     /// Code can be generated from a schema that lies among the documents, or outside the project.
     bool feeds_build(const Diff::File& file) {
@@ -119,12 +131,17 @@ private:
 
     void add_other_language(const Diff::File& file) {
         const std::vector<const Class*> classes = search_.classes.of(file.change.path(), file.other_text);
-        if (classes.empty() || contains(file.other_text, "typealias")) return add_unmapped(file, classes, {});
+        // The users of these keep no trace of them.
+        constexpr std::string_view of_scala[] = {"inline ", "macro ", "final val ", "type "};
+        if (classes.empty() || contains(file.other_text, "typealias") ||
+            (file.change.path().ends_with(".scala") && contains_any(file.other_text, of_scala)))
+            return add_unmapped(file, classes, {});
         for (const Class* type : classes) {
             add_class(file, *type);
             for (std::string& name : constants_of(*type))
                 inlined_.push_back({changes_.size() - 1, std::move(name), type});
         }
+        for (const std::string& name : file.traceless_names) inlined_.push_back({changes_.size() - 1, name, nullptr});
     }
 
     /// A package's annotations hold for all its classes.

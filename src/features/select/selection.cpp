@@ -122,6 +122,8 @@ Selection select_tests(const callgraph::CallGraph& calls, const Scope& scope, co
         link_reflection(deps);
         link_resources(deps);
         link_injection(deps);
+        link_missing_libraries(deps);
+        link_shared_state(deps);
     }
     deps.graph.seal();
 

@@ -3,16 +3,56 @@
 #include <algorithm>
 #include <map>
 
+#include "class_facts.hpp"
+#include "words.hpp"
+
 namespace fika::select {
 namespace {
 
-std::string_view top_level_name(const program::Class& type) { return type.name().substr(0, type.name().find('$')); }
+std::vector<Targets::Class> spared_by(const Targets& targets, const Suite& suite) {
+    std::map<std::string_view, const Targets::Class*> by_name;
+    for (const Targets::Class& target : targets.classes) by_name[target.type->name()] = &target;
+    std::vector<Targets::Class> spared;
+    for (const TestClass& test : suite.classes) {
+        const auto target = by_name.find(test.type->name());
+        const bool is_target = target != by_name.end();
+        if (is_target && !test.is_divisible) return {};
+        if ((is_target && target->second->methods.empty()) || targets.unaffected.contains(top_level_name(*test.type)))
+            continue;
+        Targets::Class& rest = spared.emplace_back(Targets::Class{test.type, test.methods});
+        if (!is_target) continue;
+        std::erase_if(rest.methods,
+                      [&](const program::Method* one) { return std::ranges::count(target->second->methods, one) > 0; });
+    }
+    return spared;
+}
+
+std::vector<Path> known_folders(const Selection& selection, const program::Program& program, const Path& repository) {
+    std::vector<Path> folders;
+    for (std::size_t at = 0; at < program.module_count(); ++at) {
+        if (selection.incomplete.contains(program::ModuleId(at))) continue;
+        const program::Module& module = program[program::ModuleId(at)];
+        for (const program::ArtifactId id : module.test_classes)
+            folders.push_back(resolved(program[id].root.container->location()).lexically_relative(repository));
+    }
+    return folders;
+}
 
 }  // namespace
 
-Targets targets_of(const Selection& selection) {
+bool is_plain_name(std::string_view name) {
+    return std::ranges::all_of(name, [](char byte) { return is_name_byte(byte) || byte == '/'; });
+}
+
+int release_of_jdk(const program::Program& program) {
+    constexpr int format_of_release_0 = 44;
+    const program::Class* object = program.find("java/lang/Object");
+    return object != nullptr ? object->file().major_version - format_of_release_0 : 0;
+}
+
+Targets targets_of(const Selection& selection, const program::Program& program, const Path& repository) {
     const Suite& suite = *selection.suite;
-    Targets targets;
+    Targets targets{.known_folders = known_folders(selection, program, repository)};
     std::set<std::string_view> listed;
     const auto add = [&](const program::Class* type, bool only_runs_scenarios = false) {
         if (listed.insert(type->name()).second) targets.classes.push_back({type, {}, only_runs_scenarios});
@@ -36,6 +76,7 @@ Targets targets_of(const Selection& selection) {
     }
     for (const TestClass& test : suite.classes) targets.unaffected.insert(top_level_name(*test.type));
     for (const Targets::Class& target : targets.classes) targets.unaffected.erase(top_level_name(*target.type));
+    targets.spared = spared_by(targets, suite);
     return targets;
 }
 

@@ -32,6 +32,17 @@ TestClass test_class_of(const program::Program& view, const Class& type) {
 
 }  // namespace
 
+const TestClass* Suite::find(const Class& type) const {
+    const auto found =
+        std::ranges::lower_bound(classes, type.id(), {}, [](const TestClass& test) { return test.type->id(); });
+    return found != classes.end() && found->type == &type ? &*found : nullptr;
+}
+
+const Class& Suite::entry_of(const Class& type) const {
+    const TestClass* test = find(type);
+    return test != nullptr && test->enclosing != nullptr ? entry_of(*test->enclosing) : type;
+}
+
 void find_test_classes(Dependences& deps) {
     const auto classes = deps.program.classes();
     std::vector<TestClass> found = deps.context.workers.map(classes.size(), [&](std::size_t at) {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "class_facts.hpp"
+#include "fika/input/classfile/source_map.hpp"
 #include "statements.hpp"
 
 namespace fika::select {
@@ -58,12 +59,20 @@ Traits traits_of(const program::Program& program, const program::Class& type, co
         if (contains(text, "/")) return add_library_traits(traits, text.substr(text[0] == 'L' ? 1 : 0));
         if (is_one_of(text, loading_names)) traits.add(Trait::loads_by_name);
         if (text == "defineClass") traits.add(Trait::makes_loader);
+        if (means(text, Meaning::scans_classes)) traits.add(Trait::scans);
         if (means(text, Meaning::bean_lookup)) traits.add(Trait::looks_up);
         if (means(text, Meaning::starts_container)) traits.add(Trait::starts_container);
         if (text.starts_with("Runtime") && text.ends_with("Annotations")) traits.add(Trait::annotated);
     });
     // Kotlin records there whose inline functions it copied.
-    if (const auto map = type.file().attributes.find(pool, "SourceDebugExtension")) add_words(*map);
+    const classfile::SourceMap map(type.file());
+    for (const classfile::SourceMap::File& file : map.files()) {
+        // It may name a lambda that has no class of its own.
+        std::vector<const ClassNames::Named*> named = names.find(file.class_name, type.artifact());
+        if (named.empty()) named = names.find(file.class_name.substr(0, file.class_name.find('$')), type.artifact());
+        traits.inlines.insert(traits.inlines.end(), named.begin(), named.end());
+    }
+    traits.uses.insert(traits.uses.end(), traits.inlines.begin(), traits.inlines.end());
     sort_unique(traits.uses);
     return traits;
 }

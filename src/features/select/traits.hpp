@@ -23,7 +23,8 @@ enum class Trait : std::uint8_t {
 };
 
 struct Traits {
-    std::vector<const ClassNames::Named*> uses;  ///< Every class of the project that it names in any way.
+    std::vector<const ClassNames::Named*> uses;     ///< Every class of the project that it names in any way.
+    std::vector<const ClassNames::Named*> inlines;  ///< Those among them whose code Kotlin copied into it.
     unsigned bits = 0;
 
     [[nodiscard]] bool has(Trait trait) const { return (bits >> static_cast<unsigned>(trait) & 1U) != 0; }

@@ -57,6 +57,9 @@ std::string doubt_text(const program::Program& program, const select::Disconnect
                                subject);
         case Doubt::unknown_request: return fmt::format("{} requests URLs that are not known", subject);
         case Doubt::undefined_step: return fmt::format("no definition is known to match its step \"{}\"", subject);
+        case Doubt::shared_state:
+            return fmt::format("{} changed, and sets a property or a default of the JVM, {}", subject, all);
+        case Doubt::incomplete: return fmt::format("the build is incomplete or out of date ({}), {}", subject, all);
         case Doubt::unconnected: break;
     }
     return "it uses none of the main code in a way that can be seen";
@@ -69,7 +72,7 @@ std::string_view word_for(select::Via via) {
 
 std::string_view word_for(select::Doubt doubt) {
     return nth_word(doubt, {"build-file", "unmapped-file", "unnamed-resource", "reflection", "unknown-class",
-                            "unknown-request", "undefined-step", "unconnected"});
+                            "unknown-request", "undefined-step", "unconnected", "shared-state", "incomplete-build"});
 }
 
 std::string_view word_for(select::Role role) {

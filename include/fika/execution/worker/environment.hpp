@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "fika/execution/worker/probes.hpp"
 #include "fika/execution/worker/runtime.hpp"
 
@@ -12,8 +14,17 @@ struct ClassPath {
     std::vector<Path> dependencies;
     /// Where the code runs, as a module's tests expect. Empty for a scratch folder. Confinement keeps it unchanged.
     Path working_folder;
+    std::vector<Path> other_tests;  ///< Those of other modules, which come between `project` and `dependencies`.
 
     [[nodiscard]] std::vector<Path> all() const;
+};
+
+/// A JVM as a build starts it for the user's own tests: with our variables, and all classes in the system's loader.
+struct BuildJvm {
+    std::vector<Path> class_path;
+    std::vector<std::string> arguments;
+    std::map<std::string, std::optional<std::string>> variables;  ///< To set, or to unset.
+    Path working_folder;
 };
 
 /// What becomes of a sequence's attempt to use the network, start a process, or change a file that is not temporary.
@@ -31,11 +42,16 @@ class Environment {
 public:
     Environment(const Runtime& runtime, ClassPath class_path, const Instrumented& instrumented = {},
                 SideEffects side_effects = SideEffects::unwatched, Variation variation = Variation::none);
+    /// It is never confined, and has no instrumented classes and no `Fresh` ones.
+    Environment(const Runtime& runtime, BuildJvm jvm) : Environment(runtime, ClassPath()) {
+        build_jvm_ = std::move(jvm);
+    }
 
     [[nodiscard]] const Runtime& runtime() const { return runtime_; }
     [[nodiscard]] const ClassPath& class_path() const { return class_path_; }
     [[nodiscard]] SideEffects side_effects() const { return side_effects_; }
     [[nodiscard]] Variation variation() const { return variation_; }
+    [[nodiscard]] const std::optional<BuildJvm>& build_jvm() const { return build_jvm_; }
     [[nodiscard]] Path file() const { return folder_.path() / "environment"; }
 
 private:
@@ -43,6 +59,7 @@ private:
     ClassPath class_path_;
     SideEffects side_effects_;
     Variation variation_;
+    std::optional<BuildJvm> build_jvm_;
     process::TemporaryFolder folder_;
 };
 

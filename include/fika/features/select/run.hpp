@@ -3,6 +3,7 @@
 #include "fika/execution/worker/module_setup.hpp"
 #include "fika/execution/worker/tests.hpp"
 #include "fika/features/select/selection.hpp"
+#include "fika/input/workspace/test_tasks.hpp"
 
 namespace fika::select {
 
@@ -22,9 +23,10 @@ struct Run {
     std::size_t skipped = 0;
 };
 
-/// Runs the tests of each module in a JVM of their own, on that module's class path and in its folder. Throws
-/// InputError if they cannot be started, or are interrupted.
-Run run_selection(const Selection& selection, const worker::ModuleSetups& setups, const Context& context);
+/// Runs the tests of each of the build's `tasks` in a JVM of their own, which is set up as the build would. Throws
+/// InputError if that cannot be done, if the classes are out of date, or if the run is interrupted.
+Run run_selection(const Selection& selection, const worker::ModuleSetups& setups, const workspace::TestTasks& tasks,
+                  const gaps::Gaps& gaps, const Context& context);
 
 /// `com.foo.BarTest$Nested`, as test runners name a class.
 std::string runner_name(const program::Class& type);

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <set>
 
 #include "fika/features/select/scope.hpp"
 #include "fika/features/select/suite.hpp"
 #include "fika/model/callgraph/call_graph.hpp"
+#include "fika/model/gaps/gaps.hpp"
 
 namespace fika::select {
 
@@ -57,7 +59,9 @@ enum class Doubt : std::uint8_t {
     unknown_class,  ///< It uses a class that cannot be read, or that one module has twice.
     unknown_request,
     undefined_step,
-    unconnected,  ///< It uses none of the project's main code in any way that can be seen.
+    unconnected,   ///< It uses none of the project's main code in any way that can be seen.
+    shared_state,  ///< A test that changed sets something that lasts for all tests in its JVM.
+    incomplete,    ///< The build is incomplete or out of date.
 };
 
 struct Disconnected {
@@ -81,7 +85,8 @@ struct Selection {
     std::unique_ptr<const Suite> suite;
     std::vector<Related> related;
     std::vector<Disconnected> disconnected;
-    std::vector<const Change*> unreached;  ///< Methods of the main code that no test can call.
+    std::vector<const Change*> unreached;    ///< Methods of the main code that no test can call.
+    std::set<program::ModuleId> incomplete;  ///< All their tests are selected, and they may have more than are known.
 
     /// The related and the disconnected. A class of which every test is selected stands once, as a whole.
     [[nodiscard]] std::vector<Test> tests() const;
@@ -92,5 +97,9 @@ struct Selection {
 /// does not see. Throws InputError for a link that names nothing.
 Selection select_tests(const callgraph::CallGraph& calls, const Scope& scope, const Links& links, Level level,
                        const vcs::Repository& repository, const Layout& layout, const Context& context);
+
+/// Adds the tests that a gap keeps from being shown to be unaffected. Throws InputError if a gap hides tests, which no
+/// selection can then name.
+void widen_for_gaps(Selection& selection, const program::Program& program, const Scope& scope, const gaps::Gaps& gaps);
 
 }  // namespace fika::select

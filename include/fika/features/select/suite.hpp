@@ -37,6 +37,11 @@ struct Suite {
     std::vector<TestClass> classes;  ///< By name, then by module.
     std::vector<Scenario> scenarios;
     std::vector<const program::Class*> runners;  ///< The classes through which builds run the scenarios.
+
+    /// Null if it is no test class.
+    [[nodiscard]] const TestClass* find(const program::Class& type) const;
+    /// The class through which a runner finds it: for a `@Nested` class the outermost, and otherwise itself.
+    [[nodiscard]] const program::Class& entry_of(const program::Class& type) const;
 };
 
 /// A class, one method of it, or a scenario.

@@ -31,7 +31,7 @@ public final class Environment {
     private static final Map<String, byte[]> NO_CLASSES = Collections.emptyMap();
 
     private final JvmState state;
-    /** The tests, the project and the dependencies. */
+    /** The tests, the project, the tests of other modules, and the dependencies. */
     private final List<ClassPathPart> parts;
 
     private EnvironmentLoader warmDependencies;
@@ -47,12 +47,14 @@ public final class Environment {
         parts = Arrays.asList(
                 new ClassPathPart(Origin.TEST, in.texts(), instrumented),
                 new ClassPathPart(Origin.PROJECT, in.texts(), instrumented),
+                new ClassPathPart(Origin.TEST, in.texts(), instrumented),
                 new ClassPathPart(Origin.DEPENDENCY, in.texts(), instrumented));
         Probes.prepare(in);
 
         List<String> paths = new ArrayList<>();
         for (File element : classPath()) paths.add(element.getPath());
-        System.setProperty("java.class.path", String.join(File.pathSeparator, paths));
+        // Without any, the classes are on the JVM's own class path.
+        if (!paths.isEmpty()) System.setProperty("java.class.path", String.join(File.pathSeparator, paths));
         state.keepProperties();
     }
 
@@ -77,9 +79,9 @@ public final class Environment {
             state.restore();
             if (fresh == Fresh.EVERYTHING) warmDependencies = null;
             if (fresh == Fresh.PROJECT && warmDependencies == null) {
-                warmDependencies = new EnvironmentLoader(parts.subList(2, 3), NO_CLASSES, null);
+                warmDependencies = new EnvironmentLoader(parts.subList(3, 4), NO_CLASSES, null);
             }
-            List<ClassPathPart> own = warmDependencies == null ? parts : parts.subList(0, 2);
+            List<ClassPathPart> own = warmDependencies == null ? parts : parts.subList(0, 3);
             current = new EnvironmentLoader(own, extra, warmDependencies);
             Probes.loader = current;
         }

@@ -1,0 +1,68 @@
+#include <map>
+#include <tuple>
+
+#include "fika/features/select/selection.hpp"
+#include "fika/support/base/error.hpp"
+#include "words.hpp"
+
+namespace fika::select {
+namespace {
+
+/// Whether there may be tests that have no class which can be read.
+bool hides_tests(const Gap& gap, const program::Program& program) {
+    if (gap.kind == Gap::Kind::unbuilt_module) return gap.in_tests || is_folder(Path(gap.location) / "src/test");
+    if (!gap.in_tests) return false;
+    const auto lacks = [&](const std::string& name) { return program.namesakes(name).empty(); };
+    return gap.kind == Gap::Kind::damaged_class ||
+           (gap.kind == Gap::Kind::stale_class && std::ranges::all_of(gap.classes, lacks));
+}
+
+/// A module whose class path is known only in part already sees every other, and the finders allow for its jars.
+bool is_allowed_for(const Gap& gap) { return gap.kind == Gap::Kind::partial_class_path; }
+
+void add_unselected(Selection& selection, const std::map<program::ModuleId, std::string>& reasons) {
+    std::set<std::tuple<const TestClass*, const program::Method*, const Scenario*>> selected;
+    std::set<const TestClass*> in_part;
+    for (const Test& test : selection.tests()) {
+        selected.emplace(test.type, test.method, test.scenario);
+        if (test.method != nullptr) in_part.insert(test.type);
+    }
+    const auto add = [&](const Test& test, program::ModuleId module) {
+        const auto reason = module ? reasons.find(module) : reasons.begin();
+        if (reason != reasons.end() && selected.emplace(test.type, test.method, test.scenario).second)
+            selection.disconnected.push_back({test, Doubt::incomplete, {.text = reason->second}});
+    };
+    for (const TestClass& type : selection.suite->classes) {
+        for (const program::Method* method : in_part.contains(&type) ? type.methods : decltype(type.methods){nullptr})
+            add({&type, method}, type.type->module());
+    }
+    for (const Scenario& scenario : selection.suite->scenarios) {
+        add({.scenario = &scenario}, scenario.module);
+        for (const program::Class* runner : scenario.runners) add({.scenario = &scenario}, runner->module());
+    }
+}
+
+}  // namespace
+
+void widen_for_gaps(Selection& selection, const program::Program& program, const Scope& scope, const gaps::Gaps& gaps) {
+    const auto is_inert = [](const Change& change) {
+        return change.role == Role::document || change.role == Role::outside;
+    };
+    if (std::ranges::all_of(scope.changes, is_inert)) return;
+    for (const Gap& gap : gaps.could_change(gaps::Claim::selection)) {
+        if (hides_tests(gap, program))
+            throw InputError(gap.location, gap.cause + ", so not all tests are known", gap.remedy);
+    }
+    std::map<program::ModuleId, std::string> reasons;
+    for (std::size_t at = 0; at < program.module_count(); ++at) {
+        const program::ModuleId module(at);
+        std::vector<Gap> own = gaps.could_change(gaps::Claim::selection, {&module, 1});
+        std::erase_if(own, is_allowed_for);
+        if (own.empty()) continue;
+        reasons[module] = gaps::portable_text(own.front());
+        selection.incomplete.insert(module);
+    }
+    add_unselected(selection, reasons);
+}
+
+}  // namespace fika::select

@@ -1,0 +1,129 @@
+"""`select` where a library finds a class or a resource by itself, and where the build's output has a gap."""
+
+import shutil
+
+import pytest
+from harness import cached_folder, files_below, javac, tool, write_files, write_jar
+from select_projects import POM, Checkout, build, disconnected, related
+
+LIBRARY = {
+    "Rule.java": """package acme; import java.lang.annotation.*;
+        @Retention(RetentionPolicy.RUNTIME) public @interface Rule {}""",
+    "Walk.java": """package acme.io; public class Walk { public static String[] in(java.net.URL folder) {
+        return new java.io.File(folder.getPath()).list(); } }""",
+    "Finder.java": """package acme; class Finder { static int count() throws Exception { int count = 0;
+        for (String name : acme.io.Walk.in(Finder.class.getResource("/shop")))
+            if (name.endsWith(".class"))
+                count += Class.forName("shop." + name.split("[.]")[0]).isAnnotationPresent(Rule.class) ? 1 : 0;
+        return count; } }""",
+    "Rules.java": "package acme; public class Rules { public static int count() throws Exception {"
+    " return Finder.count(); } }",
+    "Text.java": """package acme; public class Text { public static Object settings(String kind) {
+        Text.class.getResource("/mail/" + kind); return Text.class.getResource("/pool" + kind + ".properties"); } }""",
+}
+
+
+def a_test(name, body):
+    return f"package shop; public class {name} {{ @org.junit.Test public void works() throws Exception {{ {body} }} }}"
+
+
+MAIN = {
+    "Fee": "@acme.Rule public class Fee { int cents() { return 1; } }",
+    "Plain": "public class Plain {}",
+    "Cart": "public class Cart { static int rules() throws Exception { return acme.Rules.count(); } }",
+    "Label": 'public class Label { static Object text() { return acme.Text.settings(""); } }',
+    "Flags": "public class Flags { static int level; static void raise() { level = 1; } }",
+    "Files": """public class Files { static void read() { Files.class.getResource("/pool.properties");
+        Files.class.getResource("/mail/hello.txt"); Files.class.getResource("/prices.properties"); } }""",
+}
+TESTS = {
+    "CartTest": "Cart.rules();",
+    "LabelTest": "Label.text();",
+    "FilesTest": "Files.read();",
+    "RaiseTest": "Flags.raise();",
+    "LevelTest": "org.junit.Assert.assertEquals(0, Flags.level);",
+    "ZoneTest": 'new Plain(); System.setProperty("zone", "UTC");',
+}
+FILES = {
+    "pom.xml": POM.format("shop", "<properties><listener>shop.Clock</listener></properties>"),
+    ".gitignore": "target/",
+    "src/test/java/shop/Clock.java": "package shop; public class Clock { int hour() { return 1; } }",
+    **{f"src/main/resources/{name}": "a=1" for name in ("pool.properties", "mail/hello.txt", "prices.properties")},
+    **{f"src/main/java/shop/{name}.java": f"package shop; {text}" for name, text in MAIN.items()},
+    **{f"src/test/java/shop/{name}.java": a_test(name, body) for name, body in TESTS.items()},
+}
+FEE = {"Fee.java": ("return 1", "return 2")}
+
+
+@pytest.fixture
+def shop(tmp_path):
+    def make(folder):
+        write_files(folder / "acme", LIBRARY)
+        javac(folder / "acme", folder / "classes")
+        write_jar(folder / "acme.jar", files_below(folder / "classes"))
+
+    class_path = f"{cached_folder(LIBRARY, make)}/acme.jar:{tool('junit-console.jar')}"
+
+    def make_project(folder):
+        write_files(folder, FILES)
+        build(folder, classpath=class_path)
+
+    return Checkout.of(cached_folder((FILES, class_path), make_project), tmp_path)
+
+
+def selected(checkout):
+    document = checkout.select()
+    return related(document) | set(disconnected(document))
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        pytest.param(FEE, id="changed"),
+        pytest.param({"Fee.java": None}, id="added"),
+        pytest.param({"Fee.java": ("@acme.Rule ", "")}, id="annotated"),
+        pytest.param({"Plain.java": ("public", "@acme.Rule public")}, id="no longer annotated"),
+        pytest.param({"src/main/java/shop/Old.java": "package shop; @acme.Rule class Old {}"}, id="deleted"),
+    ],
+)
+def test_a_class_that_a_library_scans_for(shop, edits):
+    tests = selected(shop.change(edits))
+    assert "CartTest" in tests and "LabelTest" not in tests
+
+
+def test_a_library_that_is_not_at_hand_may_scan_for_its_annotation(shop):
+    shop.file("target/fika-classpath.txt").write_text(f"# unresolved: yes\n{tool('junit-console.jar')}")
+    tests = selected(shop.change(FEE))
+    assert "CartTest" in tests and "FilesTest" not in tests
+
+
+@pytest.mark.parametrize(
+    ("name", "is_read"), [("pool.properties", True), ("hello.txt", True), ("prices.properties", False)]
+)
+def test_a_resource_that_a_class_names_may_also_be_read_by_a_library(shop, name, is_read):
+    assert selected(shop.change({name: "a=2"})) == (set(TESTS) if is_read else {"FilesTest", "CartTest"})
+
+
+def test_a_class_that_only_the_pom_names(shop):
+    assert selected(shop.change({"Clock.java": ("return 1", "return 2")})) == set(TESTS)
+
+
+def test_a_changed_test_selects_those_that_share_its_state(shop):
+    tests = selected(shop.change({"RaiseTest.java": ("Flags.raise();", "")}))
+    assert "LevelTest" in tests and "LabelTest" not in tests
+    assert disconnected(shop.change({"ZoneTest.java": ("UTC", "CET")}).select())["LabelTest"] == "shared-state"
+
+
+def test_a_damaged_class_selects_all_and_a_damaged_test_is_refused(shop):
+    shop.change(FEE).file("target/classes/shop/Plain.class").write_bytes(b"damaged")
+    assert disconnected(shop.select())["LabelTest"] == "incomplete-build"
+    assert shop.select(start="HEAD")["disconnected"] == []
+    shop.file("target/test-classes/shop/LabelTest.class").write_bytes(b"damaged")
+    assert "not all tests are known" in shop.fika(status=2).stderr
+
+
+def test_a_module_whose_tests_are_not_built_is_refused(shop):
+    shutil.copytree(shop.file("./src"), shop.file("late/src"))
+    modules = "<modules><module>late</module></modules>"
+    write_files(shop.project, {"pom.xml": POM.format("shop", modules), "late/pom.xml": POM.format("late", "")})
+    assert "not all tests are known" in shop.change(FEE).fika(status=2).stderr
