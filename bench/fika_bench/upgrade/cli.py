@@ -29,6 +29,11 @@ def agreement(product: Product) -> Outcome:
         lost = {one["subject"] for one in breaks if one["kind"] == "supertype-removed"}
         unconfirmed = {name for name in lost if not findings[name] & {"SUPERCLASS_REMOVED", "INTERFACE_REMOVED"}}
         outcome.faults += [f"{bump}: japicmp has no lost supertype of {name}" for name in sorted(unconfirmed)]
+        # The listings of javap are searched for instructions, and not for signatures.
+        declared = [one for one in breaks if not one["certain"] and all(use["line"] is None for use in one["uses"])]
+        declared = [one for one in declared if "CLASS_REMOVED" in findings[one["subject"]]]
+        outcome.notes += [f"{bump}: only in signatures: {one['kind']} {one['subject']}" for one in declared]
+        breaks = [one for one in breaks if one not in declared]
         uses = [
             ((one["kind"], one["subject"].replace("$", ".")), use)
             for one in breaks
