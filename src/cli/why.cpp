@@ -36,15 +36,16 @@ public:
         const findings::Findings& findings = session.findings();
 
         session.stages().begin("follow dependencies");
-        reaches_ = reach_libraries(findings.graph, findings.sites, context, &findings.routes);
+        reaches_ = reach_libraries(findings.graph, findings.sites, context, &findings.routes, {}, &session.coverage());
         session.stages().end(counted(reaches_.size(), "class path"));
 
         session.stages().begin("answer");
         why::Suppliers suppliers(findings.program, session.rules().package_map, context.limits);
-        const why::Answers answers =
-            answer(queries, findings.program, reaches_, suppliers, context, !options_.classpath.empty());
+        why::Answers answers = answer(queries, findings.program, reaches_, suppliers, context);
         const report::Why why{findings, answers, suppliers};
         if (!openvex_.empty()) write_openvex(session, why);
+        // After the statements, each of which asks for the gaps that bear on it.
+        list_gaps(answers, session.gaps());
         const std::string text = options_.wants_json() ? why_json(why, context.diagnostics.sorted())
                                                        : why_text(why, style_for(stdout), options_.verbose);
         session.stages().end(counted(answers.results.size(), "method"));

@@ -247,7 +247,7 @@ def test_text_marks_uncertain_steps(project):
 def test_without_class_path_the_sites_still_answer(project):
     document = why("app.jar", "--jacoco", "jacoco.exec", "--method", "Kit.start", cwd=project)
     assert [result["evidence"] for result in document["results"]] == ["site-executed"]
-    assert document["blindSpots"][0] == {"kind": "no-class-path"}
+    assert [document["blindSpots"][0][key] for key in ["kind", "code"]] == ["no-class-path", "no-classpath"]
 
 
 def test_same_bytes_with_any_number_of_threads(project):
@@ -354,10 +354,10 @@ def test_no_path_without_blind_spots_is_not_affected(tmp_path):
     assert found["CVE-1"]["justification"] == "vulnerable_code_not_in_execute_path"
 
 
-def test_provider_that_the_jdk_loads_is_a_blind_spot(tmp_path):
+def test_provider_that_the_jdk_loads_has_a_path(tmp_path):
     inputs = split_program(PLAIN, tmp_path, {"META-INF/services/javax.script.ScriptEngineFactory": "lib.Lib"})
-    [spot] = why(*inputs, "--method", "Lib.unused", cwd=tmp_path)["blindSpots"]
-    assert (spot["kind"], spot["target"], spot["method"]) == ("jdk-service", "lib.Lib", "app.App.go()")
+    [result] = why(*inputs, "--method", "lib.Lib()", cwd=tmp_path)["results"]
+    assert (result["evidence"], result["path"][-1]["via"]) == ("reachable", "service")
 
 
 SIDE_DOORS = {
@@ -403,7 +403,7 @@ def test_what_the_jdk_runs_is_never_not_affected(side_doors, tmp_path, door, pla
         write_jar(tmp_path / jar, {name: data for name, data in side_doors.items() if name.startswith(prefix)})
     assert java("-cp", "app.jar:lib.jar", f"app.{place}{door}.Main", cwd=tmp_path) == "hit"
     found = statements("app.jar", "--classpath", "lib.jar", advisories="CVE-1 Flaw.hit", cwd=tmp_path, folder=tmp_path)
-    has_trace = place == "via" and door not in ["name", "getName"]
+    has_trace = place == "in" or door not in ["name", "getName"]
     assert found["CVE-1"]["status"] == ("affected" if has_trace else "under_investigation")
 
 

@@ -13,6 +13,7 @@ Condensation::Condensation(const DependencyGraph& graph)
     std::vector<std::pair<ComponentId, ComponentId>> calls;
     for (std::size_t index = 0; index < graph.size(); ++index) {
         const ComponentId caller = component_of_[NodeId(index)];
+        if (!caller) continue;  // No site leads there.
         for (const DependencyGraph::Arc& arc : graph.arcs_from(NodeId(index))) {
             if (component_of_[arc.callee] != caller) calls.emplace_back(component_of_[arc.callee], caller);
         }
@@ -67,7 +68,7 @@ std::vector<SiteId> Condensation::sites_leading_to(std::span<const NodeId> nodes
     std::vector<ComponentId> pending;
     std::vector<SiteId> sites;
     const auto visit = [&](ComponentId component) {
-        if (seen[component.index()]) return;
+        if (!component || seen[component.index()]) return;
         seen[component.index()] = true;
         if (component.index() < site_count_) {
             sites.emplace_back(component.index());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <functional>
 #include <span>
 
 #include "fika/evidence/reach/library_reach.hpp"
@@ -9,6 +10,7 @@ namespace fika::reach {
 
 /// What a trace is judged by. A longer one that is certain beats a short one that is not.
 struct Cost {
+    std::uint32_t idle = 0;  ///< The steps that did not run.
     std::uint32_t doubt = 0;
     std::uint32_t steps = 0;
 
@@ -16,14 +18,19 @@ struct Cost {
 };
 
 struct Start {
-    SiteId site;
-    Cost cost;  ///< Of the way to the site.
+    callgraph::NodeId node;  ///< A site's root, or an entry.
+    Cost cost;               ///< Of the way there.
 };
 
-/// The best trace from any of some sites to each node, by Dijkstra's algorithm.
+/// Whether the step is known not to have been taken.
+using IsIdle = std::function<bool(const callgraph::DependencyGraph::Arc&)>;
+
+/// The best trace from any of some starts to each node, by Dijkstra's algorithm.
 class TraceTree {
 public:
-    TraceTree(const callgraph::DependencyGraph& graph, std::span<const Start> starts);
+    enum class Idle : std::uint8_t { avoided, forbidden };
+
+    TraceTree(const callgraph::DependencyGraph& graph, std::span<const Start> starts, const IsIdle& is_idle, Idle idle);
 
     [[nodiscard]] bool contains(callgraph::NodeId method) const { return arrivals_[method] != nullptr; }
     [[nodiscard]] Trace trace_to(callgraph::NodeId method) const;

@@ -43,8 +43,8 @@ using ResultKey = std::pair<MemberRef, program::ArtifactId>;
 
 ResultKey key_of(const Result& result) { return {result.method, result.artifact()}; }
 
-std::tuple<int, std::size_t> rank_of(const Result& result) {
-    return {-static_cast<int>(result.evidence), result.trace.hops.size()};
+std::tuple<int, bool, std::size_t> rank_of(const Result& result) {
+    return {-static_cast<int>(result.evidence), !result.trace.site, result.trace.hops.size()};
 }
 
 /// Joins what two class paths say of one method.
@@ -264,7 +264,8 @@ private:
                      .scope = Scope::test});
             } else {
                 add({method->ref(), method->owner, false, reaches_[view].evidence(*method),
-                     reaches_[view].shortest_trace(*method), reaches_[view].class_path().modules});
+                     reaches_[view].shortest_trace(*method), reaches_[view].class_path().modules, Scope::unknown,
+                     reaches_[view].ran(*method)});
             }
         }
         for (const MissingCall* call : found.missing) add(result_for(*call));
@@ -275,7 +276,10 @@ private:
     [[nodiscard]] Result result_for(const MissingCall& call) const {
         const LibraryReach& from = reaches_[call.view];
         const bool is_site = call.site != nullptr;
-        const bool covered = is_site ? call.site->is_covered : from.evidence(*call.caller) >= Evidence::site_executed;
+        // A library's probes would tell of the class if it had been there.
+        const bool covered = is_site ? call.site->is_covered
+                                     : from.evidence(*call.caller) >= Evidence::site_executed &&
+                                           from.ran(*call.caller) == coverage::Ran::unknown;
         reach::Trace trace = is_site ? reach::Trace{call.site->id, {}} : from.shortest_trace(*call.caller);
         if (!is_site) trace.hops.back().leaves_at = call.offset;
         const Evidence evidence = covered ? Evidence::site_executed : Evidence::reachable;
@@ -320,9 +324,9 @@ private:
 }  // namespace
 
 Answers answer(std::span<const Query> queries, const program::Program& program, std::span<const LibraryReach> reaches,
-               Suppliers& suppliers, const Context& context, bool class_path_was_given) {
+               Suppliers& suppliers, const Context& context) {
     Answers answers = Inquiry(program, reaches, suppliers, context).run(queries);
-    answers.blind_spots = merge_blind_spots(program, reaches, class_path_was_given);
+    answers.blind_spots = merge_blind_spots(program, reaches);
     return answers;
 }
 

@@ -1,1 +1,1 @@
-fika_module(callgraph USES dataflow program)
+fika_module(callgraph USES dataflow frameworks program)

@@ -1,9 +1,13 @@
 #include "fika/model/callgraph/dependency_graph.hpp"
 
+#include "configuration.hpp"
+#include "deserialisation.hpp"
 #include "fika/input/classfile/descriptor.hpp"
 #include "implicit_entries.hpp"
 #include "jdk_services.hpp"
+#include "named_types.hpp"
 #include "open_world.hpp"
+#include "project_callers.hpp"
 #include "reflection_inference.hpp"
 
 namespace fika::callgraph {
@@ -15,11 +19,16 @@ using program::Method;
 /// What is certain comes first, so that an edge is marked as an assumption only if nothing better explains it.
 class DependencyGraphBuilder {
 public:
-    DependencyGraphBuilder(const program::Program& view, std::span<const Class* const> classes,
-                           std::span<const Root> roots, const Context& context)
-        : program_(view), classes_(classes), roots_(roots), workers_(context.workers), services_(view, context) {}
+    DependencyGraphBuilder(const ClassPath& class_path, std::span<const Root> roots, const Context& context)
+        : class_path_(class_path),
+          program_(*class_path.view),
+          classes_(class_path.classes),
+          roots_(roots),
+          workers_(context.workers),
+          services_(program_, context),
+          resources_(class_path, context) {}
 
-    FollowedDependencies run(const CallGraph& project) {
+    FollowedDependencies run(const CallGraph& project, const Observer& observe) {
         add_project_classes();
         add_project_code();
         for (const UnresolvedReflection& call : project.unresolved_reflection()) {
@@ -38,13 +47,46 @@ public:
             inference_.apply();
         });
 
+        rta_.assume(EdgeKind::container);
+        add_entries();
+        follow_entries();
+
+        rta_.assume(EdgeKind::observed);
+        add_observed(observe(result_));
+        follow_entries();
+
+        if (configuration_.has_unreadable_file()) spots_.push_back({BlindSpot::Kind::unreadable});
         std::ranges::copy(implicit_entries_.unexplored(graph_), std::back_inserter(spots_));
         rta_.finish();
         graph_.seal();
         return std::move(result_);
     }
 
+    DependencyGraph run(const TestCode& tests) {
+        may_have_run_ = tests.may_have_run;
+        for (const Class* type : tests.objects) rta_.add_receiver(*type);
+        for (const Method* method : tests.methods) add_test(*method);
+        follow_calls();
+        if (tests.with_guesses) follow_entries();
+        return std::move(graph_);
+    }
+
 private:
+    /// A test's library makes its objects by reflection, and initialises the classes that it is told to mock.
+    void add_test(const Method& method) {
+        const DependencyEdge from = graph_.enter({});
+        graph_.connect(from, method);
+        if (method.info->is_constructor()) rta_.create(from, *method.owner);
+        if (!method.owner->is_test()) return;
+        std::vector<const Class*> named;
+        for (const Mention& mention : summarise(program_, method).mentions) named.push_back(mention.type);
+        add_types_in(program_, method.descriptor(), named);
+        for (const classfile::FieldInfo& field : method.owner->file().fields) {
+            if (method.info->is_constructor()) add_types_in(program_, field.descriptor, named);
+        }
+        for (const Class* type : named) rta_.initialise(from, *type);
+    }
+
     /// Any class of the project can have objects, since its callers can make them.
     void add_project_classes() {
         for (const Class* type : classes_) {
@@ -57,41 +99,80 @@ private:
             if (!extends_dependency) continue;
             rta_.add_receiver(*type);
             subclasses_[topmost].push_back(type);
-            // Where only interfaces are a dependency's, no constructor's site leads to the callbacks.
-            for (const Method& method : type->methods()) {
-                if (method.info->is_constructor()) implicit_entries_.note_object(method, 0, *type);
-            }
         }
     }
 
     /// What the project's code does besides the roots.
     void add_project_code() {
-        std::vector<const Method*> methods;
         for (const Class* type : classes_) {
-            for (const Method& method : type->methods()) methods.push_back(&method);
+            for (const Method& method : type->methods()) own_code_.emplace_back(&method, MethodSummary());
         }
-        const auto summaries = workers_.map(methods.size(), [&](std::size_t at) {
-            MethodSummary all = summarise(program_, *methods[at]);
-            std::erase_if(all.blind_spots,
-                          [](const BlindSpot& one) { return one.kind != BlindSpot::Kind::reflection; });
-            return MethodSummary{.lambdas = std::move(all.lambdas),
-                                 .handed_out = std::move(all.handed_out),
-                                 .blind_spots = std::move(all.blind_spots),
-                                 .provider_loads = std::move(all.provider_loads)};
-        });
-        for (std::size_t at = 0; at < methods.size(); ++at) add_project_method(*methods[at], summaries[at]);
+        workers_.for_each(own_code_.size(),
+                          [&](std::size_t at) { own_code_[at].second = summarise(program_, *own_code_[at].first); });
+        for (const auto& [method, summary] : own_code_) {
+            for (const Lambda& lambda : summary.lambdas) rta_.add_receiver(*lambda.type);
+            std::ranges::copy_if(summary.blind_spots, std::back_inserter(spots_),
+                                 [](const BlindSpot& one) { return one.kind == BlindSpot::Kind::reflection; });
+        }
     }
 
-    void add_project_method(const Method& method, const MethodSummary& summary) {
+    void add_entries() {
+        managed_.start_components(workers_);
+        configuration_.read_unasked();
+        ProjectCallers(class_path_, graph_, rta_, open_world_).enter(handed_in_);
+        for (const auto& [method, summary] : std::exchange(own_code_, {})) add_entries_in(*method, summary);
+    }
+
+    /// The ways in which an instruction of the project runs a dependency without being a site.
+    void add_entries_in(const Method& method, const MethodSummary& summary) {
         for (const Lambda& lambda : summary.lambdas) {
-            rta_.add_receiver(*lambda.type);
-            implicit_entries_.note_object(method, lambda.offset, *lambda.type);
+            const DependencyEdge from = graph_.leave(method, lambda.offset, EdgeKind::inherited);
+            for (const Method* initialiser : initialisers_of_object(program_, *lambda.type))
+                rta_.call(from, *initialiser);
+            rta_.create(from, *lambda.type);
         }
-        for (const Mention& mention : summary.handed_out) implicit_entries_.note(method, mention);
-        std::ranges::copy(summary.blind_spots, std::back_inserter(spots_));
+        for (const Mention& mention : summary.handed_out)
+            managed_.start(graph_.leave(method, mention.offset, EdgeKind::guess), *mention.type);
         for (const auto& [offset, loader] : summary.provider_loads) {
             for (const Class* provider : providers_loaded_by(loader, program_, services_, rta_))
-                spots_.push_back({BlindSpot::Kind::jdk_service, &method, offset, {provider->name()}});
+                managed_.start(graph_.leave(method, offset, EdgeKind::service), *provider);
+        }
+        for (const auto& [offset, text] : summary.paths) managed_.scan(text);
+        configuration_.note(method, summary);
+        deserialisation_.note(method, summary);
+    }
+
+    void follow_entries() {
+        const auto apply = [&] {
+            open_world_.follow_fields();
+            inference_.apply();
+            configuration_.apply();
+            deserialisation_.apply();
+            managed_.apply(inference_.has_unresolved_reflection());
+        };
+        repeat(apply);
+        // What a container passes to a method is of a class that it makes, unless its code is not in sight.
+        for (auto entered = managed_.take_entered(); !entered.empty(); entered = managed_.take_entered()) {
+            for (const Method* method : entered) admit_unmade_parameters(*method);
+            repeat(apply);
+        }
+    }
+
+    void admit_unmade_parameters(const Method& method) {
+        std::vector<const Class*> parameters;
+        add_types_in(program_, method.descriptor().substr(0, method.descriptor().find(')')), parameters);
+        for (const Class* type : parameters) {
+            if (!rta_.has_receiver_below(*type)) open_world_.admit(*type);
+        }
+    }
+
+    /// What such a method calls can run too, whether or not it did.
+    void add_observed(std::span<const Method* const> methods) {
+        for (const Method* method : methods) {
+            const DependencyEdge from = graph_.enter({EdgeKind::observed});
+            rta_.call(from, *method);
+            if (method->info->is_constructor() && !method->owner->access().is_abstract())
+                rta_.create(from, *method->owner);
         }
     }
 
@@ -110,7 +191,9 @@ private:
             workers_.map(classes_.size(), [&](std::size_t at) { return handed_in_types(program_, *classes_[at]); });
         for (const auto& types : handed_in) {
             for (const Class* type : types) open_world_.admit(*type);
+            handed_in_.insert(types.begin(), types.end());
         }
+        result_.takes_any_object = handed_in_.contains(program_.find("java/lang/Object"));
         follow_calls();
         // The project calls a method on an object that nothing in sight makes, so it comes from somewhere else.
         for_each_root_call([&](const DependencyEdge&, const Action& action) {
@@ -143,6 +226,7 @@ private:
 
     void follow_calls() {
         rta_.follow([&](const Method& method, MethodSummary& summary) {
+            if (may_have_run_ && !may_have_run_(method)) return;
             if (summary.uses_reflection) add_reflection(method, summary);
             add_providers(method, summary);
             add_method(method, summary);
@@ -167,6 +251,9 @@ private:
         for (const Action& action : summary.actions) rta_.perform(node, action);
         inference_.note(node, method, summary);
         open_world_.note(node, summary);
+        managed_.note(method, summary);
+        configuration_.note(method, summary);
+        deserialisation_.note(method, summary);
         std::ranges::copy(summary.blind_spots, std::back_inserter(spots_));
     }
 
@@ -199,11 +286,13 @@ private:
         inference_.note(call);
     }
 
+    const ClassPath& class_path_;
     const program::Program& program_;
     std::span<const Class* const> classes_;
     std::span<const Root> roots_;
     const Workers& workers_;
     Services services_;
+    Resources resources_;
 
     FollowedDependencies result_{DependencyGraph(roots_.size())};
     DependencyGraph& graph_ = result_.graph;
@@ -212,7 +301,13 @@ private:
     ReflectionInference inference_{program_, graph_, rta_, services_};
     OpenWorld open_world_{program_, graph_, rta_};
     ImplicitEntries implicit_entries_{program_};
+    ManagedClasses managed_{class_path_, resources_.is_deployed(), graph_, rta_};
+    Configuration configuration_{program_, resources_, graph_, managed_};
+    Deserialisation deserialisation_{class_path_, graph_, rta_, managed_};
 
+    std::vector<std::pair<const Method*, MethodSummary>> own_code_;
+    HashSet<const Class*> handed_in_;
+    std::function<bool(const Method&)> may_have_run_;  ///< Only for tests.
     /// For a project class that directly extends a dependency's, itself and its subclasses.
     HashMap<const Class*, std::vector<const Class*>> subclasses_;
     HashMap<const Class*, const Reflection*> reflection_;
@@ -220,10 +315,14 @@ private:
 
 }  // namespace
 
-FollowedDependencies follow_dependencies(const CallGraph& project, const program::Program& view,
-                                         std::span<const Class* const> classes, std::span<const Root> roots,
-                                         const Context& context) {
-    return DependencyGraphBuilder(view, classes, roots, context).run(project);
+FollowedDependencies follow_dependencies(const CallGraph& project, const ClassPath& class_path,
+                                         std::span<const Root> roots, const Observer& observe, const Context& context) {
+    return DependencyGraphBuilder(class_path, roots, context).run(project, observe);
+}
+
+DependencyGraph follow_tests(const TestCode& tests, const Context& context) {
+    const ClassPath class_path{tests.view};
+    return DependencyGraphBuilder(class_path, {}, context).run(tests);
 }
 
 }  // namespace fika::callgraph

@@ -6,28 +6,19 @@
 
 namespace fika::callgraph {
 
-void ImplicitEntries::note_object(const program::Method& method, classfile::Offset offset, const program::Class& type) {
-    add({&method, offset, &type, Use::object});
-}
-
 void ImplicitEntries::note(const program::Method& method, const Mention& handed_out) {
     if (handed_out.type == method.owner) return;  // A class names itself for its logger or its assertions.
-    add({&method, handed_out.offset, handed_out.type,
-         handed_out.kind == Mention::Kind::name ? Use::name : Use::literal});
+    if (!std::exchange(seen_[handed_out.type].at(handed_out.kind == Mention::Kind::name ? 0 : 1), true))
+        mentions_.emplace_back(&method, handed_out);
 }
 
-void ImplicitEntries::add(const Entry& entry) {
-    if (!std::exchange(seen_[entry.type].at(static_cast<std::size_t>(entry.use)), true)) entries_.push_back(entry);
-}
-
-std::vector<const program::Method*> ImplicitEntries::methods_behind(const Entry& entry) const {
-    const program::Class& type = *entry.type;
-    std::vector<const program::Method*> methods =
-        entry.use == Use::object ? initialisers_of_object(program_, type) : initialisers_of(program_, type);
-    const program::Method* constructor =
-        entry.use == Use::name && !type.access().is_abstract() ? type.find_method({"<init>", "()V"}) : nullptr;
+std::vector<const program::Method*> ImplicitEntries::methods_behind(const Mention& mention) const {
+    const program::Class& type = *mention.type;
+    std::vector<const program::Method*> methods = initialisers_of(program_, type);
+    const bool may_be_made = mention.kind == Mention::Kind::name && !type.access().is_abstract();
+    const program::Method* constructor = may_be_made ? type.find_method({"<init>", "()V"}) : nullptr;
     if (constructor != nullptr) methods.push_back(constructor);
-    if (constructor != nullptr || entry.use == Use::object || type.access().is_enum()) {
+    if (constructor != nullptr || type.access().is_enum()) {
         for (const program::Method* callback : dependency_callbacks(program_, type)) methods.push_back(callback);
     }
     return methods;
@@ -36,10 +27,10 @@ std::vector<const program::Method*> ImplicitEntries::methods_behind(const Entry&
 std::vector<BlindSpot> ImplicitEntries::unexplored(const DependencyGraph& graph) const {
     std::vector<BlindSpot> spots;
     HashSet<const program::Method*> listed;
-    for (const Entry& entry : entries_) {
-        for (const program::Method* target : methods_behind(entry)) {
+    for (const auto& [method, mention] : mentions_) {
+        for (const program::Method* target : methods_behind(mention)) {
             if (!graph.find(*target) && listed.insert(target).second)
-                spots.push_back({BlindSpot::Kind::jdk_entry, entry.method, entry.offset, target->ref()});
+                spots.push_back({BlindSpot::Kind::jdk_entry, method, mention.offset, target->ref()});
         }
     }
     return spots;

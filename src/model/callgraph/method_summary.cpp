@@ -1,6 +1,7 @@
 #include "fika/model/callgraph/method_summary.hpp"
 
 #include "fika/input/classfile/descriptor.hpp"
+#include "fika/model/frameworks/names.hpp"
 #include "fika/model/program/resolution.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
@@ -24,6 +25,13 @@ bool deserialises(const MemberRef& method) {
     return (method.owner == "java/io/ObjectInputStream" || method.owner == "java/io/ObjectInput" ||
             method.owner == "java/beans/XMLDecoder") &&
            (method.name == "readObject" || method.name == "readUnshared");
+}
+
+bool binds_data(const MemberRef& method) {
+    const bool returns_object = method.descriptor.ends_with(';');
+    return returns_object && !method.descriptor.ends_with(")Ljava/lang/String;") &&
+           frameworks::means(std::string(method.owner).append("/").append(method.name),
+                             frameworks::Meaning::binds_data);
 }
 
 class MethodScanner {
@@ -55,12 +63,18 @@ private:
         if (named.owner.starts_with("java/")) {
             summary_.uses_reflection = summary_.uses_reflection || is_reflective(named);
             if (named.owner == "java/lang/Class") note_use_of_constant(named.name);
-            if (deserialises(named))
-                summary_.blind_spots.push_back({BlindSpot::Kind::reflection, &method_, instruction.offset, named});
+            if (deserialises(named)) note_deserialisation(instruction, named);
+        } else if (is_method_call(instruction.opcode) && !summary_.reads_document) {
+            summary_.reads_document = binds_data(named);
         }
         if (loads_providers(named)) summary_.provider_loads.emplace_back(instruction.offset, named);
         if (instruction.opcode == Opcode::invokedynamic) note_lambda(instruction);
         summary_.add(program_, method_, instruction.offset, reference.operation, reference.means, named);
+    }
+
+    void note_deserialisation(const Instruction& instruction, const MemberRef& named) {
+        summary_.blind_spots.push_back({BlindSpot::Kind::reflection, &method_, instruction.offset, named});
+        (binds_data(named) ? summary_.reads_document : summary_.reads_stream) = true;
     }
 
     void note_lambda(const Instruction& instruction) {
@@ -93,6 +107,8 @@ private:
             // What follows a slash may be the name of a service file.
             const std::string_view text = after_last(pool_.string(index), '/');
             if (contains(text, " ")) return;
+            if (pool_.string(index).find_first_of("./") != std::string_view::npos)
+                summary_.paths.emplace_back(instruction.offset, pool_.string(index));
             if (contains(text, ".")) {
                 mention(instruction, Mention::Kind::name, replaced(text, '.', '/'));
             } else {

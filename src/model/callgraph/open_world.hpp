@@ -11,6 +11,7 @@ public:
     OpenWorld(const program::Program& view, DependencyGraph& graph, RapidTypeAnalysis& rta)
         : program_(view), graph_(graph), rta_(rta) {}
 
+    /// Only a dependency's type counts.
     void admit(const program::Class& type);
     /// If objects of `type` are handed in, `from` passes one on, so that its callbacks may run.
     void pass_on(const DependencyEdge& from, const program::Class& type);
@@ -29,8 +30,8 @@ private:
     std::vector<std::pair<NodeId, FieldRead>> reads_;
 };
 
-/// The dependency types whose objects the callers of `type`, a class of the project, can give it: as arguments, as
-/// the results of methods that they implement, or by setting or injecting a field.
+/// The types whose objects the callers of `type`, a class of the project, can give it: as arguments, as the
+/// results of methods that they implement, or by setting or injecting a field.
 std::vector<const program::Class*> handed_in_types(const program::Program& program, const program::Class& type);
 
 }  // namespace fika::callgraph

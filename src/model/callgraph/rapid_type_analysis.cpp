@@ -121,6 +121,7 @@ void RapidTypeAnalysis::create(const DependencyEdge& from, const Class& type) {
     NodeId& group = callback_groups_[&type];
     if (!group) {
         group = graph_.add_group();
+        created_.emplace_back(&type, group);
         for (const Method* callback : dependency_callbacks(program_, type))
             graph_.connect({group, {}, EdgeKind::callback}, *callback);
     }

@@ -84,11 +84,19 @@ NodeId ReflectionInference::group_that_invokes(std::string_view name) {
 }
 
 NodeId ReflectionInference::group_that_creates(const Class& type) {
-    NodeId& group = class_groups_[&type];
-    if (group) return group;
-    group = graph_.add_group();
+    if (const NodeId* known = lookup(class_groups_, &type)) return *known;
+    const NodeId group = class_groups_[&type] = graph_.add_group();
     rta_.initialise({group}, type);
-    if (type.access().is_abstract()) return group;
+    if (type.access().is_abstract()) {
+        // A processor names the class that it writes after the type: `MapperImpl`, `Log_$logger`.
+        for (const Class* subtype : rta_.concrete_subtypes(type)) {
+            const std::string_view suffix =
+                subtype->name().substr(std::min(type.name().size(), subtype->name().size()));
+            if (subtype->name().starts_with(type.name()) && (suffix == "Impl" || suffix.starts_with('_')))
+                graph_.connect({group}, group_that_creates(*subtype));
+        }
+        return group;
+    }
     rta_.create({group}, type);
     index_methods_by_name(type);
     for (const Method& method : type.methods()) {

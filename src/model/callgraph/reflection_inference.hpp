@@ -16,6 +16,8 @@ public:
     void note(const UnresolvedReflection& call);
     void note(NodeId node, const program::Method& method, const MethodSummary& summary);
 
+    [[nodiscard]] bool has_unresolved_reflection() const { return has_unresolved_reflection_; }
+
     /// Adds the edges for what was noted. Without unresolved reflection there is nothing to guess.
     void apply();
 

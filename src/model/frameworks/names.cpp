@@ -18,6 +18,7 @@ struct Row {
 /// To add a framework, write its rows in a new file under tables/, and include that here.
 std::vector<Row> all_rows() {
     return {
+#include "tables/containers.def"
 #include "tables/cucumber.def"
 #include "tables/jakarta.def"
 #include "tables/jqwik.def"

@@ -74,8 +74,10 @@ Frame frame_of(const Why& why, const program::Method& method, std::optional<clas
 }
 
 std::vector<Frame> frames_of(const Why& why, const why::Result& result) {
-    if (!result.trace.site) return {};
-    std::vector<Frame> frames = project_frames(why, why.findings.sites[result.trace.site]);
+    std::vector<Frame> frames;
+    if (result.trace.site) frames = project_frames(why, why.findings.sites[result.trace.site]);
+    if (const callgraph::Entry* entry = result.trace.entry; entry != nullptr && entry->method != nullptr)
+        frames.push_back(frame_of(why, *entry->method, entry->offset));
     for (const reach::Hop& hop : result.trace.hops)
         frames.emplace_back(frame_of(why, *hop.method, hop.leaves_at)).link = hop.entered_by;
     if (result.is_missing) {
@@ -86,18 +88,42 @@ std::vector<Frame> frames_of(const Why& why, const why::Result& result) {
     return frames;
 }
 
+EntryText text_of(const Why& why, const callgraph::Entry& entry) {
+    const program::Class* type = entry.type;
+    EntryText origin{.type = type != nullptr ? dotted_name(why.findings.program, type->name(), type) : "",
+                     .file = entry.file};
+    if (is_dependency(type)) origin.dependency = why.suppliers.of(type->name(), type->artifact());
+    if (entry.artifact) origin.dependency = why.suppliers.of({}, entry.artifact);
+    return origin;
+}
+
+std::string how_it_starts(const Why& why, const callgraph::Entry& entry) {
+    if (entry.method != nullptr) return {};
+    const EntryText origin = text_of(why, entry);
+    const std::string source = origin.type + origin.file + (origin.dependency ? " in " + *origin.dependency : "");
+    switch (entry.kind) {
+        case EdgeKind::inherited: return fmt::format("It starts with what {} inherits.", source);
+        case EdgeKind::service: return fmt::format("It starts with a provider in {}.", source);
+        case EdgeKind::configuration:
+            return fmt::format("It starts with a class that {}{} names.",
+                               origin.file.empty() ? "an annotation in " : "", source);
+        case EdgeKind::observed: return "The first step ran, and no call in sight leads to it.";
+        default: return fmt::format("A container starts it for {}.", source);
+    }
+}
+
 std::string_view word_for(BlindSpot::Kind kind) {
-    constexpr std::array<std::string_view, 9> words{"no-class-path", "no-jdk",        "jdk-entry",
-                                                    "jdk-service",   "missing-class", "missing-member",
+    constexpr std::array<std::string_view, 9> words{"no-class-path", "gap",           "no-jdk",
+                                                    "jdk-entry",     "missing-class", "missing-member",
                                                     "native",        "reflection",    "unreadable"};
     return words.at(static_cast<std::size_t>(kind));
 }
 
 std::string target_of(const Why& why, const BlindSpot& spot) {
+    if (spot.gap) return gaps::portable_text(*spot.gap);
     const program::Program& program = why.findings.program;
     switch (spot.kind) {
         case BlindSpot::Kind::jdk_entry: return unchecked_signature(program, spot.target, nullptr);
-        case BlindSpot::Kind::jdk_service: return replaced(spot.target.owner, '/', '.');
         case BlindSpot::Kind::missing_class: return dotted_name(program, spot.missing_class, spot.method->owner);
         case BlindSpot::Kind::missing_member:
             return fmt::format("{}.{}", dotted_name(program, spot.target.owner, spot.method->owner), spot.target.name);
@@ -120,12 +146,14 @@ std::string count_blind_spots(std::span<const BlindSpot> of_one_kind) {
         case BlindSpot::Kind::no_class_path: return "a class path that is not known in full";
         case BlindSpot::Kind::no_jdk: return "no JDK to say what it calls back";
         case BlindSpot::Kind::jdk_entry: return counted(count, "method") + " that the JDK may run with no call site";
-        case BlindSpot::Kind::jdk_service: return counted(count, "provider") + " that the JDK may load";
+        case BlindSpot::Kind::gap: return counted(count, "gap") + " in what was built or recorded";
+        case BlindSpot::Kind::unreadable:
+            return counted(count, "unreadable method or file", "unreadable methods or files");
         case BlindSpot::Kind::missing_class: return counted(count, "missing class", "missing classes");
         case BlindSpot::Kind::missing_member:
             return counted(count, "use of a missing member", "uses of missing members");
         case BlindSpot::Kind::reflection: return counted(count, "reflective call") + " with computed names";
-        default: return counted(count, fmt::format("{} method", word_for(of_one_kind.front().kind)));
+        default: return counted(count, "native method");
     }
 }
 

@@ -8,9 +8,10 @@ namespace fika::report {
 namespace {
 
 std::string_view word_for_link(callgraph::EdgeKind link) {
-    constexpr std::array<std::string_view, 11> words{"call",     "reflection", "initialisation", "initialisation",
-                                                     "dispatch", "function",   "look-up",        "callback",
-                                                     "guess",    "handed-in",  "missing"};
+    constexpr std::array<std::string_view, 17> words{
+        "call",    "reflection",    "initialisation", "initialisation", "dispatch",        "function",
+        "look-up", "callback",      "guess",          "handed-in",      "deserialisation", "inherited",
+        "service", "configuration", "container",      "observed",       "missing"};
     return words.at(static_cast<std::size_t>(link));
 }
 
@@ -20,6 +21,15 @@ void write_frame(JsonWriter& json, const Frame& frame) {
     json.key("line").optional(frame.line);
     json.key("inProject").boolean(frame.in_project);
     json.key("dependency").optional(frame.dependency);
+}
+
+void write_start(JsonWriter& json, const Why& why, const callgraph::Entry& entry) {
+    const EntryText text = text_of(why, entry);
+    json.key("start").begin_object().key("kind").string(word_for_link(entry.kind));
+    if (!text.type.empty()) json.key("class").string(text.type);
+    if (!text.file.empty()) json.key("file").string(text.file);
+    if (text.dependency) json.key("dependency").string(*text.dependency);
+    json.end_object();
 }
 
 void write_query(JsonWriter& json, const Why& why, const why::Answer& answer) {
@@ -48,6 +58,7 @@ void write_result(JsonWriter& json, const Why& why, const why::Result& result) {
     json.key("modules").strings(module_names(program, result.modules));
     json.key("evidence").string(word_for(result.evidence));
     if (result.trace.site) json.key("callSite").string(site_id(program, why.findings.sites[result.trace.site]));
+    if (result.trace.entry != nullptr) write_start(json, why, *result.trace.entry);
     json.key("path").begin_array();
     for (const Frame& frame : frames_of(why, result)) {
         write_frame(json.begin_object(), frame);
@@ -73,6 +84,7 @@ std::string why_json(const Why& why, std::span<const Diagnostic> diagnostics) {
     for (const callgraph::BlindSpot& spot : why.answers.blind_spots) {
         json.begin_object().key("kind").string(word_for(spot.kind));
         if (const std::string target = target_of(why, spot); !target.empty()) json.key("target").string(target);
+        if (spot.gap) json.key("code").string(spot.gap->code);
         if (spot.method != nullptr) write_frame(json, frame_of(why, *spot.method, spot.offset));
         json.end_object();
     }

@@ -84,6 +84,8 @@ void write_trace(JsonWriter& json, const Why& why, const why::Statement& stateme
     const std::vector<Frame> frames = frames_of(why, *statement.decisive);
     std::string path;
     for (const Frame& frame : frames) path.append(path.empty() ? "" : " -> ").append(frame.method);
+    const callgraph::Entry* entry = statement.decisive->trace.entry;
+    if (entry != nullptr && entry->method == nullptr) path = how_it_starts(why, *entry) + ' ' + path;
     if (statement.verdict.reason == VexReason::provided)
         path += ". The library does not ship, so check the version that is provided where the product runs.";
     if (statement.verdict.reason == VexReason::uncertain_scope)

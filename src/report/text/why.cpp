@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 
 #include <fmt/core.h>
 
@@ -24,9 +23,23 @@ std::string_view caveat_of(callgraph::EdgeKind link) {
         case callgraph::EdgeKind::callback: return "may be called back";
         case callgraph::EdgeKind::guess: return "guessed from reflection";
         case callgraph::EdgeKind::handed_in: return "if callers pass one in";
+        case callgraph::EdgeKind::deserialisation: return "if the data holds one";
+        case callgraph::EdgeKind::inherited: return "inherited";
+        case callgraph::EdgeKind::service: return "service provider";
+        case callgraph::EdgeKind::configuration: return "named in configuration";
+        case callgraph::EdgeKind::container: return "in a container";
+        case callgraph::EdgeKind::observed: return "seen to run";
         case callgraph::EdgeKind::missing: return "not on the class path";
         default: return {};
     }
+}
+
+std::string_view meaning_of(const why::Result& result) {
+    if (result.evidence == Evidence::executed) return "a test ran this very method";
+    if (result.evidence == Evidence::site_executed)
+        return "a test ran the call into the dependency; the rest is static";
+    return left_no_trace(result.ran) ? "the coverage data shows no run of it"
+                                     : "no test is known to run a call that leads here";
 }
 
 class WhyText {
@@ -69,6 +82,7 @@ private:
                            : fmt::format("{} of the {} methods that match", reached == 0 ? "any" : with_commas(reached),
                                          with_commas(matched));
         if (reached == 0) return fmt::format("No call site leads to {}.", methods);
+        if (answer.sites.empty()) return fmt::format("No call site leads to {}, but there is another way.", methods);
         const auto covered = std::ranges::count_if(
             answer.sites, [&](reach::SiteId site) { return why_.findings.sites[site].is_covered(); });
         return fmt::format("{}, {} covered, {} to {}.", counted(answer.sites.size(), "call site"),
@@ -77,15 +91,14 @@ private:
     }
 
     void write_trace(const why::Result& result) {
-        constexpr std::array<std::string_view, 4> meanings{
-            "", "no test is known to run a call that leads here",
-            "a test ran the call into the dependency; the rest is static", "a test ran this very method"};
         const std::vector<Frame> frames = frames_of(why_, result);
         text_ += fmt::format("\n  {}\n  {}: {}\n", printable(frames.back().method), painted(result.evidence),
-                             meanings.at(static_cast<std::size_t>(result.evidence)));
+                             meaning_of(result));
         if (const std::string modules = in_modules(why_.findings.program, result.modules); !modules.empty())
             text_ += fmt::format("  On the class path of {}.\n", printable(modules));
         if (!may_ship(result.scope)) text_ += "  Its library is provided where the product runs, and does not ship.\n";
+        const std::string start = result.trace.entry != nullptr ? how_it_starts(why_, *result.trace.entry) : "";
+        if (!start.empty()) text_ += fmt::format("  {}\n", printable(start));
         std::vector<std::vector<std::string>> rows;
         for (const Frame& frame : frames) {
             const std::string_view doubt = frame.link ? caveat_of(*frame.link) : "";
@@ -96,7 +109,7 @@ private:
             rows.back().push_back(doubt.empty() ? "" : style_.yellow(doubt));
         }
         text_ += format_table(rows, "<<<<<", "  ");
-        if (!why_.findings.has_path(why_.findings.sites[result.trace.site]))
+        if (result.trace.site && !why_.findings.has_path(why_.findings.sites[result.trace.site]))
             text_ += "  No public method of the project leads to the first step.\n";
     }
 
@@ -111,6 +124,7 @@ private:
             text_ += fmt::format("  {}{}\n", count_blind_spots(group), shown < group.size() ? ", among them" : "");
             std::vector<std::vector<std::string>> rows;
             for (const callgraph::BlindSpot& spot : group.first(shown)) {
+                if (spot.gap) text_ += fmt::format("    {}\n", printable(target_of(why_, spot)));
                 if (spot.method == nullptr) continue;
                 const Frame frame = frame_of(why_, *spot.method, spot.offset);
                 const std::string target = target_of(why_, spot);

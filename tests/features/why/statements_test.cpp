@@ -14,7 +14,7 @@ using findings::VexStatus;
 class Statements : public testing::Test {
 protected:
     /// Only its verdict and its texts outlive the call.
-    Statement about(const std::string& pattern, const std::vector<Gap>& gaps = {}, bool class_path_was_given = false) {
+    Statement about(const std::string& pattern, const std::vector<Gap>& gaps = {}) {
         const Context& context = build_.context;
         const program::Program program(build_.inputs, context);
         const callgraph::CallGraph graph(program, context);
@@ -23,7 +23,7 @@ protected:
         const auto reaches = reach_libraries(graph, sites, context, nullptr);
         Suppliers suppliers(program, rules.package_map, context.limits);
         const Query query{Query::Kind::method, pattern, "CVE-1", "the test"};
-        const Answers answers = answer({&query, 1}, program, reaches, suppliers, context, class_path_was_given);
+        const Answers answers = answer({&query, 1}, program, reaches, suppliers, context);
         Products products;
         for (const program::ModuleInputs& module : build_.inputs.modules) products.of_modules.add({{module.name}});
         return statements_of(answers, program, products, gaps::Gaps(program, gaps), suppliers, context).at(0);
@@ -58,8 +58,9 @@ TEST_F(Statements, OnlyWhatShipsIsAffected) {
 
 TEST_F(Statements, APartOfAClassPathProvesNoAbsence) {
     build_.inputs.modules[3].knows_class_path = false;
-    EXPECT_EQ(about("org.transitive.Parser.parse").verdict.status, VexStatus::under_investigation);
-    EXPECT_EQ(about("org.transitive.Parser.parse", {}, true).verdict.status, VexStatus::not_affected);
+    const Gap partial{.kind = Gap::Kind::partial_class_path, .module = "left"};
+    EXPECT_EQ(about("org.transitive.Parser.parse", {partial}).verdict.status, VexStatus::under_investigation);
+    EXPECT_EQ(about("org.transitive.Parser.parse").verdict.status, VexStatus::not_affected);
 }
 
 TEST_F(Statements, OnlyAGapThatCouldChangeTheStatusCounts) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "fika/evidence/coverage/coverage.hpp"
 #include "fika/evidence/reach/class_paths.hpp"
 #include "fika/evidence/reach/routes.hpp"
 #include "fika/evidence/reach/site.hpp"
@@ -15,9 +16,9 @@ namespace fika::reach {
 /// What is known about a method of a dependency having run, weakest first.
 enum class Evidence : std::uint8_t {
     no_path,
-    reachable,      ///< A site leads to it, but none that is covered.
-    site_executed,  ///< A covered site leads to it. The rest of the way is static.
-    executed,       ///< A covered site calls it, and can call nothing else.
+    reachable,      ///< There is a path, but no covered site starts one, or the probes show that it did not run.
+    site_executed,  ///< A covered site leads to it, and no data says whether the rest of the way was taken.
+    executed,       ///< Its probes show that it ran. Without them: a covered site calls it, and can call nothing else.
 };
 
 /// A method of a dependency on a trace.
@@ -27,10 +28,11 @@ struct Hop {
     std::optional<classfile::Offset> leaves_at;  ///< The instruction that leads to the next hop, if one does.
 };
 
-/// The way from a call site to a method, which is the last hop.
+/// The way from a call site or an entry to a method, which is the last hop.
 struct Trace {
     SiteId site;
     std::vector<Hop> hops;
+    const callgraph::Entry* entry = nullptr;  ///< It lives as long as the `LibraryReach`.
 };
 
 /// A call site as one class path resolves it, which need not be that of the site's own module.
@@ -47,13 +49,14 @@ struct ResolvedSite {
 std::vector<ResolvedSite> resolve_sites(const ClassPath& class_path, const callgraph::CallGraph& graph,
                                         const Sites& sites, const Workers& workers);
 
-/// What the project reaches in the dependencies of one class path, by following calls from its sites through their
-/// code. Every member is safe to call from many threads.
+/// What the project reaches in the dependencies of one class path, by following calls through their code from its
+/// sites, and from what containers and its callers start. Every member is safe to call from many threads.
 class LibraryReach {
 public:
     /// `graph` and `sites` must outlive it. With `routes`, traces prefer the sites that are nearest to an entry point.
+    /// With `coverage`, which must outlive it too, the probes of the libraries count.
     LibraryReach(ClassPath class_path, const callgraph::CallGraph& graph, const Sites& sites, const Context& context,
-                 const Routes* routes);
+                 const Routes* routes, const coverage::Coverage* coverage = nullptr);
 
     [[nodiscard]] const ClassPath& class_path() const;
     /// Those in the classes of the class path, in order.
@@ -63,15 +66,18 @@ public:
     /// the abstract methods that reached calls resolve to. Their code is checked, but for the unreadable blind spots.
     [[nodiscard]] std::span<const program::Method* const> methods() const;
 
-    /// Takes constant time. A covered site leads to `method` if this is `site_executed` or stronger.
+    /// Takes constant time. A method that ran is `no_path` only if test code alone can have led to it.
     [[nodiscard]] Evidence evidence(const program::Method& method) const;
     [[nodiscard]] bool reaches(const program::Method& method) const { return evidence(method) != Evidence::no_path; }
+
+    /// What the probes say of a reached method.
+    [[nodiscard]] coverage::Ran ran(const program::Method& method) const;
 
     /// All sites that lead to any of `methods`, in order. Cheap enough to ask for each of thousands of methods.
     [[nodiscard]] std::vector<SiteId> sites_leading_to(std::span<const program::Method* const> methods) const;
 
-    /// The trace that bears out `evidence(method)`, with the least doubt, then the fewest steps.
-    /// It has no site if there is no path.
+    /// The trace that bears out `evidence(method)`, with the fewest steps that did not run, then the least doubt, then
+    /// the fewest steps. It has no hops if there is no path.
     [[nodiscard]] Trace shortest_trace(const program::Method& method) const;
 
     /// The places that could hide a path, in order of class, method and offset.
@@ -84,6 +90,7 @@ private:
 
 /// One for each distinct class path of the build, or with `library` for each that has it.
 std::vector<LibraryReach> reach_libraries(const callgraph::CallGraph& graph, const Sites& sites, const Context& context,
-                                          const Routes* routes, program::ArtifactId library = {});
+                                          const Routes* routes, program::ArtifactId library = {},
+                                          const coverage::Coverage* coverage = nullptr);
 
 }  // namespace fika::reach

@@ -5,6 +5,7 @@
 
 #include "fika/evidence/reach/library_reach.hpp"
 #include "fika/features/why/suppliers.hpp"
+#include "fika/model/gaps/gaps.hpp"
 
 namespace fika::why {
 
@@ -26,10 +27,11 @@ struct Result {
     bool is_missing = false;                              ///< Then the trace stops at the call of it.
     reach::Evidence evidence = reach::Evidence::no_path;  ///< The strongest on any class path.
     reach::Trace trace;
-    /// Those on whose class path a site leads to it. If there is none, those that have its jar.
+    /// Those on whose class path it is reached. If there is none, those that have its jar.
     std::vector<program::ModuleId> modules;
     /// Of its jar, in that of `modules` which is surest to ship it.
     workspace::Scope scope = workspace::Scope::unknown;
+    coverage::Ran ran = coverage::Ran::unknown;  ///< What its probes say, if it is reached.
 
     [[nodiscard]] program::ArtifactId artifact() const {
         return is_missing ? program::ArtifactId() : witness->artifact();
@@ -59,17 +61,17 @@ struct Answers {
     std::vector<callgraph::BlindSpot> blind_spots;
 };
 
-/// The list for `Answers::blind_spots`. A module whose class path is known only in part is one, since the rest could
-/// hold any library, unless the user has given a class path.
+/// The list for `Answers::blind_spots`.
 std::vector<callgraph::BlindSpot> merge_blind_spots(const program::Program& program,
-                                                    std::span<const reach::LibraryReach> reaches,
-                                                    bool class_path_was_given);
+                                                    std::span<const reach::LibraryReach> reaches);
+
+/// Lists first among the blind spots the gaps that could hide a path.
+void list_gaps(Answers& answers, const gaps::Gaps& gaps);
 
 /// Answers for each class path, and merges the answers. Throws InputError, which suggests near names, for a query that
 /// matches nothing. An advisory about a package that is on no class path is only a diagnostic, so that one file of
 /// advisories can serve many projects.
 Answers answer(std::span<const Query> queries, const program::Program& program,
-               std::span<const reach::LibraryReach> reaches, Suppliers& suppliers, const Context& context,
-               bool class_path_was_given = false);
+               std::span<const reach::LibraryReach> reaches, Suppliers& suppliers, const Context& context);
 
 }  // namespace fika::why

@@ -1,6 +1,12 @@
 #pragma once
 
+#include <memory>
+
 #include "fika/model/program/class.hpp"
+
+namespace fika {
+struct Gap;
+}
 
 namespace fika::callgraph {
 
@@ -8,9 +14,9 @@ namespace fika::callgraph {
 struct BlindSpot {
     enum class Kind : std::uint8_t {
         no_class_path,
+        gap,             ///< Any other gap in the evidence.
         no_jdk,          ///< Without it, what the JDK calls back is unknown.
         jdk_entry,       ///< The JDK or the JVM may run the target, a method of a dependency that no site leads to.
-        jdk_service,     ///< The project makes the JDK load the target's class, as `DriverManager` does a driver.
         missing_class,   ///< The target does not resolve, because a class is not on the class path.
         missing_member,  ///< The target does not resolve, although all classes are there.
         native,
@@ -19,10 +25,11 @@ struct BlindSpot {
     };
 
     Kind kind;
-    const program::Method* method = nullptr;  ///< Null for the first two kinds, which have no place.
+    const program::Method* method = nullptr;  ///< Null for the first three kinds, and for a file.
     classfile::Offset offset = 0;
     classfile::MemberRef target;  ///< Only the owner, where it is a class.
     std::string_view missing_class;
+    std::shared_ptr<const Gap> gap;  ///< What stands behind the first two kinds.
 };
 
 }  // namespace fika::callgraph

@@ -10,17 +10,23 @@ namespace fika::callgraph {
 /// How one method leads to another, in order of growing doubt. Those after `reference`, but for `callback`, occur
 /// only in the code of dependencies.
 enum class EdgeKind : std::uint8_t {
-    direct,          ///< A call with one possible target.
-    reflective,      ///< A reflective call whose target the bytecode makes certain.
-    static_field,    ///< The use of a static field, to its class's initialiser.
-    initialisation,  ///< A constructor or static method, to its class's initialiser. No instruction stands for it.
-    dispatch,        ///< A call whose target depends on the receiver's class.
-    reference,       ///< A lambda or method reference is made, and may be invoked.
-    look_up,         ///< Reflection or a service loader finds the method, and may invoke it.
-    callback,        ///< The `new` of a class, to a method that unread code may call on the object.
-    guess,           ///< It takes reflection with computed names to pick a certain class.
-    handed_in,       ///< It takes the project's callers to pass in an object of a certain class.
-    missing,         ///< The method's class is not on the class path, so it may only inherit the method.
+    direct,           ///< A call with one possible target.
+    reflective,       ///< A reflective call whose target the bytecode makes certain.
+    static_field,     ///< The use of a static field, to its class's initialiser.
+    initialisation,   ///< A constructor or static method, to its class's initialiser. No instruction stands for it.
+    dispatch,         ///< A call whose target depends on the receiver's class.
+    reference,        ///< A lambda or method reference is made, and may be invoked.
+    look_up,          ///< Reflection or a service loader finds the method, and may invoke it.
+    callback,         ///< The `new` of a class, to a method that unread code may call on the object.
+    guess,            ///< It takes reflection with computed names to pick a certain class.
+    handed_in,        ///< It takes the project's callers to pass in an object of a certain class.
+    deserialisation,  ///< The class is one that a stream or a document can be read into.
+    inherited,        ///< The project's callers call a method that one of its classes inherits.
+    service,          ///< The JDK, a container or the project's callers load a provider.
+    configuration,    ///< A file or an annotation names the class.
+    container,        ///< A container finds the class by itself, or makes the object that a call is on.
+    observed,         ///< The method ran, and nothing shows how.
+    missing,          ///< The method's class is not on the class path, so it may only inherit the method.
 };
 
 /// Whether the callee is entered whenever the caller gets as far as the edge's instruction.

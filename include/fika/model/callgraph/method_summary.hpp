@@ -50,10 +50,13 @@ struct MethodSummary {
     std::vector<Mention> mentions;
     std::vector<Mention> handed_out;  ///< The names and literals that could get to the JDK.
     std::vector<std::pair<classfile::Offset, std::string_view>> words;  ///< Strings that could name a method.
+    std::vector<std::pair<classfile::Offset, std::string_view>> paths;  ///< Those that could name a file or a package.
     std::vector<FieldRead> field_reads;
     std::vector<BlindSpot> blind_spots;
     std::vector<std::pair<classfile::Offset, classfile::MemberRef>> provider_loads;
     bool uses_reflection = false;
+    bool reads_stream = false;    ///< It calls `readObject`.
+    bool reads_document = false;  ///< It calls a data binder.
 
     /// Resolves a reference of `method`, and files it as an action or as a blind spot.
     void add(const program::Program& program, const program::Method& method, classfile::Offset offset,

@@ -33,6 +33,9 @@ public:
     /// Makes `type` a receiver, and leads to its callbacks.
     void create(const DependencyEdge& from, const program::Class& type);
 
+    /// The classes that were created, in order, each with the group of its callbacks.
+    [[nodiscard]] std::span<const std::pair<const program::Class*, NodeId>> created() const { return created_; }
+
     /// Marks as direct each virtual call that turned out to select only the method that it names.
     void finish();
 
@@ -70,6 +73,7 @@ private:
     std::vector<VirtualCall> calls_;
     HashSet<std::uint64_t> connected_;
     HashMap<const program::Class*, NodeId> callback_groups_;
+    std::vector<std::pair<const program::Class*, NodeId>> created_;
     HashMap<const program::Class*, std::vector<const program::Method*>> initialisers_;
 };
 

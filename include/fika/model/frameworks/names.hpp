@@ -56,6 +56,22 @@ enum class Meaning : std::uint8_t {
     scans_classes,      ///< A class or a method that may look at any class on the class path, or load plugins.
     known_scans,        ///< Its library scans only where `scans_classes` or `starts_container` says so.
 
+    component,          ///< A container finds the classes with this annotation in any jar.
+    scanned_component,  ///< The same, but only in the packages that it is told to scan.
+    scans_packages,     ///< It tells a container to scan the package of its class, and those that it names.
+    container_main,     ///< A class by which the project's callers start a container for scanned components.
+    container_api,      ///< A container calls the methods of this type, though its own code may not be in sight.
+    lifecycle_method,   ///< A public method that a container calls by its name.
+    static_entry,       ///< The same for a static method.
+    needs_classes,      ///< What it marks is passed over unless the classes that it names are there.
+    starts_no_class,    ///< The classes that this annotation names are only compared or looked for.
+    starts_subtypes,    ///< A container hands over all classes below those that this annotation names.
+    registry_file,      ///< The path of a file in a library from which a container takes classes to start.
+    text_resource,      ///< The name of a file in which classes may be named.
+    describes_build,    ///< The path of a file that names classes only to describe them.
+    compiler_service,   ///< Only a compiler loads the providers of this service.
+    binds_data,         ///< A method, as `owner/name`, that makes objects from a document.
+
     http_server,    ///< It belongs to the annotations of a framework that serves HTTP.
     maps_requests,  ///< Among those, it gives a handler its path or its verb.
     declares_verb,  ///< Among those, its value is a verb and not a path.

@@ -22,6 +22,18 @@ Frame frame_of(const Why& why, const program::Method& method, std::optional<clas
 /// From an entry point of the project, where there is one, to the result's method. None if there is no path.
 std::vector<Frame> frames_of(const Why& why, const why::Result& result);
 
+/// What is behind an entry, ready to print. The class and the file may be empty.
+struct EntryText {
+    std::string type;
+    std::string file;
+    std::optional<std::string> dependency;
+};
+
+EntryText text_of(const Why& why, const callgraph::Entry& entry);
+
+/// A sentence. Empty where the first frame says it, as that is the project's.
+std::string how_it_starts(const Why& why, const callgraph::Entry& entry);
+
 /// Unlike `signature`, it copes with a damaged descriptor, since library methods are checked only when reached.
 std::string unchecked_signature(const program::Program& program, const classfile::MemberRef& method,
                                 const program::Class* witness);

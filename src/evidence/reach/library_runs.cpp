@@ -1,0 +1,101 @@
+#include "library_runs.hpp"
+
+#include <algorithm>
+
+#include "fika/model/program/resolution.hpp"
+#include "fika/support/base/strings.hpp"
+
+namespace fika::reach {
+
+using callgraph::FollowedDependencies;
+using coverage::Ran;
+using program::Class;
+using program::Method;
+using program::ModuleId;
+
+LibraryRuns::LibraryRuns(const ClassPath& class_path, const coverage::Coverage* coverage, const Context& context)
+    : class_path_(class_path), coverage_(coverage), context_(context) {
+    if (coverage == nullptr || coverage->inputs().empty()) return;
+    modules_ = class_path.modules;
+    for (const Class* type : class_path.classes) modules_.push_back(type->module());
+    sort_unique(modules_);
+}
+
+/// A module without data has no covered site of its own, so what the others say stands.
+Ran LibraryRuns::of(const Method& method, std::optional<classfile::Offset> offset) const {
+    Ran known = Ran::unknown;
+    for (const ModuleId module : modules_) {
+        if (!class_path_.view->from_tests_of(module).sees(method.owner->artifact())) continue;
+        const Ran ran = offset ? coverage_->ran_at(method, *offset, module) : coverage_->ran(method, module);
+        if (ran == Ran::yes) return ran;
+        if (ran != Ran::unknown && known != Ran::no_probe_fired) known = ran;
+    }
+    return known;
+}
+
+std::vector<const Method*> LibraryRuns::ran_unreached(const callgraph::DependencyGraph& graph) const {
+    std::vector<std::string_view> names;
+    for (const ModuleId module : modules_)
+        std::ranges::copy(coverage_->classes_that_ran(module), std::back_inserter(names));
+    sort_unique(names);
+    const auto by_class = context_.workers.map(names.size(), [&](std::size_t at) {
+        std::vector<const Method*> methods;
+        const Class* type = class_path_.view->find(names[at]);
+        if (!is_dependency(type)) return methods;
+        for (const Method& method : type->methods()) {
+            if (!graph.find(method) && of(method) == Ran::yes) methods.push_back(&method);
+        }
+        return methods;
+    });
+    std::vector<const Method*> all;
+    for (const auto& methods : by_class) all.insert(all.end(), methods.begin(), methods.end());
+    return all;
+}
+
+callgraph::TestCode LibraryRuns::tests_of(ModuleId module, const FollowedDependencies& found) const {
+    const program::Program& view = class_path_.view->from_tests_of(module);
+    callgraph::TestCode tests{.view = &view};
+    tests.may_have_run = [this, module](const Method& method) { return coverage_->ran(method, module) != Ran::no; };
+    // Where the product has reflection too, a guess says no more for the tests than for the product.
+    tests.with_guesses = std::ranges::none_of(found.blind_spots, [](const callgraph::BlindSpot& spot) {
+        return spot.kind == callgraph::BlindSpot::Kind::reflection;
+    });
+
+    // The agent may have left the test classes out.
+    std::vector<std::string_view> names = coverage_->classes_that_ran(module);
+    for (const program::ArtifactId artifact : view[module].test_classes) {
+        for (const archive::ClassEntry& entry : list_classes(view[artifact].root, 0, context_.limits))
+            names.push_back(entry.name);
+    }
+    sort_unique(names);
+    for (const std::string_view name : names) {
+        const Class* type = view.find(name);
+        if (type == nullptr || type->origin() == program::Origin::platform) continue;
+        const bool is_of_product = class_path_.view->sees(*type);
+        for (const Method& method : type->methods()) {
+            if (is_of_product && !(method.info->is_constructor() && (type->in_project() || found.graph.find(method))))
+                continue;
+            const Ran ran = coverage_->ran(method, module);
+            if (ran != Ran::yes && !(type->is_test() && ran != Ran::no)) continue;
+            is_of_product ? tests.objects.push_back(type) : tests.methods.push_back(&method);
+        }
+    }
+    return tests;
+}
+
+std::vector<const Method*> LibraryRuns::unexplained(const FollowedDependencies& found) const {
+    std::vector<const Method*> methods = ran_unreached(found.graph);
+    for (const ModuleId module : modules_) {
+        const auto ran_there = [&](const Method* method) { return coverage_->ran(*method, module) == Ran::yes; };
+        if (std::ranges::none_of(methods, ran_there)) continue;
+        const callgraph::DependencyGraph from_tests = follow_tests(tests_of(module, found), context_);
+        std::erase_if(methods, [&](const Method* method) {
+            // A test that makes an object may hand it to the project, which can print or compare anything.
+            const bool fits_any_object = found.takes_any_object && program::is_method_of_object(method->selector());
+            return from_tests.find(*method) && ran_there(method) && !fits_any_object;
+        });
+    }
+    return methods;
+}
+
+}  // namespace fika::reach
