@@ -209,6 +209,8 @@ def test_only_the_jdk_is_ignored_and_prefixes_match_at_a_dot(tmp_path):
         app / "classes", "--classpath", libraries / "classes.jar", "--ignore", "com.foo", cwd=tmp_path, output="."
     ).sites
     assert {site["target"] for site in sites} == {f"{name}.call()" for name in names if name != "com.foo.A"}
+    # Without its jar, the call of JNA is no site, and a gate must not pass for that.
+    assert "not-in-jdk" in analyze(app / "classes", cwd=tmp_path, output=".").diagnostic_codes
 
 
 def test_without_a_class_path_or_a_jdk_no_site_is_lost(idioms, tmp_path):

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include <fmt/core.h>
 
 #include "blocks.hpp"
+#include "fika/support/base/strings.hpp"
 
 namespace fika::coverage {
 namespace {
@@ -51,6 +53,20 @@ bool is_counted_by_line(const ListedMethod& listed, const ClassTraits& traits) {
            listed.tally.total().most <= listed.method->line_table().entries().size();
 }
 
+bool is_of_kotlin(const Measurement& measurement) {
+    return !measurement.classes.empty() && measurement.classes.front().type->file().source_file.ends_with(".kt");
+}
+
+bool names_regenerated_class(std::string_view name) { return contains(name, "$inlined$"); }
+
+/// The lambda that such an object holds is counted by line, and may share a line with the code that makes it.
+bool makes_regenerated_object(const dataflow::Body& body) {
+    for (dataflow::Index index = 0; index < body.size(); ++index) {
+        if (names_regenerated_class(body.member(index).owner)) return true;
+    }
+    return false;
+}
+
 /// The first line in a report is the lowest on which anything is counted.
 bool first_line_fits(Line reported, const std::vector<Placement>& placements, const std::vector<Counting>& counting) {
     bool found = false;
@@ -84,6 +100,18 @@ MeasuredFile::MeasuredFile(const Measurement& measurement) {
         const ClassTraits traits(measured.type->file());
         for (const ListedMethod& listed : match_methods(measured, traits)) drafts.push_back(add_method(listed, traits));
     }
+    if (is_of_kotlin(measurement)) {
+        // A line whose code was inlined elsewhere counts as one instruction. And regenerated classes name the file of
+        // an inline function, so they get its lines from a report of several modules.
+        std::set<CounterId> with_code;
+        for (const Draft& draft : drafts) with_code.insert(draft.lines.begin(), draft.lines.end());
+        const bool is_borrowed = std::ranges::all_of(
+            measurement.classes, [](const MeasuredClass& one) { return names_regenerated_class(one.type->name()); });
+        for (const auto& [line, counter] : lines_) {
+            if (is_borrowed || (!with_code.contains(counter) && deduction_.tally(counter).total().least <= 1))
+                deduction_.leave_open(counter);
+        }
+    }
     check_lines();
     if (!deduction_.solve()) throw Mismatch("no run of this code gives the report's counts");
     for (const Draft& draft : drafts) finish(draft);
@@ -106,9 +134,10 @@ MeasuredFile::Draft MeasuredFile::add_method(const ListedMethod& listed, const C
     draft.lines.resize(draft.body.size());
 
     const bool by_line = is_counted_by_line(listed, traits);
+    const bool hands_lambda = traits.kotlin && makes_regenerated_object(draft.body);
     const bool open = by_line || has_subroutines(draft.body);
     const std::vector<Placement> placements = place_on_lines(draft.body);
-    if (open) deduction_.leave_open(draft.counter);
+    if (open || traits.kotlin) deduction_.leave_open(draft.counter);
     for (dataflow::Index index = 0; index < draft.body.size(); ++index) {
         const bool same_line = index > 0 && placements[index].line == placements[index - 1].line;
         const CounterId line = same_line ? draft.lines[index - 1] : line_counter(placements[index].line);
@@ -117,13 +146,16 @@ MeasuredFile::Draft MeasuredFile::add_method(const ListedMethod& listed, const C
         // Kotlin numbers inlined code past the end of the file, and JaCoCo leaves those lines out.
         const bool line_missing = line ? deduction_.tally(line) == absent_line : traits.kotlin;
         Counting& counting = draft.counting.instructions[index];
-        if (by_line || !listed.surely_listed || (line_missing && (traits.kotlin || counting == Counting::merged))) {
+        const Bounds on_line = line ? deduction_.tally(line).total() : Bounds::exactly(0);
+        const bool may_be_replaced = traits.kotlin && (on_line.most == 1 || (hands_lambda && on_line.least == 1));
+        if (by_line || may_be_replaced || !listed.surely_listed ||
+            (line_missing && (traits.kotlin || counting == Counting::merged))) {
             counting = std::max(counting, Counting::doubtful);
         }
         if (!placements[index].sure) counting = Counting::loose;
         deduction_.add_instruction(draft.blocks[index], draft.counter, counting);
         if (line) deduction_.add_instruction(draft.blocks[index], line, counting);
-        if (line && open) deduction_.leave_open(line);
+        if (line && (open || may_be_replaced)) deduction_.leave_open(line);
     }
 
     if (!deduction_.fits(draft.counter)) {

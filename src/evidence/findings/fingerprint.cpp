@@ -7,6 +7,7 @@
 #include "fika/model/program/module_of.hpp"
 #include "fika/model/program/signature.hpp"
 #include "fika/model/sourcemap/class_names.hpp"
+#include "fika/model/sourcemap/inlined_code.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
 
@@ -102,7 +103,9 @@ Fingerprints fingerprint_sites(const callgraph::CallGraph& graph, const reach::S
     workers.for_each(sites.size(), [&](std::size_t at) {
         const reach::Site& site = sites[reach::SiteId(at)];
         const program::Program& program = graph.program();
-        const program::Method& caller = program[site.caller()];
+        // Code in a class that Kotlin regenerated is named like that of any anonymous class.
+        const program::Method& code = program[site.at().method];
+        const program::Method& caller = source::is_regenerated(*code.owner) ? code : program[site.caller()];
         const StableNames names(graph, program.from(*caller.owner));
         fingerprints[reach::SiteId(at)] = {as_unicode(names.caller(caller)), as_unicode(names.target(site)),
                                            std::string(qualifier_of(program, *caller.owner))};

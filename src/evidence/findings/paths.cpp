@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "fika/model/sourcemap/inlined_code.hpp"
+
 namespace fika::findings {
 namespace {
 
@@ -27,6 +29,10 @@ std::vector<Candidate> shortest_candidates(const Findings& findings, const reach
     return candidates;
 }
 
+std::optional<classfile::Line> line_of(const program::Program& program, program::CodeLocation at) {
+    return source::place_of(program, program[at.method], at.offset).line;
+}
+
 ShownPath path_along(const program::Program& program, const Candidate& candidate, const reach::Site& site,
                      std::size_t most_stops) {
     const std::size_t skipped = candidate.steps.size() + 1 - std::min(candidate.steps.size() + 1, most_stops);
@@ -34,10 +40,12 @@ ShownPath path_along(const program::Program& program, const Candidate& candidate
     for (std::size_t at = 0; at < candidate.steps.size(); ++at) {
         const reach::Step& step = candidate.steps[at];
         const program::CodeLocation place = step.at.method ? step.at : program::CodeLocation{step.method, 0};
-        path.stops.push_back({step.method, program[place.method].line_table().line_at(place.offset), step.kind});
+        path.stops.push_back({step.method, line_of(program, place), step.kind});
         if (path.stops.size() == most_stops / 2) at += path.stops.back().skipped_after = skipped;
     }
-    path.stops.push_back({candidate.caller, site.line});
+    // An inlined copy stands at the call of its function.
+    const program::CodeLocation copy = std::ranges::find(site.copies, candidate.caller, &reach::SiteCopy::caller)->at;
+    path.stops.push_back({candidate.caller, copy == site.at() ? site.line : line_of(program, copy)});
     return path;
 }
 

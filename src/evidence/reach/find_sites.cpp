@@ -4,6 +4,8 @@
 #include <tuple>
 
 #include "fika/support/base/strings.hpp"
+#include "kotlin_sites.hpp"
+#include "not_in_jdk.hpp"
 #include "site_copies.hpp"
 
 namespace fika::reach {
@@ -128,6 +130,8 @@ Sites find_sites(const callgraph::CallGraph& graph, const ThirdPartyRules& rules
     for (std::vector<Site>& sites : by_class) {
         for (Site& site : sites) all.add(std::move(site));
     }
+    add_gaps_of_classes_not_in_jdk(graph, rules, context);
+    restore_kotlin_sites(all, graph, rules, coverage, context);
     return all;
 }
 

@@ -1,6 +1,5 @@
-#include <charconv>
-
 #include "fika/support/base/ascii.hpp"
+#include "fika/support/base/percent_decoded.hpp"
 #include "http.hpp"
 #include "statements.hpp"
 
@@ -10,18 +9,6 @@ namespace {
 using Segments = std::span<const std::string>;
 
 bool is_literal(std::string_view segment) { return !contains(segment, holes) && segment != UrlPath::any_segments; }
-
-std::string percent_decoded(std::string_view text) {
-    std::string decoded;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        unsigned code = 0;
-        const bool is_escape = text[at] == '%' && at + 2 < text.size() &&
-                               std::from_chars(&text[at + 1], &text[at + 1] + 2, code, 16).ptr == &text[at + 1] + 2;
-        decoded += is_escape ? static_cast<char>(code) : text[at];
-        if (is_escape) at += 2;
-    }
-    return decoded;
-}
 
 /// Only the text before the first hole and after the last is compared.
 bool may_be_equal(std::string_view request, std::string_view handler) {

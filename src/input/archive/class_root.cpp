@@ -7,7 +7,6 @@
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/hash_map.hpp"
 #include "fika/support/base/strings.hpp"
-#include "fika/support/base/text.hpp"
 
 namespace fika::archive {
 namespace {
@@ -72,14 +71,18 @@ std::vector<ClassEntry> list_classes(const ClassRoot& root, unsigned java_releas
 std::optional<std::string> manifest_attribute(const Container& container, std::string_view name, const Limits& limits) {
     const Entry* entry = container.find("META-INF/MANIFEST.MF");
     if (entry == nullptr) return std::nullopt;
-    std::string manifest;
+    Buffer manifest;
     try {
-        manifest = decode_text(container.read(*entry, limits.source_size).view()).utf8;
+        manifest = container.read(*entry, limits.source_size);
     } catch (const FormatError& error) {
         throw InputError(container.location_of(*entry), error.what(), "Build or download the archive again");
     }
     std::optional<std::string> value;
-    for (const std::string_view line : split(manifest, '\n')) {
+    // Lines are joined as bytes, since one can be wrapped in the middle of a character.
+    for (std::string_view rest = manifest.view(); !rest.empty();) {
+        const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+        rest.remove_prefix(line.size());
+        rest.remove_prefix(rest.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest.size(), 1));
         const bool continuation = line.starts_with(' ');
         if (line.empty() || (value && !continuation)) break;
         if (value) {

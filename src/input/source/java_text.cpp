@@ -15,8 +15,14 @@ std::string declared_package(std::string_view text) {
         token = lexer.next();
     }
     if (token.text != "package") return {};
+    // Kotlin needs no semicolon, and can quote a name.
     std::string name;
-    while ((token = lexer.next()) && !token.is(';')) name += token.text;
+    for (bool awaits_word = true; (token = lexer.next());) {
+        if (token.is('`')) continue;
+        if (!(awaits_word ? token.is_word() : token.is('.'))) break;
+        name += token.text;
+        awaits_word = !awaits_word;
+    }
     return replaced(name, '.', '/');
 }
 

@@ -29,7 +29,14 @@ Path gradle_root(const Path& folder) {
 bool may_hold_projects(const Path& folder) {
     const std::string name = folder.filename();
     std::error_code ignored;
-    if (name.starts_with('.') || name == "buildSrc" || !is_directory(symlink_status(folder, ignored))) return false;
+    if (name.starts_with('.') || name == "buildSrc" || !is_folder(folder)) return false;
+    // A link may lead anywhere, so it is followed only to projects.
+    const auto is_project = [](const Path& below) { return has_script(below, "build"); };
+    if (is_symlink(folder, ignored) &&
+        (lies_in(folder, resolved(folder)) ||
+         !(is_project(folder) || is_folder(folder / "src") || std::ranges::any_of(list_folder(folder), is_project)))) {
+        return false;
+    }
     if (has_script(folder, "settings")) return false;  // A build of its own, such as build-logic.
     if (has_script(folder, "build")) return true;
     if (name == "src") return !is_folder(folder / "main") && !is_folder(folder / "test");
@@ -41,7 +48,7 @@ bool may_hold_projects(const Path& folder) {
 void collect_projects(const Path& folder, unsigned depth, std::vector<Path>& projects) {
     if (depth == 0 || has_script(folder, "build") ||
         (is_folder(folder / "build") && (is_folder(folder / "src") || has_script(folder, folder.filename())))) {
-        projects.push_back(folder);
+        projects.push_back(resolved(folder));
     }
     if (depth == deepest_project) return;
     for (const Path& child : list_folder(folder)) {

@@ -32,11 +32,18 @@ std::string tool_command(const Path& root, std::string_view wrapper, std::string
 }
 
 void add_sources(std::vector<Path>& sources, const Path& folder) {
+    const auto is_source = [](const Path& file) {
+        const Path extension = file.extension();
+        return extension == ".java" || extension == ".kt" || extension == ".groovy" || extension == ".scala";
+    };
     std::error_code error;
     for (std::filesystem::recursive_directory_iterator at(folder, error), end; !error && at != end;
          at.increment(error)) {
-        const Path extension = at->path().extension();
-        if (extension == ".java" || extension == ".kt" || extension == ".groovy" || extension == ".scala") {
+        // The iterator does not follow links.
+        const auto list_linked = [&] { return list_files_below(at->path()); };
+        const bool is_linked_folder = at->is_symlink(error) && is_folder(at->path());
+        if (is_linked_folder ? std::ranges::any_of(read_or_report(list_linked, [](const InputError&) {}), is_source)
+                             : is_source(at->path())) {
             add_folder(sources, folder);
             return;
         }

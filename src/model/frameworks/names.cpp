@@ -24,6 +24,7 @@ std::vector<Row> all_rows() {
 #include "tables/jqwik.def"
 #include "tables/junit4.def"
 #include "tables/junit5.def"
+#include "tables/kotlin.def"
 #include "tables/libraries.def"
 #include "tables/logging.def"
 #include "tables/mocking.def"

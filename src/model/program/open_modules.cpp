@@ -1,14 +1,21 @@
 #include "fika/model/program/open_modules.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "fika/input/workspace/classpath.hpp"
+#include "fika/input/workspace/manifest_class_paths.hpp"
 #include "fika/support/base/error.hpp"
+#include "fika/support/base/strings.hpp"
 
 namespace fika::program {
 namespace {
+
+using Containers = workspace::ManifestClassPaths::Containers;
 
 /// Class folders come first, so that they keep their own names where `--classpath` spells them in another way.
 std::vector<Path> elements_of(const std::vector<workspace::Build>& builds, const std::vector<Path>& classpath) {
@@ -24,6 +31,17 @@ std::vector<Path> elements_of(const std::vector<workspace::Build>& builds, const
     }
     folders.insert(folders.end(), libraries.begin(), libraries.end());
     return folders;
+}
+
+/// Each once, and without those that could not be opened.
+Containers containers_of(const std::vector<Path>& elements, const workspace::OpenedElements& opened) {
+    Containers containers;
+    HashSet<const archive::Container*> seen;
+    for (const Path& element : elements) {
+        const archive::SharedContainer& container = opened.at(element.native());
+        if (container && seen.insert(container.get()).second) containers.push_back(container);
+    }
+    return containers;
 }
 
 /// Adds an element that could be opened, and is not on the class path yet.
@@ -51,10 +69,10 @@ ModuleInputs module_of_build(const workspace::Module& module, const std::vector<
     return inputs;
 }
 
-ModuleInputs module_of_archives(const std::vector<Path>& inputs, archive::Opener& opener, const Context& context) {
+ModuleInputs module_of_archives(const Containers& inputs, archive::Opener& opener, const Context& context) {
     ModuleInputs module;
-    for (const Path& input : inputs) {
-        const archive::Application application = unpack_application(opener.open(input), opener, context);
+    for (const archive::SharedContainer& input : inputs) {
+        const archive::Application application = unpack_application(input, opener, context);
         module.classes.insert(module.classes.end(), application.own.begin(), application.own.end());
         for (const archive::ClassRoot& library : application.libraries)
             module.class_path.push_back({library, workspace::scope_of_packed(library.location())});
@@ -62,23 +80,87 @@ ModuleInputs module_of_archives(const std::vector<Path>& inputs, archive::Opener
     return module;
 }
 
+/// An element that the build does not list ships unless only the tests' libraries name it.
+void follow_manifests(ModuleInputs& module, const workspace::ManifestClassPaths& manifests) {
+    std::map<archive::SharedContainer, workspace::Scope> scopes;
+    Containers listed;
+    Containers shipped;
+    for (const auto& [root, scope] : module.class_path) {
+        scopes.emplace(listed.emplace_back(root.container), scope);
+        if (scope != workspace::Scope::test) shipped.push_back(root.container);
+    }
+    for (const archive::SharedContainer& named : manifests.expand(shipped))
+        scopes.emplace(named, workspace::Scope::unknown);
+    module.class_path.clear();
+    for (const archive::SharedContainer& container : manifests.expand(listed))
+        module.class_path.push_back({{container}, scopes.emplace(container, workspace::Scope::test).first->second});
+
+    listed.clear();
+    for (const archive::ClassRoot& root : std::exchange(module.test_class_path, {})) listed.push_back(root.container);
+    for (const archive::SharedContainer& container : manifests.expand(listed))
+        module.test_class_path.push_back({container});
+}
+
+/// The links that may have stood for a package, a class or a jar.
+std::vector<std::string> lost_code(const archive::ClassRoot& root) {
+    std::vector<std::string> places;
+    for (const std::string_view link : root.container->broken_links()) {
+        if (!contains(after_last(link, '/'), ".") || link.ends_with(".class") || link.ends_with(".jar"))
+            places.push_back(root.container->location_of({link}));
+    }
+    return places;
+}
+
+void add_broken_links(const std::vector<ModuleInputs>& modules, Diagnostics& diagnostics) {
+    std::set<const archive::Container*> seen;
+    const auto add = [&](const archive::ClassRoot& root, Gap gap) {
+        if (!seen.insert(root.container.get()).second) return;
+        gap.code = "broken-link";
+        gap.cause = "this link cannot be followed, so the classes that it stands for are not in the results";
+        gap.remedy = "Restore what it points to, or remove it";
+        for (const std::string& place : lost_code(root)) {
+            gap.location = place;
+            diagnostics.add(gap);
+        }
+    };
+    for (const ModuleInputs& module : modules) {
+        for (const archive::ClassRoot& root : module.classes)
+            add(root, {.kind = Gap::Kind::damaged_class, .module = module.name});
+        for (const archive::ClassRoot& root : module.test_classes)
+            add(root, {.kind = Gap::Kind::damaged_class, .module = module.name, .in_tests = true});
+    }
+    for (const ModuleInputs& module : modules) {
+        for (const ClassPathEntry& entry : module.class_path)
+            add(entry.root, {.kind = Gap::Kind::missing_library, .library = entry.root.container->location()});
+    }
+}
+
 }  // namespace
 
 std::vector<ModuleInputs> open_modules(const std::vector<workspace::Build>& builds, const std::vector<Path>& loose,
                                        const std::vector<Path>& classpath, archive::Opener& opener,
                                        const Context& context) {
-    ModuleInputs unnamed = module_of_archives(loose, opener, context);
-    const workspace::OpenedElements opened = workspace::open_classpath(elements_of(builds, classpath), opener, context);
+    Containers own;
+    for (const Path& input : loose) own.push_back(opener.open(input));
+    ModuleInputs unnamed = module_of_archives(own, opener, context);
+    const std::vector<Path> elements = elements_of(builds, classpath);
+    const workspace::OpenedElements opened = workspace::open_classpath(elements, opener, context);
+    const workspace::ManifestClassPaths manifests(own, containers_of(elements, opened), !classpath.empty(), opener,
+                                                  context);
     std::vector<ModuleInputs> modules;
     for (const workspace::Build& build : builds) {
         for (const workspace::Module& module : build.modules)
-            modules.push_back(module_of_build(module, classpath, opened));
+            follow_manifests(modules.emplace_back(module_of_build(module, classpath, opened)), manifests);
     }
-    if (loose.empty() && !builds.empty()) return modules;
-    for (const Path& path : classpath)
-        add_entry(unnamed.class_path, opened.at(path.native()), workspace::Scope::unknown);
-    unnamed.knows_class_path = builds.empty();
-    modules.push_back(std::move(unnamed));
+    if (!loose.empty() || builds.empty()) {
+        Containers listed = containers_of(classpath, opened);
+        listed.insert(listed.begin(), own.begin(), own.end());
+        for (const archive::SharedContainer& container : manifests.expand(listed))
+            add_entry(unnamed.class_path, container, workspace::Scope::unknown);
+        unnamed.knows_class_path = builds.empty();
+        modules.push_back(std::move(unnamed));
+    }
+    add_broken_links(modules, context.diagnostics);
     return modules;
 }
 

@@ -18,6 +18,14 @@ bool is_jvm_source(std::string_view name) {
     return name.ends_with(".java") || name.ends_with(".kt") || name.ends_with(".scala") || name.ends_with(".groovy");
 }
 
+bool is_in_package(std::string_view path, std::string_view text, std::string_view package) {
+    if (path.ends_with(".java")) return declared_package(text) == package;
+    if (path.ends_with(".kt") && declared_package(text) == package) return true;
+    // Scala can spread its package over several clauses, and Kotlin's comments nest.
+    return (!path.ends_with(".kt") && contains(text, replaced(package, '/', '.'))) ||
+           (!package.empty() && before_last(path, '/').ends_with(package));
+}
+
 /// How many of a class's methods `text` declares, and how many of those at the lines that they were compiled from.
 std::pair<std::size_t, std::size_t> fit_of(const program::Program& program, const program::Class& type,
                                            std::string_view text) {
@@ -132,11 +140,7 @@ std::optional<SourceFile> SourceIndex::read(const Listed& file, std::string_view
     try {
         Text text = context_.encodings.decode_source(
             file.container->read(*file.entry, context_.limits.source_size).view(), location, context_.diagnostics);
-        const bool fits = file.entry->name.ends_with(".java")
-                              ? declared_package(text.utf8) == package
-                              : contains(text.utf8, replaced(package, '/', '.')) ||
-                                    before_last(file.entry->name, '/').ends_with(package);
-        if (!fits) return {};
+        if (!is_in_package(file.entry->name, text.utf8, package)) return {};
         return SourceFile{std::move(location), std::move(text.utf8)};
     } catch (const FormatError& error) {
         context_.diagnostics.add("unreadable-source", location, error.what());

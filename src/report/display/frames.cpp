@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "fika/model/program/nesting.hpp"
+#include "fika/model/sourcemap/inlined_code.hpp"
 #include "fika/report/display/names.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
@@ -16,11 +17,12 @@ namespace {
 using callgraph::BlindSpot;
 using callgraph::EdgeKind;
 
-std::optional<classfile::Line> line_in(const program::Method& method, std::optional<classfile::Offset> offset) {
+source::SourcePlace place_in(const program::Program& program, const program::Method& method,
+                             std::optional<classfile::Offset> offset) {
     try {
-        return method.line_table().line_at(offset.value_or(0));
+        return source::place_of(program, method, offset.value_or(0));
     } catch (const FormatError&) {
-        return std::nullopt;  // The method is among the blind spots.
+        return {method.owner, std::nullopt};  // The method is among the blind spots.
     }
 }
 
@@ -33,7 +35,7 @@ std::vector<Frame> project_frames(const Why& why, const reach::Site& site) {
     for (const reach::Step& step : steps) {
         Frame& frame = frames.emplace_back(frame_of(why, program[step.method]));
         if (step.kind != callgraph::EdgeKind::initialisation)
-            frame.line = line_in(program[step.at.method], step.at.offset);
+            frame.line = place_in(program, program[step.at.method], step.at.offset).line;
         frame.link = link;
         link = step.kind;
     }
@@ -66,9 +68,10 @@ std::string abridged(std::string_view signature, std::size_t widest) {
 
 Frame frame_of(const Why& why, const program::Method& method, std::optional<classfile::Offset> offset) {
     const program::Class& owner = *method.owner;
+    const source::SourcePlace place = place_in(why.findings.program, method, offset);
     return {.method = unchecked_signature(why.findings.program, method.ref(), &owner),
-            .file = owner.source_path(),
-            .line = line_in(method, offset),
+            .file = place.file->source_path(),
+            .line = place.line,
             .in_project = owner.in_project(),
             .dependency = owner.in_project() ? std::nullopt : why.suppliers.of(owner.name(), owner.artifact())};
 }

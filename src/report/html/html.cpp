@@ -96,7 +96,7 @@ private:
         }
     }
 
-    /// The sites of one method share it, so the page takes the line of a path's last stop from the site.
+    /// The sites of one method share it, so a path's last stop has a line only if that is not the site's.
     void add_route(const reach::Site& site) {
         ++route_count_;
         JsonWriter& json = routes_.json.begin_array();
@@ -105,7 +105,9 @@ private:
             json.begin_array();
             for (const findings::ShownPath::Stop& stop : path.stops) {
                 json.begin_array().number(text(stop.method)).number(files_.add(stop.method).index());
-                json.number(stop.line.value_or(0))
+                const bool is_site = &stop == &path.stops.back() && stop.line == site.line &&
+                                     files_[stop.method] == files_[site.caller()];
+                json.number(is_site ? 0 : stop.line.value_or(0))
                     .number(text(verb_for(stop.kind)))
                     .number(stop.skipped_after)
                     .end_array();

@@ -1,5 +1,6 @@
 #include "fika/report/json/call_sites.hpp"
 
+#include "fika/model/sourcemap/inlined_code.hpp"
 #include "fika/support/base/json_file.hpp"
 
 namespace fika::report {
@@ -33,7 +34,7 @@ public:
         json.begin_object();
         json.key("id").string(location_id(program_, {call.method->id, call.offset}));
         write_place(json, findings_.graph.holders(call.method->id).front(),
-                    call.method->line_table().line_at(call.offset));
+                    source::place_of(program_, *call.method, call.offset).line);
         json.key("api").string(signature(program_, call.api, call.method->owner));
         json.end_object();
     }
@@ -42,8 +43,14 @@ private:
     void write_place(JsonWriter& json, program::MethodId caller, std::optional<classfile::Line> line) const {
         json.key("module").string_or_null(program_[program_[caller].owner->module()].name);
         json.key("caller").raw(signatures_[caller]);
-        json.key("file").string(program_[caller].owner->source_path());
+        json.key("file").string(file_of(caller));
         json.key("line").optional(line);
+    }
+
+    [[nodiscard]] std::string file_of(program::MethodId caller) const {
+        const program::Class& owner = *program_[caller].owner;
+        return (source::is_regenerated(owner) ? *source::place_of(program_, program_[caller]).file : owner)
+            .source_path();
     }
 
     void write_copies(JsonWriter& json, const reach::Site& site) const {

@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <csignal>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "failure.hpp"
@@ -20,7 +21,11 @@ namespace {
 /// This uses readdir, since std::filesystem splits every path into its parts and takes three times as long.
 class Lister {
 public:
-    explicit Lister(const Path& root) : root_(root) { list(""); }
+    explicit Lister(const Path& root) : root_(root) {
+        list("");
+        // In the order of their names, since the number of visits is bounded.
+        while (!links_.empty()) follow(links_.extract(links_.begin()).value());
+    }
 
     Listing take() { return std::move(listing_); }
 
@@ -50,28 +55,32 @@ private:
         const bool is_link = is_symlink(path, ignored);
         if (is_regular_file(target)) {
             listing_.files.push_back(std::move(relative));
+        } else if (is_directory(target) && is_link) {
+            links_.insert(std::move(relative));
         } else if (is_directory(target)) {
-            if (!is_link || should_follow(relative)) list(relative + '/');
+            list(relative + '/');
         } else if (is_link && !exists(target)) {
             listing_.broken_links.push_back(std::move(relative));
         }
     }
 
-    bool should_follow(const Path& link) {
+    void follow(const std::string& link) try {
         const Path target = canonical(root_ / link);
         for (Path around = link; !around.empty();) {
             around = around.parent_path();
             const Path real = canonical(root_ / around);
-            if (std::mismatch(target.begin(), target.end(), real.begin(), real.end()).first == target.end())
-                return false;
+            if (std::mismatch(target.begin(), target.end(), real.begin(), real.end()).first == target.end()) return;
         }
-        // Links that fork and join again double the paths at each level.
-        constexpr unsigned most_visits = 256;
-        if (++visits_[target] > most_visits) fail(root_ / link, ELOOP);
-        return true;
+        // Links that fork and join again, as pnpm's do, multiply the paths at each level.
+        constexpr unsigned most_visits = 4;
+        if (++visits_[target] > most_visits) fail(target, ELOOP);
+        list(link + '/');
+    } catch (const std::filesystem::filesystem_error&) {
+        listing_.broken_links.push_back(link);
     }
 
     const Path& root_;
+    std::set<std::string> links_;
     std::map<Path, unsigned> visits_;
     Listing listing_;
 };

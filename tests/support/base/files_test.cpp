@@ -46,14 +46,16 @@ TEST(Files, FollowsLinksToFoldersUnderEachOfTheirNames) {
     EXPECT_THAT(broken, ElementsAre("broken", "self"));
 }
 
-TEST(Files, RefusesLinksThatMultiplyThePaths) {
-    const test::TempFolder folder;
+TEST(Files, GivesUpLinksThatMultiplyThePathsAndSaysWhich) {
+    const test::TempFolder folder(test::Files{{"30/last", ""}});
     for (int level = 0; level <= 30; ++level) create_directory(folder / std::to_string(level));
     for (int level = 0; level < 30; ++level) {
         for (const char* name : {"a", "b"})
             create_directory_symlink(folder / std::to_string(level + 1), folder / std::to_string(level) / name);
     }
-    EXPECT_THAT(test::error_of([&] { list_files_below(folder / "0"); }), HasSubstr("Remove the links"));
+    std::vector<std::string> broken;
+    EXPECT_THAT(list_files_below(folder / "0", &broken), testing::Contains(testing::EndsWith("a/a/last")));
+    EXPECT_THAT(broken, testing::Not(testing::IsEmpty()));
 }
 
 TEST(Files, ListsInOrderWithoutGoingRoundALoop) {

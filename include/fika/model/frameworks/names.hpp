@@ -83,6 +83,10 @@ enum class Meaning : std::uint8_t {
     follows_link,   ///< A method of a response that does so.
     browser,        ///< It drives a browser.
 
+    language_library,  ///< It belongs to the standard library of a language other than Java.
+    compiler_support,  ///< A method, as `pkg/Class.name`, that a compiler calls with no word of it in the source.
+    loop_bound,        ///< The same, but only where a loop reads the bounds of a range with it.
+
     logger,           ///< Its methods only write to a log.
     probable_logger,  ///< Its name suggests that, as the name of a wrapper does.
     log_factory,      ///< It hands out loggers, and finds their back end by reflection.

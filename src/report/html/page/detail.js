@@ -20,6 +20,8 @@ const REASONS = new Map(Object.entries({
   'ambiguous-class': 'The coverage data may be about another class of the same name.',
   'unreadable-report': 'The coverage report\u2019s entry for this class could not be read.',
   'stale-coverage': 'The class differs from the one that was measured. Run the tests again.',
+  'inlined-into-test': 'A test has a copy of this inline function, and the data does not show whether the call ran there.',
+  'ambiguous-copy': 'A copy of this line may have run, but the line has several such calls.',
   'reference-created': 'The method reference was created, which does not prove that it was invoked.',
   'looked-up': 'The member was looked up, which does not prove that it was invoked.',
 }));

@@ -33,7 +33,7 @@ class Site {
       trail.map(([method, file, line, verb, skipped], at) => ({
         method: data.texts[method],
         file: files[file],
-        line: at === trail.length - 1 ? this.line : line,
+        line: at === trail.length - 1 && !line ? this.line : line,
         verb: data.texts[verb],
         skipped,
       })));
