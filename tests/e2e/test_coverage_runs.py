@@ -20,6 +20,8 @@ public class Lib {
     public static void parse(String text) { text.length(); }
     public static void load(String text) { text.length(); }
     public static void reject() { throw new IllegalStateException(); }
+    public static void refuse() { check(null); }
+    public static void never() { idle(); }
     public static String name() { return null; }
 }"""
 SHOP = """package app;
@@ -45,6 +47,12 @@ public class Risky {
     public static void guarded() { try { risk(); } catch (NullPointerException expected) {} }
     private static void risk() { Lib.load(null); }
     public static void served() { Lib.before(); Lib.reject(); }
+    public static void chosen(boolean fails) {
+        if (fails)
+            Lib.refuse();
+        if (fails)
+            Lib.never();
+    }
 }""",
 }
 RUNNER = """import java.lang.reflect.*;
@@ -82,6 +90,10 @@ WHOLE = (
     | suite(
         "RiskyTest",
         """@Test public void guarded() { Risky.guarded(); }
+        @Test public void chosen() {
+            Risky.chosen(false);
+            Assertions.assertThrows(NullPointerException.class, () -> Risky.chosen(true));
+        }
         @Test public void later() { Assertions.assertThrows(NullPointerException.class, Risky::later); }
         @Test public void outer() { Assertions.assertThrows(NullPointerException.class, () -> Risky.outer()); }""",
     )
@@ -122,6 +134,7 @@ def built():
             java(agent, "-cp", f"{tests}:main:lib:{junit}", "Run", *names, cwd=folder)
         jacoco = ("-jar", tool("jacococli.jar"))
         java(*jacoco, "report", "0.exec", "--classfiles", "main", "--xml", "whole.xml", cwd=folder)
+        java(*jacoco, "report", "2.exec", "--classfiles", "main", "--xml", "risky.xml", cwd=folder)
         java(*jacoco, "instrument", "main", "--dest", "instrumented", cwd=folder)
 
     return cached_folder((parts, RUNS, COMPILE_ALL), build)
@@ -275,6 +288,8 @@ def test_xml_from_before_an_edit_that_keeps_every_count_is_stale(built, module, 
     folder = xml_only(built, module, "edited")
     touch_in_order(folder, folder / "src", folder / "target/classes")
     assert {site["reason"] for site in judge().sites if "Shop" in site["id"]} == {"stale-coverage"}
+    jar = write_jar(folder / "target/app.jar", files_below(folder / "target/classes"))
+    assert "stale-coverage" in judge(jar, "--jacoco", "target/site").warnings
 
 
 @pytest.mark.parametrize("later", [("src",), ("target",), ("target/site", "target/classes"), ("target/classes", "src")])
@@ -289,8 +304,15 @@ def test_calls_that_threw_are_unknown(module, judge):
     module("whole", "risky")
     result = judge()
     doubted = {name for name, reason in result.reasons.items() if reason == "may-have-thrown"}
-    assert doubted == {"check", "parse", "name", "load", "before", "reject"}
-    assert [result.verdicts[name] for name in ("idle", "spare", "second")] == ["uncovered"] * 3
+    assert doubted == {"check", "parse", "name", "load", "before", "reject", "refuse"}
+    assert [result.verdicts[name] for name in ("idle", "spare", "second", "never")] == ["uncovered"] * 4
+
+
+def test_a_report_shows_throws_by_its_lines_and_branches(built, module, judge):
+    module("whole")
+    verdicts = judge(".", "--jacoco", built / "risky.xml").verdicts
+    assert [verdicts[name] for name in ("check", "parse", "load", "refuse")] == ["unknown"] * 4
+    assert [verdicts[name] for name in ("idle", "spare", "second", "never")] == ["uncovered"] * 4
 
 
 def test_instrumented_classes_stand_for_their_originals(built, module, judge, tmp_path):

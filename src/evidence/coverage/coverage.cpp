@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "format.hpp"
+#include "report_trace.hpp"
 #include "unmeasured.hpp"
 
 namespace fika::coverage {
@@ -125,15 +126,7 @@ MethodTrace Coverage::trace(const program::Method& method) const {
         trace.is_measured |= method.owner->origin() == program::Origin::project;
         return trace;
     }
-    trace = {.at = std::move(trace.at), .is_measured = true};
-    if (data_->verdict_at(method, 0) == Verdict::uncovered) return trace;
-    trace.at.resize(method.code().bytecode.size());
-    for (const classfile::Instruction& instruction : method.code().instructions()) {
-        const Verdict verdict = data_->verdict_at(method, instruction.offset);
-        if (verdict != Verdict::uncovered)
-            trace.at[instruction.offset] = verdict == Verdict::covered ? Trace::proven : Trace::unknown;
-    }
-    return trace;
+    return trace_by_reports(method, std::move(trace.at), data_->readers);
 }
 
 std::optional<std::string> Coverage::source_text(const program::Class& type) const {

@@ -15,10 +15,14 @@ enum class Rank : std::uint8_t {
     ran,
 };
 
+/// What a report says of the branches of a line.
+enum class Branches : std::uint8_t { unknown, all_taken, some_missed };
+
 /// One input's answer.
 struct Finding {
     Judgement judgement;
     Rank rank = Rank::silent;
+    Branches branches = Branches::unknown;
 };
 
 inline Finding stronger(const Finding& one, const Finding& other) { return other.rank > one.rank ? other : one; }

@@ -40,6 +40,9 @@ public:
     /// The copies are of one instruction, and there is at least one.
     [[nodiscard]] virtual Finding judge(std::span<const program::CodeLocation> copies) const = 0;
 
+    /// The same from a report, for an instruction that is no site, so a class that does not fit is no gap.
+    [[nodiscard]] virtual Finding peek(const program::CodeLocation&) const { return findings::class_not_in_report; }
+
     [[nodiscard]] virtual bool has_source_text() const { return false; }
     [[nodiscard]] virtual std::optional<std::string> source_text(const program::Class&) const { return std::nullopt; }
 };

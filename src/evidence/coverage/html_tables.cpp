@@ -15,6 +15,12 @@ enum Column : std::uint8_t { element, instruction_bars, instruction_percent, mis
 /// A table's longest bar has this many pixels, and a bar shorter than one is left out with its number.
 constexpr std::uint32_t bar_pixels = 120;
 
+Branches branches_of_line(const pugi::xml_node& line) {
+    const std::string_view style = line.attribute("class").value();
+    if (style.ends_with("bpc")) return Branches::some_missed;
+    return style.ends_with("bfc") ? Branches::all_taken : Branches::unknown;
+}
+
 Bounds bar_in(const pugi::xml_node& cell, std::string_view image) {
     for (const pugi::xml_node& bar : cell.children("img")) {
         if (!std::string_view(bar.attribute("src").value()).ends_with(image)) continue;
@@ -104,7 +110,7 @@ SourcePage read_source_page(const HtmlPage& page) {
         if (tally && source.lines.empty() && std::ranges::count(source.text, '\n') + 2 == *number) {
             source.text.insert(0, 1, '\n');
         }
-        if (tally) source.lines.push_back({*number, *tally});
+        if (tally) source.lines.push_back({*number, *tally, branches_of_line(node)});
         source.text += node.type() == pugi::node_pcdata ? node.value() : node.child_value();
     }
     return source;

@@ -81,6 +81,15 @@ public:
         return finding;
     }
 
+    [[nodiscard]] Finding peek(const program::CodeLocation& location) const override {
+        Finding finding = findings::class_not_in_report;
+        for (const auto& [judge, second_hand] : judges_) {
+            if (!second_hand)
+                finding = stronger(finding, judge.look_up(*program_[location.method].owner, {&location, 1}).first);
+        }
+        return finding;
+    }
+
     [[nodiscard]] bool has_source_text() const override { return !html_reports_.empty(); }
 
     [[nodiscard]] std::optional<std::string> source_text(const program::Class& type) const override {

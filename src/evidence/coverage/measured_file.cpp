@@ -93,7 +93,9 @@ struct MeasuredFile::Draft {
 
 MeasuredFile::MeasuredFile(const Measurement& measurement) {
     for (const MeasuredLine& line : measurement.lines) {
-        if (line.number != 0) lines_[line.number] = deduction_.add_counter(line.tally);
+        if (line.number == 0) continue;
+        lines_[line.number] = deduction_.add_counter(line.tally);
+        if (line.branches != Branches::unknown) branches_[lines_[line.number]] = line.branches;
     }
     std::vector<Draft> drafts;
     for (const MeasuredClass& measured : measurement.classes) {
@@ -235,6 +237,7 @@ Finding MeasuredFile::judge(std::span<const program::CodeLocation> copies) const
         }
         if (std::ranges::any_of(method.copies_that_ran, settles_it)) verdict = Verdict::covered;
         finding = stronger(finding, explain(verdict, method, stretch));
+        if (const Branches* branches = lookup(branches_, stretch.line)) finding.branches = *branches;
         blocks.push_back(stretch.block);
     }
     if (finding.rank == Rank::undecided && blocks.size() > 1 && deduction_.any_ran(blocks)) {

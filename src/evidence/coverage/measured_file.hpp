@@ -47,6 +47,7 @@ private:
     mutable std::mutex mutex_;  ///< Asking the deduction about several blocks tries assumptions in place.
     mutable Deduction deduction_;
     std::map<classfile::Line, CounterId> lines_;
+    std::map<CounterId, Branches> branches_;
     std::map<program::MethodId, MethodFacts> methods_;
 };
 

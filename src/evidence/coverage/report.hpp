@@ -8,6 +8,7 @@
 #include "fika/model/program/program.hpp"
 #include "fika/support/base/files.hpp"
 #include "fika/support/base/strings.hpp"
+#include "finding.hpp"
 
 namespace fika::coverage {
 
@@ -47,6 +48,7 @@ struct MeasuredClass {
 struct MeasuredLine {
     classfile::Line number;
     Tally tally;
+    Branches branches = Branches::unknown;
 };
 
 /// What one module of a report says about one source file.

@@ -85,14 +85,20 @@ void ReportAge::read_times(const Report& report) {
         FileTime tested = FileTime::min();
         for (const workspace::TestReport& test : project_.test_reports(program::ModuleId(at)))
             tested = std::max(tested, time_of(test.file));
-        const bool is_of_the_run = tested != FileTime::min() && tested <= end && times_are_genuine_;
-        const bool is_dated = is_of_the_run && tested >= time_of(std::ranges::min(sessions, {}, &Session::start).start);
-        measured_.add(is_dated                                                           ? end
-                      : times_are_genuine_ && tested > written + std::chrono::seconds(1) ? written
-                                                                                         : std::max(written, tested));
+        // Results with a time within the run date it. Those of a later run say nothing of this report.
+        const bool is_dated = times_are_genuine_ && tested <= end &&
+                              tested >= time_of(std::ranges::min(sessions, {}, &Session::start).start);
+        const bool is_retested = times_are_genuine_ && tested > written + std::chrono::seconds(1);
+        const FileTime latest = is_retested ? written : std::max(written, tested);
+        measured_.add(is_dated ? end : latest);
     }
-    if (const program::ModuleId module = module_holding(project_.program(), report.path()); module && !sessions.empty())
-        doubt_ = doubt_by_times(sessions, module);
+    const program::ModuleId place = module_holding(project_.program(), report.path());
+    for (std::size_t at = 0; at < project_.program().module_count() && !sessions.empty() && doubt_.empty(); ++at) {
+        const program::ModuleId module(at);
+        const bool is_own = place ? place == module : project_.program().module_count() == 1;
+        // The sessions of a report of several modules cannot be told apart.
+        if (is_own || !place) doubt_ = doubt_by_times(std::span(sessions).first(is_own ? sessions.size() : 1), module);
+    }
 }
 
 std::string ReportAge::doubt_by_times(std::span<const Session> sessions, program::ModuleId module) const {
@@ -121,7 +127,10 @@ bool ReportAge::was_edited_since(const program::Class& type, Time time) const {
     const program::Artifact& artifact = project_.program()[type.artifact()];
     const FileTime compiled = compile_time_of(artifact, type.name());
     if (compiled <= time) return false;
-    std::span<const Path> folders = project_.sources();
+    std::vector<Path> folders(project_.sources().begin(), project_.sources().end());
+    // From `target/app.jar` or `build/classes/java/main` up to the folder of the module.
+    for (const char* up : {"../..", "../../..", "../../../.."})
+        folders.push_back((resolved(artifact.root.location()) / up / "src/main/java").lexically_normal());
     if (const workspace::Module* module = project_.described(type.module()))
         folders = type.is_test() ? module->test_sources : module->sources;
     const std::string path = type.source_path();
@@ -135,8 +144,8 @@ bool ReportAge::was_edited_since(const program::Class& type, Time time) const {
     return times_are_genuine_ && is_folder(artifact.root.location());
 }
 
-std::string_view ReportAge::change_in(const program::Class& type) const {
-    if (changed_.contains(&type) || (pages_ != nullptr && pages_->has_other_version_of(type)))
+std::string_view ReportAge::change_in(const program::Class& type, bool is_counted) const {
+    if (changed_.contains(&type) || (pages_ != nullptr && is_counted && pages_->has_other_version_of(type)))
         return "its checksum differs";
     const bool was_edited = !measured_.empty() && was_edited_since(type, measured_[type.module()]);
     return was_edited ? "it was compiled after the report's run, and XML has no checksum to show it unchanged" : "";

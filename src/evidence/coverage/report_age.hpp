@@ -16,7 +16,8 @@ public:
               const Project& project);
 
     /// Whether the class differs from the one measured, or may, and how that shows. Empty if it does not.
-    [[nodiscard]] std::string_view change_in(const program::Class& type) const;
+    /// A class of which the report counts no method has no page, so HTML does not vouch for it.
+    [[nodiscard]] std::string_view change_in(const program::Class& type, bool is_counted) const;
     /// Why what the report shows as covered may be the work of tests that are gone. Empty if it is not.
     [[nodiscard]] const std::string& doubt() const { return doubt_; }
 

@@ -28,7 +28,7 @@ ReportJudge::Modules ReportJudge::join(const SourceUnit& unit) const {
         Module& module = modules.emplace_back();
         for (const MeasuredClass& measured : measurement.classes) {
             module.classes[measured.type->id()] = {report_.ownership(*measured.type, measurement.group),
-                                                   age_.change_in(*measured.type)};
+                                                   age_.change_in(*measured.type, !measured.methods.empty())};
         }
         try {
             module.file = std::make_unique<MeasuredFile>(measurement);
@@ -39,11 +39,12 @@ ReportJudge::Modules ReportJudge::join(const SourceUnit& unit) const {
     return modules;
 }
 
-Finding ReportJudge::judge(const program::Class& type, std::span<const program::CodeLocation> copies) const {
+std::pair<Finding, std::string_view> ReportJudge::look_up(const program::Class& type,
+                                                          std::span<const program::CodeLocation> copies) const {
     const SourceUnits::UnitId unit = units_.unit_of(type);
     const Modules& modules =
         joined_[unit].get([&] { return unless_damaged(diagnostics_, [&] { return join(units_[unit]); }); });
-    if (!modules) return findings::unreadable_report;
+    if (!modules) return {findings::unreadable_report, {}};
 
     std::optional<Finding> finding;
     std::string_view mismatch;
@@ -52,22 +53,27 @@ Finding ReportJudge::judge(const program::Class& type, std::span<const program::
         if (listed == module.classes.end()) continue;
         const auto [ownership, change] = listed->second;
         if (ownership == Ownership::other) continue;
-        if (ownership == Ownership::unknown) return findings::ambiguous_class;
+        if (ownership == Ownership::unknown) return {findings::ambiguous_class, {}};
         if (!module.file || !change.empty()) {
             mismatch = module.file ? change : module.mismatch;
             continue;
         }
         // One class gets one result throughout a report. So two results are of two classes, and either could be ours.
         const Finding found = module.file->judge(copies);
-        if (ownership == Ownership::pooled && found.rank == Rank::ran) return findings::ambiguous_class;
-        if (finding && finding->judgement.verdict != found.judgement.verdict) return findings::ambiguous_class;
+        if (ownership == Ownership::pooled && found.rank == Rank::ran) return {findings::ambiguous_class, {}};
+        if (finding && finding->judgement.verdict != found.judgement.verdict) return {findings::ambiguous_class, {}};
         finding = found;
     }
-    if (finding && finding->rank == Rank::ran && !age_.doubt().empty()) return findings::outdated_run;
-    if (finding || mismatch.empty()) return finding.value_or(findings::class_not_in_report);
+    if (finding && finding->rank == Rank::ran && !age_.doubt().empty()) return {findings::outdated_run, {}};
+    if (finding || mismatch.empty()) return {finding.value_or(findings::class_not_in_report), {}};
 
-    diagnostics_.add(stale_class(type, report_.path(), mismatch, program_));
-    return findings::stale;
+    return {findings::stale, mismatch};
+}
+
+Finding ReportJudge::judge(const program::Class& type, std::span<const program::CodeLocation> copies) const {
+    const auto [finding, mismatch] = look_up(type, copies);
+    if (!mismatch.empty()) diagnostics_.add(stale_class(type, report_.path(), mismatch, program_));
+    return finding;
 }
 
 }  // namespace fika::coverage

@@ -32,6 +32,9 @@ public:
 
     /// The copies are in `type`.
     [[nodiscard]] Finding judge(const program::Class& type, std::span<const program::CodeLocation> copies) const;
+    /// The same with no diagnostic. The text is what differs, if the report is stale.
+    [[nodiscard]] std::pair<Finding, std::string_view> look_up(const program::Class& type,
+                                                               std::span<const program::CodeLocation> copies) const;
 
 private:
     /// What one module of the report holds for a source file.

@@ -47,7 +47,8 @@ bool repeats_tests(const program::Class& type, const program::Program& view, con
     const auto is_enabled = [](const frameworks::TestMethod& test) {
         return !is_disabled(*test.owner, test.info->attributes);
     };
-    if (is_disabled(file, file.attributes) || std::ranges::none_of(tests.methods, is_enabled)) return true;
+    if (is_disabled(file, file.attributes)) return true;
+    if (!tests.methods.empty() && std::ranges::none_of(tests.methods, is_enabled)) return true;
     if (!has_version(again, class_id(file.bytes.view()))) return !tests.is_test_class;
     const std::vector<bool> ran_before = methods_that_ran(type, before);
     const std::vector<bool> ran_again = methods_that_ran(type, again);
@@ -216,7 +217,11 @@ bool TestRuns::has_run_again(const TestRun& run, std::uint64_t since) const {
         const program::Class* type = test.load(program);
         return type != nullptr && repeats_tests(*type, program.from(*type), entry.second, again);
     };
-    return !run.tests.empty() && std::ranges::all_of(run.tests, is_repeated);
+    // The steps of scenarios, for one, are no tests, so their classes alone do not show that anything ran again.
+    const bool has_successor = std::ranges::count(runs_, Standing::current, &TestRun::standing) > 0;
+    const auto is_gone = [&](const auto& entry) { return project_.tests_named(entry.first).empty(); };
+    return !run.tests.empty() && (has_successor || std::ranges::all_of(run.tests, is_gone)) &&
+           std::ranges::all_of(run.tests, is_repeated);
 }
 
 /// Checksums show nothing where the agent leaves the tests out, or where the tests take their cases from files.
@@ -238,6 +243,7 @@ void TestRuns::doubt_earlier_builds(std::span<TestRun> runs) const {
 
 std::vector<const TestRun*> TestRuns::runs_of(std::span<const Session> sessions) const {
     std::vector<const TestRun*> found;
+    bool is_whole = true;
     for (const Session& session : sessions) {
         const auto is_same = [&](const Session& own) {
             return session.dump == 0 ? own.id == session.id : own == session;
@@ -246,8 +252,9 @@ std::vector<const TestRun*> TestRuns::runs_of(std::span<const Session> sessions)
         for (const TestRun& run : runs_) {
             if (std::ranges::any_of(run.sessions, is_same)) found.push_back(&run);
         }
-        if (found.size() == before) return {};
+        is_whole &= found.size() > before;
     }
+    if (!is_whole) std::erase_if(found, [](const TestRun* run) { return run->cause.empty(); });
     return found;
 }
 

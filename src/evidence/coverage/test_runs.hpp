@@ -37,7 +37,8 @@ public:
              const Project& project);
 
     [[nodiscard]] std::span<const TestRun> all() const { return runs_; }
-    /// The runs that these sessions are from. None unless each is found. A session without times goes by its id.
+    /// The runs that these sessions are from. Unless each is found, only the outdated ones.
+    /// A session without times goes by its id.
     [[nodiscard]] std::vector<const TestRun*> runs_of(std::span<const Session> sessions) const;
     /// Whether any run has the class as it is.
     [[nodiscard]] bool has_measured(const program::Class& type) const { return last_runs_[type.id()].has_value(); }

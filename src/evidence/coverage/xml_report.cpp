@@ -77,6 +77,8 @@ std::vector<MeasuredLine> read_xml_lines(const pugi::xml_node& source_file) {
         const std::optional<std::uint32_t> number = number_in(line.attribute("nr").value());
         if (!number) throw FormatError("it has a line without a number");
         lines.push_back({*number, {bounds_of(line.attribute("mi")), bounds_of(line.attribute("ci"))}});
+        if (line.attribute("cb").as_uint() > 0)
+            lines.back().branches = line.attribute("mb").as_uint(1) > 0 ? Branches::some_missed : Branches::all_taken;
     }
     return lines;
 }

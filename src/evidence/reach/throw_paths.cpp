@@ -66,10 +66,9 @@ private:
     }
     [[nodiscard]] bool is_unseen(Index index) const { return unseen_.start[index] != coverage::UnseenCode::none; }
 
-    /// A test that was not measured is taken to have run each `catch`.
+    /// A `catch` may have run if its test was not measured, or a report shows its line as partly covered.
     [[nodiscard]] bool has_caught(const dataflow::TryRange& range) const {
-        return at(range.handler) == Trace::proven ||
-               (at(range.handler) == Trace::unknown && method_.owner->is_test() && !range.catches_any());
+        return at(range.handler) == Trace::proven || (at(range.handler) == Trace::unknown && !range.catches_any());
     }
 
     void add_expectations() {
