@@ -86,22 +86,27 @@ def sandbox(scratch: Path) -> list[str]:
 
 def _agents(project: Project, scratch: Path, results: Path, trace_dependencies: bool) -> list[str]:
     [jacoco] = java.libraries(f"org.jacoco:org.jacoco.agent:{java.JACOCO_VERSION}:runtime")
+    package = project.root_package()
+    return [
+        f"-javaagent:{jacoco}=destfile={results}/jacoco.exec,dumponexit=false,includes={package}.*",
+        *tracing_agent(scratch),
+        f"-Dfika.trace.project={project.classes}",
+        f"-Dfika.trace.dependencies={join_classpath(project.classpath)}",
+        f"-Dfika.trace.walk={str(trace_dependencies).lower()}",
+        f"-Dfika.trace.output={results}",
+    ]
+
+
+def tracing_agent(scratch: Path) -> list[str]:
+    """The JVM options that load the agent. They must follow JaCoCo's."""
     tracer = java.program("trace", java.libraries("org.ow2.asm:asm-tree:9.9.1"))
     agent = scratch / "trace-agent.jar"
     with zipfile.ZipFile(agent, "w") as archive:
         archive.writestr("META-INF/MANIFEST.MF", "Premain-Class: fika.trace.Agent\n")
-        for name in ["fika/trace/Agent.class", "fika/trace/Recorder.class"]:
-            archive.write(tracer[0] / name, name)
-    package = project.root_package()
-    return [
-        f"-javaagent:{jacoco}=destfile={results}/jacoco.exec,dumponexit=false,includes={package}.*",
-        f"-Xbootclasspath/a:{agent}",
-        f"-javaagent:{agent}",
-        f"-Dfika.trace.tracer={join_classpath(tracer)}",
-        f"-Dfika.trace.project={project.classes}",
-        f"-Dfika.trace.dependencies={join_classpath(project.classpath if trace_dependencies else [])}",
-        f"-Dfika.trace.output={results}",
-    ]
+        for file in sorted((tracer[0] / "fika/trace").glob("*.class")):
+            if not file.name.startswith("Tracer"):
+                archive.write(file, f"fika/trace/{file.name}")
+    return [f"-Xbootclasspath/a:{agent}", f"-javaagent:{agent}", f"-Dfika.trace.tracer={join_classpath(tracer)}"]
 
 
 def _report(project: Project, results: Path) -> None:

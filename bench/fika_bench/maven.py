@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .environment import FRUGAL_JVM, run
 
-_LIST_GOAL = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:list"
+LIST_GOAL = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:list"
 _LISTED = re.compile(r"^\s*(\S+?):(compile|provided|runtime|system|test):(/.+?\.(?:jar|pom))(?: |$)", re.MULTILINE)
 _NO_TRANSITIVES = "<exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>"
 
@@ -40,7 +40,7 @@ def dependencies_of(pom: str) -> list[Dependency]:
         folder = Path(scratch)
         (folder / "pom.xml").write_text(pom, encoding="utf-8")
         options = ["-DoutputFile=list.txt", "-DoutputAbsoluteArtifactFilename", "-Dsort=false"]
-        run("mvn", "-B", "-q", "-N", _LIST_GOAL, *options, cwd=folder, env={"MAVEN_OPTS": " ".join(FRUGAL_JVM)})
+        run("mvn", "-B", "-q", "-N", LIST_GOAL, *options, cwd=folder, env={"MAVEN_OPTS": " ".join(FRUGAL_JVM)})
         listing = re.sub(r"\x1b\[[0-9;]*m", "", (folder / "list.txt").read_text(encoding="utf-8"))
     dependencies = []
     for coordinates, scope, file in _LISTED.findall(listing):

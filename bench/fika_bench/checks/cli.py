@@ -21,9 +21,12 @@ def main() -> int:
     add_project_arguments(parser)
     add_product_argument(parser)
     parser.add_argument("--reference", type=Path, help="for pairs: a JSON file with the expected callPairs")
+    parser.add_argument("--build", type=Path, help="for trace: a Maven build whose tests bench/trace has run")
     parser.add_argument("--all", action="store_true", help=f"show every finding, not {_SHOWN} for each project")
     arguments = parser.parse_intermixed_args()
-    projects = chosen_projects(arguments)
+    if arguments.build and arguments.check != "trace":
+        parser.error("--build is for trace")
+    projects = [] if arguments.build and not arguments.projects else chosen_projects(arguments)
     if arguments.check == "pairs" and (not arguments.reference or len(projects) != 1):
         parser.error("pairs needs one project and --reference")
     checks: dict[str, Callable[[Product, Project], Outcome]] = {
@@ -37,16 +40,21 @@ def main() -> int:
 
     rows: list[Row] = []
     faults = 0
-    for project in projects:
-        outcome = checks[arguments.check](arguments.product, project)
+    subjects = [(project.name, partial(checks[arguments.check], arguments.product, project)) for project in projects]
+    if arguments.build:
+        subjects.append(
+            (arguments.build.name, partial(trace.check_build, arguments.product, arguments.build.resolve()))
+        )
+    for name, check in subjects:
+        outcome = check()
         if not outcome.rows:
-            log(f"{project.name}: not checked, since it lacks the data for this check")
+            log(f"{name}: not checked, since it lacks the data for this check")
         for label, findings in [("note", outcome.notes), ("FAULT", outcome.faults)]:
             for finding in findings if arguments.all else findings[:_SHOWN]:
-                print(f"{label} {project.name}: {finding}", flush=True)
+                print(f"{label} {name}: {finding}", flush=True)
             if not arguments.all and len(findings) > _SHOWN:
-                print(f"{label} {project.name}: and {len(findings) - _SHOWN} more (--all shows them)")
-        rows += [{"project": project.name, **row} for row in outcome.rows]
+                print(f"{label} {name}: and {len(findings) - _SHOWN} more (--all shows them)")
+        rows += [{"project": name, **row} for row in outcome.rows]
         faults += len(outcome.faults)
     if not rows:
         raise BenchError("no project had the data for this check")

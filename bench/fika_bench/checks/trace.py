@@ -1,34 +1,84 @@
-"""No site is `covered` unless the tracing agent saw its call run, in the same run that JaCoCo measured."""
+"""No verdict contradicts what the tracing agent saw the dependencies receive, in the same run that JaCoCo measured."""
 
-from ..environment import BenchError
-from ..product import Product
+from pathlib import Path
+
+from ..environment import BenchError, run, scratch_folder
+from ..product import Product, Site, read_sites
 from ..project import Project
 from ..table import share
+from ..traced_build import traces_in
 from .outcome import Outcome
+
+_MOST_UNKNOWN = 0.08
+_NOT_RECEIVED = {"mocked", "own-implementation"}
 
 
 def check(product: Product, project: Project) -> Outcome:
     outcome = Outcome()
-    if not project.trace:
-        return outcome
-    if untraced := project.trace.with_name("untraced-classes.txt").read_text():
-        raise BenchError(f"the trace of {project.name} lacks these classes:\n{untraced}")
-    executed = set(project.trace.read_text(encoding="utf-8").splitlines())
-    for coverage_format in project.coverage:
-        sites = product.sites(project, coverage_format)
-        # The trace sees a method reference being created, never being called, so it proves none covered.
-        ran = {site for site in sites if site.kind != "reference" and not executed.isdisjoint(site.copies)}
-        wrong = [site for site in sites if site.coverage == "covered" and site not in ran]
-        outcome.faults += [f"{coverage_format}: never ran: {site}" for site in wrong]
-        outcome.rows.append(
-            {
-                "format": coverage_format,
-                "sites": len(sites),
-                "ran": len(ran),
-                "covered": sum(site.coverage == "covered" for site in sites),
-                "wrongly covered": len(wrong),
-                "unknown, of all sites": share(sum(site.coverage == "unknown" for site in sites), len(sites)),
-                "uncovered, of those that ran": share(sum(site.coverage == "uncovered" for site in ran), len(ran)),
-            }
-        )
+    if project.trace:
+        for coverage_format in project.coverage:
+            _compare(coverage_format, product.sites(project, coverage_format), [project.trace.parent], outcome)
     return outcome
+
+
+def check_build(product: Product, folder: Path) -> Outcome:
+    """For a Maven build whose tests bench/trace has run. Only the sites of the modules that have a trace count."""
+    traces = traces_in(folder)
+    if not traces:
+        raise BenchError(f"{folder} has no trace: run bench/trace on it first")
+    targets = [trace.parent for trace in traces]
+    outcome = Outcome()
+    for coverage_format, name in [("exec", "jacoco.exec"), ("xml", "site/jacoco/jacoco.xml")]:
+        if not all((target / name).exists() for target in targets):
+            continue
+        with scratch_folder() as output:
+            data = [word for target in targets for word in ("--jacoco", target / name)]
+            run(
+                product.executable, "analyze", *(target.parent for target in targets), "--sites-only", *data, cwd=output
+            )
+            sites = [site for site in read_sites(output) if _lies_in(site, targets)]
+        _compare(coverage_format, sites, traces, outcome)
+    return outcome
+
+
+def _lies_in(site: Site, targets: list[Path]) -> bool:
+    return any((target / "classes" / f"{site.id.partition('.')[0]}.class").exists() for target in targets)
+
+
+def _compare(coverage_format: str, sites: list[Site], traces: list[Path], outcome: Outcome) -> None:
+    if untraced := _lines(traces, "untraced-classes.txt"):
+        raise BenchError("the trace lacks these classes:\n" + "\n".join(sorted(untraced)))
+    if not all((trace / "received.txt").exists() for trace in traces):
+        raise BenchError(f"the trace in {traces[0]} is of an earlier kind: run bench/corpus --again")
+    executed, received = _lines(traces, "trace.txt"), _lines(traces, "received.txt")
+    # The trace sees a method reference being created, never being called, so it proves none covered.
+    calls = [site for site in sites if site.kind != "reference"]
+    ran = {site for site in calls if not executed.isdisjoint(site.copies)}
+    real = {site for site in calls if not received.isdisjoint(site.copies)}
+    wrongly_covered = [site for site in sites if site.coverage == "covered" and site not in real]
+    wrongly_mocked = [site for site in sites if site.reason in _NOT_RECEIVED and (site in real or site not in ran)]
+    missed = [site for site in sites if site in real and site.coverage == "uncovered" and site not in wrongly_mocked]
+    unknown = sum(site.coverage == "unknown" for site in sites)
+    outcome.faults += [f"{coverage_format}: no dependency received it: {site}" for site in wrongly_covered]
+    outcome.faults += [f"{coverage_format}: not just a double received it: {site}" for site in wrongly_mocked]
+    outcome.notes += [f"{coverage_format}: received, though nothing points to that: {site}" for site in missed]
+    if unknown > _MOST_UNKNOWN * len(sites):
+        outcome.faults.append(f"{coverage_format}: more than {_MOST_UNKNOWN:.0%} of the sites are unknown")
+    outcome.rows.append(
+        {
+            "format": coverage_format,
+            "sites": len(sites),
+            "ran": len(ran),
+            "received": len(real),
+            "covered": sum(site.coverage == "covered" for site in sites),
+            "wrongly covered": len(wrongly_covered),
+            "mocked or own": sum(site.reason in _NOT_RECEIVED for site in sites),
+            "wrongly so": len(wrongly_mocked),
+            "unknown, of all sites": share(unknown, len(sites)),
+            "uncovered, of those received": share(len(missed), len(real)),
+        }
+    )
+
+
+def _lines(traces: list[Path], name: str) -> set[str]:
+    return {line for trace in traces for line in (trace / name).read_text(encoding="utf-8").splitlines()}

@@ -2,12 +2,17 @@ package fika.trace;
 
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
+import java.net.URL;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
@@ -22,47 +27,58 @@ import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Puts a report before each call and static field access of the project, and at the start of dependency methods. */
+/** Puts reports around each call and static field access of the project, and at the start of every method. */
 public final class Tracer implements ClassFileTransformer {
     private record Original(int offset, String operation) {}
 
-    private final ZipFile project;
+    private static final Pattern FOR_TESTING = Pattern.compile("(?i)mock|fake|stub|test|junit|spock|buddy|objenesis");
 
-    public Tracer(String projectJar, String dependencyJars) throws IOException {
-        project = new ZipFile(projectJar);
-        addClassNames(project, Recorder.PROJECT_CLASSES);
-        for (String jar : dependencyJars.split(":")) {
+    private final Map<String, Path> projectFiles = new HashMap<>();
+
+    public Tracer(List<String> project, List<String> dependencies) throws IOException {
+        for (String root : project) {
+            Path top = root.endsWith(".jar") ? FileSystems.newFileSystem(Path.of(root)).getPath("/") : Path.of(root);
+            try (Stream<Path> files = Files.exists(top) ? Files.walk(top) : Stream.empty()) {
+                files.filter(file -> file.toString().endsWith(".class"))
+                        .forEach(file -> projectFiles.putIfAbsent(className(top.relativize(file).toString()), file));
+            }
+        }
+        Recorder.PROJECT_CLASSES.addAll(projectFiles.keySet());
+        for (String jar : dependencies) {
             if (!jar.isEmpty()) {
                 try (ZipFile archive = new ZipFile(jar)) {
-                    addClassNames(archive, Recorder.DEPENDENCY_CLASSES);
+                    archive.stream()
+                            .filter(entry -> entry.getName().endsWith(".class"))
+                            .forEach(entry -> Recorder.DEPENDENCY_CLASSES.add(className(entry.getName())));
                 }
             }
         }
     }
 
-    private static void addClassNames(ZipFile archive, Set<String> names) {
-        archive.stream()
-                .filter(entry -> entry.getName().endsWith(".class"))
-                .forEach(entry -> names.add(entry.getName().replaceFirst("\\.class$", "").replace('/', '.')));
+    private static String className(String file) {
+        return (file.endsWith(".class") ? file.substring(0, file.length() - ".class".length()) : file).replace('/', '.');
     }
 
     @Override
     public byte[] transform(ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
-        if (name == null || loader == null || loader == getClass().getClassLoader()) {
+        if (name == null || loader == null || loader == getClass().getClassLoader() || redefined != null) {
             return null;
         }
-        boolean inProject = Recorder.PROJECT_CLASSES.contains(name.replace('/', '.'));
-        if (!inProject && !Recorder.DEPENDENCY_CLASSES.contains(name.replace('/', '.'))) {
-            return null;
+        boolean inProject = Recorder.PROJECT_CLASSES.contains(className(name));
+        boolean inDependency = !inProject && Recorder.DEPENDENCY_CLASSES.contains(className(name));
+        if (!inProject && !inDependency) {
+            if (!belongsToTests(loader, name)) {
+                return null;
+            }
+            Recorder.TEST_CLASSES.add(className(name));
         }
         try {
             ClassNode node = new ClassNode();
             new ClassReader(bytes).accept(node, 0);
             if (inProject) {
                 traceInstructions(node);
-            } else {
-                traceEntries(node);
             }
+            traceEntries(node, inDependency, !inProject && !inDependency && isRealLibrary(name, domain));
             ClassWriter writer = new ClassWriter(0);
             node.accept(writer);
             return writer.toByteArray();
@@ -71,6 +87,19 @@ public final class Tracer implements ClassFileTransformer {
             Recorder.UNTRACED_CLASSES.add(name + " " + e);
             return null;
         }
+    }
+
+    /** A class with no file is a proxy or a mock. It only passes calls on, so what it passes them to decides. */
+    private static boolean belongsToTests(ClassLoader loader, String name) {
+        URL file = name.startsWith("org/jacoco/") || name.startsWith("jdk/") ? null : loader.getResource(name + ".class");
+        return file != null && !file.getProtocol().equals("jrt");
+    }
+
+    /** A library that only the tests have, such as a logger's back end, is real code unless it is made for testing. */
+    private static boolean isRealLibrary(String name, ProtectionDomain domain) {
+        String location = domain.getCodeSource() == null ? "" : String.valueOf(domain.getCodeSource().getLocation());
+        return location.endsWith(".jar")
+                && !FOR_TESTING.matcher(name + " " + location.substring(location.lastIndexOf('/'))).find();
     }
 
     /** JaCoCo adds calls and field accesses only at the start of a method, so the original ones are the last ones. */
@@ -88,24 +117,39 @@ public final class Tracer implements ClassFileTransformer {
                     throw new IllegalStateException(method.name + method.desc + " differs from the project's");
                 }
                 String id = node.name + "." + method.name + method.desc + "@" + expected.get(i).offset();
-                method.instructions.insertBefore(instruction, report("beforeInstruction", id));
+                if (instruction instanceof MethodInsnNode call) {
+                    int number = Recorder.register(id, call.name);
+                    method.instructions.insertBefore(call, report("beforeCall", number));
+                    method.instructions.insert(call, report("afterCall", number));
+                } else {
+                    method.instructions.insertBefore(instruction, report("beforeInstruction", Recorder.register(id, "")));
+                }
             }
             method.maxStack++;
         }
     }
 
-    private static void traceEntries(ClassNode node) {
+    private static void traceEntries(ClassNode node, boolean inDependency, boolean inRealLibrary) {
         for (MethodNode method : node.methods) {
-            if (method.instructions.size() > 0) {
-                method.instructions.insert(report("enterDependencyMethod", node.name + "." + method.name + method.desc));
-                method.maxStack++;
+            if (method.instructions.size() == 0 || method.name.startsWith("$jacoco")) {
+                continue;
             }
+            // Neither of these is where a call lands.
+            boolean isOnTheWay = (method.access & Opcodes.ACC_BRIDGE) != 0 || method.name.equals("<clinit>");
+            if (inDependency) {
+                int number = Recorder.register(node.name + "." + method.name + method.desc, isOnTheWay ? "" : method.name);
+                method.instructions.insert(report("enterDependencyMethod", number));
+            } else if (!isOnTheWay && !inRealLibrary) {
+                method.instructions.insert(
+                        new MethodInsnNode(Opcodes.INVOKESTATIC, "fika/trace/Recorder", "enterOtherMethod", "()V"));
+            }
+            method.maxStack++;
         }
     }
 
-    private static InsnList report(String event, String id) {
+    private static InsnList report(String event, int number) {
         InsnList code = new InsnList();
-        code.add(new LdcInsnNode(Recorder.register(id)));
+        code.add(new LdcInsnNode(number));
         code.add(new MethodInsnNode(Opcodes.INVOKESTATIC, "fika/trace/Recorder", event, "(I)V"));
         return code;
     }
@@ -120,7 +164,7 @@ public final class Tracer implements ClassFileTransformer {
                 return super.visitMethod(access, name, desc, generic, thrown);
             }
         };
-        new ClassReader(project.getInputStream(project.getEntry(className + ".class")).readAllBytes()) {
+        new ClassReader(Files.readAllBytes(projectFiles.get(className(className)))) {
             @Override
             protected void readBytecodeInstructionOffset(int offset) {
                 visited.get(visited.size() - 1).add(offset);
