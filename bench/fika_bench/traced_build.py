@@ -27,7 +27,7 @@ def record(folder: Path, maven_arguments: list[str]) -> None:
         earlier.unlink()
     listing = f"{TRACE_FOLDER}/dependencies.txt"
     with scratch_folder() as scratch:
-        # A JVM reads this variable after its command line, which has JaCoCo's agent. Tests run in their module's folder.
+        # A JVM reads this variable after its command line, which has JaCoCo's agent. Tests run in the module's folder.
         options = [*FRUGAL_JVM, *tracing_agent(scratch), "-Dfika.trace.project=target/classes"]
         options += [f"-Dfika.trace.listing={listing}", f"-Dfika.trace.output={TRACE_FOLDER}"]
         goals = ["compile", LIST_GOAL, "test", f"-DoutputFile={listing}", "-DoutputAbsoluteArtifactFilename"]

@@ -105,8 +105,8 @@ Attribution attribute_sites(const program::Program& program, const Sites& sites,
     IdVector<program::ModuleId, HashMap<std::string_view, UsageId>> by_class(program.module_count());
     for (const Site& site : sites) {
         const program::Class& caller = *program[site.caller()].owner;
-        UsageId& id = by_class[caller.module()][site.target.owner];
-        if (!id) id = usage_of(caller, site.target.owner);
+        UsageId& id = by_class[caller.module()][site.dependency_class()];
+        if (!id) id = usage_of(caller, site.dependency_class());
         result.of_site.add(id);
         result.usages[id].sites.add(site.coverage.verdict);
     }

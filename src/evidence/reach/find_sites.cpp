@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "declared_calls.hpp"
+#include "fika/evidence/doubles/recipients.hpp"
 #include "fika/support/base/strings.hpp"
 #include "kotlin_sites.hpp"
 #include "not_in_jdk.hpp"
@@ -19,8 +21,9 @@ using callgraph::Use;
 /// Finds the sites of one class.
 class SiteFinder {
 public:
-    SiteFinder(const callgraph::CallGraph& graph, const program::Program& program, const ThirdPartyRules& rules)
-        : graph_(graph), program_(program), rules_(rules) {}
+    SiteFinder(const callgraph::CallGraph& graph, const program::Program& program, const ThirdPartyRules& rules,
+               const frameworks::DeclaredMethods& declared)
+        : graph_(graph), program_(program), rules_(rules), declared_(declared) {}
 
     std::vector<Site> find(const program::Class& type) {
         for (const Use& use : graph_.outward_uses(type.id())) {
@@ -28,6 +31,8 @@ public:
                 use.operation == Operation::instantiate ? "" : third_party_owner(*use.symbol);
             if (!owner.empty()) add(use, target_of(use, owner));
         }
+        // The original Fika, whose rule that is, lists no such call.
+        if (!rules_.only_mapped) add_calls_of_declared_methods(type);
         merge_copies(program_, sites_);
         std::ranges::stable_sort(sites_, {},
                                  [](const Site& site) { return std::tuple(site.caller(), site.line, site.at()); });
@@ -35,6 +40,17 @@ public:
     }
 
 private:
+    void add_calls_of_declared_methods(const program::Class& type) {
+        for (const DeclaredCall& call : declared_calls_in(program_, type, declared_)) {
+            if (graph_.holders(call.at.method).empty() || !rules_.is_third_party(program_, call.framework)) continue;
+            const Symbol symbol{call.named};
+            const std::size_t first = sites_.size();
+            add({call.at, Operation::virtual_call, call.is_reference ? Means::handle : Means::instruction, &symbol},
+                call.named);
+            for (Site& site : std::span(sites_).subspan(first)) site.framework = call.framework;
+        }
+    }
+
     /// The class that names the target, or nothing if a use of the symbol is no site.
     std::string_view third_party_owner(const Symbol& symbol) {
         const auto [known, added] = owners_.try_emplace(&symbol);
@@ -95,6 +111,7 @@ private:
     const callgraph::CallGraph& graph_;
     const program::Program& program_;
     const ThirdPartyRules& rules_;
+    const frameworks::DeclaredMethods& declared_;
     HashMap<const Symbol*, std::string_view> owners_;
     program::MethodId lines_of_;
     std::optional<classfile::LineTable> lines_;
@@ -106,6 +123,21 @@ coverage::Judgement judge(const Site& site, const coverage::Coverage& coverage) 
     if (!site.deferred || judgement.verdict != coverage::Verdict::covered) return judgement;
     if (site.kind == SiteKind::reference) return {coverage::Verdict::unknown, "reference-created"};
     return {coverage::Verdict::unknown, site.kind == SiteKind::reflective ? "looked-up" : "merged-lambda"};
+}
+
+/// JaCoCo shows that a call was made, and not that the dependency received it.
+void check_recipients(Sites& sites, const callgraph::CallGraph& graph, const coverage::Coverage& coverage,
+                      const Context& context) {
+    std::vector<Site*> covered;
+    std::vector<doubles::Call> calls;
+    for (Site& site : sites) {
+        if (!site.is_covered()) continue;
+        covered.push_back(&site);
+        calls.push_back({site.locations(), site.target});
+    }
+    const auto judgements = doubles::judge_recipients(graph, coverage, calls, context);
+    for (std::size_t at = 0; at < covered.size(); ++at)
+        covered[at]->coverage = judgements[at].value_or(covered[at]->coverage);
 }
 
 }  // namespace
@@ -121,8 +153,10 @@ std::vector<program::CodeLocation> Site::locations() const {
 Sites find_sites(const callgraph::CallGraph& graph, const ThirdPartyRules& rules, const coverage::Coverage& coverage,
                  const Context& context) {
     const auto classes = graph.program().classes();
+    const frameworks::DeclaredMethods declared(graph.program(), graph.subtypes(), context.limits);
     auto by_class = context.workers.map(classes.size(), [&](std::size_t at) {
-        std::vector<Site> sites = SiteFinder(graph, graph.program().from(*classes[at]), rules).find(*classes[at]);
+        std::vector<Site> sites =
+            SiteFinder(graph, graph.program().from(*classes[at]), rules, declared).find(*classes[at]);
         for (Site& site : sites) site.coverage = judge(site, coverage);
         return sites;
     });
@@ -132,6 +166,7 @@ Sites find_sites(const callgraph::CallGraph& graph, const ThirdPartyRules& rules
     }
     add_gaps_of_classes_not_in_jdk(graph, rules, context);
     restore_kotlin_sites(all, graph, rules, coverage, context);
+    check_recipients(all, graph, coverage, context);
     return all;
 }
 

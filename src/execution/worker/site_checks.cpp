@@ -77,7 +77,8 @@ SiteCheck check_reference(const program::Program& program, const classfile::Clas
     const bool dispatched = reference.operation == Operation::virtual_call;
     const program::Method* callee = resolve_method(program, named).member;
     if (callee == nullptr) return missing_target();
-    if (!callee->owner->in_project()) {
+    // An abstract method of the project is a target if a framework implements it.
+    if (!callee->owner->in_project() || callee->access().is_abstract()) {
         const bool is_target = named.name == target.name && named.descriptor == target.descriptor;
         return is_target ? check_callee(program, named, dispatched) : missing_target();
     }

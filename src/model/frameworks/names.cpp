@@ -20,6 +20,7 @@ std::vector<Row> all_rows() {
     return {
 #include "tables/containers.def"
 #include "tables/cucumber.def"
+#include "tables/doubles.def"
 #include "tables/jakarta.def"
 #include "tables/jqwik.def"
 #include "tables/junit4.def"
@@ -28,6 +29,7 @@ std::vector<Row> all_rows() {
 #include "tables/libraries.def"
 #include "tables/logging.def"
 #include "tables/mocking.def"
+#include "tables/proxies.def"
 #include "tables/scanning.def"
 #include "tables/spring.def"
 #include "tables/testng.def"

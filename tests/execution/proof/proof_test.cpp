@@ -195,7 +195,7 @@ TEST(Proof, DoesNotCountACallThatLandsInTheTest) {
         {"App.take(() -> {});", "take stand-in"},
         {"App.take(Lib::a);", "take stand-in"},
         {"App.offer(() -> {});", "offer proven"},
-        {"App.take(App.own());", "take proven"},
+        {"App.take(App.own());", "take stand-in"},
         {"App.offer((Sink) java.lang.reflect.Proxy.newProxyInstance(Sink.class.getClassLoader(), "
          "new Class<?>[] {Sink.class}, (p, m, a) -> null));",
          "offer stand-in"},
@@ -214,6 +214,12 @@ TEST(Proof, DoesNotCountACallThatLandsInAMock) {
         try (AutoCloseable mocked = org.mockito.Mockito.mockStatic(Lib.class)) { App.first(true); })"));
     EXPECT_EQ(proof.tests.at(0).problem, "");
     EXPECT_EQ(with_mockito.describe(proof), "on stand-in, a stand-in, take stand-in");
+    const ScenarioProof spied = with_mockito.prove(Proofs::scenario(R"(
+        Lib spy = org.mockito.Mockito.spy(new Lib());
+        org.mockito.Mockito.doReturn(1).when(spy).length();
+        App.call(spy);
+        App.unbound().applyAsInt(spy);)"));
+    EXPECT_EQ(with_mockito.describe(spied), "on proven, length stand-in");
 }
 
 TEST(Proof, RefusesShadowingAndMeddling) {

@@ -35,11 +35,15 @@ struct Site {
     std::uint16_t ordinal = 0;
     std::optional<classfile::Line> line;
     coverage::Judgement coverage;
+    /// Where the target is a method that the project only declares: a class of the framework that implements it.
+    std::string_view framework;
 
     [[nodiscard]] program::MethodId caller() const { return copies.front().caller; }
     [[nodiscard]] program::CodeLocation at() const { return copies.front().at; }
     /// The distinct instructions among the copies, `at()` first.
     [[nodiscard]] std::vector<program::CodeLocation> locations() const;
+    /// The class whose jar is the site's dependency.
+    [[nodiscard]] std::string_view dependency_class() const { return framework.empty() ? target.owner : framework; }
     [[nodiscard]] bool is_covered() const { return coverage.verdict == coverage::Verdict::covered; }
 };
 

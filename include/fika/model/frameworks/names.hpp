@@ -31,6 +31,42 @@ enum class Meaning : std::uint8_t {
     value_source,       ///< Its values are the arguments of a test.
     mocks_constructor,  ///< A method that replaces the constructors of a class.
 
+    mock_library,        ///< It belongs to a library that makes mocks.
+    makes_mock,          ///< A method of such a library that does so.
+    makes_spy,           ///< One whose mock runs the real code of each method that is not stubbed.
+    makes_dynamic_mock,  ///< One that Groovy calls by its name in a string.
+    mocks_statics,       ///< A method, or the type of an annotated field, that replaces the static methods of a class.
+    mocks_instances,     ///< A method, an annotation or a superclass that mocks every object of a class.
+    marks_mock,          ///< What it annotates is filled with a mock.
+    marks_spy,           ///< The same, with a spy.
+    replaces_bean,       ///< Among those annotations, it also puts the object into the test's container.
+    receives_mocks,      ///< The object in the field is given the mocks of its test.
+    stubs_call,          ///< A method that says how a mock answers.
+    verifies_call,       ///< A call on the result of this method only checks what a mock has received.
+    gives_result,        ///< A method whose arguments a mock returns.
+    computes_result,     ///< A method after which a mock may return anything.
+    calls_real_method,   ///< A method or a constant that lets a mock run real code.
+    deep_stubs,          ///< A constant, or a whole library, with which a mock returns further mocks.
+    adds_interfaces,     ///< A method that gives a mock further types.
+    mock_class,          ///< In the name of a class that was made for a mock, it follows the mocked type.
+    inline_mock_trace,   ///< It runs only when a mock that has no class of its own takes a call.
+    library_fake,        ///< In a jar that only tests use, it stands in for real code.
+    test_jar,            ///< The path of a jar or folder with the test code of another build.
+    test_tooling,        ///< It runs beside the tests, and may be on none of their class paths.
+    generated_class,     ///< A framework made it, to pass calls on.
+    dynamic_language,    ///< The calls in a class that implements it are resolved at run time.
+    opens_members,       ///< It helps tests to reach private members.
+    sets_field,          ///< A method of such a class, or of `Field`.
+    returns_argument,    ///< A method that checks its argument and returns it.
+    names_controllers,   ///< Its values are the only controllers in the test's container.
+
+    proxy_base,        ///< A framework implements the interfaces that extend it.
+    proxy_type,        ///< A framework implements the interface that it annotates.
+    proxy_method,      ///< A framework implements the abstract method that it annotates.
+    client_or_server,  ///< The same, unless the project implements the method.
+    scans_mappers,     ///< MyBatis implements the interfaces in the packages that it names.
+    runs_mappers,      ///< The class that stands for MyBatis where a mapper names none of it.
+
     scenario_library,  ///< It belongs to a framework that runs the scenarios of feature files.
     scenario_runner,   ///< As an annotation or a superclass, it makes a class run scenarios.
     scenario_engine,   ///< As the value of `chooses_runner`, it does the same.

@@ -4,6 +4,7 @@ import fika.runtime.loading.EnvironmentLoader;
 import fika.runtime.loading.Origin;
 import fika.runtime.protocol.WireReader;
 import java.lang.invoke.MethodType;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
@@ -26,14 +27,12 @@ final class SiteCheck {
         VIRTUAL_CALL
     }
 
-    private static final String[] MOCKING_PACKAGES = {
-        "org.mockito.", "org.easymock.", "org.jmock.", "org.powermock.", "io.mockk.", "mockit.", "org.spockframework."
-    };
-
     private final Kind kind;
     private final String owner;
     private final String name;
     private final String descriptor;
+    /** The last class of a receiver that left the call to the dependency. Finding that out takes reflection. */
+    private volatile WeakReference<Class<?>> accepted = new WeakReference<>(null);
 
     SiteCheck(WireReader in) {
         kind = Kind.values()[in.u8()];
@@ -46,33 +45,41 @@ final class SiteCheck {
     Landing land(Object receiver, EnvironmentLoader loader) {
         if (kind == Kind.VIRTUAL_CALL) {
             if (receiver == null) return Landing.NULL_RECEIVER;
-            return isMock(receiver, loader) ? Landing.STAND_IN : landOn(receiver);
+            return isReceivedByDependency(receiver, loader) ? Landing.TARGET : Landing.STAND_IN;
         }
         try {
             Class<?> type = Class.forName(owner, kind == Kind.STATIC_CALL, loader);
-            boolean replaced =
-                    EnvironmentLoader.originOf(type) == Origin.TEST || kind == Kind.STATIC_CALL && isMock(type, loader);
+            boolean replaced = EnvironmentLoader.originOf(type) == Origin.TEST
+                    || kind == Kind.STATIC_CALL && Mocks.isMock(type, loader);
             return replaced ? Landing.STAND_IN : Landing.TARGET;
         } catch (ClassNotFoundException missing) {
             return Landing.NOT_LINKED;
         }
     }
 
-    private Landing landOn(Object receiver) {
+    private boolean isReceivedByDependency(Object receiver, EnvironmentLoader loader) {
         Class<?> type = receiver.getClass();
-        if (Proxy.isProxyClass(type)) {
-            return isReal(Proxy.getInvocationHandler(receiver).getClass()) ? Landing.TARGET : Landing.STAND_IN;
+        if (Mocks.isMock(receiver, loader)) {
+            type = Mocks.spiedClass(receiver, name, loader);
+            if (type == null) return false;
+        } else if (Proxy.isProxyClass(type)) {
+            return isReal(Proxy.getInvocationHandler(receiver).getClass());
         }
+        if (accepted.get() == type) return true;
         try {
-            return isReal(type) || inheritsRealMethod(type) ? Landing.TARGET : Landing.STAND_IN;
+            boolean concrete = !Modifier.isAbstract(type.getModifiers());
+            if (!(concrete && isReal(type)) && !inheritsRealMethod(type)) return false;
         } catch (LinkageError unreadable) {
-            return Landing.STAND_IN;
+            return false;
         }
+        accepted = new WeakReference<>(type);
+        return true;
     }
 
-    /** Whether a test's class leaves the method to the dependency or the project. */
+    /** Whether a class of the tests or the project leaves the method to the dependency. */
     private boolean inheritsRealMethod(Class<?> type) {
         boolean overloaded = false;
+        boolean bridged = false;
         Method inherited = null;
         for (Class<?> supertype : EnvironmentLoader.lineage(type)) {
             boolean real = isReal(supertype);
@@ -80,7 +87,10 @@ final class SiteCheck {
                 if (!method.getName().equals(name) || Modifier.isAbstract(method.getModifiers())) continue;
                 MethodType signature = MethodType.methodType(method.getReturnType(), method.getParameterTypes());
                 boolean exact = signature.toMethodDescriptorString().equals(descriptor);
-                if (exact && !real) return false;
+                // The first class to have the method wins, and a bridge is judged below.
+                if (exact && !real && inherited == null && !method.isBridge()) return false;
+                if (exact && !real && inherited == null) bridged = true;
+                if (!real && method.isBridge()) continue;
                 if (exact && inherited == null) inherited = method;
                 overloaded |= !real;
             }
@@ -88,32 +98,18 @@ final class SiteCheck {
         // A bridge passes the call on to a method of the same name.
         return inherited != null
                 && EnvironmentLoader.originOf(inherited.getDeclaringClass()) != Origin.PLATFORM
-                && !(inherited.isBridge() && overloaded);
+                && !((bridged || inherited.isBridge()) && overloaded);
     }
 
-    /** Whether the class, or for a lambda the class that holds it, is no work of a test or of a mocking library. */
-    private static boolean isReal(Class<?> type) {
+    /** Whether the class, or for a lambda the class that holds it, is the work of a dependency or the JDK. */
+    private boolean isReal(Class<?> type) {
         String name = type.getName();
-        for (String prefix : MOCKING_PACKAGES) {
-            if (name.startsWith(prefix)) return false;
-        }
+        if (Mocks.belongsToMockingLibrary(name) || !name.equals(owner) && Mocks.isFake(type, owner)) return false;
         Origin origin = EnvironmentLoader.originOf(type);
         int lambda = name.indexOf("$$Lambda");
         if (origin == Origin.OTHER && lambda > 0 && type.getClassLoader() instanceof EnvironmentLoader) {
             origin = ((EnvironmentLoader) type.getClassLoader()).originOf(name.substring(0, lambda));
         }
-        return origin != Origin.TEST && origin != Origin.OTHER;
-    }
-
-    /** Mockito's inline mocks are objects of the real class, which it has rewritten. */
-    private static boolean isMock(Object candidate, EnvironmentLoader loader) {
-        Class<?> mockito = loader.loaded("org.mockito.internal.util.MockUtil");
-        if (mockito == null) return false;
-        try {
-            Method isMock = mockito.getMethod("isMock", Object.class);
-            return Modifier.isStatic(isMock.getModifiers()) && (Boolean) isMock.invoke(null, candidate);
-        } catch (ReflectiveOperationException unknown) {
-            return true;
-        }
+        return origin == Origin.DEPENDENCY || origin == Origin.PLATFORM;
     }
 }

@@ -1,0 +1,1 @@
+fika_module(doubles USES callgraph coverage dataflow frameworks)

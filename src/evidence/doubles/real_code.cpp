@@ -1,0 +1,94 @@
+#include "real_code.hpp"
+
+#include <algorithm>
+
+#include "fika/model/program/resolution.hpp"
+#include "fika/support/base/error.hpp"
+#include "fika/support/base/strings.hpp"
+
+namespace fika::doubles {
+namespace {
+
+void add_lambda_types(const Class& type, HashSet<std::string_view>& types) try {
+    for_each_constant(type, classfile::Tag::invoke_dynamic, [&](std::uint16_t index) {
+        types.insert(class_given_by(type.file().pool.dynamic(index).descriptor));
+    });
+} catch (const FormatError&) {
+    return;
+}
+
+}  // namespace
+
+RealCode::Loaded RealCode::load() const {
+    const program::Program& program = code_.program;
+    HashSet<std::string_view> own_packages;
+    for (const Class* type : program.classes()) own_packages.insert(type->package());
+    const std::vector<std::string_view> names = code_.coverage.classes_that_ran();
+    std::vector<bool> is_found(names.size());
+    Loaded loaded;
+    for (std::size_t module = 0; module < program.module_count(); ++module) {
+        const program::Program& view = program.from_tests_of(program::ModuleId(module));
+        const auto types = code_.workers.map(names.size(), [&](std::size_t at) {
+            const Class* type = view.find(names[at]);
+            return type != nullptr ? view.lineage(*type).classes.front() : nullptr;
+        });
+        for (std::size_t at = 0; at < names.size(); ++at) {
+            if (types[at] != nullptr) is_found[at] = true;
+            if (!is_dependency(types[at]) || code_.is_test(*types[at]) ||
+                !loaded.views.emplace(types[at], &view).second)
+                continue;
+            loaded.subtypes.add(view, *types[at]);
+            add_lambda_types(*types[at], loaded.lambda_types);
+        }
+    }
+    // Where the tests' own class path is at hand, what it lacks belongs to the build tool or to an agent.
+    for (std::size_t at = 0; at < names.size() && !code_.has_hidden_tests(); ++at) {
+        if (is_found[at] && means(names[at], Meaning::test_framework)) return loaded;
+    }
+    for (std::size_t at = 0; at < names.size(); ++at) {
+        constexpr Meaning harmless[] = {Meaning::generated_class, Meaning::mock_class,   Meaning::test_library,
+                                        Meaning::mock_library,    Meaning::test_tooling, Meaning::library_fake};
+        loaded.is_complete &= is_found[at] || own_packages.contains(before_last(names[at], '/')) ||
+                              std::ranges::any_of(harmless, [&](Meaning meaning) { return means(names[at], meaning); });
+    }
+    return loaded;
+}
+
+/// An interface may have no code to ask about, so the classes beside it answer whether the agent watched its jar.
+bool RealCode::is_watched(const program::Program& view, const Class& type) const {
+    for (const archive::Entry& entry : view[type.artifact()].root.container->entries()) {
+        const Class* other = entry.name.ends_with(".class") ? view.find(before_last(entry.name, '.')) : nullptr;
+        if (other != nullptr && !other->access().is_interface())
+            return code_.coverage.ran(*other) != coverage::Ran::unknown;
+    }
+    return false;
+}
+
+bool RealCode::missed(const Class& caller, const MemberRef& called, bool is_dispatched) {
+    const program::Program& view = code_.view_of(caller);
+    const Class* named = view.find(called.owner);
+    const Method* declared = resolve_method(view, called).member;
+    if (declared == nullptr || named->access().is_annotation()) return false;
+    const auto has_missed = [&](const Method* method) {
+        if (method == nullptr) return false;
+        return method->access().is_abstract() || substitutes_.is_library_fake(*method->owner) ||
+               left_no_trace(code_.coverage.ran(*method));
+    };
+    if (!has_missed(declared)) return false;
+    if (!is_dispatched || !declared->is_virtual() || declared->access().is_final() || named->access().is_final())
+        return !declared->access().is_abstract();
+    // A framework's proxy for an interface of the project has no class with probes.
+    if (!is_dependency(named) && named->access().is_interface()) return false;
+    if (is_dependency(named) && !is_watched(view, *named)) return false;
+
+    const Loaded& loaded = loaded_ ? *loaded_ : loaded_.emplace(load());
+    const auto is_lambda_type = [&](std::string_view type) { return code_.is_subtype(caller, type, called.owner); };
+    if (!loaded.is_complete || (named->access().is_interface() && declared->access().is_abstract() &&
+                                std::ranges::any_of(loaded.lambda_types, is_lambda_type)))
+        return false;
+    return std::ranges::all_of(loaded.subtypes.below(called.owner), [&](const Class* type) {
+        return has_missed(select_method(*loaded.views.at(type), *type, declared->selector()));
+    });
+}
+
+}  // namespace fika::doubles
