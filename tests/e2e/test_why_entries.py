@@ -181,28 +181,37 @@ PROBED = {
         public static void idle() { lib.Lib.direct(); } }""",
     "test/AppTest": """public class AppTest { public static void main(String[] words) throws Exception {
         app.App.run(words[0]); lib.Lib.check(); } }""",
+    "org/junit/Runner": """public class Runner { public static void main(String[] words) throws Exception {
+        HIT(byRunner) test.AppTest.main(words); } }""",
 }
+
+
+AGENT = f"-javaagent:{tool('jacocoagent.jar')}=destfile=target/jacoco.exec"
+OUTPUT = "target/classes:target/test-classes"
+
+
+def lay_out(folder, classes):
+    """As Maven leaves the packages `app` and `test`. The others are lib.jar."""
+    write_files(folder, {"pom.xml": "<project><artifactId>app</artifactId></project>"})
+    write_jar(folder / "lib.jar", {name: data for name, data in classes.items() if name.startswith(("lib/", "org/"))})
+    for package, output in [("app/", "classes"), ("test/", "test-classes")]:
+        write_files(
+            folder / "target" / output, {name: data for name, data in classes.items() if name.startswith(package)}
+        )
 
 
 @pytest.fixture(scope="module")
 def probed():
     def build(folder):
-        classes = files_below(compiled(sources_of(PROBED)) / "classes")
-        pack(folder, classes, {"lib": {}})
-        for package, output in [("app", "classes"), ("test", "test-classes")]:
-            own = {name: data for name, data in classes.items() if name.startswith(package)}
-            write_files(folder / "target" / output, own)
-        agent = f"-javaagent:{tool('jacocoagent.jar')}=destfile=target/jacoco.exec"
-        output = java(
-            agent, "-cp", "target/classes:target/test-classes:lib.jar", "test.AppTest", "lib.Hook", cwd=folder
-        )
-        write_files(folder, {"ran.txt": output, "pom.xml": "<project><artifactId>app</artifactId></project>"})
+        lay_out(folder, files_below(compiled(sources_of(PROBED)) / "classes"))
+        output = java(AGENT, "-cp", f"{OUTPUT}:lib.jar", "org.junit.Runner", "lib.Hook", cwd=folder)
+        write_files(folder, {"ran.txt": output})
 
     return cached_folder(PROBED, build)
 
 
 def test_the_probes_of_a_library_decide(probed, tmp_path):
-    assert set((probed / "ran.txt").read_text().split()) == {"deep", "either", "hidden", "byTest"}
+    assert set((probed / "ran.txt").read_text().split()) == {"deep", "either", "hidden", "byTest", "byRunner"}
     found = flaws(".", "--classpath", "lib.jar", cwd=probed)
     assert {name: result["evidence"] for name, result in found.items()} == {
         "<init>": "no-path",
@@ -212,6 +221,7 @@ def test_the_probes_of_a_library_decide(probed, tmp_path):
         "hidden": "executed",
         "belowHidden": "reachable",
         "byTest": "no-path",
+        "byRunner": "no-path",
     }
     assert found["hidden"]["start"] == {"kind": "observed"}
     # `App.idle` has a shorter way there, which did not run.
@@ -253,7 +263,9 @@ def test_what_spring_starts(tmp_path):
     jars = ":".join(str(tool(f"frameworks/spring-{name}.jar")) for name in names)
     classes = files_below(compiled(sources_of(SPRING), "-g", "-cp", jars) / "classes")
     pack(tmp_path, classes, {"app": {}, "host": {}, "lib": {IMPORTS: "lib.Auto\n"}})
-    ran = set(java("-cp", f"host.jar:app.jar:lib.jar:{jars}", "host.Host", cwd=tmp_path).split())
+    # Spring scans only jars that have entries for folders.
+    write_files(tmp_path / "classes", classes)
+    ran = set(java("-cp", f"classes:{jars}", "host.Host", cwd=tmp_path).split())
     found = flaws("app.jar", "--classpath", f"lib.jar:{jars}", cwd=tmp_path)
     assert {name for name, result in found.items() if result["evidence"] != "no-path"} == ran
     assert ran == {"bean", "callback", "initMethod", "scanned"}
@@ -271,3 +283,18 @@ def test_a_gap_is_a_blind_spot(doors, tmp_path):
     spots = why("app.jar", "--classpath", doors / "lib.jar", "--method", "Flaw.field", cwd=tmp_path)["blindSpots"]
     assert (spots[0]["kind"], spots[0]["code"]) == ("gap", "unreadable-class")
     assert "B.class" in spots[0]["target"]
+
+
+@pytest.mark.slow
+def test_mocks_on_the_class_path_leave_a_plain_answer(tmp_path):
+    jars = ":".join(str(tool(f"{name}.jar")) for name in ["mockito", "byte-buddy", "byte-buddy-agent", "objenesis"])
+    sources = {
+        "lib/Lib": "public class Lib { public static void used() {} public void mocked() { HIT(mocked) } }",
+        "app/App": "public class App { public static void run() { lib.Lib.used(); } }",
+        "test/AppTest": "public class AppTest { public static void main(String[] words) {"
+        " app.App.run(); org.mockito.Mockito.mock(lib.Lib.class).mocked(); } }",
+    }
+    lay_out(tmp_path, files_below(compiled(sources_of(sources), "-g", "-cp", jars) / "classes"))
+    assert java(AGENT, "-cp", f"{OUTPUT}:lib.jar:{jars}", "test.AppTest", cwd=tmp_path) == ""
+    document = why(".", "--classpath", f"lib.jar:{jars}", "--method", "lib.Flaw.mocked", cwd=tmp_path)
+    assert (document["queries"][0]["evidence"], document["blindSpots"]) == ("no-path", [])

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fika/model/frameworks/names.hpp"
 #include "fika/model/program/resolution.hpp"
 #include "fika/support/base/strings.hpp"
 
@@ -12,6 +13,24 @@ using coverage::Ran;
 using program::Class;
 using program::Method;
 using program::ModuleId;
+
+namespace {
+
+/// Where a build does not tell the scope of what JUnit brings, that is on the product's class path too.
+bool is_of_test_library(const Class& type) {
+    return is_dependency(&type) && means(type.name(), frameworks::Meaning::test_library);
+}
+
+HashSet<std::uint32_t> artifacts_in(const callgraph::DependencyGraph& graph) {
+    HashSet<std::uint32_t> artifacts;
+    for (std::size_t at = 0; at < graph.size(); ++at) {
+        if (const Method* method = graph.method_at(callgraph::NodeId(at)))
+            artifacts.insert(method->owner->artifact().index());
+    }
+    return artifacts;
+}
+
+}  // namespace
 
 LibraryRuns::LibraryRuns(const ClassPath& class_path, const coverage::Coverage* coverage, const Context& context)
     : class_path_(class_path), coverage_(coverage), context_(context) {
@@ -41,7 +60,7 @@ std::vector<const Method*> LibraryRuns::ran_unreached(const callgraph::Dependenc
     const auto by_class = context_.workers.map(names.size(), [&](std::size_t at) {
         std::vector<const Method*> methods;
         const Class* type = class_path_.view->find(names[at]);
-        if (!is_dependency(type)) return methods;
+        if (!is_dependency(type) || is_of_test_library(*type)) return methods;
         for (const Method& method : type->methods()) {
             if (!graph.find(method) && of(method) == Ran::yes) methods.push_back(&method);
         }
@@ -71,7 +90,7 @@ callgraph::TestCode LibraryRuns::tests_of(ModuleId module, const FollowedDepende
     for (const std::string_view name : names) {
         const Class* type = view.find(name);
         if (type == nullptr || type->origin() == program::Origin::platform) continue;
-        const bool is_of_product = class_path_.view->sees(*type);
+        const bool is_of_product = class_path_.view->sees(*type) && !is_of_test_library(*type);
         for (const Method& method : type->methods()) {
             if (is_of_product && !(method.info->is_constructor() && (type->in_project() || found.graph.find(method))))
                 continue;
@@ -89,10 +108,17 @@ std::vector<const Method*> LibraryRuns::unexplained(const FollowedDependencies& 
         const auto ran_there = [&](const Method* method) { return coverage_->ran(*method, module) == Ran::yes; };
         if (std::ranges::none_of(methods, ran_there)) continue;
         const callgraph::DependencyGraph from_tests = follow_tests(tests_of(module, found), context_);
+        const HashSet<std::uint32_t> of_product = artifacts_in(found.graph);
+        const HashSet<std::uint32_t> of_tests = artifacts_in(from_tests);
         std::erase_if(methods, [&](const Method* method) {
+            if (!ran_there(method)) return false;
+            // A jar that is not known to ship, and that only the tests call, is theirs with all its reflection.
+            const program::ArtifactId jar = method->owner->artifact();
+            const bool is_unsure = (*class_path_.view)[module].scope_of(jar) == workspace::Scope::unknown;
+            if (is_unsure && of_tests.contains(jar.index()) && !of_product.contains(jar.index())) return true;
             // A test that makes an object may hand it to the project, which can print or compare anything.
             const bool fits_any_object = found.takes_any_object && program::is_method_of_object(method->selector());
-            return from_tests.find(*method) && ran_there(method) && !fits_any_object;
+            return from_tests.find(*method) && !fits_any_object;
         });
     }
     return methods;

@@ -99,7 +99,8 @@ void Configuration::read_manifest(const Resource& resource) {
         const std::string key = words[at - 2] + '-' + words[at - 1];
         if (key != "Premain-Class" && key != "Agent-Class" && key != "Bundle-Activator") continue;
         const Class* type = class_spelled(program_, words[at]);
-        if (type != nullptr && managed_.has_container(*type))
+        if (type != nullptr && managed_.has_container(*type) && !means(type->name(), Meaning::test_library) &&
+            !means(type->name(), Meaning::starts_no_class))
             managed_.start(enter(resource, EdgeKind::container), *type);
     }
 }

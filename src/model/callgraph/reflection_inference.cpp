@@ -53,7 +53,8 @@ bool ReflectionInference::apply(const Hint& hint) {
     if (mention.kind == Mention::Kind::cast) {
         if (!factories_.contains(mention.of_call != nullptr ? mention.of_call : hint.method)) return false;
         graph_.connect(from, group_that_creates_any(*mention.type));
-    } else if (mention.type != hint.method->owner) {  // A class names itself for its logger or its assertions.
+    } else if (mention.type != hint.method->owner || mention.type->access().is_interface()) {
+        // A class names itself only for its logger or its assertions.
         graph_.connect(from, group_that_creates(*mention.type));
         for (const std::string& name : services_.providers(mention.type->name())) {
             const Class* provider = program_.find(name);
