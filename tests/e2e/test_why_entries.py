@@ -298,3 +298,16 @@ def test_mocks_on_the_class_path_leave_a_plain_answer(tmp_path):
     assert java(AGENT, "-cp", f"{OUTPUT}:lib.jar:{jars}", "test.AppTest", cwd=tmp_path) == ""
     document = why(".", "--classpath", f"lib.jar:{jars}", "--method", "lib.Flaw.mocked", cwd=tmp_path)
     assert (document["queries"][0]["evidence"], document["blindSpots"]) == ("no-path", [])
+
+
+def test_a_provider_on_the_module_path(tmp_path):
+    library = sources_of({"lib/Job": "public class Job implements Runnable { public void run() { HIT(job) } }"})
+    library["module-info.java"] = "module lib { exports lib; provides Runnable with lib.Job; }"
+    main = "java.util.ServiceLoader.load(Runnable.class).forEach(Runnable::run);"
+    application = {
+        "app/App.java": f"package app; public class App {{ public static void main(String[] a) {{ {main} }} }}",
+        "module-info.java": "module app { uses Runnable; }",
+    }
+    app, lib = (compiled(sources) / "classes.jar" for sources in [application, library])
+    assert java("-p", f"{app}:{lib}", "-m", "app/app.App", cwd=tmp_path) == "job\n"
+    assert flaws(app, "--classpath", lib, cwd=tmp_path)["job"]["start"]["file"] == "module-info.class"

@@ -5,6 +5,7 @@
 #include "fika/input/classfile/descriptor.hpp"
 #include "implicit_entries.hpp"
 #include "jdk_services.hpp"
+#include "module_providers.hpp"
 #include "named_types.hpp"
 #include "open_world.hpp"
 #include "project_callers.hpp"
@@ -24,6 +25,7 @@ public:
           program_(*class_path.view),
           classes_(class_path.classes),
           roots_(roots),
+          context_(context),
           workers_(context.workers),
           services_(program_, context),
           resources_(class_path, context) {}
@@ -119,6 +121,15 @@ private:
     void add_entries() {
         managed_.start_components(workers_);
         configuration_.read_unasked();
+        for (const auto& [service, name] : module_providers(program_, context_)) {
+            const Class* provider = program_.find(name);
+            if (provider == nullptr || means(service, frameworks::Meaning::compiler_service)) continue;
+            managed_.start(
+                graph_.enter({.kind = EdgeKind::service,
+                              .file = "module-info.class",
+                              .artifact = provider->in_project() ? program::ArtifactId() : provider->artifact()}),
+                *provider);
+        }
         ProjectCallers(class_path_, graph_, rta_, open_world_).enter(handed_in_);
         for (const auto& [method, summary] : std::exchange(own_code_, {})) add_entries_in(*method, summary);
     }
@@ -290,6 +301,7 @@ private:
     const program::Program& program_;
     std::span<const Class* const> classes_;
     std::span<const Root> roots_;
+    const Context& context_;
     const Workers& workers_;
     Services services_;
     Resources resources_;
