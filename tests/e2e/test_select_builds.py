@@ -243,7 +243,7 @@ def test_gradle_keeps_its_own_filter_its_settings_and_a_suite_that_was_not_compi
         "work/README": "",
         "src/test/java/shop/SettingsTest.java": SETTINGS_TEST,
         "src/slowTest/java/shop/LateTest.java": f"{IMPORTS} class LateTest {{ {method('tax_late')} }}",
-        "src/test/java/shop/Contract.java": SOURCES["app/src/test/java/shop/Contract.java"],
+        "src/slowTest/java/shop/SettingsTest.java": f"{IMPORTS} class SettingsTest {{ {method('tax_namesake')} }}",
     }
     write_files(project, files)
     checkout = Checkout.of(project, tmp_path / "checkout").change({"Tax.java": ("return 1", "return 2")})
@@ -255,9 +255,9 @@ def test_gradle_keeps_its_own_filter_its_settings_and_a_suite_that_was_not_compi
         return run_by(program, *options, "-I", script, *tasks, cwd=checkout.project)
 
     gradle(ROOT / "share/fika-classpath.init.gradle", "testClasses", "slowTestClasses")
-    assert "tax_late" in run_of(checkout, tmp_path)[1]
+    assert {"tax_late", "tax_namesake"} <= run_of(checkout, tmp_path)[1]
     text = checkout.fika("--filter", "gradle", "--level", "method").stdout
     # As if the suite had been added since.
     (tmp_path / "selected.gradle").write_text(text.replace("shop.LateTest\n", "").replace("/slowTest\n", "/other\n"))
     ran = gradle(tmp_path / "selected.gradle", "test", "slowTest")
-    assert ran == {"tax_plain", "tax_values", "tax_nested", "tax_static", "tax_late"}
+    assert ran == {"tax_plain", "tax_values", "tax_nested", "tax_static", "tax_late", "tax_namesake"}

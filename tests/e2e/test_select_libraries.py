@@ -42,6 +42,8 @@ TESTS = {
     "FilesTest": "Files.read();",
     "RaiseTest": "Flags.raise();",
     "LevelTest": "org.junit.Assert.assertEquals(0, Flags.level);",
+    "TidyTest": 'new Plain(); System.setProperty("a", "b"); }'
+    ' @org.junit.After public void z() { System.clearProperty("a");',
     "ZoneTest": 'new Plain(); System.setProperty("zone", "UTC");',
 }
 FILES = {
@@ -112,6 +114,8 @@ def test_a_changed_test_selects_those_that_share_its_state(shop):
     tests = selected(shop.change({"RaiseTest.java": ("Flags.raise();", "")}))
     assert "LevelTest" in tests and "LabelTest" not in tests
     assert disconnected(shop.change({"ZoneTest.java": ("UTC", "CET")}).select())["LabelTest"] == "shared-state"
+    assert "LabelTest" not in selected(shop.change({"TidyTest.java": ('"b"', '"c"')}))
+    assert "LabelTest" in selected(shop.change({"TidyTest.java": ("clearProperty", "getProperty")}))
 
 
 def test_a_damaged_class_selects_all_and_a_damaged_test_is_refused(shop):

@@ -74,10 +74,11 @@ private:
     /// A class that no task includes, and none excludes, still runs.
     void add(const program::Class& type, const worker::TestSelector& selector) {
         const std::string_view name = suite_.entry_of(type).name();
-        const Path folder = resolved(setups_.of(type.module()).program[type.artifact()].root.container->location());
+        // Two suites can each have a class of this name.
+        const auto has_it = [&](const Path& folder) { return is_file(folder / (std::string(name) + ".class")); };
         std::vector<const TestTask*> candidates = tasks_of(type.module());
         std::erase_if(candidates, [&](const TestTask* task) {
-            return task->runner == TestTask::Runner::gradle && std::ranges::count(task->classes, folder) == 0;
+            return task->runner == TestTask::Runner::gradle && std::ranges::none_of(task->classes, has_it);
         });
         std::vector<const TestTask*> runners;
         for (const TestTask* task : candidates) {

@@ -9,20 +9,28 @@
 namespace fika::select {
 namespace {
 
+/// Gradle also knows a nested test under the names of the classes around it. So a name is spared in all of those, and
+/// only if no selected test of the same top-level class has it.
 std::vector<Targets::Class> spared_by(const Targets& targets, const Suite& suite) {
     std::map<std::string_view, const Targets::Class*> by_name;
     for (const Targets::Class& target : targets.classes) by_name[target.type->name()] = &target;
-    std::vector<Targets::Class> spared;
+    std::set<std::pair<std::string_view, std::string_view>> selected;
     for (const TestClass& test : suite.classes) {
         const auto target = by_name.find(test.type->name());
-        const bool is_target = target != by_name.end();
-        if (is_target && !test.is_divisible) return {};
-        if ((is_target && target->second->methods.empty()) || targets.unaffected.contains(top_level_name(*test.type)))
-            continue;
-        Targets::Class& rest = spared.emplace_back(Targets::Class{test.type, test.methods});
-        if (!is_target) continue;
-        std::erase_if(rest.methods,
-                      [&](const program::Method* one) { return std::ranges::count(target->second->methods, one) > 0; });
+        if (target == by_name.end()) continue;
+        if (!test.is_divisible) return {};
+        for (const program::Method* method : target->second->methods.empty() ? test.methods : target->second->methods)
+            selected.emplace(top_level_name(*test.type), method->name());
+    }
+    std::vector<Targets::Class> spared;
+    for (const TestClass& test : suite.classes) {
+        const std::string_view top = top_level_name(*test.type);
+        if (targets.unaffected.contains(top)) continue;
+        std::vector<const program::Method*> rest = test.methods;
+        std::erase_if(rest, [&](const program::Method* one) { return selected.contains({top, one->name()}); });
+        for (const TestClass* around = &test; around != nullptr && !rest.empty();
+             around = around->enclosing != nullptr ? suite.find(*around->enclosing) : nullptr)
+            spared.push_back({around->type, rest});
     }
     return spared;
 }
@@ -76,7 +84,8 @@ Targets targets_of(const Selection& selection, const program::Program& program, 
     }
     for (const TestClass& test : suite.classes) targets.unaffected.insert(top_level_name(*test.type));
     for (const Targets::Class& target : targets.classes) targets.unaffected.erase(top_level_name(*target.type));
-    targets.spared = spared_by(targets, suite);
+    // A namesake of what is spared may be in a folder that is not known.
+    if (selection.incomplete.empty()) targets.spared = spared_by(targets, suite);
     return targets;
 }
 

@@ -63,6 +63,17 @@ TEST_F(ThreeModules, EachHasItsOwnClassPathFolderAndJUnit) {
     EXPECT_TRUE(of_other.has_only_junit4);
 }
 
+TEST_F(ThreeModules, TheTestsOfASiblingComeAfterTheModulesOwnClasses) {
+    program::ProgramInputs with_test_jar = inputs();
+    with_test_jar.modules.at(2).class_path.push_back({root(app_tests), workspace::Scope::test});
+    const program::Program program(with_test_jar, context);
+    const ModuleSetups setups(fixture::shared_runtime(), program, "/build", context.limits);
+
+    const std::vector<Path> all = setups.of(program::ModuleId(2)).class_path.all();
+    EXPECT_EQ(all.at(0), other);
+    EXPECT_EQ(all.at(1), app_tests);
+}
+
 TEST_F(ThreeModules, TestsInNoModulesFolderAreOnEveryClassPath) {
     const Path helpers = classes("Helper.java", "class Helper {}");
     program::ProgramInputs with_helpers = inputs();
