@@ -19,7 +19,7 @@ bool has_version(const FiredProbes& fired, std::uint64_t id) {
 }
 
 bool is_disabled(const classfile::ClassFile& file, const classfile::Attributes& attributes) {
-    return has_any(frameworks::annotations_of(file, attributes), Meaning(200) /*disables_test*/);
+    return has_any(frameworks::annotations_of(file, attributes), Meaning::disables_test);
 }
 
 /// A multi-release jar has several versions of a class that are all up to date.
@@ -100,8 +100,7 @@ TestRuns::TestRuns(const Path& report, std::vector<Session> sessions, std::span<
 
 std::span<std::uint8_t> TestRuns::add_record(std::size_t run, const ClassRecord& record) {
     if (!project_.has_package_of(record.name)) {
-        if (!runs_[run].rewrites_classes)
-            runs_[run].rewrites_classes = means(record.name, Meaning(202) /*rewrites_classes*/);
+        if (!runs_[run].rewrites_classes) runs_[run].rewrites_classes = means(record.name, Meaning::rewrites_classes);
         return {};
     }
     const auto types = project_.program().namesakes(record.name);

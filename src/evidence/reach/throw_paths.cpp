@@ -15,12 +15,12 @@ struct ThrowStep {
     std::vector<const program::Method*> callees;  ///< Each may have ended in an exception.
 };
 
-bool means_expectation(std::string_view name) { return means(name, frameworks::Meaning(201) /*expects_exception*/); }
+bool means_expectation(std::string_view name) { return means(name, frameworks::Meaning::expects_exception); }
 
 /// As with JUnit 4's `@Test(expected = …)`.
 bool is_marked_to_throw(const program::Method& test) {
     const frameworks::Annotations annotations = frameworks::annotations_of(test.owner->file(), test.info->attributes);
-    return !has_any(annotations, frameworks::Meaning(200) /*disables_test*/) &&
+    return !has_any(annotations, frameworks::Meaning::disables_test) &&
            std::ranges::any_of(annotations, [](const frameworks::Annotation& one) {
                return std::ranges::any_of(one.values, means_expectation, &frameworks::Annotation::Value::element);
            });

@@ -29,6 +29,9 @@ enum class Meaning : std::uint8_t {
     joins_groups,       ///< An element that names the groups of a test.
     method_source,      ///< Without a value, it takes a test's arguments from a method of the same name.
     value_source,       ///< Its values are the arguments of a test.
+    disables_test,      ///< What it marks is not run.
+    expects_exception,  ///< A method, a rule or an element of an annotation by which a test expects an exception.
+    rewrites_classes,   ///< It changes classes as they load, so JaCoCo's checksums are not those of their files.
     mocks_constructor,  ///< A method that replaces the constructors of a class.
 
     mock_library,        ///< It belongs to a library that makes mocks.
