@@ -63,6 +63,7 @@ CLASSES = {
     " public Object invoke(Object on, java.lang.reflect.Method method, Object[] with) { HIT(proxy) return null; } }",
     "app/Client": "public interface Client { @lib.Get void fetch(); }",
     "lib/Pipe": "public class Pipe implements Closeable { public void close() { HIT(jdkType) } }",
+    "lib/Bag": "public class Bag extends ArrayList<String> { public int size() { HIT(collection) return 0; } }",
     "lib/Part": "public class Part implements Serializable {"
     " private void readObject(ObjectInputStream in) { HIT(field) } }",
     "lib/Other": "public class Other implements Serializable {"
@@ -72,6 +73,7 @@ CLASSES = {
     "app/Saved": "public class Saved implements Serializable { private List<lib.Part> parts = new ArrayList<>(); }",
     "app/Form": "public class Form { @lib.Valid private int age;"
     " public static void end(Closeable some) throws Exception { some.close(); }"
+    " public static int count(List<String> some) { return some.size(); }"
     " public static int load(ObjectInput in) throws Exception { Saved saved = lib.Streams.read(in); return 0; } }",
     # It stands for the container, the JDK's launcher and the project's callers.
     "host/Host": """public class Host { public static void main(String[] words) throws Exception {
@@ -175,12 +177,14 @@ PROBED = {
     "lib/Lib": """public class Lib { public static void go(boolean first) { if (first) one(); else two(); }
         static void one() { HIT(deep) HIT(either) } static void two() { HIT(branch) }
         public static void direct() { HIT(either) } public static void check() { HIT(byTest) } }""",
+    "lib/Bag": "public class Bag extends ArrayList<String> { public int size() { HIT(handedIn) return 0; } }",
     "lib/Hook": "public class Hook { public static void fire(int n) { HIT(hidden) if (n > 0) HIT(belowHidden) } }",
     "app/App": """public class App { public static void run(String name) throws Exception { lib.Lib.go(true);
         Class.forName(name).getMethod("fire", int.class).invoke(null, 0); }
+        public static int count(List<String> some) { return some.size(); }
         public static void idle() { lib.Lib.direct(); } }""",
     "test/AppTest": """public class AppTest { public static void main(String[] words) throws Exception {
-        app.App.run(words[0]); lib.Lib.check(); } }""",
+        app.App.run(words[0]); app.App.count(new lib.Bag()); lib.Lib.check(); } }""",
     "org/junit/Runner": """public class Runner { public static void main(String[] words) throws Exception {
         HIT(byRunner) test.AppTest.main(words); } }""",
 }
@@ -211,7 +215,14 @@ def probed():
 
 
 def test_the_probes_of_a_library_decide(probed, tmp_path):
-    assert set((probed / "ran.txt").read_text().split()) == {"deep", "either", "hidden", "byTest", "byRunner"}
+    assert set((probed / "ran.txt").read_text().split()) == {
+        "deep",
+        "either",
+        "hidden",
+        "handedIn",
+        "byTest",
+        "byRunner",
+    }
     found = flaws(".", "--classpath", "lib.jar", cwd=probed)
     assert {name: result["evidence"] for name, result in found.items()} == {
         "<init>": "no-path",
@@ -220,6 +231,7 @@ def test_the_probes_of_a_library_decide(probed, tmp_path):
         "branch": "reachable",
         "hidden": "executed",
         "belowHidden": "reachable",
+        "handedIn": "executed",
         "byTest": "no-path",
         "byRunner": "no-path",
     }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "fika/model/frameworks/names.hpp"
-#include "fika/model/program/resolution.hpp"
+#include "fika/model/program/subtypes.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::reach {
@@ -19,6 +19,15 @@ namespace {
 /// Where a build does not tell the scope of what JUnit brings, that is on the product's class path too.
 bool is_of_test_library(const Class& type) {
     return is_dependency(&type) && means(type.name(), frameworks::Meaning::test_library);
+}
+
+bool overrides_jdk(const program::Program& view, const Method& method) {
+    bool overrides = false;
+    for_each_supertype(view, *method.owner, [&](const Class& above) {
+        overrides = overrides ||
+                    (above.origin() == program::Origin::platform && above.find_method(method.selector()) != nullptr);
+    });
+    return overrides && method.is_virtual();
 }
 
 HashSet<std::uint32_t> artifacts_in(const callgraph::DependencyGraph& graph) {
@@ -116,8 +125,8 @@ std::vector<const Method*> LibraryRuns::unexplained(const FollowedDependencies& 
             const program::ArtifactId jar = method->owner->artifact();
             const bool is_unsure = (*class_path_.view)[module].scope_of(jar) == workspace::Scope::unknown;
             if (is_unsure && of_tests.contains(jar.index()) && !of_product.contains(jar.index())) return true;
-            // A test that makes an object may hand it to the project, which can print or compare anything.
-            const bool fits_any_object = found.takes_any_object && program::is_method_of_object(method->selector());
+            // A test that makes an object may hand it to the project, which then calls it as one of the JDK's types.
+            const bool fits_any_object = found.takes_any_object && overrides_jdk(*class_path_.view, *method);
             return from_tests.find(*method) && !fits_any_object;
         });
     }

@@ -204,7 +204,8 @@ private:
             for (const Class* type : types) open_world_.admit(*type);
             handed_in_.insert(types.begin(), types.end());
         }
-        result_.takes_any_object = handed_in_.contains(program_.find("java/lang/Object"));
+        result_.takes_any_object =
+            std::ranges::any_of(handed_in_, [](const Class* type) { return is_general_type(*type); });
         follow_calls();
         // The project calls a method on an object that nothing in sight makes, so it comes from somewhere else.
         for_each_root_call([&](const DependencyEdge&, const Action& action) {

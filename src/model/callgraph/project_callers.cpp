@@ -30,6 +30,12 @@ std::vector<program::ArtifactId> annotating_jars(const program::Program& program
 
 }  // namespace
 
+bool is_general_type(const Class& type) {
+    constexpr std::string_view packages[] = {"java/lang", "java/util", "java/util/function"};
+    return std::ranges::find(packages, type.package()) != std::end(packages) && !type.access().is_final() &&
+           type.name() != "java/lang/AutoCloseable" && type.name() != "java/lang/Runnable";
+}
+
 void ProjectCallers::enter(HashSet<const Class*> handed_in) {
     if (handed_in.contains(program_.find("java/lang/Object"))) {
         for (const Class* type : class_path_.classes) {
@@ -112,7 +118,8 @@ void ProjectCallers::follow_objects(const Method& method, const HashSet<const Cl
         if (!reference || reference->operation != Operation::virtual_call) continue;
         const classfile::MemberRef named = pool.member(reference->pool_index);
         const Class* type = program_.find(named.owner);
-        if (!handed_in.contains(type) || type->origin() != program::Origin::platform || type->access().is_final())
+        if (!handed_in.contains(type) || type->origin() != program::Origin::platform || type->access().is_final() ||
+            is_general_type(*type))
             continue;
         const Method* called = resolve_method(program_, named).member;
         if (called == nullptr || program::is_method_of_object(called->selector())) continue;

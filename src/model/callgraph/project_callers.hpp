@@ -7,6 +7,10 @@
 
 namespace fika::callgraph {
 
+/// `Object`, a collection, a function and the like. Nearly every project takes some, and libraries have hundreds of
+/// classes below them, so one that callers pass is their own use of the library.
+bool is_general_type(const program::Class& type);
+
 /// The code of dependencies that the project's callers can run through its classes, although no site of it calls that.
 class ProjectCallers {
 public:
