@@ -21,11 +21,12 @@ def main() -> int:
     add_project_arguments(parser)
     add_product_argument(parser)
     parser.add_argument("--reference", type=Path, help="for pairs: a JSON file with the expected callPairs")
-    parser.add_argument("--build", type=Path, help="for trace: a Maven build whose tests bench/trace has run")
+    parser.add_argument("--build", type=Path, help="for trace and why: a Maven build whose tests bench/trace has run")
     parser.add_argument("--all", action="store_true", help=f"show every finding, not {_SHOWN} for each project")
     arguments = parser.parse_intermixed_args()
-    if arguments.build and arguments.check != "trace":
-        parser.error("--build is for trace")
+    build_checks = {"trace": trace.check_build, "why": why.check_build}
+    if arguments.build and arguments.check not in build_checks:
+        parser.error("--build is for trace and why")
     projects = [] if arguments.build and not arguments.projects else chosen_projects(arguments)
     if arguments.check == "pairs" and (not arguments.reference or len(projects) != 1):
         parser.error("pairs needs one project and --reference")
@@ -43,7 +44,7 @@ def main() -> int:
     subjects = [(project.name, partial(checks[arguments.check], arguments.product, project)) for project in projects]
     if arguments.build:
         subjects.append(
-            (arguments.build.name, partial(trace.check_build, arguments.product, arguments.build.resolve()))
+            (arguments.build.name, partial(build_checks[arguments.check], arguments.product, arguments.build.resolve()))
         )
     for name, check in subjects:
         outcome = check()

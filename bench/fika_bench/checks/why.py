@@ -11,6 +11,7 @@ from ..environment import BenchError
 from ..product import Product
 from ..project import Project
 from ..table import share
+from ..traced_build import traces_in
 from .outcome import Outcome
 
 _LEAST_RECALL = 0.99
@@ -41,8 +42,11 @@ def check(product: Product, project: Project) -> Outcome:
     return outcome
 
 
-def check_build(product: Product, folder: Path, traces: list[Path]) -> Outcome:
+def check_build(product: Product, folder: Path) -> Outcome:
     """With the libraries' probes, only what test code led to may lack a path."""
+    traces = traces_in(folder)
+    if not traces:
+        raise BenchError(f"{folder} has no trace: run bench/trace on it first")
     answers = _ask([product.executable, "why", folder])
     # JaCoCo gives some interfaces an initialiser of its own, which is no method of the library.
     known = set(answers.libraries)
