@@ -38,12 +38,13 @@ public:
                              "Use one of the two. To gate on the calls of a change, add --fail-under to --from");
         }
 
-        Session& session = session_.emplace(options_, Needs{.change = change_of(range_)});
+        Session& session =
+            session_.emplace(options_, Needs{.class_path = ClassPathNeed::of_calls, .change = change_of(range_)});
         const findings::Gates gates = gate_options_.read(session.context().limits);
         const findings::Findings& findings = session.findings();
-        gate_options_.require_coverage(session);
         const findings::Overview overview(findings, session.rules(), session.context(), gates,
                                           !session.has_all_sites());
+        gate_options_.require_evidence(session, overview);
         const excerpts::Records* records = sites_only_ ? nullptr : &session.records();
         // Listing them is a stage of its own, and stages do not nest.
         if (reports_.need_sources()) session.sources();

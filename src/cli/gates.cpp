@@ -1,7 +1,10 @@
 #include "gates.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
+#include "fika/evidence/findings/evidence.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::cli {
@@ -26,16 +29,31 @@ findings::Gates GateOptions::read(const Limits& limits) const {
     return gates;
 }
 
-void GateOptions::require_coverage(Session& session) const {
+void GateOptions::require_evidence(Session& session, const findings::Overview& overview) const {
     if (fail_under.empty() && baseline.empty()) return;
-    findings::require_coverage(fail_under.empty() ? "--baseline" : "--fail-under", !session.coverage().inputs().empty(),
-                               session.attribution().total, session.context().diagnostics);
+    const std::string flag = fail_under.empty() ? "--baseline" : "--fail-under";
+    // Without data every call is untested: a baseline would accept them all, and never fail for lost tests again.
+    const std::string measure = "Run the tests with JaCoCo on these classes, and add --jacoco if its data is elsewhere";
+    if (session.coverage().inputs().empty()) throw InputError(flag, "there is no coverage data to judge by", measure);
+    const std::vector<Gap> found = findings::gaps_of_gates(overview, session.gaps(), update_baseline);
+    if (found.empty()) return;
+    const Gap& first = found.front();
+    const std::size_t others =
+        std::ranges::count_if(found, [&](const Gap& gap) { return gap.location != first.location; });
+    const bool is_of_data = first.kind == Gap::Kind::missing_coverage || first.kind == Gap::Kind::stale_coverage;
+    const std::string remedy =
+        is_of_data && overview.total().covered == 0 ? first.remedy + ". " + measure : first.remedy;
+    throw InputError(
+        first.location,
+        fmt::format("{}. So {} has no sound evidence to go by{}", first.cause, flag,
+                    others == 0 ? "" : fmt::format(" (without it, `analyze` lists {})", counted(others, "more gap"))),
+        remedy);
 }
 
 void GateOptions::write_baseline(Session& session, const findings::Overview& overview) const {
     if (!update_baseline) return;
     session.create(baseline, "a baseline that accepts " + counted(overview.total().untested(), "untested call"))
-        .write(findings::Baseline::of(overview.findings().sites, overview.fingerprints()).text());
+        .write(findings::Baseline::of(overview.findings(), overview.fingerprints()).text());
 }
 
 }  // namespace fika::cli

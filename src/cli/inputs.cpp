@@ -55,11 +55,17 @@ Inputs open_inputs(const InputOptions& options, archive::Opener& opener, const C
 }
 
 void add_class_path_gaps(const InputOptions& options, const Inputs& inputs, const Needs& needs,
-                         Diagnostics& diagnostics) {
+                         const program::Program& program, Diagnostics& diagnostics) {
+    if (!options.classpath.empty()) return;
+    gaps::add_stale_class_paths(inputs.builds, diagnostics);
     // A package map names the dependencies, but has none of their code.
     const bool map_will_do = !options.package_map.empty() && needs.third_party != ThirdParty::all;
-    if (!options.classpath.empty() || map_will_do || needs.class_path == ClassPathNeed::none) return;
-    gaps::add_partial_class_paths(inputs.builds, diagnostics);
+    if (map_will_do || needs.class_path == ClassPathNeed::none) return;
+    const auto matters = [&](const workspace::Module& module) {
+        return needs.class_path != ClassPathNeed::of_calls || !module.test_classes.empty() ||
+               !gaps::missing_classes(program, module.name).empty();
+    };
+    gaps::add_partial_class_paths(inputs.builds, matters, diagnostics);
     const bool all_in_one =
         !options.packages.empty() || !options.shaded.empty() || needs.class_path == ClassPathNeed::of_builds;
     if (inputs.builds.empty() && inputs.program.modules.front().class_path.empty() && !all_in_one) {

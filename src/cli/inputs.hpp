@@ -19,7 +19,7 @@ struct Inputs {
 Inputs open_inputs(const InputOptions& options, archive::Opener& opener, const Context& context);
 
 void add_class_path_gaps(const InputOptions& options, const Inputs& inputs, const Needs& needs,
-                         Diagnostics& diagnostics);
+                         const program::Program& program, Diagnostics& diagnostics);
 
 reach::ThirdPartyRules read_third_party_rules(const InputOptions& options, const Limits& limits);
 

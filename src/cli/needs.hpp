@@ -17,7 +17,12 @@ enum class ThirdParty {
 };
 
 /// When a missing class path is worth a warning.
-enum class ClassPathNeed { always, of_builds, none };
+enum class ClassPathNeed {
+    always,
+    of_calls,  ///< Not for a module without tests, unless it lacks a class that the module uses.
+    of_builds,
+    none,
+};
 
 /// The sites that a change adds or affects.
 struct AffectedSites {

@@ -73,6 +73,13 @@ std::vector<report::Note> describe_inputs(Session& session) {
         notes.push_back(
             {"Sources", places.empty() && !sources->empty() ? "the pages of the report" : first_and_others(places)});
     }
+    std::vector<std::string> gaps;
+    for (const Gap& gap : session.context().diagnostics.gaps()) {
+        // The note on the class path already tells of that.
+        if (gap.kind != Gap::Kind::partial_class_path) gaps.push_back(shown_path(gap.location));
+    }
+    sort_unique(gaps);
+    if (!gaps.empty()) notes.push_back({"Gaps", first_and_others(gaps) + ", so the results may be incomplete"});
     return notes;
 }
 

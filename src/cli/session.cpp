@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <utility>
 
 #include "fika/evidence/excerpts/some_records.hpp"
+#include "fika/evidence/findings/evidence.hpp"
 #include "fika/evidence/reach/find_sites.hpp"
 #include "fika/evidence/reach/thrown_calls.hpp"
+#include "fika/model/gaps/stale_classes.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/platform/environment.hpp"
 
@@ -52,7 +55,6 @@ const Inputs& Session::inputs() {
     stages_.begin("open inputs");
     const Inputs& inputs = inputs_.emplace(open_inputs(options_, opener_, context_));
     for (const workspace::Build& build : inputs.builds) add_encodings(build, context_.encodings);
-    add_class_path_gaps(options_, inputs, needs_, context_.diagnostics);
     stages_.end(counted(inputs.program.modules.size(), "module"));
     if (!options_.verbose) return inputs;
 
@@ -88,6 +90,7 @@ const program::Program& Session::program() {
     if (needs_.program) opened = needs_.program(*this, std::move(opened));
     stages_.begin("load classes");
     const program::Program& program = program_.emplace(opened, context_);
+    add_class_path_gaps(options_, inputs(), needs_, program, context_.diagnostics);
     stages_.end(counted(program.classes().size(), "class", "classes") + ", " +
                 counted(program.method_count(), "method"));
     return program;
@@ -121,10 +124,21 @@ const coverage::Coverage& Session::coverage() {
     return coverage;
 }
 
-gaps::Gaps Session::gaps() {
+void Session::compare_sources() {
+    if (std::exchange(has_compared_sources_, true)) return;
     const program::Program& loaded = program();
+    const std::vector<Path> loose(options_.sources.begin(), options_.sources.end());
+    if (inputs().builds.empty() && loose.empty()) return;
+    stages_.begin("compare sources");
+    const bool with_tests = needs_.analyses_tests || !inputs().coverage.empty();
+    const std::size_t files = gaps::add_stale_classes(loaded, {inputs().builds, loose, with_tests}, opener_, context_);
+    stages_.end(counted(files, "file"));
+}
+
+gaps::Gaps Session::gaps() {
+    compare_sources();
     if (needs_.coverage) coverage();
-    return {loaded, context_.diagnostics.gaps(), inputs().builds};
+    return {program(), context_.diagnostics.gaps(), inputs().builds};
 }
 
 const reach::Sites& Session::all_sites() {
@@ -132,9 +146,12 @@ const reach::Sites& Session::all_sites() {
     const reach::ThirdPartyRules& third_party = rules();
     const coverage::Coverage& measured = coverage();
     const callgraph::CallGraph& calls = graph();
+    // What holds for a jar does so whatever has become of its sources, so those are compared only for a claim.
+    if (std::ranges::any_of(options_.inputs, is_folder)) compare_sources();
     stages_.begin("find and judge sites");
     reach::Sites& sites = all_sites_.emplace(find_sites(calls, third_party, measured, context_));
     doubt_calls_that_threw(sites, calls, measured, context_);
+    findings::doubt_stale_sites(sites, program(), {program(), context_.diagnostics.gaps()});
     stages_.end(counted(sites.size(), "site"));
     return sites;
 }

@@ -64,6 +64,8 @@ public:
     void finish(std::string_view summary);
 
 private:
+    void compare_sources();
+
     const InputOptions& options_;
     const Needs needs_;
     Log log_;
@@ -71,6 +73,7 @@ private:
     Context context_;
     archive::Opener opener_;
 
+    bool has_compared_sources_ = false;
     std::optional<Inputs> inputs_;
     std::optional<reach::ThirdPartyRules> rules_;
     std::optional<program::Program> program_;

@@ -221,3 +221,13 @@ def test_a_spring_boot_jar_brings_its_class_path(greeter, tmp_path, form):
         "StringUtils.capitalize": ("spring-core-6.2.11.jar", "covered"),
     }
     assert "no-classpath" not in analysis.diagnostic_codes
+
+
+@pytest.mark.slow
+def test_the_init_script_notes_what_was_compiled_and_what_decides_the_class_path(gradle_shop, tmp_path):
+    project = copy_without(gradle_shop, tmp_path)
+    assert analyze_folder(project, tmp_path).document["gaps"] == []
+    for name in ("core/src/main/java/shop/core/Document.java", "build.gradle"):
+        (project / name).write_text((project / name).read_text() + "// A sign of this is in no class.\n")
+    gaps = {(gap["kind"], Path(gap["location"]).name) for gap in analyze_folder(project, tmp_path).document["gaps"]}
+    assert gaps == {("stale-class", "Document.java"), ("stale-class-path", "build.gradle")}

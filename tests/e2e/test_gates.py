@@ -283,3 +283,24 @@ def test_options_that_would_lose_a_gate_or_a_file_are_refused(gate, tmp_path, op
     os.mkfifo(tmp_path / "pipe")
     assert cause in gate(build(SHOP), *options, status=2).stderr
     assert files_below(tmp_path) == {"baseline.json": FORMAT_1.read_bytes()}
+
+
+def twins(tested, *calls):
+    """A method that logs each text, of which only `tested` runs."""
+    body = "\n".join(f'if (words.length == {0 if text == tested else 9}) lib.Text.log("{text}");' for text in calls)
+    return build(f"package shop; public class Shop {{ public static void main(String[] words) {{\n{body}\n}} }}")
+
+
+@pytest.mark.parametrize(
+    ("tested", "calls", "status"),
+    [
+        pytest.param("a", "ba", 0, id="moved"),
+        pytest.param("b", "ab", 1, id="the other call gains the test"),
+        pytest.param(None, "a", 1, id="the accepted call is deleted"),
+        pytest.param(None, "b", 0, id="the tested call is deleted"),
+    ],
+)
+@pytest.mark.slow
+def test_a_call_cannot_lose_its_test_behind_another_of_its_fingerprint(gate, tested, calls, status):
+    gate(twins("a", "a", "b"), *BASELINE, "--update-baseline")
+    gate(twins(tested, *calls), *BASELINE, status=status)

@@ -1,8 +1,11 @@
 #include "fika/evidence/findings/baseline.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "fika/input/classfile/descriptor.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/json_writer.hpp"
 #include "fika/support/base/strings.hpp"
@@ -42,12 +45,59 @@ const Json* field(const Json& object, const char* key, Json::value_t type) {
     return found != object.end() && found->type() == type ? &*found : nullptr;
 }
 
+/// `+3fa1 -07c2`: a tested call, then an accepted one.
+std::vector<Twin> parse_twins(std::string_view text) {
+    std::vector<Twin> twins;
+    for (const std::string_view word : split(text, ' ')) {
+        if (!word.empty()) twins.push_back({std::string(word.substr(1)), word.front() == '+'});
+    }
+    return twins;
+}
+
+std::string twins_text(const std::vector<Twin>& twins) {
+    std::string text;
+    for (const Twin& twin : twins)
+        text += fmt::format("{}{}{}", text.empty() ? "" : " ", twin.is_tested ? '+' : '-', twin.argument);
+    return text;
+}
+
+/// It leaves out what differs between compilers: pool indexes, and the slots of locals.
+std::string operand_text(const program::Method& method, const classfile::Instruction& instruction) {
+    using classfile::Opcode;
+    const classfile::ConstantPool& pool = method.owner->file().pool;
+    const Opcode opcode = instruction.opcode;
+    if (is_field_access(opcode) || is_method_call(opcode))
+        return std::string(pool.member(instruction.pool_index()).name);
+    if (opcode == Opcode::ldc && pool.tag(instruction.pool_index()) == classfile::Tag::string)
+        return '"' + std::string(pool.string(instruction.pool_index()));
+    const std::size_t parameters =
+        classfile::parse_method_type(method.descriptor()).parameters.size() + (method.access().is_static() ? 0 : 1);
+    const bool is_parameter = is_load(opcode) && static_cast<std::size_t>(instruction.operand) < parameters;
+    if (!is_parameter && !is_between(opcode, Opcode::aconst_null, Opcode::sipush)) return {};
+    return fmt::format("{} {}", mnemonic(opcode), instruction.operand);
+}
+
 }  // namespace
 
-Baseline Baseline::of(const reach::Sites& sites, const Fingerprints& fingerprints) {
+Twin twin_of(const program::Program& program, const reach::Site& site) {
+    const program::Method& method = program[site.at().method];
+    std::string operand;
+    for (const classfile::Instruction& instruction : method.code().instructions()) {
+        if (instruction.next == site.at().offset) operand = operand_text(method, instruction);
+    }
+    return {fmt::format("{:04x}", stable_hash(operand) & 0xFFFFU), site.is_covered()};
+}
+
+Baseline Baseline::of(const Findings& findings, const Fingerprints& fingerprints) {
     Baseline baseline;
-    for (std::size_t at = 0; at < sites.size(); ++at) {
-        if (!sites[reach::SiteId(at)].is_covered()) ++baseline.counts[fingerprints[reach::SiteId(at)]];
+    std::map<Fingerprint, std::vector<const reach::Site*>> groups;
+    for (std::size_t at = 0; at < findings.sites.size(); ++at)
+        groups[fingerprints[reach::SiteId(at)]].push_back(&findings.sites[reach::SiteId(at)]);
+    for (const auto& [fingerprint, sites] : groups) {
+        const auto tested = static_cast<std::size_t>(std::ranges::count_if(sites, &reach::Site::is_covered));
+        if (tested < sites.size()) baseline.counts[fingerprint] = sites.size() - tested;
+        if (tested == 0 || tested == sites.size()) continue;
+        for (const reach::Site* site : sites) baseline.twins[fingerprint].push_back(twin_of(findings.program, *site));
     }
     return baseline;
 }
@@ -81,6 +131,8 @@ Baseline Baseline::read(const Path& file, const Limits& limits) {
         if (!baseline.counts.emplace(fingerprint, count->get<std::size_t>()).second) {
             throw_damaged(file, fmt::format("entry {} repeats an earlier one for {}", number, fingerprint.caller));
         }
+        if (const Json* calls = field(entry, "calls", Json::value_t::string))
+            baseline.twins[fingerprint] = parse_twins(calls->get<std::string>());
     }
     return baseline;
 }
@@ -100,7 +152,10 @@ std::string Baseline::text() const {
         json.begin_object(JsonWriter::Layout::one_line);
         json.key("caller").string(fingerprint.caller).key("target").string(fingerprint.target);
         if (!fingerprint.module.empty()) json.key("module").string(fingerprint.module);
-        json.key("count").number(count).end_object();
+        json.key("count").number(count);
+        if (const auto found = twins.find(fingerprint); found != twins.end())
+            json.key("calls").string(twins_text(found->second));
+        json.end_object();
     }
     json.note_items();  // Even an empty list ends on a line of its own.
     json.end_array().end_object();

@@ -42,7 +42,6 @@ public:
             if (!misfit.empty() || file.edits.empty()) return add_unmapped(file, remaining, misfit);
             for (const Edit& edit : file.edits) add_edit(file, edit, compiled);
         }
-        if (!classes.empty()) warn_if_newer(file, *classes.front());
     }
 
     void finish() { find_inlined_uses(std::move(inlined_), changes_, search_); }
@@ -104,19 +103,6 @@ private:
         throw InputError(
             file.change.path(), "the classes do not fit this source: " + misfit,
             "Build the revision that --to names, with its tests (`mvn test-compile`, `gradle testClasses`)");
-    }
-
-    /// An edit within a line leaves no other sign.
-    void warn_if_newer(const Diff::File& file, const Class& type) const {
-        if (!search_.range.ends_in_work_tree()) return;
-        const Path folder = program_[type.artifact()].root.container->location();
-        std::error_code no_class;
-        std::error_code no_source;
-        const auto compiled = last_write_time(folder / (std::string(type.name()) + ".class"), no_class);
-        if (compiled < last_write_time(layout_.repository() / file.change.path(), no_source) && !no_class) {
-            search_.context.diagnostics.add("stale-classes", file.change.path(),
-                                            "it was saved after its class. If it was edited, build the project again");
-        }
     }
 
     void add_class(const Diff::File& file, const Class& type) {

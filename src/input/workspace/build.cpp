@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "fika/input/workspace/compiled_sources.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/hash_map.hpp"
 #include "layout.hpp"
@@ -56,16 +57,24 @@ bool only_packs(const ModuleLayout& layout) {
            std::ranges::any_of(layout.module.class_path, may_ship, &Dependency::scope);
 }
 
+/// A descriptor of a package alone gives no class.
+bool declares_classes(const Path& sources) {
+    return std::ranges::any_of(list_files_below(sources), [](const std::string& file) {
+        return is_jvm_source(file) && !file.ends_with("package-info.java");
+    });
+}
+
 void add_layout(Build& build, Layout layout, Diagnostics& diagnostics) {
+    build.build_command += (build.build_command.empty() ? "" : " && ") + layout.build_command;
     append(build.aggregate_coverage, find_coverage_data(layout.modules, diagnostics));
     bool lacks_class_path = false;
     for (ModuleLayout& each : layout.modules) {
         Module& module = each.module;
         module.output = each.output;
-        if (module.classes.empty() && !module.sources.empty() && !each.is_optional) {
-            diagnostics.add({Gap::Kind::unbuilt_module, "unbuilt-module", module.folder,
-                             "it has sources but no classes, so it is not analysed",
-                             fmt::format("Run `{}`", layout.build_command), module.name});
+        if (module.classes.empty() && !each.is_optional) {
+            const bool has_own_code = std::ranges::any_of(module.sources, declares_classes);
+            if (has_own_code || (module.test_classes.empty() && !module.test_sources.empty() && !only_packs(each)))
+                diagnostics.add(unbuilt_module(module, !has_own_code, layout.build_command));
         }
         if (module.classes.empty() && module.test_classes.empty() && !only_packs(each)) {
             append(build.aggregate_coverage, module.coverage);
@@ -100,6 +109,18 @@ std::optional<Build> find_build(const Path& folder, const Context& context) {
     Build build{layouts.front().tool, root};
     for (Layout& layout : layouts) add_layout(build, std::move(layout), context.diagnostics);
     return build;
+}
+
+Gap unbuilt_module(const Module& module, bool in_tests, std::string_view build_command) {
+    return {.kind = Gap::Kind::unbuilt_module,
+            .code = "unbuilt-module",
+            .location = module.folder,
+            .cause = in_tests ? "its tests are not compiled" : "it has sources but no classes, so it is not analysed",
+            .remedy = fmt::format("{} `{}`",
+                                  in_tests ? "Compile them (`mvn test-compile`, `gradle testClasses`), or run" : "Run",
+                                  build_command),
+            .module = module.name,
+            .in_tests = in_tests};
 }
 
 void add_build(std::vector<Build>& builds, Build build) {

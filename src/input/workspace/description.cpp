@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "fika/input/workspace/compiled_sources.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
 #include "paths.hpp"
@@ -20,18 +21,14 @@ Scope scope_of_section(std::string_view class_path) {
     return class_path == "test" ? Scope::test : Scope::unknown;
 }
 
-/// `stated` is a checksum and a path. The checksum is Java's `String.hashCode`, which both build tools have at hand.
-/// Dates would not do, since a later job of a CI pipeline checks the files out again.
-bool has_been_edited(const Module& module, std::string_view stated) {
+/// `stated` is a checksum and a path. Dates would not do, since a later job of a CI pipeline checks the files out
+/// again.
+void check_build_file(Module& module, std::string_view stated) {
     const std::size_t space = stated.find(' ');
     const Path file = place_in(module, stated.substr(space + 1));
-    if (!is_file(file)) return false;
-    const Buffer bytes = map_file(file);
-    std::uint32_t checksum = 0;
-    for (const char byte : bytes.view()) {
-        if (byte != '\r') checksum = checksum * 31 + static_cast<unsigned char>(byte);
-    }
-    return stated.substr(0, space) != std::to_string(static_cast<std::int32_t>(checksum));
+    if (!module.edited_build_file.empty() || !is_file(file)) return;
+    const auto sum = static_cast<std::int32_t>(checksum(map_file(file).view()));
+    if (stated.substr(0, space) != std::to_string(sum)) module.edited_build_file = file;
 }
 
 void add_fact(ModuleLayout& layout, std::string_view key, std::string_view value) {
@@ -68,7 +65,6 @@ std::vector<Path> read_description(const Path& file, ModuleLayout& layout, const
     layout.module.knows_class_path = true;
     std::vector<Path> others;
     Scope scope = Scope::unknown;
-    bool is_outdated = false;
     for (const std::string_view line : split(text, '\n')) {
         if (!line.starts_with('#')) {
             if (!trim(line).empty()) add_element(layout, trim(line), scope, stores);
@@ -77,11 +73,11 @@ std::vector<Path> read_description(const Path& file, ModuleLayout& layout, const
             const std::string_view value = trim(line.substr(colon + 1));
             if (key == "classpath") scope = scope_of_section(value);
             if (key == "module") add_folder(others, place_in(layout.module, value));
-            if (key == "build-file") is_outdated = is_outdated || has_been_edited(layout.module, value);
+            if (key == "build-file") check_build_file(layout.module, value);
             add_fact(layout, key, value);
         }
     }
-    if (is_outdated) {
+    if (!layout.module.edited_build_file.empty()) {
         layout.module.knows_class_path = false;
         for (Dependency& dependency : layout.module.class_path) dependency.scope = Scope::unknown;
     }

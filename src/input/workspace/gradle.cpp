@@ -6,6 +6,7 @@
 #include "description.hpp"
 #include "fika/support/base/ascii.hpp"
 #include "fika/support/base/strings.hpp"
+#include "gradle_scripts.hpp"
 #include "layout.hpp"
 #include "paths.hpp"
 
@@ -46,7 +47,9 @@ bool may_hold_projects(const Path& folder) {
 /// Settings scripts are programs, so projects are told by what they have on the disk. A `build` folder alone is not
 /// enough: one stays behind when a project is removed.
 void collect_projects(const Path& folder, unsigned depth, std::vector<Path>& projects) {
+    const auto is_included = [&] { return names_project(script_text(gradle_root(folder), "settings"), folder); };
     if (depth == 0 || has_script(folder, "build") ||
+        (is_folder(folder / "src/main") && (has_script(folder, folder.filename()) || is_included())) ||
         (is_folder(folder / "build") && (is_folder(folder / "src") || has_script(folder, folder.filename())))) {
         projects.push_back(resolved(folder));
     }
@@ -146,6 +149,12 @@ ModuleLayout describe_project(const Path& folder, const Path& root, std::vector<
     if (module.classes.empty() && module.test_classes.empty()) add_android_variant(layout);
     add_usual_sources(module.sources, folder, "main");
     add_usual_sources(module.test_sources, folder, "test");
+    // A script may have moved the sources, and only a build would tell where to.
+    if (!has_code(module) && module.test_sources.empty() && !is_file(description_of(folder)) &&
+        contains(script_text(folder, "build"), "srcDir")) {
+        add_sources(module.sources, folder / "src");
+    }
+    module.excludes = excluded_sources(script_text(folder, "build") + '\n' + script_text(root, "build"));
     for (const char* generated : {"generated/sources", "generated/source", "generated/ksp", "generated-src"}) {
         if (!module.classes.empty()) add_sources(module.sources, layout.output / generated);
     }
@@ -162,6 +171,21 @@ std::optional<Path> project_around(const Path& element) {
     return folder ? std::optional(resolved(*folder)) : std::nullopt;
 }
 
+/// Settings that name each project which is built are taken to name all. Others may find projects by a rule.
+void mark_unnamed_projects(std::vector<ModuleLayout>& projects, const Path& root) {
+    const std::string settings = script_text(root, "settings");
+    const auto is_named = [&](const ModuleLayout& project) {
+        return project.module.folder == root || names_project(settings, project.module.folder);
+    };
+    const auto is_unexpected = [&](const ModuleLayout& project) {
+        return !project.module.classes.empty() && !is_named(project);
+    };
+    if (std::ranges::any_of(projects, is_unexpected) || contains(settings, "eachDir") ||
+        contains(settings, "listFiles"))
+        return;
+    for (ModuleLayout& project : projects) project.is_optional = !is_named(project);
+}
+
 /// The projects in `folders`, those that the root lists, and those on their class paths.
 std::vector<ModuleLayout> describe_projects(std::vector<Path> folders, const Path& root, const Path& asked_for,
                                             const Context& context) {
@@ -175,8 +199,12 @@ std::vector<ModuleLayout> describe_projects(std::vector<Path> folders, const Pat
         if (!seen.insert(folder).second) continue;
         ModuleLayout& project = projects.emplace_back(describe_project(folder, root, listed, stores, context));
         project.is_asked_for = asked_for == root || lies_in(folder, asked_for);  // NOLINT(*-call-argument)
-        project.is_optional = folder != root && !listed.empty() && std::ranges::count(listed, folder) == 0;
+        project.is_optional = folder != root && std::ranges::count(listed, folder) == 0;
         if (folder == root) append(folders, listed);
+    }
+    if (!is_file(description_of(root)) || !projects.front().module.edited_build_file.empty()) {
+        for (ModuleLayout& project : projects) project.is_optional = false;
+        mark_unnamed_projects(projects, root);
     }
     for (std::size_t at = 0; at < projects.size(); ++at) {
         for (const Dependency& dependency : std::vector(projects[at].module.class_path)) {

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "fika/input/archive/container.hpp"
+#include "fika/input/workspace/compiled_sources.hpp"
 #include "paths.hpp"
 
 namespace fika::workspace {
@@ -32,18 +33,14 @@ std::string tool_command(const Path& root, std::string_view wrapper, std::string
 }
 
 void add_sources(std::vector<Path>& sources, const Path& folder) {
-    const auto is_source = [](const Path& file) {
-        const Path extension = file.extension();
-        return extension == ".java" || extension == ".kt" || extension == ".groovy" || extension == ".scala";
-    };
     std::error_code error;
     for (std::filesystem::recursive_directory_iterator at(folder, error), end; !error && at != end;
          at.increment(error)) {
         // The iterator does not follow links.
         const auto list_linked = [&] { return list_files_below(at->path()); };
         const bool is_linked_folder = at->is_symlink(error) && is_folder(at->path());
-        if (is_linked_folder ? std::ranges::any_of(read_or_report(list_linked, [](const InputError&) {}), is_source)
-                             : is_source(at->path())) {
+        if (is_linked_folder ? std::ranges::any_of(read_or_report(list_linked, [](const InputError&) {}), is_jvm_source)
+                             : is_jvm_source(at->path().native())) {
             add_folder(sources, folder);
             return;
         }

@@ -63,15 +63,10 @@ Path options_folder(const Path& folder) {
     return nearest_folder(folder, [](const Path& above) { return is_folder(above / ".mvn"); }).value_or(folder);
 }
 
-bool has_changed_since(const Pom& pom, const Path& record) {
-    const auto is_newer = [&](const Path& file) { return modified(file) > modified(record); };
-    return is_newer(pom.file) || std::ranges::any_of(pom.parents, is_newer);
-}
-
-/// A description is passed over only where the POM was edited and the tests then ran without the extension.
-bool is_superseded(const Path& description, const Pom& pom) {
+/// A description is passed over only where a POM was edited and the tests then ran without the extension.
+bool is_superseded(const Path& description, const Module& described, const Pom& pom) {
     const auto is_newer = [&](const Path& report) { return modified(report) > modified(description); };
-    return has_changed_since(pom, description) && std::ranges::any_of(newest_reports(pom.output), is_newer);
+    return !described.edited_build_file.empty() && std::ranges::any_of(newest_reports(pom.output), is_newer);
 }
 
 void add_folders(ModuleLayout& layout, const Pom& pom) {
@@ -160,11 +155,17 @@ private:
         layout.module.encoding = pom.encoding;
         layout.module.agent = pom.agent;
         layout.module.coordinates = pom.artifact.text();
+        layout.module.includes = pom.includes;
+        layout.module.excludes = pom.excludes;
         layout.is_optional = module.optional;
         const Path file = layout.module.folder / "target" / description_file_name;
-        module.described = is_description(file) && !is_superseded(file, pom);
         std::vector<Path> children;
-        if (module.described) children = read_description(file, layout, stores_, context_.limits);
+        if (is_description(file)) {
+            ModuleLayout described = layout;
+            children = read_description(file, described, stores_, context_.limits);
+            module.described = !is_superseded(file, described.module, pom);
+            if (module.described) layout = std::move(described);
+        }
         add_folders(layout, pom);
         layout.is_aggregator =
             !pom.children.empty() && layout.module.classes.empty() && layout.module.test_classes.empty();
@@ -172,7 +173,11 @@ private:
     }
 
     void add_child(std::size_t parent, const Path& file) {
-        if (!is_file(file) || module_at(file) != nullptr) return;
+        if (ReactorModule* known = module_at(file)) {
+            known->optional = known->layout.is_optional = false;  // The build had its profile.
+            return;
+        }
+        if (!is_file(file)) return;
         reactor_[parent].pom.children.push_back({file, false});
         reactor_.push_back({reader_.read(file), false});
     }
@@ -220,13 +225,22 @@ private:
         RecordedClasspath record = find_maven_classpath(module.pom, checkout_, stores_, context_);
         const Declarations declarations = reader_.declarations(module.pom.file);
         const bool has_record = !record.file.empty();
-        const bool may_be_stale = !has_record || has_changed_since(module.pom, record.file);
-        bool complete = has_record || declarations.complete;
+        const auto is_newer = [&](const Path& file) { return modified(file) > modified(record.file); };
+        const bool may_be_stale = !has_record || std::ranges::any_of(declarations.files, is_newer);
+        // Unlike a folder of copies or a packed archive, it leaves nothing out.
+        const bool is_list = is_file(record.file);
+        const bool differs = is_list && contradicts(declarations, record.elements, module.pom.file);
+        bool complete = has_record ? !differs : declarations.complete;
         for (const Declaration& declared : declarations.dependencies) {
             const bool was_recorded = apply(declared, record.elements, may_be_stale);
             // What a dependency that the record lacks brings with it is not known.
-            if (!was_recorded && may_be_stale && declared.scope != Scope::test) complete = false;
+            if (!was_recorded && may_be_stale && !is_list && declared.scope != Scope::test) complete = false;
         }
+        Module& described = module.layout.module;
+        if (has_record) described.build_files = declarations.files;
+        described.class_path_record = record.file;
+        // If the POM is the older, the command line may have set another version.
+        if (differs && may_be_stale) described.edited_build_file = *std::ranges::find_if(declarations.files, is_newer);
         // The modules that it uses only through others are known from the POMs, even where the jars are not.
         for (const Path& folder : complete ? std::vector<Path>() : *module.layout.module.uses) {
             const ReactorModule* used = module_at(folder / "pom.xml");
@@ -240,16 +254,44 @@ private:
         module.layout.module.knows_class_path = complete;
     }
 
+    /// Whether the POM asks for a library that the record lacks, or for another version of one.
+    bool contradicts(const Declarations& declarations, std::vector<Dependency>& record, const Path& pom) {
+        const auto is_unmet = [&](const Declaration& declared) {
+            const Artifact& wanted = declared.artifact;
+            if (!declared.is_certain_jar || declared.scope == Scope::test) return false;
+            const auto found = find_recorded(wanted, record);
+            if (found == record.end())
+                return declared.scope != Scope::provided && !declarations.may_hide_some &&
+                       !reader_.is_relocated(wanted);
+            return sibling(wanted) == nullptr && !wanted.version.empty() &&
+                   !wanted.classifier_in(found->path.filename().native());
+        };
+        const auto is_managed_otherwise = [&](const Dependency& recorded) {
+            const std::optional<Artifact> found = artifact_in_maven_repository(recorded.path, context_.limits);
+            const auto is_it = [&](const Declaration& declared) { return declared.artifact.same_library(*found); };
+            if (!found || std::ranges::any_of(declarations.dependencies, is_it)) return false;
+            const std::string version = reader_.managed_version(pom, *found);
+            return !version.empty() && version != found->version;
+        };
+        return std::ranges::any_of(declarations.dependencies, is_unmet) ||
+               std::ranges::any_of(record, is_managed_otherwise);
+    }
+
+    std::vector<Dependency>::iterator find_recorded(const Artifact& wanted, std::vector<Dependency>& class_path) const {
+        const ReactorModule* used = sibling(wanted);
+        return std::ranges::find_if(class_path, [&](const Dependency& recorded) {
+            if (used == nullptr) return is_jar_of(wanted, recorded.path);
+            return is_output_of(used->layout, recorded.path, context_.limits) &&
+                   is_test_output_of(used->layout, recorded.path) == (wanted.classifier == "tests");
+        });
+    }
+
     /// Gives a declared dependency its scope, and adds it if it is missing. Returns whether it was there.
     bool apply(const Declaration& declared, std::vector<Dependency>& class_path, bool may_be_stale) const {
         const Artifact& wanted = declared.artifact;
         const ReactorModule* used = sibling(wanted);
         const bool wants_tests = wanted.classifier == "tests";
-        const auto found = std::ranges::find_if(class_path, [&](const Dependency& recorded) {
-            if (used == nullptr) return is_jar_of(wanted, recorded.path);
-            return is_output_of(used->layout, recorded.path, context_.limits) &&
-                   is_test_output_of(used->layout, recorded.path) == wants_tests;
-        });
+        const auto found = find_recorded(wanted, class_path);
         const bool is_outdated = found != class_path.end() && used == nullptr && may_be_stale &&
                                  !wanted.version.empty() && !wanted.classifier_in(found->path.filename().native());
         if (found != class_path.end() && !is_outdated) {

@@ -88,6 +88,18 @@ void add_agent_options(AgentOptions& agent, const PomModel& model) {
     }
 }
 
+void add_source_patterns(Pom& pom, const PomModel& model) {
+    for (const pugi::xml_node configuration : model.configurations("maven-compiler-plugin")) {
+        for (const pugi::xml_node list : configuration.children()) {
+            const std::string_view name = list.name();
+            const bool includes = name == "includes" || name == "testIncludes";
+            if (!includes && name != "excludes" && name != "testExcludes") continue;
+            for (const pugi::xml_node pattern : list.children())
+                (includes ? pom.includes : pom.excludes).push_back(model.expand(pattern.child_value()));
+        }
+    }
+}
+
 void add_used_names(Pom& pom, const PomModel& model) {
     for (const auto& used :
          {model.find_all({"dependencies", "dependency"}),
@@ -189,7 +201,9 @@ Pom PomReader::read(const Path& file) {
     pom.artifact = Artifact::parse(model.expand("${project.groupId}:${project.artifactId}:${project.version}"));
     modules_.emplace(pom.artifact.text(), file);
     add_children(pom, model, project, false);
-    for (const pugi::xml_node profile : project.child("profiles").children()) add_children(pom, model, profile, true);
+    for (const pugi::xml_node profile : project.child("profiles").children()) {
+        add_children(pom, model, profile, text_of(profile.child("activation"), "activeByDefault") != "true");
+    }
     add_discovered_children(pom, project);
     add_used_names(pom, model);
 
@@ -199,6 +213,7 @@ Pom PomReader::read(const Path& file) {
     pom.sources = {model.build_folder("sourceDirectory", "src/main/java")};
     pom.test_sources = {model.build_folder("testSourceDirectory", "src/test/java")};
     pom.encoding = source_encoding(model);
+    add_source_patterns(pom, model);
     add_further_sources(pom, model);
     add_exec_files(pom, model);
     add_agent_options(pom.agent, model);
@@ -210,7 +225,10 @@ const PomReader::Management& PomReader::management_of(const Path& file) {
     const auto [place, is_new] = managements_.try_emplace(file);
     if (!is_new) return place->second;
     const PomModel model = model_of(file);
-    Management management{.complete = model.has_all_parents()};
+    Management management{.complete = model.has_all_parents(),
+                          .has_profiles = !model.find_all({"profiles", "profile", "dependencyManagement"}).empty(),
+                          .files = parents_of(file)};
+    management.files.insert(management.files.begin(), file);
     std::vector<Artifact> imports;
     for (const pugi::xml_node managed : model.find_all({"dependencyManagement", "dependencies", "dependency"})) {
         const Artifact library = library_of(managed, model);
@@ -226,14 +244,32 @@ const PomReader::Management& PomReader::management_of(const Path& file) {
         if (!management.complete) break;
         const Management& imported = management_of(*stored);
         management.entries.insert(imported.entries.begin(), imported.entries.end());
+        append(management.files, imported.files);
     }
     return place->second = std::move(management);
+}
+
+std::string PomReader::managed_version(const Path& file, Artifact library) {
+    const Management& management = management_of(file);
+    library.version.clear();
+    const auto found = management.entries.find(library.text());
+    if (found == management.entries.end() || management.has_profiles) return {};
+    return found->second.first.find_first_of("$[(") == std::string::npos ? found->second.first : "";
+}
+
+bool PomReader::is_relocated(const Artifact& library) {
+    const std::optional<Path> stored = stored_pom({library.group, library.name, library.version});
+    return stored && project_in(*stored).child("distributionManagement").child("relocation");
 }
 
 Declarations PomReader::declarations(const Path& file) {
     const PomModel model = model_of(file);
     const Management& management = management_of(file);
-    Declarations result{.complete = model.has_all_parents()};
+    const XmlNodes surefire = model.configurations("maven-surefire-plugin");
+    Declarations result{.complete = model.has_all_parents(),
+                        .files = management.files,
+                        .may_hide_some = !descend(surefire, {"classpathDependencyExcludes"}).empty() ||
+                                         !descend(surefire, {"classpathDependencyScopeExclude"}).empty()};
     std::set<std::string> seen;
     for (const pugi::xml_node dependency : model.find_all({"profiles", "profile", "dependencies", "dependency"})) {
         // If its profile is active, it replaces a declaration outside the profile. If not, it may be transitive.
@@ -254,7 +290,9 @@ Declarations PomReader::declarations(const Path& file) {
         // A property that is not settled, or a range, names no one version.
         if (version.find_first_of("$[(") == std::string::npos) artifact.version = version;
         const std::string type = text_of(dependency, "type");
-        result.dependencies.push_back({artifact, scope_named(scope), type != "pom" && type != "war" && type != "zip"});
+        const bool is_jar = type.empty() || contains(type, "jar") || type.starts_with("ejb") || type == "bundle" ||
+                            type == "maven-plugin";
+        result.dependencies.push_back({artifact, scope_named(scope), is_jar});
     }
     return result;
 }

@@ -31,6 +31,8 @@ struct Pom {
     Path test_classes;
     std::vector<Path> sources;
     std::vector<Path> test_sources;
+    std::vector<std::string> includes;  ///< Of the compiler, for any of its sources.
+    std::vector<std::string> excludes;
     std::vector<Path> exec_files;
     std::string encoding;
     AgentOptions agent;
@@ -45,7 +47,9 @@ struct Declaration {
 
 struct Declarations {
     std::vector<Declaration> dependencies;
-    bool complete;  ///< Every parent was found.
+    bool complete;            ///< Every parent was found.
+    std::vector<Path> files;  ///< The POM, its parents and the BOMs that they import.
+    bool may_hide_some;       ///< Surefire is told to leave dependencies off its class path.
 };
 
 /// Reads POMs, each file once. This is inheritance and interpolation only: nothing is resolved or downloaded.
@@ -62,12 +66,19 @@ public:
     /// Call it once all modules are read, since one of them may be the BOM of another.
     Declarations declarations(const Path& file);
 
+    /// The version that the POM's `dependencyManagement` gives a library, or nothing if that is not certain.
+    std::string managed_version(const Path& file, Artifact library);
+    /// Whether the library's own POM points to other coordinates.
+    bool is_relocated(const Artifact& library);
+
 private:
     /// The `dependencyManagement` of a POM, with what it imports.
     struct Management {
         /// The version and the scope of each `group:name::classifier`.
         std::map<std::string, std::pair<std::string, std::string>> entries;
-        bool complete = false;  ///< Every parent and BOM was found.
+        bool complete = false;      ///< Every parent and BOM was found.
+        bool has_profiles = false;  ///< They may replace any entry.
+        std::vector<Path> files;
     };
 
     pugi::xml_node project_in(const Path& file);

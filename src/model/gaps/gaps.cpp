@@ -19,7 +19,7 @@ bool is_kind_for(Claim claim, const Gap& gap) {
     // The tests decide what is covered, and which of it only a mock received.
     if (gap.in_tests && claim != Claim::selection && claim != Claim::sites && claim != Claim::untested) return false;
     switch (gap.kind) {
-        case Gap::Kind::unbuilt_module: return claim != Claim::untested;
+        case Gap::Kind::unbuilt_module: return claim != Claim::untested || gap.in_tests;
         case Gap::Kind::damaged_class:
         case Gap::Kind::stale_class: return follows_calls || claim == Claim::sites;
         case Gap::Kind::missing_library:
@@ -35,10 +35,6 @@ bool is_kind_for(Claim claim, const Gap& gap) {
 bool is_scope_for(Claim claim, Scope scope) {
     if (claim == Claim::contents) return may_ship(scope);
     return scope != Scope::test || (claim != Claim::reach && claim != Claim::class_path);
-}
-
-bool is_of_class_path(const Gap& gap) {
-    return gap.kind == Gap::Kind::partial_class_path || gap.kind == Gap::Kind::stale_class_path;
 }
 
 /// A damaged archive also stands for the jars inside it.
@@ -62,7 +58,7 @@ Gaps::Gaps(const program::Program& program, std::vector<Gap> gaps, std::span<con
 std::vector<Gap> Gaps::could_change(Claim claim) const {
     std::vector<Gap> found;
     std::ranges::copy_if(gaps_, std::back_inserter(found), [&](const Gap& gap) {
-        if (!is_kind_for(claim, gap)) return false;
+        if (!is_for(claim, gap)) return false;
         for (std::size_t at = 0; at < program_.module_count(); ++at) {
             if (gap.library.empty() || bears_on(gap, claim, ModuleId(at))) return true;
         }
@@ -74,7 +70,7 @@ std::vector<Gap> Gaps::could_change(Claim claim) const {
 std::vector<Gap> Gaps::could_change(Claim claim, std::span<const ModuleId> modules) const {
     std::vector<Gap> found;
     std::ranges::copy_if(gaps_, std::back_inserter(found), [&](const Gap& gap) {
-        return is_kind_for(claim, gap) &&
+        return is_for(claim, gap) &&
                std::ranges::any_of(modules, [&](ModuleId module) { return bears_on(gap, claim, module); });
     });
     return found;
@@ -86,11 +82,19 @@ bool Gaps::concerns(const Gap& gap, const program::Class& type) const {
     return gap.classes.empty() || std::ranges::find(gap.classes, type.name()) != gap.classes.end();
 }
 
+bool Gaps::is_for(Claim claim, const Gap& gap) const {
+    if (claim != Claim::sites || gap.kind != Gap::Kind::unbuilt_module || !gap.in_tests) return is_kind_for(claim, gap);
+    // Tests that never ran could only cover more. Those that did may have mocks, which only their classes show.
+    return std::ranges::any_of(described_, [&](const workspace::Module* module) {
+        return module != nullptr && module->name == gap.module && !module->coverage.empty();
+    });
+}
+
 bool Gaps::bears_on(const Gap& gap, Claim claim, ModuleId module) const {
     if (gap.library.empty()) {
         if (gap.module.empty() || gap.module == program_[module].name) return true;
         // A class path that is known in full already has what the other modules bring.
-        if (is_of_class_path(gap) && program_[module].knows_class_path) return false;
+        if (gap.kind == Gap::Kind::partial_class_path && program_[module].knows_class_path) return false;
         return uses_module(module, gap, claim);
     }
     if (const std::optional<Scope> scope = scope_of(gap.library, module)) return is_scope_for(claim, *scope);
@@ -125,6 +129,13 @@ std::optional<Scope> Gaps::scope_of(const Path& library, ModuleId module) const 
         if (is_library(dependency.path, library)) return dependency.scope;
     }
     return std::nullopt;
+}
+
+std::string_view name_of(Gap::Kind kind) {
+    constexpr std::string_view names[] = {"unbuilt-module",   "damaged-class",         "stale-class",
+                                          "missing-library",  "damaged-library-class", "partial-class-path",
+                                          "stale-class-path", "missing-coverage",      "stale-coverage"};
+    return names[static_cast<std::size_t>(kind)];
 }
 
 std::string portable_text(const Gap& gap) {

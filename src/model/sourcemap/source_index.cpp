@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "fika/input/source/java_text.hpp"
+#include "fika/input/workspace/compiled_sources.hpp"
 #include "fika/model/program/module_of.hpp"
 #include "fika/model/sourcemap/class_names.hpp"
 #include "fika/model/sourcemap/declarations.hpp"
@@ -13,10 +14,6 @@
 
 namespace fika::source {
 namespace {
-
-bool is_jvm_source(std::string_view name) {
-    return name.ends_with(".java") || name.ends_with(".kt") || name.ends_with(".scala") || name.ends_with(".groovy");
-}
 
 bool is_in_package(std::string_view path, std::string_view text, std::string_view package) {
     if (path.ends_with(".java")) return declared_package(text) == package;
@@ -89,7 +86,7 @@ SourceIndex::SourceIndex(SourceInputs inputs, archive::Opener& opener, const Con
     for (const archive::SharedContainer& container : containers_) {
         bool has_sources = false;
         for (const archive::Entry& entry : container->entries()) {
-            if (!is_jvm_source(entry.name)) continue;
+            if (!workspace::is_jvm_source(entry.name)) continue;
             has_sources = true;
             by_file_name_[std::string(after_last(entry.name, '/'))].push_back({container.get(), &entry});
         }

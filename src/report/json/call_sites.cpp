@@ -82,6 +82,7 @@ void write_call_sites(OutputFile& file, const findings::Findings& findings, cons
     json.key("unresolvedReflection").begin_array();
     for (const callgraph::UnresolvedReflection& call : findings.graph.unresolved_reflection()) writer.write(json, call);
     json.end_array();
+    write_gaps(json, context.diagnostics.gaps());
     write_diagnostics(json, context.diagnostics.sorted());
     json.end_object();
     json.flush();

@@ -93,6 +93,7 @@ std::string summary_json(const Analysis& analysis) {
     json.key("files").begin_array();
     for (const Note& file : analysis.files) json.string(file.subject);
     json.end_array();
+    write_gaps(json, analysis.context.diagnostics.gaps());
     return json.finish(analysis.context.diagnostics.sorted());
 }
 

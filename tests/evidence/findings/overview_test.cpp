@@ -34,7 +34,7 @@ TEST(Overview, NoSiblingOrPossibleTestLibraryIsUnused) {
 
 TEST(Baseline, NamesAModuleOnlyForNamesakes) {
     const test::TwoModules build;
-    EXPECT_EQ(Baseline::of(build.sites, build.overview.fingerprints()).text(), R"json({
+    EXPECT_EQ(Baseline::of(build.findings, build.overview.fingerprints()).text(), R"json({
   "schemaVersion": 1,
   "accepted": [
     {"caller": "shop.Only.hidden()", "target": "lib.Text.pad()", "count": 1},

@@ -5,6 +5,7 @@
 
 #include <gmock/gmock.h>
 
+#include "fika/input/workspace/compiled_sources.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
 #include "helpers/files.hpp"
@@ -407,8 +408,8 @@ TEST_F(Builds, ADescriptionCountsUntilTestsRunWithoutItAfterAnEdit) {
            {"target/classes/Old.class", ""},
            {"elsewhere/classes/A.class", ""},
            {"target/fika-classpath.txt",
-            "# output: elsewhere\n# classes: elsewhere/classes\n# encoding: Big5\n"
-            "# classpath: runtime\n" +
+            "# output: elsewhere\n# classes: elsewhere/classes\n# encoding: Big5\n# build-file: " +
+                std::to_string(static_cast<std::int32_t>(checksum(pom("app")))) + " pom.xml\n# classpath: runtime\n" +
                 install("a", "1") + '\n'},
            {"target/surefire-reports/TEST-A.xml", surefire_report(install("b", "1"))}});
     age("target/fika-classpath.txt", 1);
@@ -419,6 +420,8 @@ TEST_F(Builds, ADescriptionCountsUntilTestsRunWithoutItAfterAnEdit) {
     EXPECT_EQ(described.encoding, "Big5");
 
     age("pom.xml", -2);
+    EXPECT_THAT(scopes(find().modules.at(0)), ElementsAre("a-1.jar runtime")) << "a touch is no edit";
+    write({{"pom.xml", pom("app") + "<!-- Edited. -->"}});
     EXPECT_THAT(scopes(find().modules.at(0)), ElementsAre("b-1.jar unknown"));
 }
 

@@ -61,8 +61,4 @@ struct Outcome {
     [[nodiscard]] bool passed() const { return (!share || share->passed()) && (!baseline || baseline->passed()); }
 };
 
-/// Throws InputError, in the name of `flag`, unless there is coverage data that a gate can go by.
-void require_coverage(const std::string& flag, bool has_data, const reach::Tally& total,
-                      const Diagnostics& diagnostics);
-
 }  // namespace fika::findings

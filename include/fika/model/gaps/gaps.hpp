@@ -39,6 +39,7 @@ public:
     [[nodiscard]] bool concerns(const Gap& gap, const program::Class& type) const;
 
 private:
+    [[nodiscard]] bool is_for(Claim claim, const Gap& gap) const;
     [[nodiscard]] bool bears_on(const Gap& gap, Claim claim, program::ModuleId module) const;
     [[nodiscard]] bool uses_module(program::ModuleId user, const Gap& gap, Claim claim) const;
     [[nodiscard]] std::optional<workspace::Scope> scope_of(const Path& library, program::ModuleId module) const;
@@ -47,6 +48,9 @@ private:
     std::vector<Gap> gaps_;
     IdVector<program::ModuleId, const workspace::Module*> described_;  ///< Null without a build.
 };
+
+/// `stale-class`.
+std::string_view name_of(Gap::Kind kind);
 
 /// `Cart.java in the module core: it was edited since it was compiled`. It has no path of this machine.
 std::string portable_text(const Gap& gap);

@@ -13,6 +13,7 @@ void write_call_sites(OutputFile& file, const findings::Findings& findings, cons
 /// Parts that other documents share. The first two write keys into an open object.
 void write_site_keys(JsonWriter& json, const program::Program& program, const reach::Site& site);
 void write_tally(JsonWriter& json, const reach::Tally& tally);
+void write_gaps(JsonWriter& json, std::span<const Gap> gaps);
 void write_diagnostics(JsonWriter& json, std::span<const Diagnostic> diagnostics);
 
 /// The object that a command prints. It begins with the version of its schema, and ends with the diagnostics.

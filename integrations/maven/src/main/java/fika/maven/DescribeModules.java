@@ -35,6 +35,7 @@ public final class DescribeModules extends AbstractMavenLifecycleParticipant {
             try {
                 Files.createDirectories(file.getParent());
                 Files.write(file, new Description(session, project).lines(resolver));
+                CompiledSources.write(session, project);
             } catch (IOException | RuntimeException error) {
                 // Describing a build must never be what fails it.
                 LoggerFactory.getLogger(DescribeModules.class).warn("Could not write {}: {}", file, error.toString());

@@ -1,7 +1,6 @@
 package fika.maven;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.maven.execution.MavenSession;
+import org.apache.maven.model.DependencyManagement;
 import org.apache.maven.project.DefaultDependencyResolutionRequest;
 import org.apache.maven.project.DependencyResolutionException;
 import org.apache.maven.project.DependencyResolutionResult;
@@ -86,23 +86,37 @@ final class Description {
         }
     }
 
-    /** The POMs of this module, of those that it uses, and of their parents in the checkout. */
+    /** The POMs of this module, of those that it uses, and of their parents and BOMs in the checkout. */
     private void addBuildFiles() throws IOException {
         Set<Path> poms = new LinkedHashSet<>();
         collectPoms(project, poms);
         jars.forEach(jar -> collectPoms(module(jar.getArtifact()), poms));
         for (Path pom : poms) {
-            String text = new String(Files.readAllBytes(pom), StandardCharsets.ISO_8859_1);
-            lines.add("# build-file: " + text.replace("\r", "").hashCode() + " " + spell(pom.toString()));
+            lines.add("# build-file: " + CompiledSources.checksum(pom) + " " + spell(pom.toString()));
         }
     }
 
-    private static void collectPoms(MavenProject module, Set<Path> poms) {
+    /** The effective model no longer tells what it imported. */
+    private void collectBoms(MavenProject importer, Set<Path> poms) {
+        DependencyManagement management = importer.getOriginalModel().getDependencyManagement();
+        if (management == null) {
+            return;
+        }
+        for (MavenProject module : session.getAllProjects()) {
+            if (management.getDependencies().stream()
+                    .anyMatch(each -> "import".equals(each.getScope())
+                            && module.getArtifactId().equals(each.getArtifactId()))) {
+                collectPoms(module, poms);
+            }
+        }
+    }
+
+    private void collectPoms(MavenProject module, Set<Path> poms) {
         for (MavenProject at = module; at != null && at.getBasedir() != null; at = at.getParent()) {
             // Not getFile(), which plugins point at a generated POM.
             Path pom = at.getBasedir().toPath().resolve("pom.xml");
-            if (Files.isRegularFile(pom)) {
-                poms.add(pom);
+            if (Files.isRegularFile(pom) && poms.add(pom)) {
+                collectBoms(at, poms);
             }
         }
     }

@@ -1,0 +1,115 @@
+#include <fmt/core.h>
+
+#include "fika/input/classfile/line_table.hpp"
+#include "fika/support/base/ascii.hpp"
+#include "fika/support/base/strings.hpp"
+#include "fit.hpp"
+
+namespace fika::gaps {
+namespace {
+
+/// The run of letters and digits that starts at `at`.
+std::string_view word_at(std::string_view line, std::size_t at) {
+    std::size_t end = std::min(at, line.size());
+    while (end < line.size() && (is_letter_or_digit(line[end]) || line[end] == '_')) ++end;
+    return line.substr(std::min(at, end), end - std::min(at, end));
+}
+
+/// The lines that are certainly code, each up to its first string or comment. These languages quote in too many ways
+/// for Java's lexer.
+std::vector<std::string_view> plain_code(std::string_view text) {
+    std::vector<std::string_view> lines = split(text, '\n');
+    std::size_t comments = 0;
+    bool in_string = false;
+    for (std::string_view& line : lines) {
+        const bool was_code = comments == 0 && !in_string;
+        for (std::size_t at = 0; at + 1 < line.size(); ++at) {
+            const std::string_view rest = line.substr(at);
+            if (rest.starts_with("/*") && !in_string) ++comments;
+            if (rest.starts_with("*/") && comments > 0) --comments;
+            if (comments > 0 || (!rest.starts_with(R"(""")") && !rest.starts_with("'''"))) continue;
+            in_string = !in_string;
+            at += 2;
+        }
+        line = was_code ? trim(line.substr(0, line.find_first_of("\"'/`"))) : "";
+    }
+    return lines;
+}
+
+/// Only a Java library's methods are neither inlined nor renamed.
+const program::Class* java_library(const program::Program& view, std::string_view name) {
+    const program::Class* type = name.starts_with("kotlin") || name.starts_with("scala/") ||
+                                         contains(name, "groovy/") || name.starts_with("java/")
+                                     ? nullptr
+                                     : view.find(name);
+    return type != nullptr && type->file().source_file.ends_with(".java") ? type : nullptr;
+}
+
+bool has_static_method(const program::Class& type, std::string_view name) {
+    return std::ranges::any_of(type.file().methods,
+                               [&](const auto& method) { return method.name == name && method.access.is_static(); });
+}
+
+/// A function that the line declares, or a static method of an imported class that it calls.
+std::string_view name_not_in(const CompiledCode& code, std::string_view line,
+                             const HashMap<std::string_view, const program::Class*>& imported) {
+    if (contains(line, "inline def") || contains(line, "macro")) return {};
+    for (std::size_t at = 0; at < line.size(); ++at) {
+        const std::string_view word = word_at(line, at);
+        at += word.size();
+        const std::string_view next = word_at(line, at + 1);
+        if (next.empty() || !line.substr(at + 1 + next.size()).starts_with('(')) continue;
+        const auto* type = line[at] == '.' ? lookup(imported, word) : nullptr;
+        const bool must_be_there = type != nullptr ? has_static_method(**type, next) : word == "fun" || word == "def";
+        if (must_be_there && !code.mentions(next)) return next;
+    }
+    return {};
+}
+
+std::string first_name_not_in(const CompiledCode& code, std::string_view text, const program::Program& view) {
+    const std::vector<std::string_view> lines = plain_code(text);
+    HashMap<std::string_view, const program::Class*> imported;
+    const bool may_drop_code = contains(text, "if (false)") || contains(text, "DEBUG") || contains(text, "expect ");
+    for (std::size_t at = 0; at < lines.size() && !may_drop_code; ++at) {
+        if (lines[at].starts_with("import ")) {
+            const std::string_view name = trim(lines[at].substr(0, lines[at].find(';')).substr(std::size("import")));
+            if (const program::Class* type = java_library(view, replaced(name, '.', '/')))
+                imported.emplace(after_last(name, '.'), type);
+        } else if (const std::string_view name = name_not_in(code, lines[at], imported); !name.empty()) {
+            return fmt::format("line {} has {}(), which the class lacks", at + 1, name);
+        }
+    }
+    return {};
+}
+
+/// A static method cannot be called as a property, an operator or by delegation.
+std::string first_call_not_in(std::string_view text, const classfile::ClassFile& file, const program::Program& view) {
+    const auto last_line = static_cast<source::Line>(std::ranges::count(text, '\n') + 1);
+    for (const classfile::MethodInfo& method : file.methods) {
+        const classfile::LineTable lines(file, method);
+        for (const classfile::Instruction& instruction : method.code.instructions()) {
+            if (instruction.opcode != classfile::Opcode::invokestatic) continue;
+            const classfile::MemberRef called = file.pool.member(instruction.pool_index());
+            // Inlined code is numbered from past the end of the file.
+            const source::Line line = lines.line_at(instruction.offset).value_or(0);
+            if (line == 0 || line > last_line || contains(text, called.name) || contains(called.name, "$")) continue;
+            if (contains(text, written_name(called.owner)) && java_library(view, called.owner) != nullptr)
+                return fmt::format("the class has {}() on line {}, which the source lacks", called.name, line);
+        }
+    }
+    return {};
+}
+
+}  // namespace
+
+std::string misfit_of_other(std::string_view text, ClassFiles classes, const program::Program& view) {
+    std::string misfit = first_name_not_in(CompiledCode(classes), text, view);
+    for (const classfile::ClassFile* file : classes) {
+        // Groovy's transformations and Scala's macros write calls on the lines of the source.
+        if (misfit.empty() && file->source_file.ends_with(".kt") && !contains(file->name, "$$inlined$"))
+            misfit = first_call_not_in(text, *file, view);
+    }
+    return misfit;
+}
+
+}  // namespace fika::gaps

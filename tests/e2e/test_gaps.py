@@ -1,0 +1,179 @@
+"""What is missing or out of date, in a Maven build that is laid out by hand from javac's and JaCoCo's real output."""
+
+import os
+import random
+import shutil
+
+import pytest
+from harness import analyze, cached_folder, fika, files_below, java, javac, run, tool, write_files, write_jar
+
+LIBRARY = {
+    "lib/Text.java": """package lib; public class Text {
+        public static String trim(String text) { return text; }
+        public static String chop(String text) { return text; } }"""
+}
+CART = """package shop;
+public class Cart {
+    public static String label(String text, int count) {
+        return lib.Text.trim(text.substring(count * count - count));
+    }
+}
+"""
+SOURCES = {
+    "core/src/main/java/shop/Cart.java": CART,
+    "core/src/main/java/shop/Fee.java": "package shop; class Fee {} class Tax {}",
+    "core/src/main/java/shop/package-info.java": "package shop;",
+    "core/src/main/java/shop/Idea.java": "// class Idea {}",
+    "core/src/test/java/shop/Drive.java": """package shop;
+        class Drive { public static void main(String[] words) { Cart.label("a", 0); } }""",
+    "app/src/main/java/till/Till.java": "package till; public class Till {}",
+}
+MAIN = "core/src/main/java/shop/"
+TEXT = "<dependency><groupId>lib</groupId><artifactId>text</artifactId><version>1</version></dependency>"
+EXCLUDE = """<build><plugins><plugin><artifactId>maven-compiler-plugin</artifactId>
+    <configuration><excludes><exclude>**/Draft*.java</exclude></excludes></configuration></plugin></plugins></build>"""
+JAR = ".m2/repository/lib/text/1/text-1.jar"
+
+
+def pom(name, rest):
+    return f"<project><groupId>shop</groupId><artifactId>{name}</artifactId><version>1</version>{rest}</project>"
+
+
+def build(folder):
+    write_files(folder, SOURCES)
+    write_files(folder / "library", LIBRARY)
+    javac(folder / "library", folder / "library/classes")
+    (folder / JAR).parent.mkdir(parents=True)
+    write_jar(folder / JAR, files_below(folder / "library/classes"))
+    shutil.rmtree(folder / "library")
+    path = f"{folder / JAR}:{folder}/core/target/classes:{folder}/core/target/test-classes"
+    for sources, classes in [("core/src/main", "classes"), ("core/src/test", "test-classes"), ("app/src", "classes")]:
+        javac(folder / sources, folder / sources.split("/")[0] / "target" / classes, "-g", "-cp", path)
+    java(
+        f"-javaagent:{tool('jacocoagent.jar')}=destfile=core/target/jacoco.exec", "-cp", path, "shop.Drive", cwd=folder
+    )
+    needs = f"<dependencies>{TEXT}</dependencies>"
+    files = {
+        "pom.xml": pom("all", "<packaging>pom</packaging><modules><module>core</module><module>app</module></modules>"),
+        "core/pom.xml": pom("core", needs + EXCLUDE),
+        "app/pom.xml": pom("app", needs),
+        "core/target/maven-status/empty": "",
+        MAIN + "Draft.java": "package shop; class Draft {}",
+    }
+    write_files(folder, files)
+
+
+class Checkout:
+    def __init__(self, root):
+        self.root = root
+
+    def edit(self, name, old, new):
+        text = (self.root / name).read_text()
+        assert old in text
+        (self.root / name).write_text(text.replace(old, new))
+
+    def scramble_times(self, seed):
+        times = random.Random(seed)
+        for path in sorted(self.root.rglob("*")):
+            os.utime(path, (1_700_000_000 + times.randrange(1000),) * 2)
+
+    def fika(self, *words, status=0):
+        options = {"MAVEN_OPTS": f"-Dmaven.repo.local={self.root}/.m2/repository"}
+        return fika("analyze", ".", "--sites-only", *words, cwd=self.root, status=status, env=options)
+
+    def analysis(self):
+        options = {"MAVEN_OPTS": f"-Dmaven.repo.local={self.root}/.m2/repository"}
+        return analyze(".", "--sites-only", cwd=self.root, output="out", env=options)
+
+    def gaps(self):
+        return [(gap["kind"], os.path.basename(gap["location"])) for gap in self.analysis().document["gaps"]]
+
+    def gate(self, status):
+        return self.fika("--fail-under", "100", status=status).stderr
+
+
+@pytest.fixture
+def shop(tmp_path):
+    root = shutil.copytree(cached_folder(("gaps", LIBRARY, SOURCES, TEXT, EXCLUDE), build), tmp_path / "shop")
+    write_files(root, {"core/target/fika-classpath.txt": str(root / JAR)})
+    return Checkout(root)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_restored_build_has_no_gap_whatever_its_times(shop, seed):
+    shop.scramble_times(seed)
+    assert shop.gate(0) == ""
+    assert shop.gaps() == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_edit_is_a_gap_whatever_its_time(shop, seed):
+    shop.edit(MAIN + "Cart.java", "trim", "chop")
+    shop.scramble_times(seed)
+    assert "Cart.java" in shop.gate(2)
+    assert [(site["coverage"], site["reason"]) for site in shop.analysis().sites] == [("unknown", "source-changed")]
+
+
+def cut_off(path):
+    path.write_bytes(path.read_bytes()[:-20])
+
+
+def remove(path):
+    shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+@pytest.mark.parametrize(
+    ("change", "name", "gap"),
+    [
+        (remove, "app/target", ("unbuilt-module", "app")),
+        (remove, "core/target/test-classes", ("unbuilt-module", "core")),
+        (remove, "core/target/classes/shop/Cart.class", ("stale-class", "Cart.java")),
+        (remove, MAIN + "Fee.java", ("stale-class", "Fee.class")),
+        (remove, "core/src/test/java/shop/Drive.java", ("stale-class", "Drive.class")),
+        (lambda path: path.write_text("package shop; class New {}"), MAIN + "New.java", ("stale-class", "New.java")),
+        (cut_off, "core/target/classes/shop/Fee.class", ("damaged-class", "Fee.class")),
+        (cut_off, "core/target/test-classes/shop/Drive.class", ("damaged-class", "Drive.class")),
+    ],
+)
+def test_a_gap_stops_each_gate_and_leaves_earlier_output(shop, change, name, gap):
+    baseline = ("--baseline", "baseline.json")
+    shop.fika(*baseline, "--update-baseline")
+    change(shop.root / name)
+    before = files_below(shop.root)
+    for flags in (baseline, (*baseline, "--update-baseline"), ("--fail-under", "0")):
+        assert f"{gap[1]}: " in shop.fika(*flags, status=2).stderr
+    assert files_below(shop.root) == before
+    assert gap in shop.gaps()
+
+
+def test_a_module_with_only_its_resources_is_unbuilt(shop):
+    remove(shop.root / "app/target/classes/till")
+    write_files(shop.root, {"app/target/classes/till.properties": ""})
+    assert shop.gaps() == [("unbuilt-module", "app")]
+
+
+def test_a_missing_jar_that_hides_no_call_is_a_gap_but_stops_no_gate(shop):
+    write_files(shop.root, {"core/target/fika-classpath.txt": f"{shop.root / JAR}:{shop.root}/gone.jar"})
+    assert ("missing-library", "gone.jar") in shop.gaps()
+    shop.gate(0)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("<version>1</version></dep", "<version>2</version></dep"), (TEXT, TEXT + TEXT.replace("text", "log"))],
+)
+def test_a_pom_that_contradicts_the_class_path_is_a_gap(shop, old, new):
+    os.utime(shop.root / "core/target/fika-classpath.txt", (1, 1))
+    shop.edit("core/pom.xml", old, new)
+    assert ("stale-class-path", "pom.xml") in shop.gaps()
+    assert "pom.xml" in shop.gate(2)
+
+
+def test_git_tells_an_edit_that_leaves_no_sign_from_a_touch(shop):
+    run("git", "init", "-q", cwd=shop.root)
+    run("git", "add", "core/src", cwd=shop.root)
+    run("git", "-c", "user.name=a", "-c", "user.email=a@example.com", "commit", "-qm", "a", cwd=shop.root)
+    (shop.root / MAIN / "Cart.java").touch()
+    assert shop.gaps() == []
+    shop.edit(MAIN + "Cart.java", "count * count - count", "count - count * count")
+    assert shop.gaps() == [("stale-class", "Cart.java")]

@@ -1,0 +1,98 @@
+#include "fit.hpp"
+
+#include <gmock/gmock.h>
+
+#include "helpers/java.hpp"
+
+namespace fika::gaps {
+namespace {
+
+const std::string cart = R"java(package shop;
+import java.util.*;
+import java.util.function.*;
+@SuppressWarnings("all")
+public class Cart implements Runnable {
+    static final int LIMIT = 60 * 10, FEE = 7;
+    static final boolean TRACE = false;
+    private final List<String> items = new ArrayList<>();
+    enum Size { SMALL(1), LARGE(2) { int more() { return 9; } }; Size(int n) {} int more() { return 8; } }
+    record Tag(String name, int count) { Tag { Objects.requireNonNull(name); } }
+
+    @Deprecated public void run() {}
+    String label(String text, String other, int count) {
+        if (TRACE) { System.gc(); } other.isEmpty();
+        return text + "x" + 'y' + 1;
+    }
+    String clean(String text, String other, int count) {
+        String trimmed = text.trim();
+        other.strip();
+        if (count > 3 && !other.isEmpty()) return "many";
+        if (text == null) return other;
+        int total = count + text.length(), more = other == null ? count : 2;
+        items.forEach(item -> {
+            item.intern();
+        });
+        items.add(trimmed);
+        for (String item : items) total += 2;
+        switch (text) { case "a": case "b": break; default: total *= 5; }
+        try (Scanner in = new Scanner(text)) { return in.next(); } finally { items.clear(); }
+    }
+    Supplier<Object> maker() { return new Supplier<>() { public Object get() { return (IntFunction<int[]>) int[]::new; } }; }
+}
+class Helper { long big() { return 0xFFFF_FFFFL; } double half() { return .5e-1; } }
+)java";
+
+std::string misfit_after(const std::string& from, const std::string& to, const std::vector<std::string>& options) {
+    const test::Loaded loaded({test::compile({{"shop/Cart.java", cart}}, options) / "classes"});
+    std::vector<const classfile::ClassFile*> classes;
+    for (const program::Class* type : loaded.program->classes()) classes.push_back(&type->file());
+    std::string text = cart;
+    return misfit_of_java(text.replace(text.find(from), from.size(), to), classes, *loaded.program);
+}
+
+TEST(Fit, SourceFitsWhatJavacMadeOfIt) {
+    EXPECT_EQ(misfit_after("shop", "shop", {"-g"}), "");
+    EXPECT_EQ(misfit_after("shop", "shop", {"-g:none"}), "");
+    EXPECT_EQ(misfit_after("other.strip();", "other . strip( ); // As before.", {"-g"}), "");
+}
+
+TEST(Fit, AnEditThatKeepsTheLinesIsNoticed) {
+    const std::pair<const char*, const char*> edits[] = {
+        {"text.trim()", "text.strip()"},
+        {"other.strip();", ""},
+        {"other.strip();", "other.strip(); other.chars();"},
+        {"item.intern()", "item.trim()"},
+        {"count > 3", "count >= 3"},
+        {"count > 3", "count > 4"},
+        {"3 && !other", "3 || !other"},
+        {"!other.isEmpty()", "other.isEmpty()"},
+        {"other == null ?", "other != null ?"},
+        {"text == null", "text != null"},
+        {"count + text", "count - text"},
+        {"\"many\"", "\"man\""},
+        {"FEE = 7", "FEE = 8"},
+        {"return text +", "return other +"},
+        {"new ArrayList", "new LinkedList"},
+        {"@Deprecated ", ""},
+        {" implements Runnable", ""},
+        {"class Helper {", "class Helper { void extra() {}"},
+        {"import java.util.*;", "\nimport java.util.*;"},
+    };
+    for (const auto& [from, to] : edits) EXPECT_NE(misfit_after(from, to, {"-g"}), "") << from << " to " << to;
+}
+
+TEST(Fit, TheCauseNamesTheLineAndTheCall) {
+    EXPECT_EQ(misfit_after("text.trim()", "text.strip()", {"-g"}), "line 18 has strip(), which the class lacks");
+}
+
+TEST(Fit, AnyTextCanBeCompared) {
+    const test::Loaded loaded({test::compile({{"shop/Cart.java", cart}}) / "classes"});
+    const classfile::ClassFile* const classes[] = {&loaded.type("shop/Cart").file()};
+    for (std::size_t cut = 0; cut < cart.size() - 100; cut += 13) {
+        EXPECT_NE(misfit_of_java(cart.substr(0, cut), classes, *loaded.program), "");
+        EXPECT_NE(misfit_of_java(cart.substr(cut + 100), classes, *loaded.program), "");
+    }
+}
+
+}  // namespace
+}  // namespace fika::gaps
