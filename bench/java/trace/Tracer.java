@@ -33,14 +33,16 @@ public final class Tracer implements ClassFileTransformer {
 
     private static final Pattern FOR_TESTING = Pattern.compile("(?i)mock|fake|stub|test|junit|spock|buddy|objenesis");
 
-    private final Map<String, Path> projectFiles = new HashMap<>();
+    /** Read at the start, since an interrupt of a test would close the channel that a later read uses. */
+    private final Map<String, byte[]> projectFiles = new HashMap<>();
 
     public Tracer(List<String> project, List<String> dependencies) throws IOException {
         for (String root : project) {
             Path top = root.endsWith(".jar") ? FileSystems.newFileSystem(Path.of(root)).getPath("/") : Path.of(root);
             try (Stream<Path> files = Files.exists(top) ? Files.walk(top) : Stream.empty()) {
-                files.filter(file -> file.toString().endsWith(".class"))
-                        .forEach(file -> projectFiles.putIfAbsent(className(top.relativize(file).toString()), file));
+                for (Path file : files.filter(one -> one.toString().endsWith(".class")).toList()) {
+                    projectFiles.putIfAbsent(className(top.relativize(file).toString()), Files.readAllBytes(file));
+                }
             }
         }
         Recorder.PROJECT_CLASSES.addAll(projectFiles.keySet());
@@ -82,7 +84,7 @@ public final class Tracer implements ClassFileTransformer {
             ClassWriter writer = new ClassWriter(0);
             node.accept(writer);
             return writer.toByteArray();
-        } catch (IOException | RuntimeException e) {
+        } catch (RuntimeException e) {
             // The JVM would swallow the exception, and the class would seem never to have run.
             Recorder.UNTRACED_CLASSES.add(name + " " + e);
             return null;
@@ -103,7 +105,7 @@ public final class Tracer implements ClassFileTransformer {
     }
 
     /** JaCoCo adds calls and field accesses only at the start of a method, so the original ones are the last ones. */
-    private void traceInstructions(ClassNode node) throws IOException {
+    private void traceInstructions(ClassNode node) {
         Map<String, List<Original>> originals = originalsByMethod(node.name);
         for (MethodNode method : node.methods) {
             List<Original> expected = originals.getOrDefault(method.name + method.desc, List.of());
@@ -154,7 +156,7 @@ public final class Tracer implements ClassFileTransformer {
         return code;
     }
 
-    private Map<String, List<Original>> originalsByMethod(String className) throws IOException {
+    private Map<String, List<Original>> originalsByMethod(String className) {
         Map<String, List<Integer>> offsets = new HashMap<>();
         List<List<Integer>> visited = new ArrayList<>();
         ClassNode node = new ClassNode(Opcodes.ASM9) {
@@ -164,7 +166,7 @@ public final class Tracer implements ClassFileTransformer {
                 return super.visitMethod(access, name, desc, generic, thrown);
             }
         };
-        new ClassReader(Files.readAllBytes(projectFiles.get(className(className)))) {
+        new ClassReader(projectFiles.get(className(className))) {
             @Override
             protected void readBytecodeInstructionOffset(int offset) {
                 visited.get(visited.size() - 1).add(offset);
