@@ -35,9 +35,11 @@ final class Mocks {
     /** Like Spring's {@code MockHttpServletRequest}. A class in the jar of the called type is the dependency's own. */
     static boolean isFake(Class<?> type, String calledType) {
         String location = locationOf(type);
-        if (!FAKE_NAME.matcher(type.getName()).find() && !TEST_JAR.matcher(location).find()) return false;
+        if (!FAKE_NAME.matcher(type.getName()).find()
+                && !TEST_JAR.matcher(location).find()) return false;
         for (Class<?> supertype : EnvironmentLoader.lineage(type)) {
-            if (supertype.getName().equals(calledType)) return !locationOf(supertype).equals(location);
+            if (supertype.getName().equals(calledType))
+                return !locationOf(supertype).equals(location);
         }
         return false;
     }
