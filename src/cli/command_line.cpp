@@ -46,14 +46,18 @@ std::string without_double_gaps(std::string help) {
     return help;
 }
 
-/// The original Fika takes `-j=app.jar` and `-a=false`, which CLI11 allows only after a long name.
-void lengthen_assignments(std::vector<std::string>& arguments, const Usage& usage) {
-    for (std::string& argument : arguments) {
-        if (argument.size() < 3 || argument[0] != '-' || argument[2] != '=') continue;
-        const std::string short_name = argument.substr(0, 2) + ',';
-        const auto flag =
-            std::ranges::find_if(usage.flags, [&](const Flag& one) { return one.names.starts_with(short_name); });
-        if (flag != usage.flags.end()) argument.replace(0, 2, flag->names.substr(short_name.size()));
+/// The original Fika parses with picocli. That takes `-j=app.jar`, which CLI11 allows only after a long name, and a
+/// switch alone turns off what is on by default.
+void translate_picocli(std::vector<std::string>& arguments, const Usage& usage) {
+    for (const Flag& flag : usage.flags) {
+        const std::vector<std::string_view> names = split(flag.names, ',');
+        if (names.size() != 2) continue;
+        bool* const* on_switch = std::get_if<bool*>(&flag.target);
+        const bool is_on = on_switch != nullptr && **on_switch;
+        for (std::string& argument : arguments) {
+            if (is_on && std::ranges::count(names, argument) > 0) argument += "=false";
+            if (argument.starts_with(std::string(names[0]) + '=')) argument.replace(0, names[0].size(), names[1]);
+        }
     }
 }
 
@@ -79,7 +83,7 @@ Command* parse_command_line(const Commands& commands, std::vector<std::string> a
         if (arguments.empty() || arguments[0] != usage.name) continue;
         chosen = command.get();
         invocation += ' ' + arguments[0];
-        lengthen_assignments(arguments, usage);
+        translate_picocli(arguments, usage);
         for (const Flag& flag : usage.flags) add_flag(*subcommand, flag);
         subcommand->footer(examples_text(usage.examples));
     }

@@ -1,3 +1,4 @@
+#include "fika/evidence/reach/unmapped.hpp"
 #include "fika/report/json/full_methods.hpp"
 #include "fika/report/json/process_files.hpp"
 #include "fika/support/base/strings.hpp"
@@ -21,7 +22,7 @@ public:
             {"-r,--report-prefix", "FILE", &report_prefix_,
              "The start of the reports' file names (default: third_party_apis.json)"},
             {"-a,--enable-analysis", "", &enable_analysis_,
-             "Also write the skipped paths and coverage.json (default; =false leaves them out)"},
+             "As in the original, -a alone or -a=false leaves out the skipped paths and coverage.json"},
         };
         for (const Flag& flag : options_.run_flags()) flags.push_back(flag);
         return {"process",
@@ -35,22 +36,23 @@ public:
                                                        "org.apache.maven", "org.codehaus", "org.slf4j"});
         Session& session = session_.emplace(options_, Needs{.third_party = ThirdParty::mapped});
         const findings::Findings& findings = session.findings();
-        const excerpts::Records& records = session.records();
+        const report::OriginalRecords records(findings.program, findings.sites, session.records(),
+                                              session.context().workers);
+        warn_of_unmapped_packages(findings.graph, session.rules(), options_.package_map, session.context().diagnostics);
 
         session.stages().begin("write files");
         const std::string stem =
             report_prefix_.ends_with(".json") ? std::string(before_last(report_prefix_, '.')) : report_prefix_;
-        report::write_full_methods(
-            session.create(stem + "_full_methods.json", counted(records.size(), "path") + " with source"),
-            findings.program, findings.sites, records, session.context().workers);
+        records.write_full_methods(
+            session.create(stem + "_full_methods.json", counted(records.sourced(), "path") + " with source"));
         const auto pairs = findings.call_pairs();
         report::write_call_pairs(
             session.create("all_third_party_call_pairs_all_third_party_calls.json", counted(pairs.size(), "call pair")),
             pairs);
         if (enable_analysis_) {
             report::write_pair_coverage(session.create("coverage.json", "whether each pair ran"), pairs);
-            report::write_skipped_paths(session.create(stem + "_skipped_paths.json", "paths that lack some source"),
-                                        findings.program, findings.sites, records, session.context().workers);
+            records.write_skipped_paths(session.create(stem + "_skipped_paths.json",
+                                                       counted(records.skipped(), "path") + " without all source"));
         }
         session.stages().end(counted(session.files().size(), "file"));
 

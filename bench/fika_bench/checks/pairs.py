@@ -1,7 +1,6 @@
 """`process` finds every call pair of a reference file."""
 
 import json
-import re
 from collections import defaultdict
 from pathlib import Path
 
@@ -42,6 +41,5 @@ def _package_map(classpath: list[Path]) -> dict[str, list[str]]:
 
 
 def _read_pairs(file: Path) -> set[str]:
-    """Drops the numbers of anonymous classes, as the original Fika does."""
     pairs = json.loads(file.read_text(encoding="utf-8"))["callPairs"]
-    return {re.sub(r"[.$]\d+\b", "", f"{pair['caller']} -> {pair['thirdPartyMethod']}") for pair in pairs}
+    return {f"{pair['caller']} -> {pair['thirdPartyMethod']}" for pair in pairs}

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "fika/model/program/signature.hpp"
+#include "fika/model/program/original_names.hpp"
 
 namespace fika::findings {
 
@@ -45,9 +45,9 @@ std::vector<reach::Step> Findings::shortest_path(const reach::Site& site) const 
 std::vector<CallPair> Findings::call_pairs() const {
     std::vector<CallPair> pairs;
     for (const reach::Site& site : sites) {
-        const std::string target = signature(program, site.target, program[site.at().method].owner);
+        const std::string target = program::original_signature(site.target);
         for (const reach::SiteCopy& copy : site.copies)
-            pairs.push_back({signature(program, program[copy.caller]), target, site.is_covered()});
+            pairs.push_back({program::original_signature(program[copy.caller].ref()), target, site.is_covered()});
     }
     // A site that is not covered sorts first, and so is the one kept.
     std::ranges::sort(pairs, {}, [](const CallPair& pair) { return std::tie(pair.caller, pair.target, pair.covered); });

@@ -66,12 +66,27 @@ PackageMap PackageMap::read(const Path& file, const Limits& limits) {
     return map;
 }
 
-bool PackageMap::holds(std::string_view class_name) const { return artifacts_.contains(before_last(class_name, '/')); }
+const std::vector<std::string>* PackageMap::find(std::string_view package) const {
+    constexpr std::string_view lost = "/class";
+    auto found = artifacts_.find(package);
+    if (found == artifacts_.end() && contains(package, lost)) {
+        std::string mangled(package);
+        for (std::size_t at = mangled.find(lost); at != std::string::npos; at = mangled.find(lost, at))
+            mangled.erase(at, lost.size());
+        found = artifacts_.find(mangled);
+    }
+    return found == artifacts_.end() ? nullptr : &found->second;
+}
+
+bool PackageMap::holds(std::string_view class_name) const { return find(before_last(class_name, '/')) != nullptr; }
+
+bool PackageMap::holds_only_mangled(std::string_view class_name) const {
+    return holds(class_name) && !artifacts_.contains(before_last(class_name, '/'));
+}
 
 std::span<const std::string> PackageMap::candidates(std::string_view class_name) const {
-    const auto found = artifacts_.find(before_last(class_name, '/'));
-    if (found == artifacts_.end()) return {};
-    return found->second;
+    const std::vector<std::string>* found = find(before_last(class_name, '/'));
+    return found != nullptr ? *found : std::span<const std::string>();
 }
 
 }  // namespace fika::workspace

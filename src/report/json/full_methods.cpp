@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fika/evidence/excerpts/test_template.hpp"
+#include "fika/model/program/original_names.hpp"
 #include "fika/report/json/call_sites.hpp"
 #include "fika/support/base/json_file.hpp"
 
@@ -42,14 +43,17 @@ struct EscapedSetup {
 /// Escapes each shared text once, so that writing a record is little more than copying.
 class RecordWriter {
 public:
+    /// With `original`, records have the form of the original Fika.
     RecordWriter(const program::Program& program, const reach::Sites& sites, const excerpts::Records& records,
-                 const Workers& workers, std::span<const reach::SiteId> proven)
-        : program_(program), records_(records), signatures_(program) {
+                 const Workers& workers, std::span<const reach::SiteId> proven, const excerpts::UsedClasses* original)
+        : program_(program), records_(records), original_(original), signatures_(program) {
         texts_ = workers.map(records.texts.size(),
                              [&](std::size_t at) { return EscapedText(records.texts[excerpts::TextId(at)]); });
         goals_ = workers.map(records.goals.size(), [&](std::size_t at) {
             const std::vector<reach::SiteId>& ids = records.goals[excerpts::GoalId(at)].sites;
-            EscapedGoal goal{json_string(target_signature(program, sites[ids.front()]))};
+            const reach::Site& site = sites[ids.front()];
+            EscapedGoal goal{json_string(original != nullptr ? program::original_signature(site.target)
+                                                             : target_signature(program, site))};
             for (const reach::SiteId id : ids) goal.site_ids.push_back(json_string(site_id(program, sites[id])));
             goal.covered =
                 std::ranges::all_of(ids, [&](reach::SiteId id) { return std::ranges::binary_search(proven, id); });
@@ -73,11 +77,13 @@ public:
         const std::vector<excerpts::ExcerptId> path = records_.path_of(record);
 
         json.begin_object();
-        json.key("entryPoint").raw(signatures_[approach.entry_point]);
+        json.key("entryPoint");
+        write_signature(json, approach.entry_point);
         json.key("thirdPartyMethod").raw(escaped.target);
-        json.key("directCaller").raw(signatures_[goal.caller]);
+        json.key("directCaller");
+        write_signature(json, goal.caller);
         json.key("path").begin_array();
-        for (const excerpts::ExcerptId step : path) json.raw(signatures_[records_.excerpts[step].method]);
+        for (const excerpts::ExcerptId step : path) write_signature(json, records_.excerpts[step].method);
         json.raw(escaped.target).end_array();
         json.key("methodSources").begin_array();
         for (const excerpts::ExcerptId step : path) write_excerpt(json, step);
@@ -86,7 +92,11 @@ public:
         json.key("fieldDeclarations").raw(setup.fields);
         json.key("setters").raw(setup.setters);
         json.key("imports").begin_array();
-        for (const excerpts::ImportId id : records_.imports_of(record)) json.raw(imports_[id.index()]);
+        if (original_ != nullptr) {
+            for (const std::string_view name : original_->of(record)) json.string(name);
+        } else {
+            for (const excerpts::ImportId id : records_.imports_of(record)) json.raw(imports_[id.index()]);
+        }
         json.end_array();
         json.key("testTemplate").string(test_template(program_, records_, record));
         json.key("conditionCount").number(record.conditions);
@@ -94,11 +104,26 @@ public:
         json.key("covered").boolean(escaped.covered);
         json.key("callSites").begin_array();
         for (const std::string& id : escaped.site_ids) json.raw(id);
-        json.end_array().end_object();
+        json.end_array();
+        if (const excerpts::Excerpt* lacking = original_ != nullptr ? records_.first_gap(record) : nullptr)
+            json.key("reason").string(lacking->gap);
+        json.end_object();
     }
 
 private:
+    void write_signature(JsonWriter& json, program::MethodId method) const {
+        if (original_ != nullptr) {
+            json.string(program::original_signature(program_[method].ref()));
+        } else {
+            json.raw(signatures_[method]);
+        }
+    }
+
     void write_excerpt(JsonWriter& json, excerpts::ExcerptId id) const {
+        if (original_ != nullptr && !records_.excerpts[id].gap.empty()) {
+            json.raw("null");
+            return;
+        }
         json.raw("\"");
         std::string_view separator;
         for (const excerpts::Excerpt::Part& part : records_.excerpts[id].parts) {
@@ -129,6 +154,7 @@ private:
 
     const program::Program& program_;
     const excerpts::Records& records_;
+    const excerpts::UsedClasses* original_;
     JsonSignatures signatures_;
     std::vector<EscapedText> texts_;
     std::vector<EscapedGoal> goals_;
@@ -142,11 +168,31 @@ private:
 void write_full_methods(OutputFile& file, const program::Program& program, const reach::Sites& sites,
                         const excerpts::Records& records, const Workers& workers,
                         std::span<const reach::SiteId> proven) {
-    const RecordWriter writer(program, sites, records, workers, proven);
+    const RecordWriter writer(program, sites, records, workers, proven, nullptr);
     JsonFile json(file);
     json.begin_object().key("fullMethodsPaths");
     json.array(records.size(), workers,
                [&](JsonWriter& item, std::size_t at) { writer.write(item, records.items[at]); });
+    json.end_object();
+    json.flush();
+}
+
+OriginalRecords::OriginalRecords(const program::Program& program, const reach::Sites& sites,
+                                 const excerpts::Records& records, const Workers& workers)
+    : program_(program),
+      sites_(sites),
+      records_(records),
+      workers_(workers),
+      used_classes_(program, sites, records, workers) {
+    for (const excerpts::Record& record : records.items)
+        (records.first_gap(record) == nullptr ? sourced_ : skipped_).push_back(&record);
+}
+
+void OriginalRecords::write(OutputFile& file, std::string_view key, const Part& part) const {
+    const RecordWriter writer(program_, sites_, records_, workers_, {}, &used_classes_);
+    JsonFile json(file);
+    json.begin_object().key(key);
+    json.array(part.size(), workers_, [&](JsonWriter& item, std::size_t at) { writer.write(item, *part[at]); });
     json.end_object();
     json.flush();
 }

@@ -33,7 +33,8 @@ struct Findings {
     /// From the nearest entry point down to the site itself, which is the last step. Empty if there is no path.
     [[nodiscard]] std::vector<reach::Step> shortest_path(const reach::Site& site) const;
 
-    /// Sorted by caller, then target. They name no module, so classes of one name share their pairs.
+    /// Sorted by caller, then target. They name no module and number no anonymous class, so several methods
+    /// may share a pair.
     [[nodiscard]] std::vector<CallPair> call_pairs() const;
 };
 

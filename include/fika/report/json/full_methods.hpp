@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fika/evidence/excerpts/records.hpp"
+#include "fika/evidence/excerpts/used_classes.hpp"
 #include "fika/support/base/output_file.hpp"
 #include "fika/support/base/workers.hpp"
 
@@ -11,5 +11,31 @@ namespace fika::report {
 void write_full_methods(OutputFile& file, const program::Program& program, const reach::Sites& sites,
                         const excerpts::Records& records, const Workers& workers,
                         std::span<const reach::SiteId> proven = {});
+
+/// The records in the form of the original Fika, which has a file for those with all their source, and one for the
+/// rest.
+class OriginalRecords {
+public:
+    OriginalRecords(const program::Program& program, const reach::Sites& sites, const excerpts::Records& records,
+                    const Workers& workers);
+
+    [[nodiscard]] std::size_t sourced() const { return sourced_.size(); }
+    [[nodiscard]] std::size_t skipped() const { return skipped_.size(); }
+    void write_full_methods(OutputFile& file) const { write(file, "fullMethodsPaths", sourced_); }
+    void write_skipped_paths(OutputFile& file) const { write(file, "skippedPaths", skipped_); }
+
+private:
+    using Part = std::vector<const excerpts::Record*>;
+
+    void write(OutputFile& file, std::string_view key, const Part& part) const;
+
+    const program::Program& program_;
+    const reach::Sites& sites_;
+    const excerpts::Records& records_;
+    const Workers& workers_;
+    excerpts::UsedClasses used_classes_;
+    Part sourced_;
+    Part skipped_;
+};
 
 }  // namespace fika::report
