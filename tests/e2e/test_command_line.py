@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import BINARY, analyze, fika, files_below, read_json, write_files, write_jar
+from harness import BINARY, analyze, files_below, write_files, write_jar
 
 TRANSCRIPTS = sorted((Path(__file__).parent / "transcripts").glob("*.txt"))
 
