@@ -141,6 +141,7 @@ private:
         // a folder with one that the test does use.
         std::map<Path, bool> is_used;
         for_each_build_module([&](ModuleId id, const workspace::Module& module) {
+            if (id == own) found.built = &module;
             const auto sees_any = [&](const std::vector<program::ArtifactId>& artifacts) {
                 return id == own || std::ranges::any_of(
                                         artifacts, [&](program::ArtifactId each) { return setup.program.sees(each); });

@@ -10,7 +10,8 @@ struct FailingTest {
     program::ModuleId module;
     const program::Program* view = nullptr;
     worker::ClassPath class_path;
-    std::vector<Path> sources;  ///< Those of tests too.
+    std::vector<Path> sources;                 ///< Those of tests too.
+    const workspace::Module* built = nullptr;  ///< What the build says of its module, if there is one.
     /// Owns `view` if the test had to be compiled, since the project's own program then lacks it.
     std::unique_ptr<program::Program> extended;
 };

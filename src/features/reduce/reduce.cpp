@@ -8,10 +8,14 @@
 #include "fika/support/base/strings.hpp"
 #include "scratch_copy.hpp"
 #include "spectrum.hpp"
+#include "start_up.hpp"
 #include "trial_runners.hpp"
 
 namespace fika::reduce {
 namespace {
+
+/// How many files beyond `--top` are tried, while all hold only what the test needs to start.
+constexpr std::size_t most_further_suspects = 4;
 
 /// The stages of one reduction, in the order in which `run` calls them.
 class Run {
@@ -37,10 +41,11 @@ public:
             rank_lines();
             choose_files();
         }
-        prepare_trials();
-        // Trials share a JVM for as long as a clean run agrees with them.
-        for (search(); has_spoilt_jvm() || !confirm(); search())
-            baseline_.reproduce(*runner_, original_variant(result_.files));
+        reduce_files();
+        for (const UnitId suspect : further_) {
+            const bool has_lead = std::ranges::count(result_.is_only_start_up, false) > 0;
+            if (has_lead || result_.ending != Ending::finished || !reduce_also(suspect)) break;
+        }
         return std::move(result_);
     }
 
@@ -50,15 +55,46 @@ private:
 
     void choose_files() {
         if (request_.top > 0) {
+            Diagnostics unheard;
+            further_ =
+                most_suspicious(result_.ranking, request_.top + most_further_suspects, units_, codebase_, unheard);
             units_ = most_suspicious(result_.ranking, request_.top, units_, codebase_, context_.diagnostics);
+            further_.erase(further_.begin(), further_.begin() + std::ssize(units_));
         }
+    }
+
+    void reduce_files() {
+        runner_.reset();
+        compiler_.reset();
+        result_.files.clear();
         for (const UnitId unit : units_) result_.files.push_back(codebase_.read(unit));
+        prepare_trials();
+        // Trials share a JVM for as long as a clean run agrees with them.
+        for (search(); has_spoilt_jvm() || !confirm(); search())
+            baseline_.reproduce(*runner_, original_variant(result_.files));
+    }
+
+    /// Starts again with one more file. If that comes to nothing, the result stays as it was.
+    bool reduce_also(UnitId suspect) {
+        Reduction earlier = result_;
+        units_.push_back(suspect);
+        try {
+            reduce_files();
+            return true;
+        } catch (const Stopped&) {
+            earlier.ending = process::interrupted() ? Ending::interrupt : Ending::time_limit;
+        } catch (const InputError& error) {
+            context_.diagnostics.add("unreduced-suspect", codebase_[suspect].path, error.cause());
+        }
+        result_ = std::move(earlier);
+        return false;
     }
 
     void observe() {
         progress_.begin("run the test");
         const auto is_traced = [&](UnitId unit) {
-            return (runs_suite() && !codebase_[unit].is_test()) || std::ranges::count(units_, unit) > 0;
+            return (runs_suite() && !codebase_[unit].is_test()) || std::ranges::count(units_, unit) > 0 ||
+                   std::ranges::count(further_, unit) > 0;
         };
         WorkerPool& pool =
             pool_.emplace(codebase_, project_.jvm.runtime(), test_.class_path, is_traced, request_.lanes, context_);
@@ -79,7 +115,7 @@ private:
         progress_.begin("run all tests");
         const process::Clock::time_point now = process::Clock::now();
         result_.ranking =
-            rank_by_suite(codebase_, *pool_, result_.test, first_run_, baseline_.cheapest_fresh_start(pool_->worker(0)),
+            rank_by_suite(codebase_, *pool_, test_, first_run_, baseline_.cheapest_fresh_start(pool_->worker(0)),
                           now + (request_.end - now) / 2, progress_, context_.diagnostics);
         progress_.end(counted(result_.ranking.tests->failed + result_.ranking.tests->passed, "test"));
     }
@@ -122,8 +158,18 @@ private:
     void search() {
         progress_.begin("reduce");
         const std::size_t original = lines_in(original_variant(result_.files));
+        const std::vector<Facts> known = facts();
+        std::vector<bool> sways_test(units_.size());
+        Variant best = original_variant(result_.files);
         const auto is_interesting = [&](const Trial& trial, const Variant& variant) {
-            return baseline_.is_repeated_by(trial, result_.files, variant);
+            if (baseline_.is_repeated_by(trial, result_.files, variant)) {
+                best = variant;
+                return true;
+            }
+            for (std::size_t at = 0; at < best.size(); ++at) {
+                if (variant[at] != best[at] && changes_outcome(trial, result_.failure)) sways_test[at] = true;
+            }
+            return false;
         };
         const auto show = [&](const Search& now) {
             progress_.report(fmt::format("{} of {} lines left after {}", lines_in(now.best()), original,
@@ -132,13 +178,19 @@ private:
         Search search(result_.files, *runner_, {is_interesting, request_.lanes, request_.end, show});
         try {
             const bool by_chunks = request_.reducer == Reducer::lithium;
-            by_chunks ? reduce_by_chunks(search, request_.chunks) : reduce_by_syntax(search, facts());
+            by_chunks ? reduce_by_chunks(search, request_.chunks) : reduce_by_syntax(search, known);
             result_.is_minimal = !by_chunks || request_.chunks.min == 1;
         } catch (const Stopped&) {
             result_.is_minimal = false;
             result_.ending = process::interrupted() ? Ending::interrupt : Ending::time_limit;
         }
         result_.kept = search.best();
+        result_.is_only_start_up.clear();
+        for (std::size_t at = 0; at < units_.size(); ++at) {
+            const bool can_tell = result_.ending == Ending::finished && !known[at].ran.empty();
+            result_.is_only_start_up.push_back(can_tell && !sways_test[at] &&
+                                               !takes_part(codebase_, units_[at], known[at], result_.kept[at]));
+        }
         result_.effort.accepted += search.effort().accepted;
         result_.effort.did_not_compile += search.effort().did_not_compile;
         result_.effort.behaved_differently += search.effort().behaved_differently;
@@ -181,6 +233,7 @@ private:
 
     Baseline baseline_;
     std::vector<UnitId> units_;
+    std::vector<UnitId> further_;  ///< The next in the ranking.
     Reduction result_;
     std::optional<WorkerPool> pool_;
     worker::TestRun first_run_;

@@ -10,6 +10,7 @@
 #include "fika/model/frameworks/tests.hpp"
 #include "fika/model/program/resolution.hpp"
 #include "fika/support/base/strings.hpp"
+#include "runner_failures.hpp"
 
 namespace fika::reduce {
 namespace {
@@ -122,9 +123,10 @@ private:
 
 }  // namespace
 
-Ranking rank_by_suite(const Codebase& codebase, WorkerPool& pool, const TestName& test, const worker::TestRun& failing,
-                      worker::Fresh fresh, process::Clock::time_point end, const Progress& progress,
-                      Diagnostics& diagnostics) {
+Ranking rank_by_suite(const Codebase& codebase, WorkerPool& pool, const FailingTest& failing_test,
+                      const worker::TestRun& failing, worker::Fresh fresh, process::Clock::time_point end,
+                      const Progress& progress, Diagnostics& diagnostics) {
+    const TestName& test = failing_test.name;
     const program::Class& test_class = *codebase.find_class(test.type);
     const UnitId test_unit = codebase.unit_of(test_class);
     std::vector<CodeLine> suspects = pool.lines_run(failing.results);
@@ -134,16 +136,22 @@ Ranking rank_by_suite(const Codebase& codebase, WorkerPool& pool, const TestName
     for (const worker::TestResult& result : failing.results) spectrum.add(result);
 
     const std::vector<std::string> classes = test_classes_of(test_class.module(), codebase);
+    const RunnerFailures runner_failures(
+        failing_test.built != nullptr ? read_test_outcomes(*failing_test.built) : std::vector<workspace::TestOutcome>(),
+        test, pool.environment(), end);
     std::atomic<std::size_t> done = 0;
     Workers(pool.lanes()).for_each(classes.size(), [&](std::size_t at, unsigned lane) {
         if (process::interrupted() || process::Clock::now() >= end) return;
         // New classes for each, so that it is all one which lane ran what before.
-        const worker::TestRun run =
+        worker::TestRun run =
             worker::run_tests(pool.worker(lane), {{.type = classes[at]}}, {.fresh = fresh, .deadline = {.end = end}});
-        for (const worker::TestResult& result : run.results) {
+        std::erase_if(run.results, [&](const worker::TestResult& result) {
             // A suite, or an outer class, runs what also runs by itself.
             const bool is_repeated = result.type != classes[at] && std::ranges::count(classes, result.type) > 0;
-            if (is_repeated || (result.type == test.type && result.method == test.method)) continue;
+            return is_repeated || (result.type == test.type && result.method == test.method);
+        });
+        runner_failures.leave_out(run.results, diagnostics);
+        for (const worker::TestResult& result : run.results) {
             spectrum.add(result);
             if (result.status == worker::TestStatus::timed_out || result.status == worker::TestStatus::crashed) {
                 diagnostics.add("unranked-test", TestName{result.type, result.method}.text(),

@@ -61,8 +61,9 @@ worker::TestSelector selector_of(const TestName& test) { return {.type = test.ty
 
 Trial trial_from(const worker::TestRun& run) {
     if (!run.complete) return {.end = Trial::End::abandoned};
-    Trial trial{.description = "there is no such test"};
+    Trial trial{.description = "there is no such test", .passes = !run.results.empty()};
     for (const worker::TestResult& result : run.results) {
+        trial.passes &= result.status == worker::TestStatus::passed;
         if (result.status == worker::TestStatus::failed && !result.failure.empty()) {
             trial.failures.push_back(result.failure);
         }

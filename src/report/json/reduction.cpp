@@ -43,12 +43,15 @@ void write_ranking(JsonWriter& json, const Reduction& reduction) {
     json.end_array().end_object();
 }
 
-void write_reduced_file(JsonWriter& json, const reduce::Listing& file, const reduce::Kept& kept, const Path& root) {
+void write_reduced_file(JsonWriter& json, const Reduction& reduction, std::size_t at, const Path& root) {
+    const reduce::Listing& file = reduction.files[at];
+    const reduce::Kept& kept = reduction.kept[at];
     json.begin_object().key("file").string(file.path());
     json.key("source").string(source_seen_from(root, file));
     json.key("reduced").string(reduced_path(file).native());
     json.key("linesBefore").number(file.line_count()).key("linesAfter").number(kept.size());
     json.key("bytesBefore").number(file.bytes().size()).key("bytesAfter").number(file.bytes(kept).size());
+    json.key("onlyStartUp").boolean(reduction.is_only_start_up[at]);
     json.key("keptLines").begin_array(JsonWriter::Layout::one_line);
     for (const reduce::Line line : kept) json.number(line);
     json.end_array().end_object();
@@ -74,9 +77,7 @@ std::string reduction_json(const Reduction& reduction, const Path& root, std::sp
     json.key("behavedDifferently").number(effort.behaved_differently).end_object();
 
     json.key("files").begin_array();
-    for (std::size_t at = 0; at < reduction.files.size(); ++at) {
-        write_reduced_file(json, reduction.files[at], reduction.kept[at], root);
-    }
+    for (std::size_t at = 0; at < reduction.files.size(); ++at) write_reduced_file(json, reduction, at, root);
     json.end_array().key("ranking");
     reduction.ranking.files.empty() ? void(json.null()) : write_ranking(json, reduction);
     return json.finish(diagnostics);

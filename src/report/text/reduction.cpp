@@ -55,8 +55,15 @@ std::string result_paragraph(const Reduction& reduction, const Style& style) {
                                : reduction.ending == reduce::Ending::finished  ? "Single lines were not tried."
                                : reduction.ending == reduce::Ending::interrupt ? style.yellow("It was interrupted.")
                                                                                : style.yellow("The time was up.");
-    return fmt::format("{}\n{}{} Compiled and run afresh, the result fails in the same way.\n", style.bold(title),
-                       format_table(rows, "<><>", "  "), caveat);
+    std::string text = fmt::format("{}\n{}{} Compiled and run afresh, the result fails in the same way.\n",
+                                   style.bold(title), format_table(rows, "<><>", "  "), caveat);
+    for (std::size_t at = 0; at < reduction.files.size(); ++at) {
+        if (!reduction.is_only_start_up[at]) continue;
+        text += style.yellow(printable(reduction.files[at].path()) +
+                             " holds nothing but what the test needs to start, so the fault is likely elsewhere.") +
+                '\n';
+    }
+    return text;
 }
 
 std::string kept_lines_paragraph(const Reduction& reduction, const std::vector<RankedLine>& kept, const Style& style) {

@@ -59,6 +59,8 @@ struct Reduction {
     Ranking ranking;          ///< Empty if the files were simply named.
     std::vector<Listing> files;
     Variant kept;
+    /// For each file: it holds nothing but what the test needs to start, so the fault is likely elsewhere.
+    std::vector<bool> is_only_start_up;
     TrialCounts effort;
     Ending ending = Ending::finished;
     bool is_minimal = false;  ///< No single line can go.

@@ -28,6 +28,7 @@ struct Trial {
     std::vector<worker::Failure> failures;     ///< A test with parameters can have several.
     std::string description;                   ///< Without failures: what happened instead, like `it passed`.
     std::function<void()> adopt;               ///< If set, it makes later trials build on this one.
+    bool passes = false;
 };
 
 /// Compiles variants and runs the test.
