@@ -15,6 +15,8 @@ target_compile_options(fika_warnings INTERFACE -Wall -Wextra -Wpedantic -Wno-mis
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # A unity file includes its sources, which GCC then takes for headers that several files might share.
     target_compile_options(fika_warnings INTERFACE -Wno-subobject-linkage)
+    # The compiler otherwise spends a tenth of its time collecting its own garbage. The unit is KiB.
+    target_compile_options(fika_warnings INTERFACE --param=ggc-min-heapsize=786432)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 reports overlapping copies in every `"text" + std::string` (GCC bug 105329).

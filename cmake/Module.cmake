@@ -1,3 +1,7 @@
+# These wait for a JVM, a process or a few small files. With less optimisation they compile a quarter faster.
+set(fika_cold_modules cli construction explore generate junit markdown openvex process proof reduce runners sandbox text
+    vcs verify worker workspace)
+
 # fika_module(<name> [USES <module>...] [LIBRARIES <target>...] [TEST_USES <module>...] [TEST_LIBRARIES <target>...])
 #
 # Makes the library fika_<name> from the calling folder, and the test program <name>_test from the same place under
@@ -11,6 +15,9 @@ function(fika_module name)
     list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
     add_library(fika_${name} STATIC ${sources})
     fika_precompile(fika_${name} fika_standard_headers)
+    if(name IN_LIST fika_cold_modules)
+        target_compile_options(fika_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+    endif()
     target_include_directories(fika_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
     target_link_libraries(fika_${name} PUBLIC ${arg_USES} PRIVATE fika_warnings ${arg_LIBRARIES})
 

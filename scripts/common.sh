@@ -31,10 +31,14 @@ need_packages() {
         as_root=(sudo)
     fi
     say "Installing ${missing[*]}"
-    # One unreachable third-party source fails the update, although the packages can still be had.
-    "${as_root[@]}" apt-get update -qq || true
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
-        -o DPkg::Lock::Timeout=600 "${missing[@]}"
+    {
+        # Scripts run side by side, and an update does not wait for apt's own lock.
+        flock 8
+        # One unreachable third-party source fails the update, although the packages can still be had.
+        "${as_root[@]}" apt-get update -qq || true
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
+            -o DPkg::Lock::Timeout=600 "${missing[@]}" 8<&-
+    } 8<scripts/common.sh
 }
 
 # Like need_packages, for PROGRAM:PACKAGE pairs. A program on the PATH will do, wherever it came from.
@@ -85,11 +89,13 @@ need_clang() {
     compgen -G "$(clang++ -print-resource-dir)/lib/*/libclang_rt.asan*" >/dev/null || need_packages libclang-rt-dev
 }
 
+need_test_libraries() { need_packages libgmock-dev libgtest-dev librapidcheck-dev; }
+
 need_test_packages() {
     need_java
     need_programs git:git zip:zip make:make bwrap:bubblewrap npm:npm chromium:chromium groff:groff-base man:man-db zsh:zsh
     need_programs patch:patch
-    need_packages libgmock-dev libgtest-dev librapidcheck-dev
+    need_test_libraries
 }
 
 # Puts the tools of scripts/requirements.txt on the PATH, from a virtual environment of this checkout.
