@@ -127,10 +127,7 @@ std::set<std::string> services_with_reached_provider(const Version& before, cons
             const Class* provider = before.program.find(name);
             if (provider == nullptr || !before.holds(*provider)) return false;
             const Method* constructor = provider->find_method({"<init>", "()V"});
-            return (constructor != nullptr && reach.reaches(*constructor)) ||
-                   std::ranges::any_of(reach.blind_spots(), [&](const callgraph::BlindSpot& spot) {
-                       return spot.kind == callgraph::BlindSpot::Kind::jdk_service && spot.target.owner == name;
-                   });
+            return constructor != nullptr && reach.reaches(*constructor);
         });
     });
     return reached;
