@@ -57,7 +57,8 @@ def test_an_annotation_that_is_no_longer_kept_selects_its_users(depot):
 
 
 def test_a_test_whose_base_class_is_missing(depot):
-    shutil.rmtree(depot.project / "target/test-classes/kit")
+    for folder in ("target/test-classes/kit", "src/test/java/kit"):
+        shutil.rmtree(depot.project / folder)
     assert "TestShelves" in related(depot.change({"Shelf.java": ("return 1", "return 2")}).select())
 
 
@@ -145,6 +146,7 @@ def test_a_serialised_object_names_its_classes(mill):
 def test_the_set_up_of_a_testng_suite_runs_with_each_selected_test(mill, tmp_path):
     for name in ("CommandsTest", "PagesTest", "HealthTest"):
         (mill.project / f"target/test-classes/mill/{name}.class").unlink()
+        (mill.project / f"src/test/java/mill/{name}.java").unlink()
     mill.change({"Stone.java": ('"wheel"', '"sail"')})
     assert mill.fika("--filter", "surefire").stdout.startswith("-Dtest=mill.StoneTest,mill.StartTest ")
     mill.fika("--run", "--output-dir", tmp_path)

@@ -234,7 +234,8 @@ private:
         for (const Declaration& declared : declarations.dependencies) {
             const bool was_recorded = apply(declared, record.elements, may_be_stale);
             // What a dependency that the record lacks brings with it is not known.
-            if (!was_recorded && may_be_stale && !is_list && declared.scope != Scope::test) complete = false;
+            const bool is_judged = is_list && (!declared.is_certain_jar || sibling(declared.artifact) == nullptr);
+            if (!was_recorded && may_be_stale && !is_judged && declared.scope != Scope::test) complete = false;
         }
         Module& described = module.layout.module;
         if (has_record) described.build_files = declarations.files;
@@ -258,13 +259,13 @@ private:
     bool contradicts(const Declarations& declarations, std::vector<Dependency>& record, const Path& pom) {
         const auto is_unmet = [&](const Declaration& declared) {
             const Artifact& wanted = declared.artifact;
-            if (!declared.is_certain_jar || declared.scope == Scope::test) return false;
+            // Another module is added from the POM, and has a record of its own.
+            if (!declared.is_certain_jar || declared.scope == Scope::test || sibling(wanted) != nullptr) return false;
             const auto found = find_recorded(wanted, record);
             if (found == record.end())
                 return declared.scope != Scope::provided && !declarations.may_hide_some &&
                        !reader_.is_relocated(wanted);
-            return sibling(wanted) == nullptr && !wanted.version.empty() &&
-                   !wanted.classifier_in(found->path.filename().native());
+            return !wanted.version.empty() && !wanted.classifier_in(found->path.filename().native());
         };
         const auto is_managed_otherwise = [&](const Dependency& recorded) {
             const std::optional<Artifact> found = artifact_in_maven_repository(recorded.path, context_.limits);
