@@ -236,10 +236,16 @@ def test_a_jar_that_hides_part_of_the_library_is_named(world, tmp_path):
     [("method", 1, 1), ("field", 1, 1), ("body", 0, 1), ("deep", 0, 0), ("unreached", 0, 0)],
 )
 def test_gate(world, case, on_break, on_untested):
-    arguments = ["upgrade", *PLAIN, "--package", f"app.{case}_", "--jacoco", "jacoco.exec"]
+    # `deep` is tested and sound. Data with no class of the project would be a gap.
+    arguments = ["upgrade", *PLAIN, "--package", f"app.{case}_", "--package", "app.deep_", "--jacoco", "jacoco.exec"]
     fika(*arguments, cwd=world)
     fika(*arguments, "--fail-on", "break", cwd=world, status=on_break)
     fika(*arguments, "--fail-on", "untested", cwd=world, status=on_untested)
+
+
+def test_no_gate_on_tests_goes_by_data_that_has_no_class_of_the_project(world):
+    arguments = ["upgrade", *PLAIN, "--package", "app.body_", "--jacoco", "jacoco.exec", "--fail-on", "untested"]
+    assert "holds no class of the project" in fika(*arguments, cwd=world, status=2).stderr
 
 
 def test_summary_fits_a_screen_with_breaks_first(world, tmp_path):
