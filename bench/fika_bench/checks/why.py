@@ -4,10 +4,11 @@ import json
 import re
 import subprocess
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..environment import BenchError
+from ..environment import Argument, BenchError
 from ..product import Product
 from ..project import Project
 from ..table import share
@@ -56,7 +57,8 @@ def check_build(product: Product, folder: Path) -> Outcome:
     outcome.faults += [
         f"ran without test code, but has no path: {one}" for one in sorted(without_tests - answers.reached())
     ]
-    outcome.rows[0] |= {
+    outcome.rows[0] = {
+        **outcome.rows[0],
         "ran in all": len(ran),
         "of those, no-path": len(ran - answers.reached()),
         "site-executed": len(answers.by_evidence["site-executed"]),
@@ -88,14 +90,14 @@ def _compare(answers: _Answers, ran: set[str], wanted: set[str]) -> Outcome:
     return outcome
 
 
-def _ask(command: list) -> _Answers:
+def _ask(command: Sequence[Argument]) -> _Answers:
     """The traces of a large application run to gigabytes, so the JSON is read line by line, by its indentation."""
     answers = _Answers()
-    result: dict[bytes, str | None] = {}
+    result: dict[bytes, str] = {}
     arguments = [*map(str, command), "--method", "*", "--format", "json"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE) as process:
-        for found in filter(None, map(_RESULT_KEY.fullmatch, process.stdout)):
-            result[found[1]] = json.loads(found[2])
+        for found in filter(None, map(_RESULT_KEY.fullmatch, process.stdout or ())):
+            result[found[1]] = json.loads(found[2]) or ""
             if found[1] != b"evidence":
                 continue
             # A method of a missing class is no method of a dependency, and would change the share.
