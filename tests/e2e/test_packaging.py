@@ -7,7 +7,7 @@ import subprocess
 import zipfile
 
 import pytest
-from harness import BINARY, analyze, fika, write_files
+from harness import BINARY, analyze, compiled, fika, write_files
 from packing import below, classes, jar_bytes, modern_main, pom_properties, with_version
 
 SCRIPT = b'#!/bin/sh\nexec java -jar "$0"\n'
@@ -200,6 +200,14 @@ def test_a_bad_supertype_is_one_warning(tmp_path, base, problem):
     )
     assert dependencies(analysis).keys() >= {*EXPECTED, "vendor.Base.<init>()"}
     assert problems(analysis) == [problem]
+
+
+def test_an_absent_class_that_is_only_looked_up_is_no_warning(tmp_path):
+    source = 'class Probe { Object find() throws Exception { return Class.forName("optional.Extra"); } }'
+    files = {"app.jar": (compiled({"Probe.java": source}) / "classes.jar").read_bytes(), "text.jar": library()}
+    analysis = analyze_files(tmp_path, files, "--classpath=text.jar")
+    assert dependencies(analysis) == {"optional.Extra.<clinit>()": None}
+    assert problems(analysis) == []
 
 
 def test_a_broken_nested_library_is_one_warning(tmp_path):

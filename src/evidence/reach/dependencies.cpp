@@ -90,7 +90,6 @@ Attribution attribute_sites(const program::Program& program, const Sites& sites,
     const auto usage_of = [&](const program::Class& caller, std::string_view class_name) {
         const program::Program& view = program.from(caller);
         const program::Provenance provenance = view.provenance(class_name);
-        problems.note(view, class_name, provenance);
         const program::Artifact* artifact = provenance.artifact ? &program[provenance.artifact] : nullptr;
         const auto name = artifact != nullptr ? namer.name(class_name, &artifact->root, artifact->holds_project)
                                               : namer.name(class_name, nullptr, false);
@@ -103,10 +102,16 @@ Attribution attribute_sites(const program::Program& program, const Sites& sites,
     };
 
     IdVector<program::ModuleId, HashMap<std::string_view, UsageId>> by_class(program.module_count());
+    IdVector<program::ModuleId, HashSet<std::string_view>> noted(program.module_count());
     for (const Site& site : sites) {
         const program::Class& caller = *program[site.caller()].owner;
         UsageId& id = by_class[caller.module()][site.dependency_class()];
         if (!id) id = usage_of(caller, site.dependency_class());
+        // Code looks a class up by name just because it may be absent.
+        if (site.kind != SiteKind::reflective && noted[caller.module()].insert(site.dependency_class()).second) {
+            const program::Program& view = program.from(caller);
+            problems.note(view, site.dependency_class(), view.provenance(site.dependency_class()));
+        }
         result.of_site.add(id);
         result.usages[id].sites.add(site.coverage.verdict);
     }
