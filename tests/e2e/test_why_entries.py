@@ -173,6 +173,36 @@ def test_text_says_how_it_starts(doors):
     assert "It starts with a class that logback.xml names." in text
 
 
+UNSEEN = {
+    "lib/Doc": "public class Doc { public String toString() { HIT(printed) return null; } }",
+    "lib/GaugeMBean": "public interface GaugeMBean { int getLevel(); }",
+    "lib/Gauge": "public class Gauge implements GaugeMBean { public int getLevel() { HIT(managed) return 1; } }",
+    "app/Prints": 'public class Prints { public static String show(lib.Doc doc) { return "" + doc; } }',
+    "app/Manages": """public class Manages { public static void go(javax.management.MBeanServer server,
+        javax.management.ObjectName name) throws Exception { server.registerMBean(new lib.Gauge(), name); } }""",
+    "app/Native": "public class Native { public static native void go(); }",
+}
+
+
+@pytest.mark.parametrize(
+    ("own", "flaw", "status"),
+    [
+        ("Prints", "printed", "affected"),
+        ("Prints", "managed", "not_affected"),
+        ("Manages", "managed", "under_investigation"),
+        ("Native", "managed", "under_investigation"),
+    ],
+)
+def test_calls_that_no_instruction_of_the_project_names(tmp_path, own, flaw, status):
+    classes = files_below(compiled(sources_of(UNSEEN)) / "classes")
+    pack(tmp_path, classes, {"lib": {}})
+    write_jar(tmp_path / "app.jar", {f"app/{own}.class": classes[f"app/{own}.class"]})
+    inputs = ["app.jar", "--classpath", "lib.jar"]
+    assert (
+        statements(*inputs, advisories=f"CVE-1 Flaw.{flaw}", cwd=tmp_path, folder=tmp_path)["CVE-1"]["status"] == status
+    )
+
+
 PROBED = {
     "lib/Lib": """public class Lib { public static void go(boolean first) { if (first) one(); else two(); }
         static void one() { HIT(deep) HIT(either) } static void two() { HIT(branch) }

@@ -11,6 +11,16 @@ using frameworks::Meaning;
 using program::Class;
 using program::Method;
 
+namespace {
+
+/// The server compiles it to classes that are not among the inputs.
+bool is_server_page(std::string_view name) {
+    const std::string_view ending = after_last(name, '.');
+    return ending.starts_with("jsp") || ending == "tag" || ending == "tagx";
+}
+
+}  // namespace
+
 std::vector<std::string> Configuration::words_in(const Resource& resource) {
     std::optional<std::vector<std::string>> words = resources_.words_in(resource);
     has_unreadable_file_ = has_unreadable_file_ || !words;
@@ -53,6 +63,13 @@ void Configuration::read_unasked() {
 void Configuration::read_own(const Resource& resource) {
     const std::vector<std::string> owned = words_in(resource);
     std::vector<std::string_view> words(owned.begin(), owned.end());
+    if (is_server_page(resource.name)) {
+        for (const std::string& word : owned) {
+            words.push_back(after_last(word, '.'));
+            // Its code can go on from a class that it names to others that it does not.
+            has_unreadable_file_ = has_unreadable_file_ || word == "import" || class_spelled(program_, word) != nullptr;
+        }
+    }
     sort_unique(words);
     const DependencyEdge from =
         enter(resource, resource.name.starts_with(services_folder) ? EdgeKind::service : EdgeKind::configuration);

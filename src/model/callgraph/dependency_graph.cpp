@@ -113,8 +113,9 @@ private:
                           [&](std::size_t at) { own_code_[at].second = summarise(program_, *own_code_[at].first); });
         for (const auto& [method, summary] : own_code_) {
             for (const Lambda& lambda : summary.lambdas) rta_.add_receiver(*lambda.type);
-            std::ranges::copy_if(summary.blind_spots, std::back_inserter(spots_),
-                                 [](const BlindSpot& one) { return one.kind == BlindSpot::Kind::reflection; });
+            std::ranges::copy_if(summary.blind_spots, std::back_inserter(spots_), [](const BlindSpot& one) {
+                return one.kind == BlindSpot::Kind::reflection || one.kind == BlindSpot::Kind::native;
+            });
         }
     }
 
@@ -213,12 +214,29 @@ private:
             if (has_receiver && is_dependency(action.type) && !rta_.has_receiver_below(*action.type))
                 open_world_.admit(*action.type);
         });
+        pass_on_handed_in(handed_in);
+    }
+
+    /// `handed_in` has the types for each class of the project.
+    void pass_on_handed_in(const std::vector<std::vector<const Class*>>& handed_in) {
+        HashSet<const Class*> passed;
+        const auto pass_on = [&](const DependencyEdge& from, const Class& type) {
+            passed.insert(&type);
+            open_world_.pass_on(from, type);
+        };
         for_each_root_call([&](const DependencyEdge& from, const Action& action) {
-            if (action.method->is_virtual()) open_world_.pass_on(from, *action.type);
+            if (action.method->is_virtual()) pass_on(from, *action.type);
             for (const classfile::Type type : classfile::parse_method_type(action.method->descriptor()).parameters) {
-                if (const Class* argument = program_.find(type.class_name())) open_world_.pass_on(from, *argument);
+                if (const Class* argument = program_.find(type.class_name())) pass_on(from, *argument);
             }
         });
+        // An object that no site uses can still be printed, hashed or passed to the JDK.
+        for (std::size_t at = 0; at < classes_.size(); ++at) {
+            for (const Class* type : handed_in[at]) {
+                if (is_dependency(type) && !passed.contains(type))
+                    pass_on(graph_.enter({EdgeKind::handed_in, classes_[at]}), *type);
+            }
+        }
     }
 
     template <typename Visit>

@@ -27,6 +27,14 @@ bool deserialises(const MemberRef& method) {
            (method.name == "readObject" || method.name == "readUnshared");
 }
 
+/// The JDK finds by reflection what these go on to call: the accessors of a bean, or the factory behind a name.
+bool makes_jdk_reflect(const MemberRef& method) {
+    if (method.name == "lookup") return method.owner.starts_with("javax/naming/");
+    if (method.name == "registerMBean") return method.owner.starts_with("javax/management/");
+    if (method.name == "exportObject") return method.owner.starts_with("java/rmi/");
+    return method.name == "writeObject" && method.owner == "java/beans/XMLEncoder";
+}
+
 bool binds_data(const MemberRef& method) {
     const bool returns_object = method.descriptor.ends_with(';');
     return returns_object && !method.descriptor.ends_with(")Ljava/lang/String;") &&
@@ -67,6 +75,8 @@ private:
         } else if (is_method_call(instruction.opcode) && !summary_.reads_document) {
             summary_.reads_document = binds_data(named);
         }
+        if (makes_jdk_reflect(named))
+            summary_.blind_spots.push_back({BlindSpot::Kind::reflection, &method_, instruction.offset, named});
         if (loads_providers(named)) summary_.provider_loads.emplace_back(instruction.offset, named);
         if (instruction.opcode == Opcode::invokedynamic) note_lambda(instruction);
         summary_.add(program_, method_, instruction.offset, reference.operation, reference.means, named);

@@ -110,6 +110,7 @@ std::string how_it_starts(const Why& why, const callgraph::Entry& entry) {
         case EdgeKind::configuration:
             return fmt::format("It starts with a class that {}{} names.",
                                origin.file.empty() ? "an annotation in " : "", source);
+        case EdgeKind::handed_in: return fmt::format("It starts with an object that is handed to {}.", source);
         case EdgeKind::observed: return "The first step ran, and no call in sight leads to it.";
         default: return fmt::format("A container starts it for {}.", source);
     }
