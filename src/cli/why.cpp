@@ -23,6 +23,8 @@ public:
                     {"--advisories", "FILE", &advisories_, "A list or CSV file of ids and patterns. Repeatable"},
                     {"--openvex", "FILE", &openvex_, "Write the answers for the advisories as OpenVEX"},
                     {"--product", "PURL", &products_, "OpenVEX's product, such as an image. Repeatable"},
+                    {"--clear-libraries", "", &clears_libraries_,
+                     "Make each cleared library a product too, for a scan of this build alone"},
                     {"--author", "NAME", &author_, "Who answers for the OpenVEX document"},
                 })};
     }
@@ -60,9 +62,11 @@ private:
             throw InputError("--openvex", "its statements are about advisories, and there are none",
                              "Add --advisories FILE");
         }
-        if (openvex_.empty() && !(products_.empty() && author_.empty())) {
-            throw InputError(products_.empty() ? "--author" : "--product",
-                             "it is for an OpenVEX document, and none is asked for", "Add --openvex FILE");
+        for (const auto& [flag, is_given] :
+             {std::pair("--product", !products_.empty()), std::pair("--clear-libraries", clears_libraries_),
+              std::pair("--author", !author_.empty())}) {
+            if (is_given && openvex_.empty())
+                throw InputError(flag, "it is for an OpenVEX document, and none is asked for", "Add --openvex FILE");
         }
         for (const std::string& product : products_) {
             if (product.starts_with("pkg:") && contains(product, "/") && !product.ends_with('/') &&
@@ -99,7 +103,7 @@ private:
         }
         report::VexHeader header{trim(author_).empty() ? std::string(program_name) : author_,
                                  fmt::format("{} {}", program_name, FIKA_VERSION), why::time_of_issue(files, program),
-                                 products_};
+                                 products_, clears_libraries_};
         sort_unique(header.products);
         session.create(openvex_, "OpenVEX").write(openvex(why, statements, header));
     }
@@ -110,6 +114,7 @@ private:
     Flag::List advisories_;
     std::string openvex_;
     Flag::List products_;
+    bool clears_libraries_ = false;
     std::string author_;
     std::optional<Session> session_;
     std::vector<reach::LibraryReach> reaches_;

@@ -16,6 +16,15 @@ SOURCES = {
         public static void used(int times) { org.extra.Boost.on(); }
         public static void plain() {}
         public static void unused() {} }""",
+    "org/acme/text/Reader.java": "package org.acme.text; public interface Reader { void read(); void skip(); }",
+    "org/acme/text/Lines.java": """package org.acme.text; public class Lines implements Reader {
+        public void read() {} public void skip() {} }""",
+    "org/acme/tools/json/Tree.java": "package org.acme.tools.json; public class Tree {}",
+    "shop/Reads.java": "package shop; public class Reads { public void go() { new org.acme.text.Lines().read(); } }",
+    "shop/Copies.java": "package shop; public class Copies { public void go() { kit.shaded.text.Words.used(); } }",
+    "kit/shaded/text/Words.java": "package kit.shaded.text; public class Words { public static void used() {} }",
+    "kit/marshal/Writer.java": "package kit.marshal; public class Writer {}",
+    "kit/extra/Adapter.java": "package kit.extra; public class Adapter { void go() { org.extra.Boost.on(); } }",
     "org/extra/Boost.java": "package org.extra; public class Boost { public static void on() {} }",
     "org/host/api/Server.java": "package org.host.api; public class Server { public static void serve() {} }",
 }
@@ -124,6 +133,51 @@ def test_a_slip_does_not_read_as_absent(classes, tmp_path):
         assert "list.txt:1" in fika("why", "app.jar", "--advisories", "list.txt", cwd=tmp_path, status=2).stderr
 
 
+def test_a_whole_package_may_be_there_under_another_name(classes, tmp_path):
+    more = {"BOOT-INF/lib/kit-1.0.jar": jar_bytes(classes("kit/") | pom_properties("com.kitmakers:kit:1.0"))}
+    write_files(tmp_path, {"app.jar": packed(classes, own=("shop/Copies",), more=more)})
+    expected = {
+        "org.acme.json.*": OPEN,  # A name is left out.
+        "org.acme.text.*": OPEN,  # Only its copy is called.
+        "com.maker.marshal.*": OPEN,
+        "com.kitmakers.*": OPEN,
+        "org.extra.*": NOT_PRESENT,  # kit.extra only uses it.
+        "com.maker.parser.*": NOT_PRESENT,
+    }
+    assert dict(zip(expected, outcomes(document(tmp_path, expected, "app.jar")), strict=True)) == expected
+    write_files(tmp_path, {"app.jar": packed(classes)})
+    assert outcomes(document(tmp_path, ["org.acme.json.*", "com.maker.text.*"], "app.jar")) == [OPEN, NOT_PRESENT]
+
+
+def test_an_abstract_method_stands_for_its_implementations(classes, tmp_path):
+    write_files(tmp_path, {"app.jar": packed(classes, own=("shop/Reads",))})
+    patterns = ["org.acme.text.Reader.read", "org.acme.text.Reader.skip"]
+    assert outcomes(document(tmp_path, patterns, "app.jar")) == [OPEN, NO_PATH]
+
+
+@pytest.mark.parametrize(
+    ("page", "outcome"),
+    [
+        ("<h1>Words.unused()</h1>", NO_PATH),
+        ('<%@ page import="org.acme.text.Words" %><% Words.unused(); %>', "affected"),
+        ('<%@ page import="org.acme.text.*" %><% Words.unused(); %>', OPEN),
+    ],
+)
+def test_a_server_page_is_code(classes, tmp_path, page, outcome):
+    write_files(tmp_path, {"app.war": packed(classes, "WEB-INF", own=("shop/Plain",), more={"index.jsp": page})})
+    assert outcomes(document(tmp_path, [UNUSED], "app.war")) == [outcome]
+
+
+def test_a_class_that_another_application_hides_could_call_it(classes, tmp_path):
+    caller = SOURCES["shop/Plain.java"].replace("plain()", "unused()")
+    second = (compiled(SOURCES | {"shop/Plain.java": caller}) / "classes/shop/Plain.class").read_bytes()
+    same = packed(classes, "WEB-INF", own=("shop/Plain",))
+    other = packed(classes, "WEB-INF", own=(), more={"WEB-INF/classes/shop/Plain.class": second})
+    write_files(tmp_path, {"a.war": same, "same.war": same, "other.war": other})
+    assert outcomes(document(tmp_path, [UNUSED], "a.war", "same.war")) == [NO_PATH]
+    assert outcomes(document(tmp_path, [UNUSED, ABSENT], "a.war", "other.war")) == [OPEN, NOT_PRESENT]
+
+
 def test_a_scanner_drops_only_the_finding_that_was_analysed(classes, tmp_path):
     jar = TEXT_JAR.replace(".jar", "-linux.jar")
     own = jar_bytes(classes("shop/Plain") | pom_properties("shop:app:1.0"))
@@ -133,6 +187,10 @@ def test_a_scanner_drops_only_the_finding_that_was_analysed(classes, tmp_path):
     assert outcomes(vex) == [NO_PATH, "affected", NOT_PRESENT]
     product = {"@id": "pkg:maven/shop/app@1.0", "subcomponents": [{"@id": f"{TEXT_URL}?classifier=linux"}]}
     assert vex["statements"][1]["products"] == [product]
+    assert suppresses(vex, "CVE-0", TEXT_URL, "pkg:maven/shop/app@1.0")
+    assert not suppresses(vex, "CVE-0", TEXT_URL, "pkg:maven/shop/other@1.0")
+
+    vex = document(tmp_path, patterns, *inputs, "--clear-libraries")
     assert suppresses(vex, "CVE-0", TEXT_URL)
     assert suppresses(vex, "CVE-0", f"{TEXT_URL}?classifier=linux&type=jar")
     assert not suppresses(vex, "CVE-0", "pkg:maven/org.acme/text@0.9", "pkg:maven/shop/app@1.0")
@@ -198,6 +256,30 @@ def test_a_jar_among_the_sources_of_a_war_ships(classes, tmp_path):
     assert outcomes(document(tmp_path, [BOOST], "p")) == [NOT_PRESENT]
     write_files(tmp_path, {"p/src/main/webapp/WEB-INF/lib/extra.jar": jar_bytes(classes("org/extra"))})
     assert outcomes(document(tmp_path, [BOOST], "p")) == [OPEN]
+
+
+def test_an_overlay_ships_before_the_war_is_packed(classes, tmp_path):
+    overlay = "<dependency><groupId>org.base</groupId><artifactId>base</artifactId><version>1.0</version>"
+    text = pom("org.acme:text:compile").replace(
+        "</dependencies>", f"{overlay}<type>war</type></dependency></dependencies>"
+    )
+    built = {"p/pom.xml": text, TEXT_JAR: jar_bytes(classes("org/acme"))}
+    built["p/target/fika-classpath.txt"] = f"# classpath: runtime\n{tmp_path / TEXT_JAR}\n"
+    write_files(tmp_path, built | below("p/target/classes", classes("shop/Plain")))
+    patterns, stored = [BOOST, UNUSED, ABSENT], "p/.m2/repository/org/base/base/1.0/base-1.0.war"
+    assert outcomes(document(tmp_path, patterns, "p")) == [OPEN] * 3
+    write_files(tmp_path, {stored: jar_bytes({"style.css": ""})})
+    assert outcomes(document(tmp_path, patterns, "p")) == [NOT_PRESENT, NO_PATH, NOT_PRESENT]
+    write_files(tmp_path, {stored: jar_bytes({"WEB-INF/lib/extra-1.0.jar": jar_bytes(classes("org/extra"))})})
+    assert outcomes(document(tmp_path, patterns, "p")) == [OPEN, OPEN, NOT_PRESENT]
+
+
+def test_a_server_may_supply_what_an_unpacked_war_misses(classes, tmp_path):
+    text = pom("org.acme:text:compile").replace("<properties>", "<packaging>war</packaging><properties>")
+    built = {"p/pom.xml": text, TEXT_JAR: jar_bytes(classes("org/acme"))}
+    built["p/target/fika-classpath.txt"] = f"# classpath: runtime\n{tmp_path / TEXT_JAR}\n"
+    write_files(tmp_path, built | below("p/target/classes", classes("shop/App")))
+    assert outcomes(document(tmp_path, [BOOST, ABSENT], "p")) == [OPEN, NOT_PRESENT]
 
 
 def test_what_only_a_test_library_brings_is_not_called_affected(classes, tmp_path):

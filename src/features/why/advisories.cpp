@@ -141,7 +141,8 @@ void check(const Advisory& advisory, const AdvisoryRow& row, const std::string& 
     }
 }
 
-/// Whether a row above the first advisory is a title. A list may also start with a row like `Shellshock parse`.
+/// Whether a row above the first advisory is a title. A list may also start with a row like `Shellshock parse` or
+/// `Log4Shell JndiLookup`.
 bool is_title(const AdvisoryRow& row, bool header_follows) {
     constexpr std::string_view topics[] = {"advisor", "vulnerab", "cve ", "cves ", "id ", "report ", "security "};
     const Items items = items_of(row);
@@ -152,6 +153,8 @@ bool is_title(const AdvisoryRow& row, bool header_follows) {
     if (items.size() == 2 && has_pattern) return false;
     if (header_follows) return true;
     if (has_id || has_pattern) return false;
+    const auto is_hump = [](char one, char next) { return is_lower(one) && is_upper(next); };
+    if (items.size() == 2 && std::ranges::adjacent_find(items[1], is_hump) != items[1].end()) return false;
     const bool is_one_cell = items_in(row.cells.front()).size() == items.size();
     if (!is_one_cell && std::ranges::any_of(items[0], is_digit)) return false;
     // A spreadsheet pads its title with empty cells.

@@ -84,6 +84,10 @@ std::string did_you_mean(const std::vector<std::string>& names) {
 
 bool is_elsewhere(const Catalogue::Match& match) { return !is_dependency(match.method->owner); }
 
+std::string name_with_class(const Method& method) {
+    return fmt::format("{}.{}", comparable_name(method.owner->name()), method.name());
+}
+
 class Inquiry {
 public:
     Inquiry(const program::Program& program, std::span<const LibraryReach> reaches, Suppliers& suppliers,
@@ -115,7 +119,9 @@ public:
         for (std::size_t at = 0; at < keys.size(); ++at) {
             Answer& answer = all.answers[at];
             list_results(answer, keys[at], all.results);
-            if (!answer.query.advisory.empty() && answer.evidence == Evidence::no_path) check_package(answer);
+            if (answer.query.advisory.empty() || answer.evidence != Evidence::no_path) continue;
+            check_implementations(answer, all.results);
+            if (answer.namesake.empty()) check_package(answer);
         }
         return all;
     }
@@ -177,15 +183,20 @@ private:
     }
 
     /// A wrong package in an advisory, or a relocated copy of its class, must not read as safe.
-    void check_package(Answer& answer) const {
+    void check_package(Answer& answer) {
         const Query& query = answer.query;
-        const std::vector<Catalogue::Match> namesakes = catalogue_.namesakes(Pattern(query.text, query.location));
+        const Pattern pattern(query.text, query.location);
+        const std::vector<Catalogue::Match> namesakes = catalogue_.namesakes(pattern);
         auto found = std::ranges::find_if(
             namesakes, [&](const Catalogue::Match& match) { return reaches_[match.view].reaches(*match.method); });
-        if (found == namesakes.end() && (answer.is_absent || answer.is_test_only)) found = namesakes.begin();
+        const bool is_lacking = answer.is_absent || answer.is_test_only;
+        if (found == namesakes.end() && is_lacking) found = namesakes.begin();
         if (found != namesakes.end()) {
-            answer.namesake =
-                fmt::format("{}.{}", comparable_name(found->method->owner->name()), found->method->name());
+            answer.namesake = name_with_class(*found->method);
+        } else if (answer.is_absent && pattern.is_of_whole_package()) {
+            answer.namesake = library_of_group(pattern.package());
+        }
+        if (!answer.namesake.empty()) {
             context_.diagnostics.add("namesake", query.location,
                                      fmt::format("{} may mean {}, which is on the class path. Check the package, or "
                                                  "whether that is a relocated copy",
@@ -193,6 +204,45 @@ private:
         } else if (answer.is_absent) {
             context_.diagnostics.add("absent-library", query.location,
                                      fmt::format("the class path has nothing of the package of {}", query.text));
+        }
+    }
+
+    /// People take a library's group for its package, but com.google.guava has its classes in com.google.common.
+    std::string library_of_group(const std::string& group) {
+        for (const LibraryReach& one : reaches_) {
+            for (const program::ArtifactId artifact : one.class_path().view->class_path()) {
+                if (program_[artifact].holds_project) continue;
+                const std::optional<std::string>& name = suppliers_.of({}, artifact);
+                if (name && name->starts_with(group + ':')) return *name;
+            }
+        }
+        return {};
+    }
+
+    /// An abstract method has no code, so an advisory that names one is about those that implement it.
+    void check_implementations(Answer& answer, const std::vector<Result>& results) const {
+        std::multimap<std::string_view, const program::Class*> declarers;
+        for (const std::size_t at : answer.results) {
+            const Result& result = results[at];
+            const Method* method = result.witness->find_method({result.method.name, result.method.descriptor});
+            if (method != nullptr && method->access().is_abstract()) declarers.emplace(method->name(), method->owner);
+        }
+        if (declarers.empty()) return;
+        for (const LibraryReach& one : reaches_) {
+            const auto found = std::ranges::find_if(one.methods(), [&](const Method* method) {
+                const auto [first, last] = declarers.equal_range(method->name());
+                return std::any_of(first, last, [&](const auto& named) {
+                    return named.second != method->owner &&
+                           one.class_path().view->lineage(*method->owner).includes(*named.second);
+                });
+            });
+            if (found == one.methods().end()) continue;
+            answer.namesake = name_with_class(**found);
+            context_.diagnostics.add("namesake", answer.query.location,
+                                     fmt::format("{} is abstract, and may mean {}, which is reached. Name the class "
+                                                 "that has the flaw",
+                                                 answer.query.text, answer.namesake));
+            return;
         }
     }
 

@@ -1,7 +1,9 @@
 #include "catalogue.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <numeric>
+#include <set>
 #include <span>
 
 #include <fmt/core.h>
@@ -9,7 +11,9 @@
 #include "fika/model/program/resolution.hpp"
 #include "fika/model/program/subtypes.hpp"
 #include "fika/support/base/ascii.hpp"
+#include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
+#include "package_names.hpp"
 
 namespace fika::why {
 namespace {
@@ -49,6 +53,18 @@ bool is_misspelling(std::string_view written, std::string_view name) {
         return letters;
     };
     return without_digits(written) != without_digits(name);
+}
+
+/// `folder` is like `org/foo/`.
+bool uses_package(const Class& type, std::string_view folder) try {
+    const classfile::ConstantPool& pool = type.file().pool;
+    for (std::size_t at = 1; at < pool.size(); ++at) {
+        const auto index = static_cast<std::uint16_t>(at);
+        if (pool.tag(index) == classfile::Tag::class_ && pool.class_name(index).starts_with(folder)) return true;
+    }
+    return false;
+} catch (const FormatError&) {
+    return false;
 }
 
 std::string suggestion_for(const Catalogue::Entry& entry, const Method& method, bool with_parameters) {
@@ -121,8 +137,38 @@ std::vector<Catalogue::Match> Catalogue::namesakes(const Pattern& pattern) const
     std::optional<Pattern> anywhere = pattern.in_any_package();
     if (!anywhere) anywhere = pattern.for_whole_class().in_any_package();
     std::vector<Match> matches = anywhere ? find(*anywhere) : std::vector<Match>();
+    if (pattern.is_of_whole_package()) std::ranges::copy(in_other_packages(pattern), std::back_inserter(matches));
     std::erase_if(matches, [](const Match& one) { return one.method->owner->origin() == program::Origin::platform; });
     return matches.empty() && lacks_package_of(pattern) ? in_near_package(pattern) : matches;
+}
+
+std::vector<Catalogue::Match> Catalogue::in_other_packages(const Pattern& pattern) const {
+    const std::string package = pattern.package();
+    HashSet<std::string_view> folders;
+    std::set<std::string> others;
+    for (const Entry& entry : entries_) {
+        const std::string_view folder = before_last(entry.name, '/');
+        if (!folders.insert(folder).second) continue;
+        for (std::string_view start = folder; !start.empty(); start = before_last(start, '/')) {
+            // In shaded.io.netty, `io` starts a name and does not end one.
+            if (start != folder && after_last(start, '/').size() <= 3) continue;
+            if (std::string other = replaced(start, '/', '.'); may_stand_for(package, other))
+                others.insert(std::move(other));
+        }
+    }
+    // Adapters are often named after the library that they use. A copy never uses its original.
+    const std::string original = replaced(package, '.', '/') + '/';
+    HashSet<const Class*> seen;
+    const auto is_adapter = [&](const Match& one) {
+        return seen.insert(one.method->owner).second && uses_package(*one.method->owner, original);
+    };
+    std::vector<Match> matches;
+    for (const std::string& other : others) {
+        const std::vector<Match> found = find(pattern.in_package(other));
+        seen.clear();
+        if (std::ranges::none_of(found, is_adapter)) matches.insert(matches.end(), found.begin(), found.end());
+    }
+    return matches;
 }
 
 std::vector<Catalogue::Match> Catalogue::in_near_package(const Pattern& pattern) const {

@@ -25,8 +25,8 @@ public:
     /// pattern only says `*`.
     [[nodiscard]] std::vector<Match> find(const Pattern& pattern) const;
 
-    /// The methods that would match if their class were in the pattern's package. If that package is absent, one
-    /// of a class that the pattern nearly spells.
+    /// The methods that would match if their class were in the pattern's package, or for a whole package, those of
+    /// another that may stand for it. If the package is absent, one of a class that the pattern nearly spells.
     [[nodiscard]] std::vector<Match> namesakes(const Pattern& pattern) const;
 
     /// What the user may have meant, nearest first.
@@ -36,6 +36,7 @@ public:
     [[nodiscard]] bool lacks_package_of(const Pattern& pattern) const;
 
 private:
+    [[nodiscard]] std::vector<Match> in_other_packages(const Pattern& pattern) const;
     [[nodiscard]] std::vector<Match> in_near_package(const Pattern& pattern) const;
 
     std::vector<const program::Program*> views_;

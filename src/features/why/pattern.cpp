@@ -148,6 +148,18 @@ std::optional<Pattern> Pattern::in_any_package() const {
     return anywhere;
 }
 
+Pattern Pattern::in_package(const std::string& other) const {
+    Pattern moved = *this;
+    const std::size_t length = package().size();
+    moved.class_.replace(0, length, other);
+    if (!spanning_.empty()) moved.spanning_.replace(0, length, other);
+    return moved;
+}
+
+bool Pattern::is_of_whole_package() const {
+    return !package().empty() && !in_any_package() && (package() != class_ || !for_whole_class().in_any_package());
+}
+
 bool Pattern::admits(std::string_view class_name) const {
     if (class_.empty() || matches_ending(class_, class_name)) return true;
     if (spanning_.empty()) return false;

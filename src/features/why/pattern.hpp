@@ -26,6 +26,12 @@ public:
     /// The same class and method in any package, with any parameters. None if only a package is named.
     [[nodiscard]] std::optional<Pattern> in_any_package() const;
 
+    /// The same, with `other` in place of its package.
+    [[nodiscard]] Pattern in_package(const std::string& other) const;
+
+    /// Whether it names a package and no class, as `org.foo.*` and `org.foo.*.parse` do.
+    [[nodiscard]] bool is_of_whole_package() const;
+
     /// People write `name()` for a method with any parameters. None unless it ends so.
     [[nodiscard]] std::optional<Pattern> without_empty_list() const;
 

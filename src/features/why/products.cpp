@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <iterator>
 
 #include "fika/features/why/statements.hpp"
 
@@ -34,6 +35,8 @@ Products products_of(const program::Program& program, std::span<const workspace:
         products.of_modules.add(described != nullptr ? workspace::product_of(*described, context)
                                                      : product_without_build(program, module, context));
     }
+    for (const workspace::Build& build : builds)
+        std::ranges::copy(workspace::overlays_of(build, context.limits), std::back_inserter(products.overlays));
     return products;
 }
 

@@ -41,11 +41,50 @@ UnreadCopies::UnreadCopies(const program::Program& program, const Products& prod
             if (may_ship(scope) && !product.left_out.contains(file)) add(container);
         }
         add(product.archive.get());
+        if (program[id].folder.empty() && program[id].classes.size() > 1)
+            find_hidden_class(program[id], context.limits);
     }
     archive::Opener opener(context.limits);
     for (const archive::Container* container : shipped)
         search(*container, container->depth() == 0 ? "" : std::string(after_last(container->location(), '/')) + "!/",
                opener);
+    for (const workspace::Overlay& overlay : products.overlays) search_overlay(overlay, opener);
+}
+
+/// Applications that are named together, as the WARs of an EAR are, share a class path here but not where they run.
+void UnreadCopies::find_hidden_class(const program::Module& module, const Limits& limits) try {
+    std::vector<program::ArtifactId> artifacts = module.classes;
+    for (const program::Dependency& dependency : module.dependencies) {
+        if (contains(program_[dependency.artifact].root.location(), "-INF/lib"))
+            artifacts.push_back(dependency.artifact);
+    }
+    std::map<std::string_view, std::pair<const archive::Container*, const archive::Entry*>> firsts;
+    for (const program::ArtifactId artifact : artifacts) {
+        const archive::ClassRoot& root = program_[artifact].root;
+        for (const archive::ClassEntry& one : list_classes(root, 0, limits)) {
+            const auto [known, is_new] = firsts.try_emplace(one.name, root.container.get(), one.entry);
+            const auto [container, entry] = known->second;
+            if (is_new || container->read(*entry, limits.class_size).view() ==
+                              root.container->read(*one.entry, limits.class_size).view())
+                continue;
+            unread_caller_ = "a second class " + comparable_name(one.name);
+            return;
+        }
+    }
+} catch (const FormatError&) {
+    unread_caller_ = "a damaged class";
+}
+
+void UnreadCopies::search_overlay(const workspace::Overlay& overlay, archive::Opener& opener) try {
+    if (overlay.file.empty()) {
+        (overlay.is_module ? unread_caller_ : unreadable_) = "the overlay " + overlay.name;
+    } else {
+        search(*opener.open(overlay.file), overlay.name + "!/", opener);
+    }
+} catch (const LimitError&) {
+    throw;
+} catch (const InputError&) {
+    unreadable_ = "the overlay " + overlay.name;
 }
 
 bool UnreadCopies::is_read(const archive::Container& container, std::string_view entry) const {
@@ -75,6 +114,8 @@ void UnreadCopies::search(const archive::Container& container, const std::string
         } else if (ending.starts_with("class") || ending.ends_with("clazz")) {
             if (is_read(container, entry.name)) continue;
             classes_.push_back({comparable_name(before_last(entry.name, '.')), place + std::string(entry.name)});
+            if (contains(classes_.back().place, "WEB-INF/") && !entry.name.ends_with("-info.class"))
+                unread_caller_ = classes_.back().place;
         } else if (entry.name.starts_with(descriptors) && entry.name.ends_with("/pom.properties")) {
             const std::string_view library = before_last(entry.name, '/').substr(descriptors.size() - 1);
             if (!contains(place, after_last(library, '/')))
@@ -108,7 +149,7 @@ std::string UnreadCopies::find(const Pattern& pattern, bool is_absent) const {
     for (const Copy& copy : merged_libraries_) {
         if (is_absent && spells_out(pattern.package(), copy.name)) return copy.place;
     }
-    return unreadable_;
+    return is_absent || unread_caller_.empty() ? unreadable_ : unread_caller_;
 }
 
 }  // namespace fika::why

@@ -6,13 +6,15 @@
 namespace fika::why {
 
 /// The code that ships, but that no class path shows under its own name: jars in jars, classes that a loader of their
-/// own reads from another folder or under another ending, Spring Boot's launcher, and libraries merged into others.
+/// own reads from another folder or under another ending, Spring Boot's launcher, libraries merged into others, and
+/// the overlays of a WAR.
 class UnreadCopies {
 public:
     UnreadCopies(const program::Program& program, const Products& products, const Context& context);
 
     /// A place that may hold what the pattern names, like `agent.jar!/inst/a/B.classdata`. Empty if there is none.
-    /// Where no class path has the code, a copy counts even if it has lost the name of its package.
+    /// Where no class path has the code, a copy counts even if it has lost the name of its package. Where one has,
+    /// so does any unread code that could call it.
     [[nodiscard]] std::string find(const Pattern& pattern, bool is_absent) const;
 
 private:
@@ -24,6 +26,8 @@ private:
     void search(const archive::Container& container, const std::string& place, archive::Opener& opener);
     void search_nested(const archive::Container& container, const archive::Entry& entry, const std::string& place,
                        archive::Opener& opener);
+    void search_overlay(const workspace::Overlay& overlay, archive::Opener& opener);
+    void find_hidden_class(const program::Module& module, const Limits& limits);
     [[nodiscard]] bool is_read(const archive::Container& container, std::string_view entry) const;
 
     const program::Program& program_;
@@ -32,6 +36,7 @@ private:
     std::vector<Copy> classes_;
     std::vector<Copy> merged_libraries_;
     std::string unreadable_;
+    std::string unread_caller_;  ///< Code that shares a class loader with the libraries.
 };
 
 }  // namespace fika::why

@@ -96,6 +96,11 @@ std::set<std::string> libraries_perhaps_unshipped(const Module& module, const Li
     return files;
 }
 
+bool makes_war(const Module& module, const Limits& limits) {
+    return is_maven_project(module.folder) &&
+           text_of(read_xml(module.folder / "pom.xml", limits).child("project"), "packaging") == "war";
+}
+
 bool loads_further_jars(const archive::Container& application, const Limits& limits) {
     const std::string launcher = manifest_attribute(application, "Main-Class", limits).value_or("");
     return launcher.ends_with("PropertiesLauncher") || contains(launcher, "ThinJar");
@@ -124,7 +129,7 @@ Product product_of(const Module& module, const Context& context) {
     Product product{.surroundings = Surroundings::none};
     product.perhaps_unshipped = libraries_perhaps_unshipped(module, context.limits);
     const Path webapp = module.folder / "src/main/webapp";
-    if (is_folder(webapp)) product.surroundings = Surroundings::container;
+    if (is_folder(webapp) || makes_war(module, context.limits)) product.surroundings = Surroundings::container;
     std::vector<Dependency> packed = packaged_libraries(module.output, context);
     if (packed.empty()) packed = packaged_libraries(module.output / "libs", context);
     if (!packed.empty()) {

@@ -74,7 +74,7 @@ void write_products(JsonWriter& json, const why::Statement& statement, const Vex
     for (const std::string& product : header.products)
         write_product(json, product, libraries.empty() ? modules : libraries);
     // A scanned folder or jar has no name, so scanners look for a statement whose product is the library itself.
-    for (const std::string& url : header.products.empty() && statement.clears_libraries ? libraries : Urls()) {
+    for (const std::string& url : header.clears_libraries&& statement.clears_libraries ? libraries : Urls()) {
         if (url.starts_with("pkg:maven/") && !modules.contains(url)) write_product(json, url, {});
     }
     json.end_array();
@@ -111,8 +111,7 @@ std::string doubts_of(const Why& why, const why::Statement& statement) {
     for (const auto group : blind_spots_by_kind(why)) spots.push_back(count_blind_spots(group));
 
     std::vector<std::string> doubts;
-    if (!statement.namesake.empty())
-        doubts.push_back(fmt::format("it may mean {}, in another package", statement.namesake));
+    if (!statement.namesake.empty()) doubts.push_back(fmt::format("it may mean {}", statement.namesake));
     if (!statement.unread_copy.empty())
         doubts.push_back(fmt::format("{} ships, and was not analysed", statement.unread_copy));
     if (!gaps.empty()) doubts.push_back(fmt::format("the evidence is incomplete: {}", fmt::join(gaps, "; ")));

@@ -34,6 +34,10 @@ TEST(AdvisoryList, LinesOfAnIdAndAPatternKeepTheirMeaning) {
               "CVE-4=Text.quote(String)\n");
 }
 
+TEST(AdvisoryList, ANameAndAClassAreNoTitle) {
+    EXPECT_EQ(advisories_in("Log4Shell JndiLookup\nCVE-1 a.Bb.c\n"), "Log4Shell=JndiLookup\nCVE-1=a.Bb.c\n");
+}
+
 TEST(AdvisoryList, ASheetMeansTheSameHoweverItIsSaved) {
     for (const char* text : {
              "Open advisories,\n,\nid,method\nCVE-1,a.Bb.c\nCVE-2,\"a.Bb.d(int, long)\"\n",

@@ -50,7 +50,7 @@ struct Answer {
     reach::Evidence evidence = reach::Evidence::no_path;
     bool is_absent = false;     ///< It is about a library that is on no class path.
     bool is_test_only = false;  ///< It is about a library that only tests have.
-    /// For an advisory with no path: a method of that name in another package, which it may really be about.
+    /// For an advisory with no path: another method, or a library, which it may really be about.
     std::string namesake;
 };
 

@@ -6,6 +6,7 @@
 
 #include "fika/evidence/findings/vex.hpp"
 #include "fika/features/why/answers.hpp"
+#include "fika/input/workspace/overlays.hpp"
 #include "fika/input/workspace/product.hpp"
 #include "fika/model/gaps/gaps.hpp"
 
@@ -16,6 +17,7 @@ struct Products {
     IdVector<program::ModuleId, workspace::Product> of_modules;
     /// No module was left unanalysed, as those are that lie beside the one whose folder was named.
     bool is_whole_build = true;
+    std::vector<workspace::Overlay> overlays;
 };
 
 Products products_of(const program::Program& program, std::span<const workspace::Build> builds, const Context& context);
