@@ -1,1 +1,1 @@
-fika_module(upgrade USES frameworks gaps reach)
+fika_module(upgrade USES frameworks gaps reach LIBRARIES third_party::md)

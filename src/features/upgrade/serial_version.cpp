@@ -1,8 +1,9 @@
 #include "serial_version.hpp"
 
+#include <sha1.h>
+
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <string>
 #include <tuple>
 
@@ -15,36 +16,16 @@ void append_big_endian(std::string& out, std::uint64_t value, unsigned bytes) {
     while (bytes-- > 0) out += static_cast<char>(value >> (8 * bytes));
 }
 
-using Sha1 = std::array<std::uint32_t, 5>;
-
-void add_sha1_block(Sha1& state, std::string_view block) {
-    std::array<std::uint32_t, 80> words{};
-    BigEndianReader reader(block);
-    for (std::size_t at = 0; at < words.size(); ++at)
-        words[at] =
-            at < 16 ? reader.u32() : std::rotl(words[at - 3] ^ words[at - 8] ^ words[at - 14] ^ words[at - 16], 1);
-    Sha1 next = state;
-    for (std::size_t at = 0; at < words.size(); ++at) {
-        const auto [a, b, c, d, e] = next;
-        const std::array<std::uint32_t, 4> mixed{((b & c) | (~b & d)) + 0x5A827999U, (b ^ c ^ d) + 0x6ED9EBA1U,
-                                                 ((b & c) | (b & d) | (c & d)) + 0x8F1BBCDCU,
-                                                 (b ^ c ^ d) + 0xCA62C1D6U};
-        next = {std::rotl(a, 5) + mixed[at / 20] + e + words[at], a, std::rotl(b, 30), c, d};
-    }
-    for (std::size_t at = 0; at < state.size(); ++at) state[at] += next[at];
-}
-
-/// The first eight bytes of the SHA-1 (FIPS 180-4), the lowest first.
-std::uint64_t digest_of(std::string message) {
-    constexpr std::size_t block = 64;
-    const std::uint64_t bits = message.size() * std::uint64_t{8};
-    message += '\x80';
-    message.append((2 * block - 8 - message.size() % block) % block, '\0');
-    append_big_endian(message, bits, 8);
-    Sha1 state{0x67452301U, 0xEFCDAB89U, 0x98BADCFEU, 0x10325476U, 0xC3D2E1F0U};
-    for (std::size_t at = 0; at < message.size(); at += block)
-        add_sha1_block(state, std::string_view(message).substr(at, block));
-    return __builtin_bswap64(std::uint64_t{state[0]} << 32U | state[1]);
+/// The first eight bytes of the SHA-1, the lowest first.
+std::uint64_t digest_of(std::string_view message) {
+    SHA1_CTX state;
+    std::array<std::uint8_t, SHA1_DIGEST_LENGTH> digest{};
+    SHA1Init(&state);
+    SHA1Update(&state, reinterpret_cast<const std::uint8_t*>(message.data()), message.size());
+    SHA1Final(digest.data(), &state);
+    std::uint64_t number = 0;
+    for (std::size_t at = sizeof number; at-- > 0;) number = number << 8U | digest.at(at);
+    return number;
 }
 
 class ClassDescription {
