@@ -3,43 +3,16 @@
 #include <algorithm>
 
 #include "fika/support/base/ascii.hpp"
-#include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::upgrade {
 namespace {
 
-/// JVMS 4.7.25.
-JavaModule read_module(Buffer bytes) {
-    const classfile::ClassFile file = classfile::parse(std::move(bytes));
-    const auto attribute = file.attributes.find(file.pool, "Module");
-    if (!attribute) throw FormatError("a module-info declares no module");
-    BigEndianReader reader(*attribute);
-    const auto name = [&] { return std::string(file.pool.class_name(reader.u16())); };
-    const auto lists = [&](bool has_flags) {
-        JavaModule::Lists all;
-        for (unsigned count = reader.u16(); count > 0; --count) {
-            std::vector<std::string>& list = all[name()];
-            reader.skip(has_flags ? 2 : 0);
-            for (unsigned left = reader.u16(); left > 0; --left) list.push_back(name());
-        }
-        return all;
-    };
-    JavaModule module{name()};
-    reader.skip(4);
-    for (unsigned count = reader.u16(); count > 0; --count) {
-        constexpr unsigned transitive = 0x0020;
-        constexpr unsigned static_phase = 0x0040;
-        std::string required = name();
-        const unsigned flags = reader.u16();
-        reader.skip(2);
-        module.requirements.push_back({std::move(required), (flags & transitive) != 0, (flags & static_phase) != 0});
-    }
-    module.exports = lists(true);
-    lists(true);                     // What it opens.
-    reader.skip(2U * reader.u16());  // The services that it uses.
-    module.providers = lists(false);
-    return module;
+JavaModule read_module(Buffer bytes) { return {read_module_descriptor(classfile::parse(std::move(bytes)))}; }
+
+bool admits(const JavaModule::Lists& packages, std::string_view package, std::string_view user) {
+    const std::vector<std::string>* users = lookup(packages, package);
+    return users != nullptr && (users->empty() || std::ranges::count(*users, user) > 0);
 }
 
 const archive::Entry* descriptor_in(const archive::ClassRoot& root) {
@@ -73,8 +46,11 @@ std::string automatic_name(const archive::ClassRoot& root, const std::string& lo
 }  // namespace
 
 bool JavaModule::exports_to(std::string_view package, std::string_view user) const {
-    const std::vector<std::string>* users = lookup(exports, package);
-    return is_automatic || (users != nullptr && (users->empty() || std::ranges::count(*users, user) > 0));
+    return is_automatic || admits(exports, package, user);
+}
+
+bool JavaModule::opens_to(std::string_view package, std::string_view user) const {
+    return is_automatic || is_open || admits(opens, package, user);
 }
 
 ModuleGraph::ModuleGraph(const Version& version, const Version& named_as, const Context& context)
@@ -94,7 +70,7 @@ ModuleGraph::ModuleGraph(const Version& version, const Version& named_as, const 
             of_jars_[id] = read_module(root.container->read(*entry, context.limits.class_size));
         } else if (!program[id].holds_project) {
             of_jars_[id] = {
-                automatic_name(root, id == version.library ? named_as.location() : root.location(), context.limits),
+                {automatic_name(root, id == version.library ? named_as.location() : root.location(), context.limits)},
                 true};
         }
     }

@@ -7,26 +7,17 @@
 #include <vector>
 
 #include "fika/features/upgrade/versions.hpp"
+#include "fika/input/classfile/module_descriptor.hpp"
 #include "fika/support/base/lazy.hpp"
 
 namespace fika::upgrade {
 
 /// A module of the Java platform's module system, as its `module-info` or its jar declares it.
-struct JavaModule {
-    struct Requirement {
-        std::string name;
-        bool is_transitive = false;
-        bool is_optional = false;
-    };
-    using Lists = std::map<std::string, std::vector<std::string>, std::less<>>;
-
-    std::string name;
+struct JavaModule : classfile::ModuleDescriptor {
     bool is_automatic = false;
-    std::vector<Requirement> requirements;
-    Lists exports;    ///< By package, the modules that may use it. None stands for all.
-    Lists providers;  ///< By service.
 
     [[nodiscard]] bool exports_to(std::string_view package, std::string_view user) const;
+    [[nodiscard]] bool opens_to(std::string_view package, std::string_view user) const;
 };
 
 /// The modules that the JVM resolves for a project, by the rules of `java.lang.module.Configuration`.
