@@ -33,7 +33,8 @@ public:
         const source::SourceIndex& sources = session.sources();
 
         session.stages().begin("follow dependencies");
-        reaches_ = reach_libraries(session.graph(), sites, session.context(), nullptr, versions.before.library);
+        reaches_ = reach_libraries(session.graph(), sites, session.context(), nullptr, versions.before.library,
+                                   &session.coverage());
         session.stages().end(counted(reaches_.size(), "class path"));
 
         session.stages().begin("compare versions");

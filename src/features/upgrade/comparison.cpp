@@ -63,14 +63,21 @@ std::vector<const Class*> loaded_for(const CodeInUse& code, const Class& type) {
 
 }  // namespace
 
-CodeInUse::CodeInUse(const Version& of, bool after, const reach::ClassPath& class_path,
+std::vector<const Class*> same_classes_in(const program::Program& program, std::span<const Class* const> classes) {
+    std::vector<const Class*> same;
+    for (const Class* type : classes)
+        same.push_back(type->in_project() ? &program[type->id()] : program.find(type->name()));
+    std::erase(same, nullptr);
+    return same;
+}
+
+CodeInUse::CodeInUse(const Version& of, bool after, std::span<const Class* const> own,
                      std::span<const Method* const> reached, const Workers& workers)
-    : version(of), program(of.program), is_after(after) {
-    // Both programs load the same project, so its classes have the same ids.
-    for (const Class* type : class_path.classes) project.push_back(&program[type->id()]);
-    owners = project;
+    : version(of), program(of.program), is_after(after), project(same_classes_in(program, own)), owners(project) {
     for (const Class* type : project) {
-        for (const Method& method : type->methods()) methods.push_back(&method);
+        for (const Method& method : type->methods()) {
+            if (type->in_project() || callgraph::is_readable(method)) methods.push_back(&method);
+        }
     }
     const auto readable = workers.map(
         reached.size(), [&](std::size_t at) { return callgraph::is_readable(*reached[at]) ? reached[at] : nullptr; });

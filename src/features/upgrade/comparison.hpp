@@ -11,10 +11,15 @@
 
 namespace fika::upgrade {
 
+/// Both programs load the same project and the same tests.
+std::vector<const program::Class*> same_classes_in(const program::Program& program,
+                                                   std::span<const program::Class* const> classes);
+
 /// What can run on one class path with one version of the library.
 struct CodeInUse {
-    /// `reached` are the methods of dependencies, sorted by class.
-    CodeInUse(const Version& of, bool after, const reach::ClassPath& class_path,
+    /// `own` are the project's classes or its tests, in either version's program. `reached` are the methods of
+    /// dependencies, sorted by class.
+    CodeInUse(const Version& of, bool after, std::span<const program::Class* const> own,
               std::span<const program::Method* const> reached, const Workers& workers);
 
     [[nodiscard]] bool has(const program::Method& method) const { return index.contains(&method); }
@@ -65,7 +70,7 @@ struct FaultyUse {
 /// A use of something other than code that differs.
 struct ItemUse {
     ChangedItem item;
-    Use use;                ///< It points into the program before the upgrade.
+    Use use;                ///< It points into the program before the upgrade, unless it is a guess.
     bool is_guess = false;  ///< The code may use something else, so that it ran does not test the item.
 };
 
@@ -110,6 +115,8 @@ Effects check_serialisation(const Comparison& comparison);
 Effects check_services(const Comparison& comparison);
 Effects check_modules(const Comparison& comparison);
 Effects check_resources(const Comparison& comparison);
+Effects check_settings(const Comparison& comparison);
 Effects check_constants(const Comparison& comparison);
+Effects check_test_code(const Comparison& comparison, program::ModuleId module);
 
 }  // namespace fika::upgrade

@@ -190,6 +190,25 @@ private:
     Effects& found_;
 };
 
+/// Whether the class names one of the library's, or one below those. Any other links alike with both versions.
+bool depends_on_library(const Versions& versions, const Class& type) {
+    const program::Program& before = versions.before.program;
+    const auto is_old = [&](const Class* one) { return versions.before.holds(*one); };
+    const auto is_new = [&](std::string_view name) {
+        return !name.empty() && versions.after.program.provenance(name).artifact == versions.after.library;
+    };
+    const auto is_shadowed = [&](const Class* one) { return is_dependency(one) && is_new(one->name()); };
+    return std::ranges::any_of(classes_mentioned_by(type.file()), [&](std::string_view name) {
+        if (name.starts_with("java/")) return false;
+        const Class* named = before.find(name);
+        if (named == nullptr) return is_new(name);
+        const program::Lineage& lineage = before.lineage(*named);
+        const auto differs = [&](const Class* one) { return is_old(one) || is_shadowed(one); };
+        return std::ranges::any_of(lineage.classes, differs) || std::ranges::any_of(lineage.interfaces, differs) ||
+               is_new(lineage.missing_superclass) || std::ranges::any_of(lineage.missing_interfaces, is_new);
+    });
+}
+
 /// The project, and the classes of other dependencies that either version loads, as they are before the upgrade.
 std::vector<const Class*> clients_of(const Comparison& comparison) {
     std::map<std::string_view, const Class*> others;
@@ -208,7 +227,8 @@ std::vector<const Class*> clients_of(const Comparison& comparison) {
 
 Effects check_linking(const Comparison& comparison) {
     return check_each(clients_of(comparison), comparison.context, [&](const Class& type, Effects& found) {
-        if (const Class* successor = comparison.same_after(type))
+        const Class* successor = comparison.same_after(type);
+        if (successor != nullptr && depends_on_library(comparison.versions, type))
             BreakFinder(comparison, type, *successor, found).find();
     });
 }

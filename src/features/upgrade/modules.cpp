@@ -9,6 +9,7 @@
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
 #include "module_graph.hpp"
+#include "opened_packages.hpp"
 
 namespace fika::upgrade {
 namespace {
@@ -135,6 +136,7 @@ Effects check_modules(const Comparison& comparison) try {
                   comparison.after.use(*comparison.after.project.front()));
     }
     if (found.faults.empty()) add_denied_uses(comparison, old, next, found);
+    found.add(check_opened_packages(comparison, old, next));
     const auto known = clashes_of(comparison.before, old, context.limits);
     for (auto& [package, clash] : clashes_of(comparison.after, next, context.limits)) {
         if (!known.contains(package)) found.faults.push_back(std::move(clash));

@@ -126,10 +126,9 @@ private:
 /// Tells the faults of the new version from those that the old one had in reached code too.
 class OldFaults {
 public:
-    explicit OldFaults(const Comparison& comparison) : after_(comparison.after) {
-        const UnconditionalCode unconditional(comparison.before);
-        for (const auto& [fault, use] :
-             link_library(comparison.before, comparison.before.program, comparison.context).faults) {
+    OldFaults(const CodeInUse& before, const CodeInUse& after, const Context& context) : after_(after) {
+        const UnconditionalCode unconditional(before);
+        for (const auto& [fault, use] : link_library(before, before.program, context).faults) {
             add(fault, all_);
             if (unconditional.includes(use)) add(fault, unconditional_);
         }
@@ -173,6 +172,28 @@ private:
     Known unconditional_;
 };
 
+/// Most such look-ups are for an optional feature, so only those count that a call of the project runs straight into.
+void add_absent_look_ups(const Comparison& comparison, Effects& found) {
+    const CodeInUse& after = comparison.after;
+    std::optional<UnconditionalCode> unconditional;
+    for (const LookUp& look_up : after.look_ups) {
+        if (look_up.api.name != "forName" || !look_up.is_exact() || !after.version.holds(*look_up.method->owner))
+            continue;
+        const std::string name = replaced(look_up.name, '.', '/');
+        if (name.starts_with('[') || name.starts_with("java/") ||
+            after.program.provenance(name).origin != program::Origin::missing ||
+            recovers_from(after.program, *look_up.method, look_up.offset, "java/lang/ClassNotFoundException") ||
+            (!comparison.removes(name) &&
+             std::ranges::count(comparison.before.look_ups, look_up.name, &LookUp::name) > 0)) {
+            continue;
+        }
+        if (!unconditional) unconditional.emplace(after);
+        if (unconditional->includes(after.use(look_up)))
+            found.add({BreakKind::class_removed, {}, {}, false, look_up.name, "it is looked up by name"},
+                      after.use(look_up));
+    }
+}
+
 /// What took reflection or an assumption to reach in the old version is taken to be reached in the new.
 void carry_over(const Versions& versions, const reach::LibraryReach& reach, ClosedWorldReach& walk) {
     StableNames old_names(versions.before.program);
@@ -188,16 +209,15 @@ void carry_over(const Versions& versions, const reach::LibraryReach& reach, Clos
 }  // namespace
 
 std::vector<const Method*> reached_after(const Versions& versions, const reach::LibraryReach& reach,
-                                         const Context& context) {
+                                         std::span<const Method* const> started, const Context& context) {
     const program::Program& after = versions.after.program;
     const callgraph::Services services(after, context);
     ClosedWorldReach walk(after, context.workers, ClosedWorldReach::Hooks::followed);
     walk.follow_reflection_with(services);
     std::vector<const Method*> own;
-    // Both programs load the same project, so its classes have the same ids.
-    for (const Class* type : reach.class_path().classes) {
-        walk.create(after[type->id()]);
-        for (const Method& method : after[type->id()].methods()) own.push_back(&method);
+    for (const Class* type : same_classes_in(after, reach.class_path().classes)) {
+        walk.create(*type);
+        for (const Method& method : type->methods()) own.push_back(&method);
     }
     const auto summaries =
         context.workers.map(own.size(), [&](std::size_t at) { return callgraph::summarise(after, *own[at]); });
@@ -211,6 +231,10 @@ std::vector<const Method*> reached_after(const Versions& versions, const reach::
             walk.create(*provider);
             walk.enter(*constructor);
         }
+    }
+    for (const Method* method : started) {
+        if (method->info->is_constructor()) walk.create(*method->owner);
+        walk.enter(*method);
     }
     carry_over(versions, reach, walk);
     walk.follow();
@@ -229,26 +253,35 @@ Effects link_library(const CodeInUse& code, const program::Program& program, con
 }
 
 Effects check_new_code(const Comparison& comparison) {
+    const Context& context = comparison.context;
     const program::Program& after = comparison.after.program;
-    std::optional<OldFaults> old;
-    Effects fresh;
-    for (FaultyUse& one : link_library(comparison.after, after, comparison.context).faults) {
-        Fault& fault = one.fault;
-        const bool is_absent = fault.kind == BreakKind::class_removed;
-        // An unreadable class is a gap, and a missing supertype is a fault of its own.
-        if (!fault.certain) continue;
-        if (!old) old.emplace(comparison);
-        if (old->include(one)) continue;
+    Effects found = link_library(comparison.after, after, context);
+    const auto drop_faults_of = [&](const CodeInUse& before) {
+        const OldFaults old(before, comparison.after, context);
+        std::erase_if(found.faults, [&](const FaultyUse& one) { return old.include(one); });
+    };
+    // An unreadable class is a gap, and a missing supertype is a fault of its own.
+    std::erase_if(found.faults, [](const FaultyUse& one) { return !one.fault.certain; });
+    if (!found.faults.empty()) drop_faults_of(comparison.before);
+    if (!found.faults.empty()) {
+        // `reached_after` takes more to be reached than `why` does. What that alone adds is no fault of the upgrade.
+        const Version& before = comparison.versions.before;
+        drop_faults_of({before, false, comparison.before.project,
+                        reached_after({before, before}, comparison.reach, {}, context), context.workers});
+    }
+    std::erase_if(found.faults, [&](const FaultyUse& one) {
+        return is_of_jdk(after, one.fault.subject.owner) && !can_judge_jdk(comparison);
+    });
+    for (auto& [fault, use] : found.faults) {
         if (is_of_jdk(after, fault.subject.owner)) {
-            if (!can_judge_jdk(comparison)) continue;
             if (fault.kind <= BreakKind::field_removed) fault.detail = "the JDK in use lacks it";
-        } else if (is_absent) {
+        } else if (fault.kind == BreakKind::class_removed) {
             // The class may come with a dependency that the new version brings along.
             fault.certain = false;
         }
-        fresh.faults.push_back(std::move(one));
     }
-    return fresh;
+    add_absent_look_ups(comparison, found);
+    return found;
 }
 
 }  // namespace fika::upgrade

@@ -4,8 +4,10 @@
 
 namespace fika::upgrade {
 
-/// The methods of dependencies that the project can reach after the upgrade, by class name and selector.
+/// The methods of dependencies that the project can reach after the upgrade, by class name and selector. `started`
+/// are those that a container then calls.
 std::vector<const program::Method*> reached_after(const Versions& versions, const reach::LibraryReach& reach,
+                                                  std::span<const program::Method* const> started,
                                                   const Context& context);
 
 /// What fails to link in the library's classes that `code` loads, and in those of their methods that it reaches.

@@ -5,11 +5,11 @@
 #include <fmt/core.h>
 
 #include "comparison.hpp"
-#include "fika/model/frameworks/names.hpp"
 #include "fika/support/base/ascii.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
 #include "services.hpp"
+#include "settings.hpp"
 
 namespace fika::upgrade {
 namespace {
@@ -120,24 +120,27 @@ public:
             const auto* uses = lookup(services_, replaced(after_last(file, '/'), '.', '/'));
             for (const Use& use : uses != nullptr ? *uses : std::vector<Use>()) found.push_back({item, use});
         }
+        const bool is_about_jar = is_about_the_jar(file);
         std::vector<ItemUse> guesses;
         for (const auto& [pattern, look_up] : patterns_) {
-            if (!fits(pattern, file)) continue;
+            // Some library on most class paths reads the manifest of any jar.
+            if (!fits(pattern, file) || (is_about_jar && !is_near(code_.use(*look_up)))) continue;
             const bool is_vague = pattern.starts_with(wildcard) && !look_up->is_exact();
             const bool is_guess = !look_up->is_exact() || (look_up->kind == LookUp::Kind::bundle && pattern != file);
             (is_vague ? guesses : found).push_back({item, code_.use(*look_up), is_guess});
         }
         if (!found.empty() || guesses.empty()) return found;
         found = naming(item, file);
-        if (!found.empty() || is_about_the_jar(file) || contains(file, "META-INF/services/")) return found;
+        if (is_about_jar) std::erase_if(found, [&](const ItemUse& one) { return !is_near(one.use); });
+        if (!found.empty() || is_about_jar || contains(file, "META-INF/services/")) return found;
         // The project and the library are likelier to read it than the other jars.
-        std::ranges::copy_if(guesses, std::back_inserter(found), [&](const ItemUse& one) {
-            return one.use.in_project() || code_.version.holds(*one.use.type);
-        });
+        std::ranges::copy_if(guesses, std::back_inserter(found), [&](const ItemUse& one) { return is_near(one.use); });
         return found.empty() ? guesses : found;
     }
 
 private:
+    [[nodiscard]] bool is_near(const Use& use) const { return use.in_project() || code_.version.holds(*use.type); }
+
     /// A helper reads the file that its caller names.
     std::vector<ItemUse> naming(const ChangedItem& item, std::string_view file) {
         if (!strings_) index_strings();
@@ -195,56 +198,6 @@ void add_readers_of_removed(const Comparison& comparison, std::string_view file,
     }
 }
 
-bool holds_settings(std::string_view file) {
-    constexpr std::array ends{".properties", ".xml", ".yml", ".yaml", ".json", ".conf", ".factories", ".imports"};
-    return std::ranges::any_of(ends, [&](const char* end) { return file.ends_with(end); });
-}
-
-/// Calls `visit(word, line)` for each word that could be the name of a class, but for those of comments and loggers.
-template <typename Visit>
-void for_each_dotted_word(std::string_view text, const Visit& visit) {
-    const auto is_in_name = [](char one) { return is_letter(one) || is_digit(one) || contains("._$", {&one, 1}); };
-    classfile::Line line = 1;
-    for (std::size_t at = 0; at < text.size();) {
-        const std::string_view rest = text.substr(at);
-        const bool starts_word = at == 0 || text[at - 1] == '\n' || text[at - 1] == ' ';
-        std::size_t length = 1;
-        if (rest.starts_with("<!--") || (starts_word && rest.starts_with('#'))) {
-            length = std::min(rest.find(rest.starts_with('#') ? "\n" : "-->"), rest.size());
-        } else if (is_in_name(rest.front())) {
-            length = static_cast<std::size_t>(std::ranges::find_if_not(rest, is_in_name) - rest.begin());
-            constexpr std::size_t longest_key = 32;
-            const std::size_t key = std::min(at, longest_key);
-            if (contains(rest.substr(0, length), ".") &&
-                !frameworks::text_means(text.substr(at - key, key), frameworks::Meaning::logger_setting)) {
-                visit(rest.substr(0, length), line);
-            }
-        }
-        line += static_cast<classfile::Line>(std::ranges::count(rest.substr(0, length), '\n'));
-        at += length;
-    }
-}
-
-/// Frameworks create the classes that the project's settings name, such as a dialect or an appender.
-void add_classes_in_settings(const Comparison& comparison, Effects& found) {
-    const program::Program& before = comparison.before.program;
-    for (const program::ArtifactId id : before.class_path()) {
-        if (!before[id].holds_project) continue;
-        const archive::ClassRoot& root = before[id].root;
-        for (const auto& resource : resources_in(root)) {
-            if (!holds_settings(resource.first) || is_about_the_jar(resource.first)) continue;
-            const Buffer bytes = root.container->read(*resource.second, comparison.context.limits.nested_jar_size);
-            for_each_dotted_word(bytes.view(), [&](std::string_view word, classfile::Line line) {
-                const std::string name = replaced(word, '.', '/');
-                if (const Class* gone = comparison.removes(name) ? before.find(name) : nullptr) {
-                    found.add({BreakKind::class_removed, {gone->name()}, {}, false, {}, "a file of settings names it"},
-                              {.type = gone, .resource = ResourceLine{resource.first, line}});
-                }
-            });
-        }
-    }
-}
-
 }  // namespace
 
 Effects check_resources(const Comparison& comparison) try {
@@ -252,11 +205,15 @@ Effects check_resources(const Comparison& comparison) try {
     std::optional<Readers> readers;
     for (const auto& [file, how] : differing_resources(comparison.versions, comparison.context.limits)) {
         if (!readers) readers.emplace(comparison);
-        std::ranges::move(readers->of({ChangedItem::Kind::resource, {}, file, std::string(how)}),
-                          std::back_inserter(found.items));
+        const ChangedItem item{ChangedItem::Kind::resource, {}, file, std::string(how)};
+        std::vector<ItemUse> uses = readers->of(item);
+        for (const CodeInUse* code : {&comparison.before, &comparison.after}) {
+            const auto started = uses.empty() ? class_started_by(file, *code, comparison.context.limits) : std::nullopt;
+            if (started) uses.push_back({item, *started, true});
+        }
+        found.add({{}, std::move(uses)});
         if (how.ends_with("removed")) add_readers_of_removed(comparison, file, found);
     }
-    add_classes_in_settings(comparison, found);
     return found;
 } catch (const FormatError& error) {
     note_malformed(comparison.versions.after.location(), error, comparison.context);

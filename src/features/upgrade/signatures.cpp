@@ -91,7 +91,7 @@ Effects check_signatures(const Comparison& comparison) {
         }
         for_each_declared_class(type, [&](std::string_view name, const Method* method) {
             if (!(was_whole ? is_missing(after.program, name) : comparison.removes(name))) return;
-            found.add({BreakKind::class_removed, {name}, {}, type.in_project()},
+            found.add({BreakKind::class_removed, {name}, {}, !is_dependency(&type)},
                       method != nullptr ? after.use(*method) : after.use(type));
         });
     });

@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "containers.hpp"
 #include "differences.hpp"
 #include "fika/model/program/resolution.hpp"
 #include "fika/support/base/strings.hpp"
@@ -99,7 +100,7 @@ Effects run_checks(const Comparison& comparison) {
     Effects all;
     for (const auto check : {check_linking, check_new_code, check_java_release, check_signatures, check_annotations,
                              check_casts, check_switches, check_reflection, check_serialisation, check_services,
-                             check_modules, check_resources, check_constants}) {
+                             check_modules, check_resources, check_settings, check_constants}) {
         all.add(check(comparison));
     }
     std::ranges::stable_sort(all.faults, {},
@@ -114,7 +115,8 @@ auto place_of(const Use& use) {
     return std::tuple(use.type->name(), use.type->module(), method, use.offset, resource.file, resource.line);
 }
 
-/// Each once, the project's first. A signature is not worth naming beside an instruction of its method.
+/// Each once: the project's first, then those of its tests. A signature is not worth naming beside an instruction of
+/// its method.
 void tidy(std::vector<Use>& uses) {
     std::set<decltype(place_of(uses.front()))> seen;
     std::set<std::pair<std::string_view, program::Selector>> with_instruction;
@@ -126,14 +128,19 @@ void tidy(std::vector<Use>& uses) {
                (use.method != nullptr && !use.offset &&
                 with_instruction.contains({use.type->name(), use.method->selector()}));
     });
-    std::stable_partition(uses.begin(), uses.end(), [](const Use& use) { return use.in_project(); });
+    std::ranges::stable_sort(uses, {},
+                             [](const Use& use) { return std::pair(!use.in_project(), use.type->is_test()); });
 }
 
 /// Gathers what the class paths say of each break and each changed method.
 class Assessment {
 public:
     Assessment(const Versions& versions, const Project& project, const Context& context)
-        : upgrade_{versions}, project_(project), sites_(project.sites), context_(context) {}
+        : upgrade_{versions},
+          graph_after_(versions.after.program, context),
+          project_(project),
+          sites_(project.sites),
+          context_(context) {}
 
     void add(const reach::LibraryReach& reach) {
         const std::vector<program::ModuleId>& modules = reach.class_path().modules;
@@ -143,14 +150,19 @@ public:
         for (const program::Method* method : reach.methods()) {
             if (versions.before.holds(*method->owner) && is_written_method(*method)) reached_.insert(method);
         }
-        const CodeInUse before(versions.before, false, reach.class_path(), reach.methods(), context_.workers);
-        const CodeInUse after(versions.after, true, reach.class_path(), reached_after(versions, reach, context_),
+        const std::vector<const program::Class*>& own = reach.class_path().classes;
+        const auto started = started_by_containers(versions.after, graph_after_, reach.class_path(), context_);
+        const CodeInUse before(versions.before, false, own, reach.methods(), context_.workers);
+        const CodeInUse after(versions.after, true, own, reached_after(versions, reach, started, context_),
                               context_.workers);
         const Comparison comparison{versions, project_, reach, before, after, context_};
         const Effects effects = run_checks(comparison);
         const TestRuns tests(comparison);
         upgrade_.has_data_on_library = upgrade_.has_data_on_library || tests.has_data_on_library();
         for (const auto& [fault, use] : effects.faults) add(fault, use, modules);
+        for (const program::ModuleId module : modules) {
+            for (const auto& [fault, use] : check_test_code(comparison, module).faults) add(fault, use, {module});
+        }
         add(find_changes(comparison, tests, effects.faults), reach);
         add(effects.items, tests, reach);
     }
@@ -246,6 +258,7 @@ private:
     }
 
     Upgrade upgrade_;
+    callgraph::CallGraph graph_after_;
     const Project& project_;
     const reach::Sites& sites_;
     const Context& context_;

@@ -122,7 +122,7 @@ private:
                     item->file.empty() ? brief(item->subject) : printable(item->file),
                     "at " + place_of(change.uses) + style_.faint(": " + printable(item->detail))};
         }
-        std::string place;
+        std::string place = "with no call site";
         if (!change.sites.empty()) {
             place = change.direct_sites > 0 ? "at " : "via ";
             place += after_last(file_and_line(program_, sites_[change.sites[0]]), '/');

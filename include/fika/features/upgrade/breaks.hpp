@@ -40,7 +40,7 @@ enum class BreakKind : std::uint8_t {
 };
 
 struct ResourceLine {
-    std::string_view file;
+    std::string file;
     classfile::Line line;
 };
 
@@ -54,7 +54,7 @@ struct Use {
     bool is_after = false;                 ///< Whether it points into the program after the upgrade.
     std::optional<ResourceLine> resource;  ///< Where a file of the project names `type`.
 
-    [[nodiscard]] bool in_project() const { return resource || type->in_project(); }
+    [[nodiscard]] bool in_project() const { return resource || type->in_project() || type->is_test(); }
 };
 
 /// One reason for a JVM to fail.

@@ -22,6 +22,9 @@ struct Version {
     [[nodiscard]] Version from(program::ModuleId module) const {
         return {program.from(module), library, name, placement};
     }
+    [[nodiscard]] Version from_tests_of(program::ModuleId module) const {
+        return {program.from_tests_of(module), library, name, placement};
+    }
 };
 
 struct Versions {

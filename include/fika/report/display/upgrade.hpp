@@ -72,7 +72,7 @@ inline std::string_view word_for_item(upgrade::ChangedItem::Kind kind) {
 }
 
 inline std::string file_of(const upgrade::Use& use) {
-    return use.resource ? std::string(use.resource->file) : use.type->source_path();
+    return use.resource ? use.resource->file : use.type->source_path();
 }
 
 inline std::optional<classfile::Line> line_of(const upgrade::Use& use) {

@@ -1,0 +1,157 @@
+#include "settings.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "fika/model/frameworks/names.hpp"
+#include "fika/support/base/ascii.hpp"
+#include "fika/support/base/files.hpp"
+#include "fika/support/base/strings.hpp"
+
+namespace fika::upgrade {
+namespace {
+
+using frameworks::Meaning;
+using program::Class;
+
+/// Calls `visit(word, line)` for each word that could be the name of a class, but for those of comments and loggers.
+template <typename Visit>
+void for_each_dotted_word(std::string_view text, const Visit& visit) {
+    const auto is_in_name = [](char one) { return is_letter(one) || is_digit(one) || contains("._$", {&one, 1}); };
+    classfile::Line line = 1;
+    for (std::size_t at = 0; at < text.size();) {
+        const std::string_view rest = text.substr(at);
+        const bool starts_word = at == 0 || text[at - 1] == '\n' || text[at - 1] == ' ';
+        std::size_t length = 1;
+        if (rest.starts_with("<!--") || (starts_word && rest.starts_with('#'))) {
+            length = std::min(rest.find(rest.starts_with('#') ? "\n" : "-->"), rest.size());
+        } else if (is_in_name(rest.front())) {
+            length = static_cast<std::size_t>(std::ranges::find_if_not(rest, is_in_name) - rest.begin());
+            constexpr std::size_t longest_key = 32;
+            const std::size_t key = std::min(at, longest_key);
+            if (contains(rest.substr(0, length), ".") &&
+                !frameworks::text_means(text.substr(at - key, key), frameworks::Meaning::logger_setting)) {
+                visit(rest.substr(0, length), line);
+            }
+        }
+        line += static_cast<classfile::Line>(std::ranges::count(rest.substr(0, length), '\n'));
+        at += length;
+    }
+}
+
+bool is_registry(std::string_view file) { return file.starts_with("META-INF/") && means(file, Meaning::registry_file); }
+
+bool is_service_file(std::string_view file) { return before_last(file, '/') == "META-INF/services"; }
+
+bool holds_settings(std::string_view file) {
+    return (means(file, Meaning::text_resource) || is_registry(file) || is_service_file(file)) &&
+           !means(file, Meaning::describes_build);
+}
+
+/// The service of a library is loaded by that library, whose code shows whether it gets so far.
+bool is_read_unasked(const program::Program& program, std::string_view file) {
+    if (!is_service_file(file)) return is_registry(file);
+    const std::string service = replaced(after_last(file, '/'), '.', '/');
+    return !is_dependency(program.find(service)) || means(service, Meaning::container_api);
+}
+
+bool is_constructed(const CodeInUse& code, const Class& type) {
+    return std::ranges::any_of(type.methods(),
+                               [&](const program::Method& one) { return one.info->is_constructor() && code.has(one); });
+}
+
+/// Finds the removed classes that a file names for a framework to create, such as a dialect, an appender or a filter.
+class SettingsChecker {
+public:
+    SettingsChecker(const Comparison& comparison, Effects& found)
+        : comparison_(comparison), limit_(comparison.context.limits.nested_jar_size), found_(found) {}
+
+    void check(const program::Artifact& artifact) {
+        const archive::ClassRoot& root = artifact.root;
+        for (const archive::Entry& entry : root.container->entries()) {
+            if (entry.name.ends_with(".class")) continue;
+            // A WAR keeps its web.xml outside the folder of its classes.
+            const std::string_view file =
+                entry.name.substr(entry.name.starts_with(root.prefix) ? root.prefix.size() : 0);
+            if (!(artifact.holds_project ? holds_settings(file) : is_registry(file))) continue;
+            const Buffer bytes = root.container->read(entry, limit_);
+            artifact.holds_project ? check_own(file, bytes.view()) : check_registry(root, file, bytes.view());
+        }
+    }
+
+    void check_web_folder(const program::Module& module) {
+        const Path web = "src/main/webapp";
+        if (module.folder.empty() || !is_folder(module.folder / web)) return;
+        for (const std::string& name : list_files_below(module.folder / web)) {
+            if (holds_settings(name))
+                check_own((web / name).native(), read_file(module.folder / web / name, limit_).view());
+        }
+    }
+
+private:
+    /// Null unless the word names a class that the upgrade removes.
+    [[nodiscard]] const Class* removed(std::string_view word) const {
+        const std::string name = replaced(word, '.', '/');
+        return comparison_.removes(name) ? comparison_.before.program.find(name) : nullptr;
+    }
+
+    void check_own(std::string_view file, std::string_view text) {
+        for_each_dotted_word(text, [&](std::string_view word, classfile::Line line) {
+            if (const Class* gone = removed(word)) {
+                found_.add({BreakKind::class_removed, {gone->name()}, {}, false, {}, "a file of settings names it"},
+                           {.type = gone, .resource = ResourceLine{std::string(file), line}});
+            }
+        });
+    }
+
+    void check_registry(const archive::ClassRoot& root, std::string_view file, std::string_view text) {
+        for_each_dotted_word(text, [&](std::string_view word, classfile::Line) {
+            const Class* gone = removed(word);
+            if (gone == nullptr || !is_constructed(comparison_.before, *gone)) return;
+            found_.add({BreakKind::class_removed,
+                        {gone->name()},
+                        {},
+                        false,
+                        {},
+                        fmt::format("{} lists it in {}", after_last(root.location(), '/'), file)},
+                       {gone});
+        });
+    }
+
+    const Comparison& comparison_;
+    const Limit& limit_;
+    Effects& found_;
+};
+
+}  // namespace
+
+std::optional<Use> class_started_by(std::string_view file, const CodeInUse& code, const Limits& limits) {
+    const archive::Container& jar = *code.version.root().container;
+    const archive::Entry* entry = is_read_unasked(code.program, file) ? jar.find(file) : nullptr;
+    std::optional<Use> first;
+    if (entry == nullptr) return first;
+    for_each_dotted_word(jar.read(*entry, limits.nested_jar_size).view(), [&](std::string_view word, classfile::Line) {
+        const Class* type = first ? nullptr : code.program.find(replaced(word, '.', '/'));
+        if (type != nullptr && code.version.holds(*type) && is_constructed(code, *type)) first = code.use(*type);
+    });
+    return first;
+}
+
+Effects check_settings(const Comparison& comparison) {
+    const program::Program& after = comparison.after.program;
+    Effects found;
+    SettingsChecker checker(comparison, found);
+    for (const program::ArtifactId id : after.class_path()) {
+        try {
+            checker.check(after[id]);
+        } catch (const FormatError& error) {
+            note_malformed(after[id].root.location(), error, comparison.context);
+        }
+    }
+    for (const program::ModuleId module : comparison.reach.class_path().modules)
+        checker.check_web_folder(after[module]);
+    return found;
+}
+
+}  // namespace fika::upgrade
