@@ -33,8 +33,9 @@ public:
         const source::SourceIndex& sources = session.sources();
 
         session.stages().begin("follow dependencies");
-        reaches_ = reach_libraries(session.graph(), sites, session.context(), nullptr, versions.before.library,
-                                   &session.coverage());
+        // With --package, a method may have run for a part of the project that is left out.
+        const coverage::Coverage* probes = options_.packages.empty() ? &session.coverage() : nullptr;
+        reaches_ = reach_libraries(session.graph(), sites, session.context(), nullptr, versions.before.library, probes);
         session.stages().end(counted(reaches_.size(), "class path"));
 
         session.stages().begin("compare versions");
