@@ -42,6 +42,28 @@ LIBRARY = {
             public static void put(Reply reply) { held = reply; }
             public static Reply get() { Log.hit(); return held; }
         }""",
+    "lib/Bus.java": """package lib;
+        public class Bus {
+            public interface Listener { void on(Reply reply); }
+            public static void post(Listener listener, Object event) { listener.on((Reply) event); }
+        }""",
+    "lib/Dao.java": """package lib;
+        public class Dao {
+            protected Client client;
+            public Dao() { Log.hit(); }
+            protected Client client() { Log.hit(); return client; }
+        }""",
+    "lib/Remote.java": """package lib;
+        public class Remote {
+            public Remote() { Thread.yield(); }
+            public String call() { Log.hit(); return String.valueOf(Integer.parseInt("refused")); }
+        }""",
+    "lib/Timer.java": "package lib; public class Timer extends Clock {}",
+    "lib/Api.java": "package lib; public interface Api { @feign.RequestLine String get(); }",
+    "lib/Trace.java": "package lib; public class Trace { public static void mark() { Log.hit(); } }",
+    "feign/RequestLine.java": """package feign;
+        import java.lang.annotation.*;
+        @Retention(RetentionPolicy.RUNTIME) public @interface RequestLine {}""",
     # As much of Spring Data as tells a repository, and a proxy like the one that it makes.
     "org/springframework/data/repository/CrudRepository.java": """package org.springframework.data.repository;
         public interface CrudRepository<T> { T save(T item); }""",
@@ -124,6 +146,26 @@ public class Shop {
     public static void find(Orders o) { o.findByName("a"); } // covered
     public static void store(Orders o) { o.save("a"); } // mocked
     public static void forget(Orders o) { o.findByName("b"); } // probe-missed
+    public static void spiedFake(Sink s) { s.take(); } // mocked
+    public static void api(Api a) { a.get(); } // maybe-mocked
+    public static void afterFrozen() { Clock.now(); } // maybe-mocked
+    public static void aboveFrozen() { Clock.now(); } // maybe-mocked
+    public static class Subscriber implements Bus.Listener {
+        public Subscriber(String name) {}
+        public void on(Reply reply) { reply.body(); } // maybe-mocked
+    }
+    public static class Store extends Dao { // covered
+        public void byField() { client.send(); } // maybe-mocked
+        public void byGetter() {
+            Client inherited = client(); // covered
+            inherited.send(); // maybe-mocked
+        }
+    }
+    public static class Job implements Runnable {
+        private Client sender = Client.shared(); // covered
+        public Job(String name) {}
+        public void run() { sender.send(); } // maybe-mocked
+    }
     public static class Bin implements Sink { public void take() {} }
     public static class Page implements Handler {
         public void handle(Request request) { request.path(); } // mocked
@@ -214,6 +256,28 @@ class ShopTest {
     @Test void serviceWithReal() { new Shop.Service(new Client()).withReal(); }
     @Test void serviceWithMock() { new Shop.Service(mock(Client.class)).withMock(); }
 }""",
+    "test/shop/IndirectTest.java": """package shop;
+import static org.mockito.Mockito.*;
+import lib.*;
+import org.junit.jupiter.api.*;
+import org.mockito.*;
+class IndirectTest {
+    static class Quiet implements Sink { public void take() {} }
+    Client client = mock(Client.class);
+    @Spy Quiet quiet;
+    @InjectMocks Shop.Store store;
+    @InjectMocks Runnable job = new Shop.Job("a");
+    @BeforeEach void open() { MockitoAnnotations.openMocks(this); }
+    @Test void injected() { store.byField(); store.byGetter(); job.run(); }
+    @Test void spiedFake() { Shop.spiedFake(quiet); }
+    @Test void posted() { Bus.post(new Shop.Subscriber("a"), mock(Reply.class)); }
+    @Test void api() { Shop.api(mock(Api.class)); Shop.api(Proxies.of(Api.class)); }
+    @Test void thawed() throws Exception {
+        try (var clock = mockStatic(Clock.class)) { Shop.afterFrozen(); }
+        try (var reader = new java.io.StringReader("")) { Shop.afterFrozen(); }
+    }
+    @Test void above() { try (var timer = mockStatic(Timer.class)) { Shop.aboveFrozen(); } }
+}""",
     "test/shop/AnnotatedTest.java": """package shop;
 import java.lang.reflect.Field;
 import lib.*;
@@ -280,21 +344,180 @@ public class Pages {
 }
 
 
+CONTAINER_TEST = """package shop;
+import static org.mockito.Mockito.mock;
+import org.junit.jupiter.api.Test;
+import org.springframework.context.annotation.*;
+%s"""
+
+# Containers that are given doubles in other ways than by a mock bean, and that a test does not start itself.
+BEANS = {
+    "main/shop/Beans.java": """package shop;
+import lib.*;
+import org.springframework.beans.factory.annotation.*;
+import org.springframework.context.annotation.*;
+public class Beans {
+    @Configuration public static class Clients {
+        @Bean Client first() { return Client.shared(); } // probe-missed
+        @Bean Client second() { return Client.shared(); } // covered
+    }
+    public static class Sender {
+        @Autowired @Qualifier("second") Client client;
+        public void run() { client.send(); } // maybe-mocked
+    }
+    public static class Reader {
+        @Autowired Reply reply;
+        public void run() { reply.body(); } // maybe-mocked
+    }
+    public static class Writer {
+        @Autowired Sink sink;
+        public void run() { sink.take(); } // maybe-mocked
+    }
+    public static class Opener {
+        @Autowired Socket socket;
+        public void run() { socket.open(); } // maybe-mocked
+    }
+}""",
+    "test/shop/TestContexts.java": CONTAINER_TEST
+    % """class TestContexts {
+    static <T> T start(Class<T> type) {
+        return new AnnotationConfigApplicationContext(lib.Socket.class, type).getBean(type);
+    }
+}""",
+    "test/shop/HelpedTest.java": CONTAINER_TEST
+    % "class HelpedTest { @Test void opens() { TestContexts.start(Beans.Opener.class).run(); } }",
+    "test/shop/UnitTest.java": CONTAINER_TEST
+    % """class UnitTest {
+    @org.mockito.Mock lib.Socket socket;
+    @org.mockito.InjectMocks Beans.Opener opener;
+    @Test void opens() {
+        org.mockito.MockitoAnnotations.openMocks(this);
+        opener.run();
+        new lib.Reply().body();
+        new lib.Drain().take();
+    }
+}""",
+    "test/shop/RegisteredTest.java": CONTAINER_TEST
+    % """class RegisteredTest {
+    static class Quiet implements lib.Sink { public void take() {} }
+    @Test void reads() {
+        var context = new AnnotationConfigApplicationContext();
+        context.registerBean(lib.Reply.class, () -> mock(lib.Reply.class));
+        context.register(Quiet.class, Beans.Reader.class, Beans.Writer.class);
+        context.refresh();
+        context.getBean(Beans.Reader.class).run();
+        context.getBean(Beans.Writer.class).run();
+    }
+}""",
+    "test/shop/NamedTest.java": CONTAINER_TEST
+    % """@org.springframework.test.context.junit.jupiter.SpringJUnitConfig({Beans.Clients.class, Beans.Sender.class})
+class NamedTest {
+    @org.springframework.test.context.bean.override.mockito.MockitoBean(name = "first") lib.Client first;
+    @org.springframework.beans.factory.annotation.Autowired Beans.Sender sender;
+    @Test void sends() { sender.run(); }
+}""",
+}
+
+# Only Cucumber's steps start a container. A test calls them by reflection, as Cucumber does.
+STEPS = {
+    "main/shop/Opener.java": """package shop;
+public class Opener {
+    @org.springframework.beans.factory.annotation.Autowired lib.Socket socket;
+    public void run() { socket.open(); } // maybe-mocked
+}""",
+    "test/io/cucumber/java/en/When.java": """package io.cucumber.java.en;
+@java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) public @interface When {}""",
+    "test/shop/TestSteps.java": CONTAINER_TEST
+    % """public class TestSteps {
+    @io.cucumber.java.en.When public void step() {
+        new AnnotationConfigApplicationContext(lib.Socket.class, Opener.class).getBean(Opener.class).run();
+    }
+}""",
+    "test/shop/UnitTest.java": CONTAINER_TEST
+    % """class UnitTest {
+    @Test void opens() {
+        Opener opener = new Opener();
+        opener.socket = mock(lib.Socket.class);
+        opener.run();
+    }
+    @Test void scenario() throws Exception {
+        Class<?> steps = Class.forName("shop.TestSteps");
+        steps.getMethod("step").invoke(steps.getConstructor().newInstance());
+    }
+}""",
+}
+
+# For an agent that leaves out the tests. One has the name of a library's class, and a real call throws.
+UNWATCHED = {
+    "main/shop/Shop.java": """package shop;
+public class Shop {
+    public static void real(lib.Client c) { c.send(); } // covered
+    public static void mocked(lib.Client c) { c.send(); } // mocked
+    public static void trace() { lib.Trace.mark(); } // mocked
+    public static void refused(lib.Remote r) { r.call(); } // maybe-mocked
+    public static void generic(lib.Reply r) { r.body(); } // mocked
+    public static void partial(lib.Client c) { c.ping(); } // maybe-mocked
+    public static class Sender {
+        private lib.Client client = lib.Client.shared(); // covered
+        public void run() { client.send(); } // maybe-mocked
+    }
+}""",
+    "test/shop/SubclassTest.java": """package shop;
+import static org.mockito.Mockito.*;
+abstract class BaseTest<T> {
+    T made = mock(type());
+    lib.Client client = mock(lib.Client.class);
+    abstract Class<T> type();
+}
+class SubclassTest extends BaseTest<lib.Reply> {
+    Class<lib.Reply> type() { return lib.Reply.class; }
+    @org.junit.jupiter.api.Test void all() {
+        Shop.generic(made);
+        doCallRealMethod().when(client).ping();
+        Shop.partial(client);
+    }
+}
+class ByTypeTest {
+    @org.junit.jupiter.api.Test void sends() throws Exception {
+        Shop.Sender sender = new Shop.Sender();
+        for (java.lang.reflect.Field field : Shop.Sender.class.getDeclaredFields()) {
+            field.setAccessible(true);
+            if (field.getType() == lib.Client.class) field.set(sender, mock(lib.Client.class));
+        }
+        sender.run();
+    }
+}""",
+    "stubs/lib/Trace.java": "package lib; public class Trace { public static void mark() {} }",
+    "test/shop/ShopTest.java": """package shop;
+class ShopTest {
+    @org.junit.jupiter.api.Test void all() {
+        Shop.real(new lib.Client());
+        Shop.mocked(org.mockito.Mockito.mock(lib.Client.class));
+        Shop.trace();
+        Shop.refused(org.mockito.Mockito.mock(lib.Remote.class));
+        org.junit.jupiter.api.Assertions.assertThrows(RuntimeException.class, () -> Shop.refused(new lib.Remote()));
+    }
+}""",
+}
+
+
 def spring_jars():
     others = ["jakarta.servlet-api", "micrometer-commons", "micrometer-observation"]
     return [tool(f"frameworks/{name}.jar") for name in [*(f"spring-{name}" for name in SPRING), *others]]
 
 
-def built(sources, frameworks=()):
+def built(sources, frameworks=(), agent_options=""):
     """A Maven module in shop/ whose tests have run under JaCoCo, with what they printed in output.txt."""
     testing = [tool(name) for name in ["junit-console.jar", *MOCKITO]]
 
     def build(folder):
         target = folder / "shop/target"
-        write_files(folder / "src", {**LIBRARY, **TEST_LIBRARY, **sources})
+        stubs = _under(sources, "stubs/")
+        others = {name: text for name, text in sources.items() if name not in stubs}
+        write_files(folder / "src", {**LIBRARY, **TEST_LIBRARY, **others})
         javac(folder / "src", folder / "all", "-g", "-cp", os.pathsep.join(map(str, [*testing, *frameworks])))
         classes = files_below(folder / "all")
-        shipped = [write_jar(folder / "lib.jar", _under(classes, "lib/", "org/")), *frameworks]
+        shipped = [write_jar(folder / "lib.jar", _under(classes, "lib/", "org/", "feign/")), *frameworks]
         helpers = [
             write_jar(folder / "kit.jar", _under(classes, "kit/")),
             write_jar(folder / "base-1.0-tests.jar", _under(classes, "fixtures/")),
@@ -302,6 +525,9 @@ def built(sources, frameworks=()):
         for name, content in _under(classes, "shop/").items():
             write_files(target / ("test-classes" if "Test" in name else "classes"), {name: content})
         shutil.rmtree(folder / "all")
+        if stubs:
+            write_files(folder, stubs)
+            javac(folder / "stubs", target / "test-classes")
         everything = [*shipped, *helpers, *testing]
         description = ["# classes: target/classes", "# test-classes: target/test-classes"]
         description += [
@@ -317,7 +543,7 @@ def built(sources, frameworks=()):
             folder / "shop", {"pom.xml": pom, "target/fika-classpath.txt": "\n".join(map(str, description)) + "\n"}
         )
         output = java(
-            f"-javaagent:{tool('jacocoagent.jar')}=destfile=jacoco.exec",
+            f"-javaagent:{tool('jacocoagent.jar')}=destfile=jacoco.exec{agent_options}",
             f"-javaagent:{tool('byte-buddy-agent.jar')}",
             *["-cp", os.pathsep.join(map(str, ["test-classes", "classes", *everything]))],
             *["org.junit.platform.console.ConsoleLauncher", "execute", "--scan-classpath", "test-classes"],
@@ -325,7 +551,7 @@ def built(sources, frameworks=()):
         )
         (folder / "output.txt").write_text(output)
 
-    return cached_folder((LIBRARY, TEST_LIBRARY, sources, frameworks), build)
+    return cached_folder((LIBRARY, TEST_LIBRARY, sources, frameworks, agent_options), build)
 
 
 def _under(files, *prefixes):

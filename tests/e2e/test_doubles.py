@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from doubles_projects import PLAIN, WEB, built, marked, received, spring_jars
+from doubles_projects import BEANS, PLAIN, STEPS, UNWATCHED, WEB, built, marked, received, spring_jars
 from harness import analyze, cached_folder, fika, files_below, java, javac, read_json, tool, write_files, write_jar
 
 NOT_RECEIVED = {"mocked", "own-implementation"}
@@ -65,6 +65,23 @@ def test_a_bean_is_mocked_for_the_requests_of_the_tests_that_replace_it(tmp_path
     found = verdicts(tmp_path, folder / "shop")
     assert contradictions(found, folder) == {}
     assert found == marked(WEB)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sources", [BEANS, STEPS], ids=["beans", "steps"])
+def test_a_container_counts_however_it_is_started_and_filled(sources, tmp_path):
+    folder = built(sources, tuple(spring_jars()))
+    found = verdicts(tmp_path, folder / "shop")
+    assert contradictions(found, folder) == {}
+    assert found == marked(sources)
+
+
+@pytest.mark.slow
+def test_doubles_are_found_in_tests_that_the_agent_left_out(tmp_path):
+    folder = built(UNWATCHED, agent_options=",excludes=*Test*")
+    found = verdicts(tmp_path, folder / "shop")
+    assert contradictions(found, folder) == {}
+    assert found == marked(UNWATCHED)
 
 
 @pytest.mark.slow

@@ -7,6 +7,7 @@
 
 #include "fika/input/classfile/descriptor.hpp"
 #include "fika/model/callgraph/reference.hpp"
+#include "fika/model/frameworks/tests.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
 
@@ -68,6 +69,10 @@ CodeIndex::CodeIndex(const callgraph::CallGraph& graph, const coverage::Coverage
     load_tests(context);
     has_hidden_tests_ |= std::ranges::none_of(tests_, &Class::is_test) ||
                          std::ranges::any_of(tests_, has_dynamic_calls) || ran_unknown_tests();
+    // Some test ran, so if none shows, the agent had a pattern like `*Test*` among its excludes.
+    has_probes_of_tests_ = std::ranges::any_of(tests_, [&](const Class* type) {
+        return frameworks::is_named_like_test(type->name()) && coverage.ran(*type) == coverage::Ran::yes;
+    });
 }
 
 void CodeIndex::load_tests(const Context& context) {
@@ -116,6 +121,11 @@ bool CodeIndex::ran_unknown_tests() const {
     });
 }
 
+std::span<const Class* const> CodeIndex::tests_named(std::string_view name) const {
+    return {std::ranges::lower_bound(tests_, name, {}, &Class::name),
+            std::ranges::upper_bound(tests_, name, {}, &Class::name)};
+}
+
 const program::Program& CodeIndex::view_of(const Class& type) const {
     const auto* view = lookup(test_views_, &type);
     return view != nullptr ? **view : program.from(type);
@@ -138,8 +148,15 @@ bool CodeIndex::is_subtype(const Class& user, std::string_view name, std::string
            lineage.missing_superclass == supertype || std::ranges::count(lineage.missing_interfaces, supertype) > 0;
 }
 
-bool CodeIndex::may_have_run(Place place) const {
-    return coverage.ran_at(*place.method, place.offset) != coverage::Ran::no;
+coverage::Ran CodeIndex::ran(const Class& type) const {
+    const coverage::Ran found = coverage.ran(type);
+    return has_probes_of_tests_ || found == coverage::Ran::yes || !is_test(type) ? found : coverage::Ran::unknown;
+}
+
+coverage::Ran CodeIndex::ran(Place place) const {
+    if (!has_probes_of_tests_ && is_test(*place.method->owner) && ran(*place.method->owner) != coverage::Ran::yes)
+        return coverage::Ran::unknown;
+    return coverage.ran_at(*place.method, place.offset);
 }
 
 auto CodeIndex::references() -> const std::vector<std::pair<std::string_view, Reference>>& {
@@ -238,6 +255,21 @@ bool CodeIndex::takes_beans(const Method& method) {
     const auto is_in_project = [&](const Place& caller) { return !is_test(*caller.method->owner); };
     return (is_constructor || method.name().starts_with("set")) && !is_test(*method.owner) &&
            std::ranges::none_of(callers(method), is_in_project);
+}
+
+const std::vector<const Method*>& CodeIndex::bean_factories() {
+    if (bean_factories_) return *bean_factories_;
+    std::vector<const Method*>& factories = bean_factories_.emplace();
+    for (const auto classes : {program.classes(), tests()}) {
+        for (const Class* type : classes) {
+            for (const Method& method : type->methods()) {
+                if (method.code().bytecode.empty() || class_given_by(method.descriptor()).empty()) continue;
+                const auto annotations = frameworks::annotations_of(type->file(), method.info->attributes);
+                if (frameworks::has_any(annotations, Meaning::injects)) factories.push_back(&method);
+            }
+        }
+    }
+    return factories;
 }
 
 }  // namespace fika::doubles

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -70,6 +71,7 @@ public:
 
     /// The test classes of all modules, with those of the test jars and fixtures that they use.
     [[nodiscard]] std::span<const Class* const> tests() const { return tests_; }
+    [[nodiscard]] std::span<const Class* const> tests_named(std::string_view name) const;
     /// Whether tests ran whose code cannot be followed: they are not at hand, or their calls are Groovy's.
     [[nodiscard]] bool has_hidden_tests() const { return has_hidden_tests_; }
     [[nodiscard]] bool is_test(const Class& type) const { return test_views_.contains(&type); }
@@ -80,7 +82,11 @@ public:
     [[nodiscard]] std::vector<const Class*> below(std::string_view name) const;
     /// As the code of `user` sees them. A class that is missing has no supertypes.
     [[nodiscard]] bool is_subtype(const Class& user, std::string_view name, std::string_view supertype) const;
-    [[nodiscard]] bool may_have_run(Place place) const;
+    /// As the coverage data has it, unless the agent left out the tests.
+    [[nodiscard]] coverage::Ran ran(const Class& type) const;
+    [[nodiscard]] coverage::Ran ran(const Method& method) const { return ran(Place{&method, 0}); }
+    [[nodiscard]] coverage::Ran ran(Place place) const;
+    [[nodiscard]] bool may_have_run(Place place) const { return ran(place) != coverage::Ran::no; }
 
     /// The instructions that name such a member, and may have run. They include method references and lambdas.
     std::vector<Place> uses(std::string_view name, const Filter& filter);
@@ -93,6 +99,8 @@ public:
     [[nodiscard]] bool is_callback(const Method& method) const;
     /// Whether a container may call this constructor or method, with its beans as arguments.
     bool takes_beans(const Method& method);
+    /// The methods of the project and the tests whose results a container takes as beans.
+    const std::vector<const Method*>& bean_factories();
 
 private:
     struct Reference {
@@ -107,9 +115,11 @@ private:
 
     const program::Subtypes& project_subtypes_;
     program::Subtypes test_subtypes_;
-    std::vector<const Class*> tests_;
+    std::vector<const Class*> tests_;  ///< Sorted by name.
     HashMap<const Class*, const program::Program*> test_views_;
     bool has_hidden_tests_ = false;
+    bool has_probes_of_tests_ = false;
+    std::optional<std::vector<const Method*>> bean_factories_;
     std::vector<std::pair<std::string_view, Reference>> references_;  ///< Sorted by the member's name.
     std::map<const Class*, std::multimap<std::uint16_t, Place>> places_;
     std::map<const Method*, std::vector<Place>> callers_;

@@ -17,6 +17,14 @@ void add_lambda_types(const Class& type, HashSet<std::string_view>& types) try {
     return;
 }
 
+/// As a Feign client in the jar of another service's API may.
+bool may_have_proxy(const Method& declared) {
+    const auto annotations = frameworks::annotations_of(declared.owner->file(), declared.info->attributes);
+    constexpr Meaning marks[] = {Meaning::proxy_method, Meaning::client_or_server};
+    return std::ranges::any_of(marks, [&](Meaning mark) { return frameworks::has_any(annotations, mark); }) ||
+           frameworks::has_any(frameworks::annotations_of(*declared.owner), Meaning::proxy_type);
+}
+
 }  // namespace
 
 RealCode::Loaded RealCode::load() const {
@@ -58,27 +66,27 @@ RealCode::Loaded RealCode::load() const {
 bool RealCode::is_watched(const program::Program& view, const Class& type) const {
     for (const archive::Entry& entry : view[type.artifact()].root.container->entries()) {
         const Class* other = entry.name.ends_with(".class") ? view.find(before_last(entry.name, '.')) : nullptr;
-        if (other != nullptr && !other->access().is_interface())
-            return code_.coverage.ran(*other) != coverage::Ran::unknown;
+        if (other != nullptr && !other->access().is_interface()) return code_.ran(*other) != coverage::Ran::unknown;
     }
     return false;
 }
 
-bool RealCode::missed(const Class& caller, const MemberRef& called, bool is_dispatched) {
+bool RealCode::missed(const Class& caller, const MemberRef& called, bool is_dispatched, bool may_have_thrown) {
     const program::Program& view = code_.view_of(caller);
     const Class* named = view.find(called.owner);
     const Method* declared = resolve_method(view, called).member;
     if (declared == nullptr || named->access().is_annotation()) return false;
     const auto has_missed = [&](const Method* method) {
         if (method == nullptr) return false;
-        return method->access().is_abstract() || substitutes_.is_library_fake(*method->owner) ||
-               left_no_trace(code_.coverage.ran(*method));
+        if (method->access().is_abstract() || substitutes_.is_library_fake(*method->owner)) return true;
+        const coverage::Ran ran = code_.ran(*method);
+        return may_have_thrown ? ran == coverage::Ran::no : left_no_trace(ran);
     };
     if (!has_missed(declared)) return false;
     if (!is_dispatched || !declared->is_virtual() || declared->access().is_final() || named->access().is_final())
         return !declared->access().is_abstract();
-    // A framework's proxy for an interface of the project has no class with probes.
-    if (!is_dependency(named) && named->access().is_interface()) return false;
+    // A framework's proxy has no class with probes.
+    if (named->access().is_interface() && (!is_dependency(named) || may_have_proxy(*declared))) return false;
     if (is_dependency(named) && !is_watched(view, *named)) return false;
 
     const Loaded& loaded = loaded_ ? *loaded_ : loaded_.emplace(load());

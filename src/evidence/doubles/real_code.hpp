@@ -12,7 +12,8 @@ public:
     RealCode(const CodeIndex& code, const Substitutes& substitutes) : code_(code), substitutes_(substitutes) {}
 
     /// False in doubt. The call must have returned, as then a probe has fired in the method that received it.
-    bool missed(const Class& caller, const MemberRef& called, bool is_dispatched);
+    /// With `may_have_thrown`, another call at that place need not have returned.
+    bool missed(const Class& caller, const MemberRef& called, bool is_dispatched, bool may_have_thrown = false);
 
 private:
     /// The classes of libraries in which a probe fired.

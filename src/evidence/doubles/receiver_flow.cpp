@@ -34,10 +34,6 @@ std::string_view parameter_type(const Method& method, std::uint32_t slot) {
     return method.owner->name();
 }
 
-bool has_annotation(const Class& owner, const classfile::Member& member, Meaning meaning) {
-    return frameworks::has_any(frameworks::annotations_of(owner.file(), member.attributes), meaning);
-}
-
 }  // namespace
 
 Recipients Receivers::trace() {
@@ -65,7 +61,7 @@ void Receivers::follow_operand(Place place, std::size_t slot) {
 }
 
 /// For a method that takes anything, such as `thenReturn`.
-void Receivers::follow_arguments_of_type(Place call) {
+void Receivers::follow_arguments_of_type(Place call, bool with_supertypes) {
     const MethodValues& values = code_.values(*call.method);
     const auto operands = values.operands_at(call.offset);
     const bool has_receiver = call.instruction().opcode != Opcode::invokestatic && !operands.empty();
@@ -75,7 +71,12 @@ void Receivers::follow_arguments_of_type(Place call) {
                 source.kind == Source::Kind::instruction ? result_type(values, {call.method, source.number})
                 : source.kind == Source::Kind::parameter ? parameter_type(*call.method, source.number)
                                                          : object;
-            if (may_be_receiver(*call.method->owner, type)) follow(*call.method, {&source, 1});
+            const Class& user = *call.method->owner;
+            // Nothing casts a mock that is passed as an `Object`.
+            const bool is_mock = source.kind == Source::Kind::instruction &&
+                                 substitutes_.made_at({call.method, source.number}) != nullptr;
+            if (with_supertypes || is_mock ? may_be_receiver(user, type) : code_.is_subtype(user, type, called_.owner))
+                follow(*call.method, {&source, 1});
         }
     }
 }
@@ -95,7 +96,7 @@ void Receivers::step(const Flow& flow) {
 /// The code of a mock does not run, unless it is partial.
 void Receivers::from_this(const Method& method) {
     for (const Class* type : code_.below(method.owner->name())) {
-        if (!type->access().is_abstract() && !left_no_trace(code_.coverage.ran(*type))) add(*type);
+        if (!type->access().is_abstract() && !left_no_trace(code_.ran(*type))) add(*type);
     }
     for (const Substitute* one : substitutes_.of_type(method.owner->name())) {
         if (one->kind != Substitute::Kind::mock || one->may_pass_on) add(*one);
@@ -122,7 +123,7 @@ void Receivers::from_parameter(const Method& method, std::uint32_t slot) {
     const bool is_unexplained = callers.empty() && !is_callback && !takes_beans && injected.empty();
     const bool is_open = code_.has_hidden_tests() && !method.access().is_private() && !method.access().is_synthetic();
     if (is_open || substitutes_.is_named_by_reflection(method.name()) ||
-        ((is_generic || is_unexplained) && !left_no_trace(code_.coverage.ran(method))))
+        ((is_generic || is_unexplained) && !left_no_trace(code_.ran(method))))
         add_anything();
 }
 
@@ -158,6 +159,7 @@ void Receivers::from_new(Place place) {
     Recipients made =
         Receivers(evidence_, place, {name, "<init>", {}}).under_scoped_mocks(&Substitute::Scope::constructors);
     if (std::exchange(made.dependency, false)) made |= type != nullptr ? recipients_in(*type) : Recipients{true};
+    has_real_of_test_ |= made.dependency && code_.is_test(user);
     found_ |= made;
 }
 
@@ -167,12 +169,11 @@ void Receivers::from_field(Place place) {
     const auto resolved = resolve_field(view, named);
     const classfile::FieldInfo* field = resolved.member;
     const Class* owner = view.find(resolved.owner);
-    if (field == nullptr || owner == nullptr || !code_.is_own(*owner)) {
-        if (field != nullptr && field->access.is_static() && field->access.is_final())
-            found_.dependency = true;
-        else
-            from_library();
-        return;
+    if (field == nullptr || owner == nullptr) return from_library();
+    if (!code_.is_own(*owner)) {
+        found_.dependency = true;
+        if (field->access.is_static() && field->access.is_final()) return;
+        from_library();
     }
     const Substitute* annotated = substitutes_.held_in(*field);
     if (annotated != nullptr) add(*annotated);
@@ -185,19 +186,26 @@ void Receivers::from_field(Place place) {
         if (opcode == Opcode::putfield || opcode == Opcode::putstatic)
             follow_operand(use, opcode == Opcode::putfield ? 1 : 0);
     }
-    if (substitutes_.is_named_by_reflection(named.name)) from_reflection();
+    if (substitutes_.lists_fields() || substitutes_.is_named_by_reflection(named.name)) from_reflection();
     is_shared_ = was_shared;
     if (annotated != nullptr || field->access.is_final()) return;
-    if (!field->access.is_static()) {
-        for (const Substitute* one : substitutes_.injected_into(*owner)) add(*one);
-    }
+    if (!field->access.is_static()) from_injected_mocks(*owner);
     const frameworks::Annotations annotations = frameworks::annotations_of(owner->file(), field->attributes);
     const auto is_filled = [](const classfile::Annotation& one) { return !means(one.type, Meaning::inert_annotation); };
-    if (frameworks::has_any(annotations, Meaning::injects))
+    if (frameworks::has_any(annotations, Meaning::injects)) {
         from_container();
-    else if (std::ranges::any_of(annotations, is_filled))
+    } else if (std::ranges::any_of(annotations, is_filled)) {
         from_library();
+        // An annotation like `@PersistenceContext` can take a bean.
+        for (const Substitute* rival : rivals_) {
+            if (rival->is_bean) add(*rival);
+        }
+    }
     if (code_.has_hidden_tests()) add_anything();
+}
+
+void Receivers::from_injected_mocks(const Class& subject) {
+    for (const Substitute* one : substitutes_.injected_into(subject)) add(*one);
 }
 
 void Receivers::from_reflection() {
@@ -239,8 +247,7 @@ void Receivers::from_own_method(Place call, const Method& declared, const Recipi
     const auto follow_results = [&](const Method* method) {
         if (method == nullptr || method->code().bytecode.empty() || !code_.is_own(*method->owner)) return false;
         const bool is_excluded = !code_.is_test(*method->owner) && !callee.dependency && !callee.project;
-        if (!is_excluded && !left_no_trace(code_.coverage.ran(*method)))
-            follow(*method, code_.values(*method).returned);
+        if (!is_excluded && !left_no_trace(code_.ran(*method))) follow(*method, code_.values(*method).returned);
         return !code_.is_test(*method->owner);
     };
     bool is_implemented = follow_results(&declared);
@@ -259,13 +266,21 @@ void Receivers::from_library_method(Place call) {
     const MemberRef called = call.member();
     if (means(called.name, Meaning::returns_argument)) return follow_arguments_of_type(call);
     if (!can_meet(*call.method)) return;
-    if (means(called.name, Meaning::bean_lookup)) return from_container();
+    if (means(called.name, Meaning::bean_lookup) || means(called.owner, Meaning::bean_lookup)) return from_container();
     // A generic method gives back whatever was put in, unless it is told which class to make.
     const std::string_view result = class_given_by(called.descriptor);
     const bool is_factory = !called.owner.starts_with("java/") && contains(called.descriptor, "(Ljava/lang/Class;");
     if ((result.starts_with("java/") && !is_factory) || means(called.owner, Meaning::mock_library))
         return add_anything();
     from_library();
+    has_real_of_test_ |= code_.is_test(*call.method->owner);
+    // A getter that a class of the project inherits gives what the tests put into the library's field.
+    const Class* named = code_.view_of(*call.method->owner).find(called.owner);
+    if (named != nullptr && named->in_project() && !named->access().is_interface()) {
+        if (code_.has_hidden_tests()) add_anything();
+        from_injected_mocks(*named);
+        from_reflection();
+    }
     // A fluent method returns its receiver.
     if (call.instruction().opcode != Opcode::invokestatic && may_be_receiver(*call.method->owner, called.owner) &&
         !rival_classes_.empty())
@@ -327,39 +342,75 @@ void Receivers::from_library() {
     };
     for (const Place call : code_.all_uses("handed over: " + std::string(called_.owner), takes_one))
         follow_arguments_of_type(call);
+    from_objects_handed_over();
+}
+
+/// An event bus or a registry takes an `Object`, and hands it out under its own type.
+void Receivers::from_objects_handed_over() {
+    const auto takes_object = [&](const Class& user, const MemberRef& called) {
+        constexpr Meaning keep_nothing[] = {Meaning::mock_library, Meaning::test_library, Meaning::opens_members};
+        if (!code_.is_test(user) || !called.descriptor.starts_with('(') ||
+            !contains(before_last(called.descriptor, ')'), "Ljava/lang/Object;") || called.owner.starts_with("java/") ||
+            called.owner.starts_with("kotlin/") ||
+            std::ranges::any_of(keep_nothing, [&](Meaning meaning) { return means(called.owner, meaning); }))
+            return false;
+        const Method* method = resolve_method(code_.view_of(user), called).member;
+        return method == nullptr || !code_.is_own(*method->owner);
+    };
+    for (const Place call : code_.all_uses("objects handed over", takes_object)) {
+        if (can_meet(*call.method)) follow_arguments_of_type(call, false);
+    }
 }
 
 /// Each test that starts a container has its own beans: real ones, but for those that it replaces.
 void Receivers::from_container() {
     if (code_.has_hidden_tests()) return add_anything();
     const Tests& callers = reach_.of(*call_.method).tests;
+    const std::size_t real_beans = std::max<std::size_t>(count_real_beans(), 1);
     for (const TestClass* test : reach_.classes_of(is_shared_ || callers.empty() ? reach_.all() : callers)) {
         if (!test->starts_container) continue;
-        bool is_replaced = false;
+        std::size_t replaced = 0;
         for (const Substitute* bean : rivals_) {
             const bool is_own = bean->is_bean && std::ranges::count(test->fixture, bean->holder) > 0;
             if (is_own || (bean->is_bean && !reach_.is_fixture(*bean->holder))) found_ |= recipients_in(*bean);
-            is_replaced |= is_own;
+            // The mock of one repository leaves the others that share its supertype.
+            if (is_own && std::ranges::count(bean->types, called_.owner) > 0) ++replaced;
         }
-        if (!is_replaced) from_beans();
+        if (replaced < real_beans) from_beans();
     }
 }
 
-/// Besides those of libraries, there are the components and factory methods of the project and the tests.
+/// Of the receiver's type, as far as the project has a factory method for each.
+std::size_t Receivers::count_real_beans() {
+    return static_cast<std::size_t>(std::ranges::count_if(code_.bean_factories(), [&](const Method* factory) {
+        return !code_.is_test(*factory->owner) &&
+               code_.is_subtype(*factory->owner, class_given_by(factory->descriptor()), called_.owner);
+    }));
+}
+
+/// Besides those of libraries, there are the components and factory methods of the project and the tests. Containers
+/// have many other ways to take an object, so any double of a test that starts one may be a bean.
 void Receivers::from_beans() {
     found_.dependency = true;
     if (std::exchange(follows_beans_, true)) return;
+    const auto is_for_container = [&](const Method& one) {
+        return one.info->is_constructor() && code_.takes_beans(one);
+    };
     for (const Class* type : rival_classes_) {
-        if (is_component(*type) || !code_.is_own(*type)) add(*type);
+        if (!type->in_project() || code_.is_test(*type) || std::ranges::any_of(type->methods(), is_for_container))
+            add(*type);
     }
-    for (const auto classes : {code_.program.classes(), code_.tests()}) {
-        for (const Class* type : classes) {
-            for (const Method& method : is_component(*type) ? type->methods() : std::span<const Method>()) {
-                if (method.code().bytecode.empty() || !has_annotation(*type, *method.info, Meaning::injects)) continue;
-                if (may_be_receiver(*type, class_given_by(method.descriptor())) && code_.may_have_run({&method, 0}))
-                    follow(method, code_.values(method).returned);
-            }
-        }
+    const Tests& callers = reach_.of(*call_.method).tests;
+    const Tests contained = reach_.in_container(is_shared_ || callers.empty() ? reach_.all() : callers);
+    for (const Substitute* rival : rivals_) {
+        const bool is_object = !rival->is_bean && !rival->scope.statics;
+        if (is_object && (rival->holder == nullptr || code_.is_test(*rival->holder)) &&
+            overlap(contained, tests_with(*rival)))
+            add(*rival);
+    }
+    for (const Method* factory : code_.bean_factories()) {
+        if (may_be_receiver(*factory->owner, class_given_by(factory->descriptor())) && code_.may_have_run({factory, 0}))
+            follow(*factory, code_.values(*factory).returned);
     }
 }
 

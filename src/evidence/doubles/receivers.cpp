@@ -6,6 +6,21 @@
 #include "fika/model/program/resolution.hpp"
 
 namespace fika::doubles {
+namespace {
+
+/// The last call that closes what an instruction made, or else the last that closes anything. 0 if there is none.
+classfile::Offset end_of(Place made, const MethodValues& values) {
+    classfile::Offset own = 0;
+    classfile::Offset any = 0;
+    for (const auto& [offset, operands] : values.operands) {
+        if (operands.empty() || !Place{made.method, offset}.member().name.starts_with("close")) continue;
+        any = offset;
+        if (std::ranges::count(operands[0], Source{Source::Kind::instruction, made.offset}) > 0) own = offset;
+    }
+    return own != 0 ? own : any;
+}
+
+}  // namespace
 
 Recipients& Recipients::operator|=(const Recipients& other) {
     dependency |= other.dependency;
@@ -27,11 +42,11 @@ Receivers::Receivers(const Evidence& evidence, Place call, const MemberRef& call
       rival_classes_(classes_of_type()) {}
 
 bool Receivers::has_rivals() const {
-    return !rivals_.empty() || !rival_classes_.empty() || substitutes_.has_deep_stubs();
+    return !rivals_.empty() || !rival_classes_.empty() || substitutes_.has_mocks_of_unknown_type();
 }
 
 bool Receivers::has_doubles() const {
-    return !rivals_.empty() || substitutes_.has_deep_stubs() ||
+    return !rivals_.empty() || substitutes_.has_mocks_of_unknown_type() ||
            std::ranges::any_of(rival_classes_, [&](const Class* type) { return recipients_in(*type).test_double; });
 }
 
@@ -64,8 +79,8 @@ Recipients Receivers::recipients_in(const Class& type) const {
     if (method == nullptr || method->access().is_abstract()) return {.dependency = true};
     const Class& owner = *method->owner;
     const bool is_fake = code_.is_test(owner) || substitutes_.is_library_fake(owner);
-    if ((!is_fake && !owner.in_project()) || means(owner.name(), Meaning::generated_class)) return {.dependency = true};
-    if (left_no_trace(code_.coverage.ran(*method))) return {};
+    if (!is_fake && (!owner.in_project() || means(owner.name(), Meaning::generated_class))) return {.dependency = true};
+    if (left_no_trace(code_.ran(*method))) return {};
     const auto is_written = [&](const Method& other) {
         return other.name() == called_.name && !other.access().is_bridge();
     };
@@ -91,12 +106,24 @@ bool Receivers::passes_call_on(const Method& method) const {
 
 Recipients Receivers::recipients_in(const Substitute& substitute) {
     const bool is_in_project = substitute.holder != nullptr && !code_.is_test(*substitute.holder);
-    if (substitute.kind == Substitute::Kind::spy) return {.dependency = true, .test_double = is_stubbed(substitute)};
+    if (substitute.kind == Substitute::Kind::spy) return recipients_in_spy(substitute);
     if (substitute.kind == Substitute::Kind::lambda && substitute.method != called_.name) return {.dependency = true};
     // A mock that is a subclass cannot take the calls of a final method, but an inline mock can.
     const Method* method = resolve_method(code_.view_of(*call_.method->owner), called_).member;
     const bool is_final = method != nullptr && method->is_virtual() && method->access().is_final();
     return {substitute.may_pass_on || is_final, !is_in_project, is_in_project, substitute.is_deep};
+}
+
+/// What it passes on goes to the class that it was made from, which may be a fake itself.
+Recipients Receivers::recipients_in_spy(const Substitute& spy) {
+    has_spy_ = true;
+    Recipients found{.dependency = true};
+    if (spy.holder != nullptr && spy.types.size() == 1 && !spy.scope.statics && !spy.scope.instances) {
+        const Class* type = code_.view_of(*spy.holder).find(spy.types.front());
+        if (type != nullptr) found = recipients_in(*type);
+    }
+    found.test_double |= is_stubbed(spy);
+    return found;
 }
 
 /// Whether a test that stubs anything calls this method itself, other than to verify it.
@@ -121,7 +148,7 @@ bool Receivers::is_stubbed(const Substitute& spy) {
     });
 }
 
-Tests Receivers::tests_with(const Substitute& substitute) {
+const Tests& Receivers::tests_with(const Substitute& substitute) {
     if (substitute.holder == nullptr) return reach_.all();
     return substitute.made.method != nullptr ? reach_.of(*substitute.made.method).tests
                                              : reach_.using_fixture(*substitute.holder);
@@ -160,16 +187,20 @@ Recipients Receivers::any() {
     return found_;
 }
 
+/// Mockito leaves alone the statics and constructors of the classes above the one that it mocks.
+bool Receivers::is_of_declaring_class(const Substitute& scoped) const {
+    const Method* declared = resolve_method(code_.view_of(*call_.method->owner), called_).member;
+    return scoped.scope.instances ||
+           std::ranges::count(scoped.types, declared != nullptr ? declared->owner->name() : called_.owner) > 0;
+}
+
 /// Whether the tests that have the mock can get to the call only while the mock is open, and on its thread.
 bool Receivers::encloses_call(const Substitute& scoped) {
     const Reach& reach = reach_.of(*call_.method);
     const Method* maker = scoped.made.method;
     if (reach.is_indirect || scoped.holder == nullptr) return false;
     if (maker == nullptr) return true;
-    classfile::Offset end = 0;
-    for (const classfile::Instruction& instruction : maker->code().instructions()) {
-        if (Place{maker, instruction.offset}.member().name.starts_with("close")) end = instruction.offset;
-    }
+    const classfile::Offset end = end_of(scoped.made, code_.values(*maker));
     if (end == 0 && !code_.callers(*maker).empty()) return false;
     const auto is_outside = [&](Place caller) {
         if (caller.method == maker) return caller.offset < scoped.made.offset || (end != 0 && caller.offset > end);
@@ -187,10 +218,10 @@ Recipients Receivers::under_scoped_mocks(bool Substitute::Scope::*replaces) {
     for (const Substitute* one : rivals_) {
         if (!(one->scope.*replaces)) continue;
         const Tests& callers = reach_.of(*call_.method).tests;
-        const Tests mocking = tests_with(*one);
+        const Tests& mocking = tests_with(*one);
         if (!code_.has_hidden_tests() && !callers.empty() && !overlap(callers, mocking)) continue;
         found |= recipients_in(*one);
-        if (encloses_call(*one)) enclosed.insert(mocking.begin(), mocking.end());
+        if (is_of_declaring_class(*one) && encloses_call(*one)) enclosed.insert(mocking.begin(), mocking.end());
     }
     found.dependency |= enclosed.empty() || !std::ranges::includes(enclosed, reach_.of(*call_.method).tests);
     return found;

@@ -37,6 +37,10 @@ public:
 
     /// By types alone, whether any object in the tests or the project could take the call from the dependency.
     [[nodiscard]] bool has_rivals() const;
+    /// The same for test doubles alone.
+    [[nodiscard]] bool has_doubles() const;
+    /// After `trace`: whether a test made a real receiver, whose method may have thrown before its first probe.
+    [[nodiscard]] bool is_given_real_object() const { return has_real_of_test_ && !has_spy_; }
     /// For a receiver among the operands of the call.
     Recipients trace();
     /// For a receiver of which nothing is known.
@@ -58,11 +62,12 @@ private:
     [[nodiscard]] std::vector<const Substitute*> substitutes_of_type() const;
     [[nodiscard]] std::vector<const Class*> classes_of_type() const;
     [[nodiscard]] Recipients recipients_in(const Class& type) const;
-    [[nodiscard]] bool has_doubles() const;
     [[nodiscard]] bool passes_call_on(const Method& method) const;
     Recipients recipients_in(const Substitute& substitute);
     bool is_stubbed(const Substitute& spy);
-    Tests tests_with(const Substitute& substitute);
+    const Tests& tests_with(const Substitute& substitute);
+    Recipients recipients_in_spy(const Substitute& spy);
+    [[nodiscard]] bool is_of_declaring_class(const Substitute& scoped) const;
     bool encloses_call(const Substitute& scoped);
     bool can_meet(const Method& maker);
     void add(const Substitute& substitute);
@@ -72,7 +77,7 @@ private:
     // receiver_flow.cpp: where the object comes from.
     void follow(const Method& method, std::span<const Source> sources);
     void follow_operand(Place place, std::size_t slot);
-    void follow_arguments_of_type(Place call);
+    void follow_arguments_of_type(Place call, bool with_supertypes = true);
     void step(const Flow& flow);
     void from_this(const Method& method);
     void from_parameter(const Method& method, std::uint32_t slot);
@@ -85,7 +90,10 @@ private:
     void from_library_method(Place call);
     void from_stubs(Place call, const Recipients& stubbed);
     void from_library();
+    void from_objects_handed_over();
+    void from_injected_mocks(const Class& subject);
     void from_container();
+    std::size_t count_real_beans();
     void from_beans();
     void from_reflection();
     [[nodiscard]] bool may_be_receiver(const Class& user, std::string_view type) const;
@@ -107,6 +115,8 @@ private:
     bool follows_library_ = false;
     bool follows_stubs_ = false;
     bool follows_beans_ = false;
+    bool has_real_of_test_ = false;
+    bool has_spy_ = false;
 };
 
 }  // namespace fika::doubles

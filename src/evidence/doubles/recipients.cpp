@@ -49,6 +49,10 @@ private:
         const bool is_plain = named.name == target.name && named.descriptor == target.descriptor;
         const MemberRef& called = is_plain ? named : target;
         const Method* declared = resolve_method(code_.view_of(caller), called).member;
+        if (declared != nullptr && is_replaced_by_test(*declared->owner)) {
+            const bool has_other_runs = code_.program.module_count() > 1 || code_.ran(*declared) == coverage::Ran::yes;
+            return has_other_runs ? maybe_mocked : mocked;
+        }
         const Opcode opcode = place.instruction().opcode;
         const bool is_static =
             declared != nullptr ? declared->access().is_static() : is_plain && opcode == Opcode::invokestatic;
@@ -63,11 +67,24 @@ private:
             found |= is_plain || opcode == Opcode::invokestatic ? receivers.trace() : receivers.any();
         }
         if (found.has_other()) {
-            const bool is_certain = !found.dependency || real_code_.missed(caller, called, is_dispatched);
+            const bool is_certain =
+                !found.dependency || real_code_.missed(caller, called, is_dispatched, receivers.is_given_real_object());
             if (found.test_double) return is_certain ? mocked : maybe_mocked;
             return is_certain ? own_implementation : maybe_own_implementation;
         }
+        // A double of the type may have come by a way that is not followed.
+        if (is_dispatched && receivers.has_doubles() && !code_.has_hidden_tests() &&
+            real_code_.missed(caller, called, true))
+            return maybe_mocked;
         return by_probes_alone(caller, called, declared, is_dispatched);
+    }
+
+    /// A test class that has the name of a library's comes first on the class path, as a stub of `android.util.Log`
+    /// does.
+    [[nodiscard]] bool is_replaced_by_test(const Class& type) const {
+        return std::ranges::any_of(code_.tests_named(type.name()), [&](const Class* test) {
+            return test != &type && !left_no_trace(code_.ran(*test));
+        });
     }
 
     /// For doubles that were not found. A library that the agent left out, or a proxy that it made, looks the same.

@@ -77,6 +77,13 @@ void add_class_values(const classfile::Annotation& annotation, std::vector<std::
     }
 }
 
+bool is_stored_in_field(const MethodValues& values, Place made) {
+    return std::ranges::any_of(values.operands, [&](const auto& use) {
+        return is_field_access(Place{made.method, use.first}.instruction().opcode) && !use.second.empty() &&
+               std::ranges::count(use.second.back(), Source{Source::Kind::instruction, made.offset}) > 0;
+    });
+}
+
 bool marks_substitute(const classfile::Annotation& one) {
     return means(one.type, Meaning::marks_mock) || means(one.type, Meaning::marks_spy);
 }
@@ -95,9 +102,9 @@ std::vector<std::string_view> class_literals(const Method& method) {
 
 Substitutes::Substitutes(CodeIndex& code) : code_(code) {
     for (const Class* test : code.tests()) note_usage(*test);
+    note_real_calls_of_others();
     for (const Class* test : code.tests()) {
-        if (code.coverage.ran(*test) == coverage::Ran::no && !is_component(*test) && !test->access().is_abstract())
-            continue;
+        if (code.ran(*test) == coverage::Ran::no && !is_component(*test) && !test->access().is_abstract()) continue;
         if (usage_in(*test).mocks || makes_objects_without_class(*test)) find_in_code(*test);
         note_reflected_names(*test);
         find_in_annotations(*test);
@@ -121,6 +128,7 @@ void Substitutes::note_usage(const Class& test) {
     for_each_member(test, [&](std::uint16_t, const MemberRef& member) {
         usage.reflects |= member.owner == "java/lang/reflect/Field" || member.owner == "java/lang/reflect/Method" ||
                           means(member.owner, Meaning::opens_members);
+        lists_fields_ |= member.owner == "java/lang/Class" && member.name == "getDeclaredFields";
         if (!means(member.owner, Meaning::mock_library)) return;
         usage.mocks = has_mock_library_ = true;
         usage.stubs |= means(member.name, Meaning::stubs_call);
@@ -128,6 +136,22 @@ void Substitutes::note_usage(const Class& test) {
         usage.has_deep_stubs |= means(member.name, Meaning::deep_stubs);
         usage.adds_interfaces |= means(member.name, Meaning::adds_interfaces);
     });
+}
+
+/// A mock can be told to call the real method by a helper of the class that makes it, or by a subclass.
+void Substitutes::note_real_calls_of_others() {
+    std::vector<const Class*> affected;
+    for (const Class* test : code_.tests()) {
+        bool calls = usage_in(*test).calls_real_methods;
+        for_each_member(*test, [&](std::uint16_t, const MemberRef& member) {
+            const MockUsage* helper = lookup(usage_, member.owner);
+            calls |= helper != nullptr && helper->calls_real_methods;
+        });
+        if (calls) std::ranges::copy(code_.view_of(*test).lineage(*test).classes, std::back_inserter(affected));
+    }
+    for (const Class* type : affected) {
+        if (code_.is_test(*type)) usage_[top_level_name(*type)].calls_real_methods = true;
+    }
 }
 
 /// A test may leave the reflection itself to a helper.
@@ -166,7 +190,7 @@ void Substitutes::add_lambda(Place place) {
     const Class& holder = *place.method->owner;
     const Method* body = resolve_method(code_.view_of(holder), place.member()).member;
     const bool is_own = body != nullptr && code_.is_own(*body->owner);
-    if (is_own && !body->is_virtual() && left_no_trace(code_.coverage.ran(*body))) return;
+    if (is_own && !body->is_virtual() && left_no_trace(code_.ran(*body))) return;
     const bool refers_to_library = !is_own && !place.member().owner.starts_with("java/");
     by_place_[place] = &add({.kind = Substitute::Kind::lambda,
                              .types = {type},
@@ -196,17 +220,20 @@ void Substitutes::add_made_by(Place call) {
         const bool has_settings = classfile::parameter_slots(factory.descriptor) > 1;
         made.is_deep = (usage.has_deep_stubs && has_settings) || means(factory.owner, Meaning::deep_stubs);
     }
-    by_place_[call] = &add(std::move(made));
+    const Substitute* kept = by_place_[call] = &add(std::move(made));
+    if (is_stored_in_field(code_.values(*call.method), call)) in_fields_of_[&holder].push_back(kept);
 }
 
 /// From a class literal among the arguments, else from the cast of the result, else from the literals nearby.
 std::vector<std::string_view> Substitutes::types_made_by(Place call) {
     const MethodValues& values = code_.values(*call.method);
     std::vector<std::string_view> types;
+    bool is_computed = false;
     for (const Sources& operand : values.operands_at(call.offset)) {
         for (const Source source : operand) {
             if (source.kind != Source::Kind::instruction) continue;
             const classfile::Instruction producer = Place{call.method, source.number}.instruction();
+            is_computed |= class_given_by(Place{call.method, source.number}.member().descriptor) == "java/lang/Class";
             const bool is_class = (producer.opcode == Opcode::ldc || producer.opcode == Opcode::new_) &&
                                   call.pool().tag(producer.pool_index()) == classfile::Tag::class_;
             if (is_class && (producer.opcode == Opcode::ldc || means(call.member().name, Meaning::makes_spy)))
@@ -223,6 +250,11 @@ std::vector<std::string_view> Substitutes::types_made_by(Place call) {
         const Place read{call.method, offset};
         if (means(call.member().name, Meaning::mocks_instances) && read.instruction().opcode == Opcode::getstatic)
             types.push_back(class_given_by(read.member().descriptor));
+    }
+    // A base class of tests is given the class by its subclasses.
+    for (const Class* test : is_computed ? code_.below(call.method->owner->name()) : std::vector<const Class*>()) {
+        for (const Method& method : test->methods())
+            std::ranges::copy(class_literals(method), std::back_inserter(types));
     }
     // A helper such as `<T> T stub(Class<T>)` is given the class by its callers.
     std::vector<const Method*> helpers{call.method};
@@ -246,8 +278,10 @@ void Substitutes::find_in_annotations(const Class& test) {
         const bool is_scoped = scope.statics || scope.constructors;
         Substitute* made =
             add_annotated(test, annotations, is_scoped ? type_argument_in(file, field.attributes) : type);
-        if (made != nullptr && is_scoped) made->scope = scope;
-        if (made != nullptr) by_member_[{&field, 0}] = made;
+        if (made == nullptr) continue;
+        if (is_scoped) made->scope = scope;
+        by_member_[{&field, 0}] = made;
+        in_fields_of_[&test].push_back(made);
     }
     for (const classfile::Annotation& one : with_meta(code_.view_of(test), annotations_of(file, file.attributes)))
         add_annotated(test, {one}, {});
@@ -275,6 +309,8 @@ void Substitutes::find_in_parameters(const Method& method) {
             Substitute* made = add_annotated(*method.owner, marks, parameter.class_name(), &method);
             made->may_pass_on |= marks.size() < parameters.size();
             by_member_[{method.info, slot}] = made;
+            // JMockit injects the parameters of a test too.
+            in_fields_of_[method.owner].push_back(made);
         }
         slot += parameter.slots();
     }
@@ -320,25 +356,31 @@ void Substitutes::find_injections(const Class& test) {
         if (!has_any(annotations_on(test, field), Meaning::receives_mocks)) continue;
         const Class* subject = view.find(class_given_by(field.descriptor));
         if (subject == nullptr) continue;
-        for (const auto& [member, substitute] : by_member_) {
-            const Class& holder = *substitute->holder;
-            const bool is_beside = top_level_name(holder) == top_level_name(test) ||
-                                   view.lineage(test).includes(holder) ||
-                                   code_.view_of(holder).lineage(holder).includes(test);
-            for (const Class* type : is_beside ? view.lineage(*subject).classes : std::vector<const Class*>())
-                by_subject_[type].push_back(substitute);
+        // The field may be initialised with an object of any class below its type.
+        std::vector<const Class*> subjects = view.lineage(*subject).classes;
+        for (const Class* below : code_.below(subject->name()))
+            std::ranges::copy(code_.view_of(*below).lineage(*below).classes, std::back_inserter(subjects));
+        sort_unique(subjects);
+        for (const auto& [holder, held] : in_fields_of_) {
+            const bool is_beside = top_level_name(*holder) == top_level_name(test) ||
+                                   view.lineage(test).includes(*holder) ||
+                                   code_.view_of(*holder).lineage(*holder).includes(test);
+            if (!is_beside) continue;
+            for (const Class* type : subjects) std::ranges::copy(held, std::back_inserter(by_subject_[type]));
         }
     }
 }
 
 /// A mocking library names a class that it makes after the mocked type. Inline mocks have no class of their own.
 void Substitutes::find_in_data() {
-    if (!code_.has_hidden_tests()) return;
     const bool sees_no_tests = std::ranges::none_of(code_.tests(), &Class::is_test);
+    const std::vector<std::string_view> marks = frameworks::names_with(Meaning::mock_class);
     for (const std::string_view name : code_.coverage.classes_that_ran()) {
-        has_mock_library_ |= means(name, Meaning::mock_library);
-        for (const std::string_view mark : frameworks::names_with(Meaning::mock_class)) {
-            if (contains(name, mark)) add({.types = {name.substr(0, name.find(mark))}});
+        has_mock_library_ |= code_.has_hidden_tests() && means(name, Meaning::mock_library);
+        for (const std::string_view mark : marks) {
+            const std::string_view type = name.substr(0, name.find(mark));
+            // Tests that are at hand can still name a type where it is not looked for, as in Spring's XML.
+            if (type != name && (code_.has_hidden_tests() || of_type(type).empty())) add({.types = {type}});
         }
         if (!sees_no_tests || !means(name, Meaning::inline_mock_trace)) continue;
         Substitute& unseen = all_.emplace_back(Substitute{.may_pass_on = true});
@@ -400,7 +442,7 @@ Substitute& Substitutes::add(Substitute substitute) {
     std::erase(substitute.types, std::string_view());
     sort_unique(substitute.types);
     Substitute& kept = all_.emplace_back(std::move(substitute));
-    has_deep_stubs_ |= kept.is_deep;
+    has_mocks_of_unknown_type_ |= kept.is_deep || (kept.types.empty() && kept.made.method != nullptr);
     for (const std::string_view type : kept.types) {
         file_under(type, kept);
         if (kept.is_deep) file_deep_stubs(kept, type);

@@ -54,7 +54,7 @@ public:
     [[nodiscard]] const Substitute* made_at(Place place) const;
     /// For an annotated field, or one parameter of an annotated method.
     [[nodiscard]] const Substitute* held_in(const classfile::Member& member, std::uint32_t slot = 0) const;
-    /// Those of annotated fields that a mocking library puts into objects of this class.
+    /// Those in fields of a test that a mocking library puts into objects of this class.
     [[nodiscard]] std::span<const Substitute* const> injected_into(const Class& type) const;
     /// Those that only the data shows, and whose type it does not tell.
     [[nodiscard]] std::span<const Substitute* const> of_any_class() const { return of_type({}); }
@@ -71,11 +71,15 @@ public:
     [[nodiscard]] MockUsage usage_in(const Class& test) const;
     /// Whether a string in a test may name this field or method for reflection.
     [[nodiscard]] bool is_named_by_reflection(std::string_view name) const { return reflected_names_.contains(name); }
-    [[nodiscard]] bool has_deep_stubs() const { return has_deep_stubs_; }
+    /// Whether a test may find fields for reflection without their names.
+    [[nodiscard]] bool lists_fields() const { return lists_fields_; }
+    /// As deep stubs return them, or as `mock(type())` makes one.
+    [[nodiscard]] bool has_mocks_of_unknown_type() const { return has_mocks_of_unknown_type_; }
     [[nodiscard]] bool has_mock_library() const { return has_mock_library_; }
 
 private:
     void note_usage(const Class& test);
+    void note_real_calls_of_others();
     void note_reflected_names(const Class& test);
     void find_in_code(const Class& type);
     void find_in_annotations(const Class& test);
@@ -100,13 +104,15 @@ private:
     HashMap<std::string_view, std::vector<const Substitute*>> by_type_;
     std::map<Place, const Substitute*> by_place_;
     std::map<std::pair<const classfile::Member*, std::uint32_t>, const Substitute*> by_member_;
+    HashMap<const Class*, std::vector<const Substitute*>> in_fields_of_;
     HashMap<const Class*, std::vector<const Substitute*>> by_subject_;
     HashMap<std::string_view, MockUsage> usage_;
     std::vector<std::pair<std::string_view, const Substitute*>> missing_fakes_;
     HashSet<std::string_view> reflected_names_;
     program::Subtypes library_fakes_;
     HashMap<const Class*, const program::Program*> fake_views_;
-    bool has_deep_stubs_ = false;
+    bool lists_fields_ = false;
+    bool has_mocks_of_unknown_type_ = false;
     bool has_mock_library_ = false;
 };
 

@@ -1,8 +1,9 @@
 #include "test_reach.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <utility>
 
-#include "fika/model/frameworks/tests.hpp"
 #include "fika/model/program/nesting.hpp"
 
 namespace fika::doubles {
@@ -14,6 +15,21 @@ constexpr std::size_t most_callers = 2000;
 void add_all(Tests& tests, const Tests& more) { tests.insert(more.begin(), more.end()); }
 
 bool is_constructor(const Method& method) { return method.info->is_constructor(); }
+
+bool is_container_api(std::string_view type) {
+    return means(type, Meaning::starts_container) || means(type, Meaning::bean_lookup);
+}
+
+/// Whether the class has steps, hooks or the configuration of Cucumber's scenarios.
+bool is_glue(const Class& type) {
+    const classfile::ClassFile& file = type.file();
+    const auto has = [&](const classfile::Attributes& attributes, Meaning meaning) {
+        return frameworks::has_any(frameworks::annotations_of(file, attributes), meaning);
+    };
+    return has(file.attributes, Meaning::glue_context) ||
+           std::ranges::any_of(file.interfaces, [](auto name) { return means(name, Meaning::lambda_glue); }) ||
+           std::ranges::any_of(file.methods, [&](const auto& method) { return has(method.attributes, Meaning::glue); });
+}
 
 /// The handlers before or after which a framework calls the method: itself, or else those beside it.
 std::vector<const Method*> handlers_served_by(const CodeIndex& code, const Method& method) {
@@ -51,7 +67,7 @@ TestClass TestReach::describe(const Class& type) const {
             }
         }
         for_each_member(*part, [&](std::uint16_t, const MemberRef& member) {
-            test.starts_container |= means(member.owner, Meaning::starts_container);
+            test.starts_container |= is_container_api(member.owner);
         });
     }
     return test;
@@ -61,20 +77,64 @@ void TestReach::list_tests() {
     if (std::exchange(is_listed_, true)) return;
     for (const Class* type : code_.tests()) {
         const frameworks::Tests found = frameworks::find_tests(type->file(), code_.view_of(*type));
-        if (!found.is_test_class || code_.coverage.ran(*type) == coverage::Ran::no) continue;
+        if (!found.is_test_class || code_.ran(*type) == coverage::Ran::no) continue;
         // Making an object of the class fires a probe, and only a static `suite()` does without.
-        if (!found.methods.empty() && left_no_trace(code_.coverage.ran(*type))) continue;
-        TestClass& owner = classes_.emplace_back(describe(*type));
-        const std::size_t first = tests_.size();
-        for (const frameworks::TestMethod& method : found.methods) tests_.push_back({&owner, method.info});
-        if (found.methods.empty()) tests_.push_back({&owner, nullptr});
-        for (std::size_t at = first; at < tests_.size(); ++at) {
-            all_.insert(at);
-            if (owner.starts_container) in_container_.insert(at);
-            by_method_[tests_[at].method].insert(at);
-            for (const Class* part : owner.fixture) by_fixture_[part].insert(at);
-        }
+        if (!found.methods.empty() && left_no_trace(code_.ran(*type))) continue;
+        add_tests(describe(*type), found.methods);
     }
+    add_scenarios();
+    find_containers_of_helpers();
+}
+
+void TestReach::add_tests(TestClass described, std::span<const frameworks::TestMethod> methods) {
+    TestClass& owner = classes_.emplace_back(std::move(described));
+    const std::size_t first = tests_.size();
+    for (const frameworks::TestMethod& method : methods) tests_.push_back({&owner, method.info});
+    if (methods.empty()) tests_.push_back({&owner, nullptr});
+    for (std::size_t at = first; at < tests_.size(); ++at) {
+        all_.insert(at);
+        if (owner.starts_container) in_container_.insert(at);
+        by_method_[tests_[at].method].insert(at);
+        for (const Class* part : owner.fixture) by_fixture_[part].insert(at);
+    }
+}
+
+/// Cucumber's scenarios count as one test, since any of them can combine any steps.
+void TestReach::add_scenarios() {
+    TestClass scenarios{nullptr};
+    for (const Class* type : code_.tests()) {
+        if (!is_glue(*type)) continue;
+        const TestClass glue = describe(*type);
+        scenarios.fixture.insert(scenarios.fixture.end(), glue.fixture.begin(), glue.fixture.end());
+        scenarios.starts_container |= glue.starts_container;
+        if (!left_no_trace(code_.ran(*type))) scenarios.type = type;
+    }
+    if (scenarios.type != nullptr) add_tests(std::move(scenarios), {});
+}
+
+/// A test may leave it to a helper, or to the project's `main`, to start the container.
+void TestReach::find_containers_of_helpers() {
+    const auto is_in_helper = [&](const Class& user, const MemberRef& called) {
+        return is_container_api(called.owner) && !by_fixture_.contains(&user);
+    };
+    Tests starting;
+    for (const Place call : code_.all_uses("containers started", is_in_helper)) {
+        if (left_no_trace(code_.ran(*call.method))) continue;
+        const Reach& reach = of(*call.method);
+        // That is a callback of a container which something else has started.
+        if (!reach.is_indirect || reach.tests != all_) add_all(starting, reach.tests);
+    }
+    for (const std::size_t at : starting) tests_[at].owner->starts_container = true;
+    add_all(in_container_, starting);
+    known_.clear();
+    requesters_.clear();
+}
+
+Tests TestReach::in_container(const Tests& tests) {
+    list_tests();
+    Tests found;
+    std::ranges::set_intersection(tests, in_container_, std::inserter(found, found.end()));
+    return found;
 }
 
 const Tests& TestReach::all() {
@@ -87,7 +147,9 @@ bool TestReach::is_fixture(const Class& holder) {
     return by_fixture_.contains(&holder);
 }
 
-Tests TestReach::using_fixture(const Class& holder) { return is_fixture(holder) ? by_fixture_.at(&holder) : all_; }
+const Tests& TestReach::using_fixture(const Class& holder) {
+    return is_fixture(holder) ? by_fixture_.at(&holder) : all_;
+}
 
 std::vector<const TestClass*> TestReach::classes_of(const Tests& tests) {
     std::vector<const TestClass*> classes;
@@ -98,9 +160,12 @@ std::vector<const TestClass*> TestReach::classes_of(const Tests& tests) {
 }
 
 const Reach& TestReach::of(const Method& method) {
+    list_tests();
+    const auto [known, is_new] = known_.try_emplace(&method);
+    if (!is_new) return known->second;
     // While the search is under way, one that it starts finds the answer that is always safe.
-    const auto [known, is_new] = known_.try_emplace(&method, Reach{all(), {}, true});
-    if (!is_new || code_.has_hidden_tests()) return known->second;
+    known->second = {all_, {}, true};
+    if (code_.has_hidden_tests()) return known->second;
     Reach reach;
     for (std::vector<const Method*> pending{&method}; !pending.empty();) {
         const Method* next = pending.back();
@@ -124,7 +189,7 @@ void TestReach::visit(const Method& method, Reach& reach, std::vector<const Meth
     if (is_made_by_container) add_all(reach.tests, in_container_);
     reach.is_indirect |= is_callback || is_made_by_container;
     if (is_callback && std::ranges::any_of(owner.methods(), is_constructor) && !method.access().is_static()) {
-        if (!handlers_served_by(code_, method).empty()) return add_requesters(method, reach);
+        if (!handlers_served_by(code_, method).empty()) return add_all(reach.tests, requesters_of(method));
         for (const Method& other : owner.methods()) {
             if (is_constructor(other)) pending.push_back(&other);
         }
@@ -133,7 +198,7 @@ void TestReach::visit(const Method& method, Reach& reach, std::vector<const Meth
     // Reflection calls what nothing names, and service loaders and settings name classes that need no arguments.
     const bool is_service = is_made_by_container && method.descriptor() == "()V" && !is_component(owner);
     const bool is_unexplained = callers.empty() && !(is_made_by_container && !in_container_.empty());
-    if ((is_callback || is_service || is_unexplained) && !left_no_trace(code_.coverage.ran(method))) {
+    if ((is_callback || is_service || is_unexplained) && !left_no_trace(code_.ran(method))) {
         add_all(reach.tests, all_);
         reach.is_indirect = true;
     }
@@ -146,7 +211,8 @@ void TestReach::visit_test_code(const Method& method, Reach& reach) {
 }
 
 /// A handler runs for the tests that have an object of its class, and that send it a request.
-void TestReach::add_requesters(const Method& method, Reach& reach) {
+const Tests& TestReach::requesters_of(const Method& method) {
+    if (const auto known = requesters_.find(&method); known != requesters_.end()) return known->second;
     Tests holders;
     for (const Method& other : method.owner->methods()) {
         if (is_constructor(other)) add_all(holders, of(other).tests);
@@ -161,6 +227,7 @@ void TestReach::add_requesters(const Method& method, Reach& reach) {
     }
     const std::vector<const Method*> handlers = handlers_served_by(code_, method);
     std::map<const TestClass*, bool> sends;
+    Tests requesters;
     for (const std::size_t at : holders) {
         TestClass& test = *tests_[at].owner;
         const auto is_named = [&](std::string_view name) {
@@ -172,8 +239,9 @@ void TestReach::add_requesters(const Method& method, Reach& reach) {
             known->second = (test.controllers.empty() || std::ranges::any_of(test.controllers, is_named)) &&
                             std::ranges::any_of(handlers, is_requested);
         }
-        if (known->second) reach.tests.insert(at);
+        if (known->second) requesters.insert(at);
     }
+    return requesters_[&method] = std::move(requesters);
 }
 
 /// Those of its fixture, and of the helpers that it names.

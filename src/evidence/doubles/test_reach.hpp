@@ -4,9 +4,11 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <vector>
 
 #include "code_index.hpp"
+#include "fika/model/frameworks/tests.hpp"
 #include "requests.hpp"
 
 namespace fika::doubles {
@@ -37,10 +39,12 @@ public:
 
     const Reach& of(const Method& method);
     /// The tests that an annotation in this class holds for.
-    Tests using_fixture(const Class& holder);
+    const Tests& using_fixture(const Class& holder);
     /// Whether the class is in the fixture of any test, as a shared configuration is not.
     bool is_fixture(const Class& holder);
     const Tests& all();
+    /// Those of these tests that start a container.
+    Tests in_container(const Tests& tests);
     /// Each once.
     std::vector<const TestClass*> classes_of(const Tests& tests);
 
@@ -51,10 +55,13 @@ private:
     };
 
     void list_tests();
+    void add_tests(TestClass described, std::span<const frameworks::TestMethod> methods);
+    void add_scenarios();
+    void find_containers_of_helpers();
     TestClass describe(const Class& type) const;
     void visit(const Method& method, Reach& reach, std::vector<const Method*>& pending);
     void visit_test_code(const Method& method, Reach& reach);
-    void add_requesters(const Method& method, Reach& reach);
+    const Tests& requesters_of(const Method& method);
     const Requests& requests_of(TestClass& test);
 
     CodeIndex& code_;
@@ -67,6 +74,7 @@ private:
     HashMap<const Class*, Tests> by_fixture_;
     std::optional<Requests> redirects_;
     std::map<const Method*, Reach> known_;
+    std::map<const Method*, Tests> requesters_;
 };
 
 inline bool overlap(const Tests& one, const Tests& other) {
