@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import struct
 import time
 
 import pytest
@@ -203,6 +204,66 @@ def test_what_only_an_outdated_run_shows_is_unknown_until_its_tests_run_again(mo
     assert result.reasons["third"] == "outdated-run"
 
 
+def session_times(built, run):
+    """When the run began and ended, in seconds. Its session follows the five bytes of the header."""
+    data = (built / f"{list(RUNS).index(run)}.exec").read_bytes()
+    return [moment / 1000 for moment in struct.unpack_from(">qq", data, 8 + int.from_bytes(data[6:8], "big"))]
+
+
+def write_reports(built, folder, run, properties=""):
+    """As Surefire does, which gives each JVM the time at which the build began to test."""
+    start = session_times(built, run)[0]
+    stamp = time.strftime("%Y-%m-%dT%H-%M-%S", time.gmtime(start)) + f"_{round(start * 1000) % 1000:03}"
+    text = f'<testsuite tests="1"><property name="sun.java.command" value="{stamp}-jvmRun1"/>{properties}</testsuite>'
+    write_files(folder, {f"target/surefire-reports/TEST-app.{test}.xml": text for test in RUNS[run][2]})
+
+
+def surefire(settings):
+    return f"<plugin><artifactId>maven-surefire-plugin</artifactId><configuration>{settings}</configuration></plugin>"
+
+
+WITHOUT_TILL = surefire("<excludes><exclude>**/Till*</exclude></excludes>")
+
+
+@pytest.mark.parametrize(
+    ("plugins", "properties", "verdict"),
+    [
+        (WITHOUT_TILL, "", "unknown"),
+        (surefire("<includes><include>**/Shop*</include></includes>"), "", "unknown"),
+        (WITHOUT_TILL, '<property name="test" value="*Test"/>', "covered"),
+        (surefire(""), "", "covered"),
+    ],
+)
+def test_a_test_that_the_pom_now_leaves_out_stops_counting(built, module, judge, plugins, properties, verdict):
+    folder = module("whole", "whole", "shop", plugins=plugins)
+    write_reports(built, folder, "whole", properties)
+    write_reports(built, folder, "shop")
+    expect(judge(), {"third": verdict}, *["outdated-coverage"] * (verdict == "unknown"))
+
+
+@pytest.mark.parametrize(("is_new_checkout", "verdict"), [(False, "unknown"), (True, "covered")])
+def test_a_test_that_has_not_run_since_the_pom_was_edited(built, module, judge, is_new_checkout, verdict):
+    folder = module("whole", "whole", "shop", plugins=surefire("<excludedGroups>slow</excludedGroups>"))
+    sources = shutil.copytree(built / "src/whole", folder / "src/test/java")
+    for run in ("whole", "shop"):
+        write_reports(built, folder, run)
+    between = (session_times(built, "whole")[1] + session_times(built, "shop")[0]) / 2
+    for file in (folder / "pom.xml", *(sources.rglob("*") if is_new_checkout else ())):
+        os.utime(file, (between, between))
+    expect(judge(), {"third": verdict}, *["outdated-coverage"] * (verdict == "unknown"))
+
+
+def test_tests_that_the_pom_now_skips_cover_nothing(built, module, judge):
+    write_reports(built, module("whole", "whole", plugins=surefire("<skipTests>true</skipTests>")), "whole")
+    expect(judge(), dict.fromkeys(["first", "second", "third"], "unknown"), "outdated-coverage")
+
+
+def test_a_call_that_the_same_tests_no_longer_make_is_unknown(built, module, judge):
+    # The tests are the same, so a library or a setting must have changed.
+    write_reports(built, module("whole", "whole", "excluding"), "excluding")
+    assert judge().reasons["third"] == "outdated-run"
+
+
 def test_changed_tests_that_were_skipped_cover_nothing(module, judge):
     module("deleted", "whole")
     expect(judge(), dict.fromkeys(["first", "second", "third"], "unknown"), "outdated-coverage")
@@ -281,21 +342,33 @@ def xml_only(built, module, main):
 def touch_in_order(*folders):
     for number, folder in enumerate(folders):
         for file in folder.rglob("*"):
-            os.utime(file, (time.time() - 100 + 10 * number,) * 2)
+            os.utime(file, (time.time() - 0.9 + 0.3 * number,) * 2)
 
 
-def test_xml_from_before_an_edit_that_keeps_every_count_is_stale(built, module, judge):
+def test_xml_from_before_an_edit_that_keeps_every_count_is_stale(built, module, judge, tmp_path_factory):
     folder = xml_only(built, module, "edited")
     touch_in_order(folder, folder / "src", folder / "target/classes")
     assert {site["reason"] for site in judge().sites if "Shop" in site["id"]} == {"stale-coverage"}
     jar = write_jar(folder / "target/app.jar", files_below(folder / "target/classes"))
     assert "stale-coverage" in judge(jar, "--jacoco", "target/site").warnings
+    elsewhere = shutil.copy(jar, tmp_path_factory.mktemp("jars"))
+    assert "stale-coverage" in judge(elsewhere, "--jacoco", "target/site").warnings
 
 
 @pytest.mark.parametrize("later", [("src",), ("target",), ("target/site", "target/classes"), ("target/classes", "src")])
 def test_xml_in_a_restored_checkout_holds(built, module, judge, later):
     folder = xml_only(built, module, "main")
     touch_in_order(folder, *(folder / part for part in later))
+    result = judge()
+    assert result.verdicts.items() >= COVERED.items() and "stale-coverage" not in result.warnings
+
+
+@pytest.mark.parametrize("shift", [-(10**8), 10**5])
+def test_xml_holds_where_times_that_are_off_have_the_order_of_an_edit(built, module, judge, shift):
+    folder = xml_only(built, module, "main")
+    touch_in_order(folder, folder / "src", folder / "target/classes")
+    for file in folder.rglob("*"):
+        os.utime(file, (file.stat().st_mtime + shift,) * 2)
     result = judge()
     assert result.verdicts.items() >= COVERED.items() and "stale-coverage" not in result.warnings
 

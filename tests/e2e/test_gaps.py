@@ -146,6 +146,54 @@ def test_a_gap_stops_each_gate_and_leaves_earlier_output(shop, change, name, gap
     assert gap in shop.gaps()
 
 
+def as_if_kotlin(shop, source, compiled, text):
+    """Puts a Kotlin file in the place of a Java file, and its name into the class. Nothing else is compared."""
+    old, new = os.path.basename(source).encode(), os.path.basename(source).replace(".java", ".kt").encode()
+    path = shop.root / compiled
+    path.write_bytes(path.read_bytes().replace(bytes([0, len(old)]) + old, bytes([0, len(new)]) + new))
+    remove(shop.root / source)
+    kotlin = (shop.root / source).with_suffix(".kt")
+    kotlin.write_text(text)
+    (shop.root / "core/pom.xml").touch()  # So that no time tells of an edit.
+    return kotlin
+
+
+KOTLIN_CART = (MAIN + "Cart.java", "core/target/classes/shop/Cart.class")
+KOTLIN_DRIVE = ("core/src/test/java/shop/Drive.java", "core/target/test-classes/shop/Drive.class")
+
+
+@pytest.mark.parametrize("files", [KOTLIN_CART, KOTLIN_DRIVE])
+def test_a_deleted_kotlin_file_is_a_gap_although_maven_lists_no_inputs(shop, files):
+    remove(shop.root / "core/target/maven-status")
+    source = as_if_kotlin(shop, *files, ' package shop\nclass Any\nval text = """\npackage other\n"""')
+    gap = ("stale-class", os.path.basename(files[1]))
+    assert "stale-class" not in dict(shop.gaps())
+    source.unlink()
+    assert gap in shop.gaps()
+
+
+@pytest.mark.parametrize(
+    ("imports", "start"),
+    [("import lib.Text", "Text."), ("import lib.*", "Text."), ("", "lib.Text."), ("import lib.Text.chop", "")],
+)
+def test_a_new_static_call_in_kotlin_is_a_gap(shop, imports, start):
+    text = f'package shop\n{imports}\nval path = "/api/**"\nfun label(text: String) = lib.Text.trim(text)'
+    source = as_if_kotlin(shop, *KOTLIN_CART, text)
+    assert "stale-class" not in dict(shop.gaps())
+    source.write_text(f"{text} + {start}chop(text)")
+    assert ("stale-class", "Cart.kt") in shop.gaps()
+
+
+def test_a_kotlin_file_that_was_saved_after_the_tests_is_a_gap_but_not_in_a_new_checkout(shop):
+    source = as_if_kotlin(shop, *KOTLIN_CART, "package shop\nfun label(text: String) = lib.Text.trim(text)")
+    for time, pattern in enumerate(["*", "*.class", "*.exec", source.name]):
+        for path in shop.root.rglob(pattern):
+            os.utime(path, (1_700_000_000 + time,) * 2)
+    assert ("stale-class", "Cart.kt") in shop.gaps()
+    (shop.root / "core/pom.xml").touch()
+    assert "stale-class" not in dict(shop.gaps())
+
+
 def test_a_module_with_only_its_resources_is_unbuilt(shop):
     remove(shop.root / "app/target/classes/till")
     write_files(shop.root, {"app/target/classes/till.properties": ""})
@@ -167,6 +215,26 @@ def test_a_pom_that_contradicts_the_class_path_is_a_gap(shop, old, new):
     shop.edit("core/pom.xml", old, new)
     assert ("stale-class-path", "pom.xml") in shop.gaps()
     assert "pom.xml" in shop.gate(2)
+
+
+STARTER = TEXT.replace("text", "starter")
+SERVLET = TEXT.replace("text", "servlet").replace("</version>", "</version><scope>provided</scope>")
+
+
+@pytest.mark.parametrize(
+    ("unpacked", "packs_pom", "is_gap"), [(STARTER, True, False), (SERVLET, False, False), (STARTER, False, True)]
+)
+def test_an_archive_tells_the_class_path_in_a_later_checkout(shop, unpacked, packs_pom, is_gap):
+    before = (shop.root / "core/pom.xml").read_bytes()
+    shop.edit("core/pom.xml", TEXT, TEXT + unpacked)
+    remove(shop.root / "core/target/fika-classpath.txt")
+    entries = {
+        "WEB-INF/lib/text-1.jar": (shop.root / JAR).read_bytes(),
+        "META-INF/maven/shop/core/pom.xml": (shop.root / "core/pom.xml").read_bytes() if packs_pom else before,
+    }
+    write_jar(shop.root / "core/target/core-1.war", entries)
+    os.utime(shop.root / "core/target", (1, 1))
+    assert [kind for kind, _ in shop.gaps()] == ["partial-class-path"] * is_gap
 
 
 def test_git_tells_an_edit_that_leaves_no_sign_from_a_touch(shop):

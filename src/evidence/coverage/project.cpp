@@ -54,13 +54,6 @@ bool Project::has_test(std::string_view name, std::uint64_t id) const {
     });
 }
 
-bool Project::has_test_resources(program::ModuleId module) const {
-    return std::ranges::any_of(program_[module].test_classes, [&](program::ArtifactId artifact) {
-        return std::ranges::any_of(program_[artifact].root.container->entries(),
-                                   [](const archive::Entry& entry) { return !entry.name.ends_with(".class"); });
-    });
-}
-
 program::ModuleId Project::module_with_report(std::string_view test_class) const {
     const program::ModuleId* module = lookup(reporters_, test_class);
     return module != nullptr ? *module : program::ModuleId();

@@ -26,7 +26,6 @@ public:
     [[nodiscard]] std::span<const program::TestClassName> tests_named(std::string_view name) const;
     /// Whether a test class of this name has this checksum, or may have.
     [[nodiscard]] bool has_test(std::string_view name, std::uint64_t id) const;
-    [[nodiscard]] bool has_test_resources(program::ModuleId module) const;
 
     [[nodiscard]] const std::vector<workspace::TestReport>& test_reports(program::ModuleId module) const {
         return reports_[module];

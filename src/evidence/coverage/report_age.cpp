@@ -11,21 +11,6 @@
 namespace fika::coverage {
 namespace {
 
-using FileTime = std::filesystem::file_time_type;
-
-/// The earliest time if the file is missing.
-FileTime time_of(const Path& file) {
-    std::error_code ignored;
-    return last_write_time(file, ignored);
-}
-
-FileTime time_of(std::uint64_t milliseconds) {
-    // Some four thousand million seconds, which the file clock can still hold.
-    constexpr std::uint64_t latest = 1ULL << 42U;
-    const std::chrono::milliseconds since(std::min(milliseconds, latest));
-    return std::chrono::file_clock::from_sys(std::chrono::system_clock::time_point(since));
-}
-
 /// A class in a jar is as old as the jar.
 FileTime compile_time_of(const program::Artifact& artifact, std::string_view name) {
     const Path place = artifact.root.location();
@@ -41,11 +26,23 @@ std::string name_for(std::string_view label, const Project& project) {
     return plain;
 }
 
+/// When Maven's last build began to test the module, if one of the sessions is of an earlier build.
+std::optional<std::uint64_t> start_of_later_build(std::span<const Session> sessions, program::ModuleId module,
+                                                  const Project& project) {
+    if (sessions.size() < 2) return std::nullopt;
+    const Session& first = *std::ranges::min_element(sessions, {}, &Session::start);
+    const Session& last = *std::ranges::max_element(sessions, {}, &Session::start);
+    // HTML has no exact times.
+    if (first.dump == 0 || before_last(first.id, '-') != before_last(last.id, '-')) return std::nullopt;
+    const std::optional<std::uint64_t> start = start_of_last_tests(project.test_reports(module), last.start);
+    return start && first.dump < *start ? start : std::nullopt;
+}
+
 }  // namespace
 
 ReportAge::ReportAge(const Report& report, std::span<const TestRun* const> runs, const HtmlReport* pages,
                      const Project& project)
-    : project_(project), pages_(pages) {
+    : project_(project), report_(report.path()), pages_(pages) {
     if (!runs.empty()) {
         read_runs(runs);
     } else if (pages != nullptr && !pages->listed_classes().empty()) {
@@ -53,6 +50,7 @@ ReportAge::ReportAge(const Report& report, std::span<const TestRun* const> runs,
     } else {
         read_times(report);
     }
+    if (runs.empty() && doubt_.empty()) doubt_ = doubt_by_pom(report.summary().sessions);
 }
 
 void ReportAge::read_runs(std::span<const TestRun* const> runs) {
@@ -73,13 +71,12 @@ void ReportAge::read_pages(const HtmlReport& pages) {
     doubt_ = TestRuns(pages.path(), pages.summary().sessions, records, project_).all().front().cause;
 }
 
-/// A restored cache gives all files new times, in any order. So a source counts as edited only if it is newer than the
-/// report and the tests' results, and its class is newer still.
 void ReportAge::read_times(const Report& report) {
     const std::vector<Session>& sessions = report.summary().sessions;
     const FileTime written = time_of(report.path());
     const FileTime end =
         sessions.empty() ? FileTime::min() : time_of(std::ranges::max(sessions, {}, &Session::dump).dump);
+    end_of_run_ = end;
     times_are_genuine_ = !sessions.empty() && written >= end && written < end + std::chrono::minutes(10);
     for (std::size_t at = 0; at < project_.program().module_count(); ++at) {
         FileTime tested = FileTime::min();
@@ -101,14 +98,22 @@ void ReportAge::read_times(const Report& report) {
     }
 }
 
+std::string ReportAge::doubt_by_pom(std::span<const Session> sessions) const {
+    const program::ModuleId module = module_holding(project_.program(), report_);
+    if (project_.described(module) == nullptr) return {};
+    const std::optional<std::uint64_t> start = start_of_later_build(sessions, module, project_);
+    if (!start) return {};
+    const DroppedTests dropped(project_, module);
+    const auto is_dropped = [&](const workspace::TestReport& test) { return dropped.has(test); };
+    const bool may_differ = std::ranges::any_of(project_.test_reports(module), is_dropped) ||
+                            dropped.was_pom_edited(std::ranges::min(sessions, {}, &Session::dump).dump, *start);
+    return may_differ ? "it has a run of an earlier build, whose POM may have run other tests" : "";
+}
+
 std::string ReportAge::doubt_by_times(std::span<const Session> sessions, program::ModuleId module) const {
     const program::Program& program = project_.program();
     const Session& first = *std::ranges::min_element(sessions, {}, &Session::start);
-    const Session& last = *std::ranges::max_element(sessions, {}, &Session::start);
-    const std::optional<std::uint64_t> start =
-        sessions.size() > 1 ? start_of_last_tests(project_.test_reports(module), last.start) : std::nullopt;
-    const bool has_earlier_build =
-        start && first.dump < *start && before_last(first.id, '-') == before_last(last.id, '-');
+    const bool has_earlier_build = start_of_later_build(sessions, module, project_).has_value();
     for (const program::TestClassName& test : project_.tests()) {
         if (test.module != module) continue;
         const program::ArtifactId artifact = program.from_tests_of(module).provenance(test.name).artifact;
@@ -123,25 +128,40 @@ std::string ReportAge::doubt_by_times(std::span<const Session> sessions, program
     return {};
 }
 
-bool ReportAge::was_edited_since(const program::Class& type, Time time) const {
-    const program::Artifact& artifact = project_.program()[type.artifact()];
-    const FileTime compiled = compile_time_of(artifact, type.name());
-    if (compiled <= time) return false;
+/// Empty if there is none.
+Path ReportAge::find_source(const program::Class& type) const {
     std::vector<Path> folders(project_.sources().begin(), project_.sources().end());
-    // From `target/app.jar` or `build/classes/java/main` up to the folder of the module.
-    for (const char* up : {"../..", "../../..", "../../../.."})
-        folders.push_back((resolved(artifact.root.location()) / up / "src/main/java").lexically_normal());
+    // From `target/app.jar`, `build/classes/java/main` or `target/site/jacoco` up to the folder of the module.
+    for (const Path& output :
+         {resolved(project_.program()[type.artifact()].root.location()), resolved(report_).parent_path()}) {
+        for (const char* up : {"..", "../..", "../../..", "../../../.."})
+            folders.push_back((output / up / "src/main/java").lexically_normal());
+    }
     if (const workspace::Module* module = project_.described(type.module()))
         folders = type.is_test() ? module->test_sources : module->sources;
     const std::string path = type.source_path();
     for (const Path& folder : folders) {
         // Kotlin's folders can leave out the start of the package.
         for (const Path& file : {folder / path, folder / "src/main/java" / path, folder / after_last(path, '/')}) {
-            if (is_file(file)) return time_of(file) > time && time_of(file) <= compiled;
+            if (is_file(file)) return file;
         }
     }
-    // A jar is packed after the tests as a matter of course.
-    return times_are_genuine_ && is_folder(artifact.root.location());
+    return {};
+}
+
+/// A restored cache gives the files any times. So a source counts as edited only if it was saved after `time` and after
+/// the run, and its class later still, but not in the future.
+bool ReportAge::was_edited_since(const program::Class& type, FileTime time) const {
+    const program::Artifact& artifact = project_.program()[type.artifact()];
+    const FileTime compiled = compile_time_of(artifact, type.name());
+    if (compiled <= time || compiled > FileTime::clock::now()) return false;
+    if (const Path source = find_source(type); !source.empty())
+        return time_of(source) > std::max(time, end_of_run_) && time_of(source) <= compiled;
+    // In a build with sources, such a class was generated. A jar is packed after the tests as a matter of course.
+    const workspace::Module* module = project_.described(type.module());
+    if ((module != nullptr && !module->sources.empty()) || !is_folder(artifact.root.location())) return false;
+    // A copy can follow that of the report at once, and a compiler cannot.
+    return times_are_genuine_ && compiled > time + std::chrono::milliseconds(250);
 }
 
 std::string_view ReportAge::change_in(const program::Class& type, bool is_counted) const {

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <filesystem>
-
 #include "html_report.hpp"
 #include "test_runs.hpp"
+#include "times.hpp"
 
 namespace fika::coverage {
 
@@ -22,20 +21,22 @@ public:
     [[nodiscard]] const std::string& doubt() const { return doubt_; }
 
 private:
-    using Time = std::filesystem::file_time_type;
-
     void read_runs(std::span<const TestRun* const> runs);
     void read_pages(const HtmlReport& pages);
     void read_times(const Report& report);
+    [[nodiscard]] std::string doubt_by_pom(std::span<const Session> sessions) const;
     [[nodiscard]] std::string doubt_by_times(std::span<const Session> sessions, program::ModuleId module) const;
-    [[nodiscard]] bool was_edited_since(const program::Class& type, Time time) const;
+    [[nodiscard]] Path find_source(const program::Class& type) const;
+    [[nodiscard]] bool was_edited_since(const program::Class& type, FileTime time) const;
 
     const Project& project_;
+    Path report_;
     const HtmlReport* pages_;
     std::set<const program::Class*> changed_;
     std::string doubt_;
     /// For each module, when the code was surely measured, as the file system has it. Empty where there are checksums.
-    IdVector<program::ModuleId, Time> measured_;
+    IdVector<program::ModuleId, FileTime> measured_;
+    FileTime end_of_run_;
     bool times_are_genuine_ = false;
 };
 

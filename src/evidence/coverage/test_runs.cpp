@@ -199,44 +199,66 @@ bool TestRuns::has_later_version(const TestRun& run, std::string_view name, cons
     });
 }
 
-bool TestRuns::has_run_again(const TestRun& run, std::uint64_t since) const {
+bool TestRuns::is_repeated(const TestRun& run, const std::string& test_class, std::uint64_t since) const {
     const program::Program& program = project_.program();
-    const auto is_repeated = [&](const auto& entry) {
-        const std::span<const program::TestClassName> named = project_.tests_named(entry.first);
-        if (named.empty()) return is_deleted(run, entry.first);
-        const auto own = std::ranges::find(named, run.module, &program::TestClassName::module);
-        const program::TestClassName& test = own != named.end() ? *own : named.front();
-        FiredProbes again;
-        for (const TestRun& other : runs_) {
-            const auto found = other.tests.find(entry.first);
-            if (other.standing != Standing::current || other.end() < since || found == other.tests.end()) continue;
-            if (named.size() > 1 && other.module && other.module != test.module) continue;
-            for (const auto& [version, probes] : found->second) merge_probes(again, version, probes);
-        }
-        const program::Class* type = test.load(program);
-        return type != nullptr && repeats_tests(*type, program.from(*type), entry.second, again);
-    };
+    const std::span<const program::TestClassName> named = project_.tests_named(test_class);
+    if (named.empty()) return is_deleted(run, test_class);
+    const auto own = std::ranges::find(named, run.module, &program::TestClassName::module);
+    const program::TestClassName& test = own != named.end() ? *own : named.front();
+    FiredProbes again;
+    for (const TestRun& other : runs_) {
+        const auto found = other.tests.find(test_class);
+        if (other.standing != Standing::current || found == other.tests.end() || other.end() < since) continue;
+        if (named.size() > 1 && other.module && other.module != test.module) continue;
+        for (const auto& [version, probes] : found->second) merge_probes(again, version, probes);
+    }
+    const program::Class* type = test.load(program);
+    return type != nullptr && repeats_tests(*type, program.from(*type), run.tests.at(test_class), again);
+}
+
+bool TestRuns::has_run_again(const TestRun& run, std::uint64_t since) const {
     // The steps of scenarios, for one, are no tests, so their classes alone do not show that anything ran again.
     const bool has_successor = std::ranges::count(runs_, Standing::current, &TestRun::standing) > 0;
     const auto is_gone = [&](const auto& entry) { return project_.tests_named(entry.first).empty(); };
     return !run.tests.empty() && (has_successor || std::ranges::all_of(run.tests, is_gone)) &&
-           std::ranges::all_of(run.tests, is_repeated);
+           std::ranges::all_of(run.tests, [&](const auto& entry) { return is_repeated(run, entry.first, since); });
 }
 
-/// Checksums show nothing where the agent leaves the tests out, or where the tests take their cases from files.
+/// A build with a filter or another profile also leaves tests out, and its run adds to the others.
+std::string TestRuns::find_dropped_test(const TestRun& run, std::optional<std::uint64_t> later_build,
+                                        const DroppedTests& dropped) const {
+    const bool are_all_dropped = !run.tests.empty() && dropped.are_all_since(run.end());
+    if (!later_build && !are_all_dropped) return {};
+    const bool was_pom_edited = later_build && dropped.was_pom_edited(run.end(), *later_build);
+    for (const auto& [name, fired] : run.tests) {
+        const workspace::TestReport* report = dropped.report_of(name);
+        if (report == nullptr || (!are_all_dropped && is_repeated(run, name, *later_build))) continue;
+        if (dropped.has(*report))
+            return fmt::format("it has a run of {}, which the POM now leaves out", replaced(name, '/', '.'));
+        if (was_pom_edited)
+            return fmt::format("it has a run of {} from before the POM was edited", replaced(name, '/', '.'));
+    }
+    return {};
+}
+
+/// No checksum shows a change of the POM, a resource or a library, nor of tests that the agent leaves out.
 void TestRuns::doubt_earlier_builds(std::span<TestRun> runs) const {
-    if (runs.size() < 2 || !runs.back().module || runs.back().sessions.empty()) return;
+    if (runs.empty() || project_.described(runs.back().module) == nullptr || runs.back().sessions.empty()) return;
     const TestRun& last = runs.back();
     const bool has_tests = std::ranges::any_of(runs, [](const TestRun& run) { return !run.tests.empty(); });
-    if (has_tests && !project_.has_test_resources(last.module)) return;
     const std::optional<std::uint64_t> start =
-        start_of_last_tests(project_.test_reports(last.module), last.sessions.back().start);
+        runs.size() > 1 ? start_of_last_tests(project_.test_reports(last.module), last.sessions.back().start)
+                        : std::nullopt;
+    const DroppedTests dropped(project_, last.module);
     for (TestRun& run : runs) {
-        if (!start || run.end() >= *start || run.standing != Standing::current || host_of(run) != host_of(last))
-            continue;
-        if (!has_tests)
-            run.cause = "it has a run of an earlier build, and the agent did not record which tests that had";
-        if (!has_tests || has_run_again(run, *start)) run.standing = Standing::doubtful;
+        if (run.standing != Standing::current) continue;
+        const bool is_earlier = start && run.end() < *start;
+        // Another machine may have tested another system.
+        const bool was_followed = is_earlier && host_of(run) == host_of(last);
+        run.cause = was_followed && !has_tests
+                        ? "it has a run of an earlier build, and the agent did not record which tests that had"
+                        : find_dropped_test(run, is_earlier ? start : std::nullopt, dropped);
+        if (!run.cause.empty() || (was_followed && has_run_again(run, *start))) run.standing = Standing::doubtful;
     }
 }
 

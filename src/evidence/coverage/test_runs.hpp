@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 
+#include "dropped_tests.hpp"
 #include "exec_file.hpp"
 #include "project.hpp"
 
@@ -53,6 +54,9 @@ private:
     [[nodiscard]] bool is_changed(const TestRun& run, std::string_view name, const FiredProbes& fired) const;
     [[nodiscard]] bool is_deleted(const TestRun& run, std::string_view name) const;
     [[nodiscard]] bool has_later_version(const TestRun& run, std::string_view name, const FiredProbes& fired) const;
+    [[nodiscard]] std::string find_dropped_test(const TestRun& run, std::optional<std::uint64_t> later_build,
+                                                const DroppedTests& dropped) const;
+    [[nodiscard]] bool is_repeated(const TestRun& run, const std::string& test_class, std::uint64_t since) const;
     [[nodiscard]] bool has_run_again(const TestRun& run, std::uint64_t since) const;
 
     const Project& project_;

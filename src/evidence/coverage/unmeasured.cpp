@@ -78,9 +78,13 @@ Signatures find_signatures(const Project& project, const TestRuns& runs, std::sp
 
 Unmeasured::Unmeasured(const Project& project, const TestRuns& runs, const ClassProbes& probes,
                        std::span<const Path> reports, const std::function<bool(ModuleId)>& has_covered_code)
-    : project_(project), runs_(runs), probes_(probes) {
+    : project_(project), probes_(probes) {
     const program::Program& program = project.program();
     const Signatures signatures = find_signatures(project, runs, reports);
+    std::set<std::string_view> recorded;
+    for (const TestRun& run : runs.all()) {
+        for (const auto& [name, fired] : run.tests) recorded.insert(split(name, '$').front());
+    }
     for (std::size_t at = 0; at < program.module_count(); ++at) {
         const ModuleId module(at);
         if (project.described(module) == nullptr) continue;
@@ -88,7 +92,8 @@ Unmeasured::Unmeasured(const Project& project, const TestRuns& runs, const Class
             const bool is_in_other_data =
                 signatures.has_unsigned && (program[module].classes.empty() || has_covered_code(module));
             if (!is_in_other_data) add_module_without_data(module);
-        } else if (const auto tests = reports.empty() ? unrecorded_tests(module) : std::vector<const Class*>();
+        } else if (const auto tests =
+                       reports.empty() ? unrecorded_tests(module, recorded) : std::vector<const Class*>();
                    !tests.empty()) {
             add_gap(module,
                     fmt::format("{} has run, but is not in the coverage data", replaced(tests[0]->name(), '/', '.')));
@@ -129,11 +134,8 @@ void Unmeasured::add_module_without_data(ModuleId module) {
 }
 
 /// A JVM that is killed writes nothing, and one without `append` overwrites what the others wrote.
-std::vector<const Class*> Unmeasured::unrecorded_tests(ModuleId module) const {
-    std::set<std::string_view> recorded;
-    for (const TestRun& run : runs_.all()) {
-        for (const auto& [name, fired] : run.tests) recorded.insert(split(name, '$').front());
-    }
+std::vector<const Class*> Unmeasured::unrecorded_tests(ModuleId module,
+                                                       const std::set<std::string_view>& recorded) const {
     std::vector<const Class*> tests;
     for (const workspace::TestReport& report : project_.test_reports(module)) {
         const std::string_view name = split(report.test_class, '$').front();

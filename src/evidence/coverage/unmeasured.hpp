@@ -24,13 +24,13 @@ private:
     using Classes = std::set<const program::Class*>;
 
     [[nodiscard]] std::vector<const program::Class*> tests_of(program::ModuleId module) const;
-    [[nodiscard]] std::vector<const program::Class*> unrecorded_tests(program::ModuleId module) const;
+    [[nodiscard]] std::vector<const program::Class*> unrecorded_tests(program::ModuleId module,
+                                                                      const std::set<std::string_view>& recorded) const;
     void add_module_without_data(program::ModuleId module);
     [[nodiscard]] Classes find_left_out() const;
     void add_gap(program::ModuleId module, std::string cause) const;
 
     const Project& project_;
-    const TestRuns& runs_;
     const ClassProbes& probes_;
     Classes used_by_unrecorded_tests_;
     Lazy<Classes> left_out_;

@@ -225,7 +225,7 @@ private:
         RecordedClasspath record = find_maven_classpath(module.pom, checkout_, stores_, context_);
         const Declarations declarations = reader_.declarations(module.pom.file);
         const bool has_record = !record.file.empty();
-        const auto is_newer = [&](const Path& file) { return modified(file) > modified(record.file); };
+        const auto is_newer = [&](const Path& file) { return may_be_newer(file, record, module.pom, context_.limits); };
         const bool may_be_stale = !has_record || std::ranges::any_of(declarations.files, is_newer);
         // Unlike a folder of copies or a packed archive, it leaves nothing out.
         const bool is_list = is_file(record.file);
@@ -235,7 +235,8 @@ private:
             const bool was_recorded = apply(declared, record.elements, may_be_stale);
             // What a dependency that the record lacks brings with it is not known.
             const bool is_judged = is_list && (!declared.is_certain_jar || sibling(declared.artifact) == nullptr);
-            if (!was_recorded && may_be_stale && !is_judged && declared.scope != Scope::test) complete = false;
+            const bool belongs = declared.scope != Scope::test && (is_list || declared.scope != Scope::provided);
+            if (!was_recorded && may_be_stale && !is_judged && belongs) complete = false;
         }
         Module& described = module.layout.module;
         if (has_record) described.build_files = declarations.files;

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "description.hpp"
+#include "fika/input/archive/container.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
 #include "layout.hpp"
@@ -71,7 +72,26 @@ bool is_missing_jar(const Dependency& element) {
     return has_extension(element.path, ".jar") && !is_present(element.path);
 }
 
+/// Maven packs a copy of the POM into each archive.
+bool is_packed_unchanged(const Pom& pom, const RecordedClasspath& record, const Limits& limits) try {
+    const std::string library = record.elements.empty() ? "" : record.elements.front().path.native();
+    const std::size_t mark = library.find(nested_mark);
+    if (mark == std::string::npos) return false;
+    const archive::SharedContainer packed = archive::Opener(limits).open(Path(library.substr(0, mark)));
+    const archive::Entry* copy =
+        packed->find(fmt::format("META-INF/maven/{}/{}/pom.xml", pom.artifact.group, pom.artifact.name));
+    return copy != nullptr && packed->read(*copy, limits.source_size).view() == map_file(pom.file).view();
+} catch (const FormatError&) {
+    return false;
+}
+
 }  // namespace
+
+bool may_be_newer(const Path& file, const RecordedClasspath& record, const Pom& pom, const Limits& limits) {
+    // A release in the local repository never changes, whenever it was fetched.
+    if (has_extension(file, ".pom") && !contains(file.filename().native(), "SNAPSHOT")) return false;
+    return modified(file) > modified(record.file) && !(file == pom.file && is_packed_unchanged(pom, record, limits));
+}
 
 std::vector<Path> newest_reports(const Path& output) {
     std::vector<Path> newest;

@@ -20,4 +20,7 @@ std::vector<Path> newest_reports(const Path& output);
 RecordedClasspath find_maven_classpath(const Pom& pom, const Path& root, const LocalStores& stores,
                                        const Context& context);
 
+/// Whether one of the POMs that decide the module's class path may have been edited since it was recorded.
+bool may_be_newer(const Path& file, const RecordedClasspath& record, const Pom& pom, const Limits& limits);
+
 }  // namespace fika::workspace

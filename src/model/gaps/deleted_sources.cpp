@@ -33,6 +33,14 @@ bool was_input(const std::string& inputs, const std::string& path) {
     });
 }
 
+/// Whether a file of the set declares the package of `path`, or the one above that, or one below either.
+bool is_near_a_source(std::string_view path, std::span<const SourceFile> files) {
+    const std::string_view package = before_last(path, '/');
+    const std::string start = std::string(contains(package, "/") ? before_last(package, '/') : package) + '/';
+    return package.empty() ||
+           std::ranges::any_of(files, [&](const SourceFile& file) { return file.path.starts_with(start); });
+}
+
 }  // namespace
 
 void DeletedSources::report(const SourceSet& set, std::span<const SourceFile> files) {
@@ -45,7 +53,7 @@ void DeletedSources::report(const SourceSet& set, std::span<const SourceFile> fi
         const program::Class* type = present.contains(path) ? nullptr : written_class(path, classes);
         if (type == nullptr) continue;
         if (!inputs) inputs = read_compiler_inputs(module, context_.limits);
-        if (!was_compiled_here(set, path, *inputs) || is_elsewhere(set, path, classes)) continue;
+        if (!was_compiled_here(set, files, path, *inputs) || is_elsewhere(set, path, classes)) continue;
         const Path file = Path(set.view()[type->artifact()].root.location()) / (std::string(type->name()) + ".class");
         Gap gap = set.stale(file, fmt::format("its source {} is gone", after_last(path, '/')), classes);
         gap.remedy = "Clean the project, then build and test it again";
@@ -53,9 +61,13 @@ void DeletedSources::report(const SourceSet& set, std::span<const SourceFile> fi
     }
 }
 
-bool DeletedSources::was_compiled_here(const SourceSet& set, const std::string& path, const std::string& inputs) const {
+bool DeletedSources::was_compiled_here(const SourceSet& set, std::span<const SourceFile> files, const std::string& path,
+                                       const std::string& inputs) const {
     const workspace::Module& module = *set.described();
     if (was_input(inputs, path)) return true;
+    // Maven's plugins for the other languages list no inputs, and never delete a class.
+    if (build_.tool == workspace::BuildTool::maven && !path.ends_with(".java"))
+        return set.is_tests() || is_near_a_source(path, files);
     if (!has_whole_output(module)) return false;
     // Maven's plugins also unpack libraries among the classes, but hardly into a package of the module.
     const auto has_package = [&](const Path& root) { return is_folder(root / before_last(path, '/')); };

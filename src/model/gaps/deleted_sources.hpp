@@ -18,8 +18,8 @@ public:
     void report(const SourceSet& set, std::span<const SourceFile> files);
 
 private:
-    [[nodiscard]] bool was_compiled_here(const SourceSet& set, const std::string& path,
-                                         const std::string& inputs) const;
+    [[nodiscard]] bool was_compiled_here(const SourceSet& set, std::span<const SourceFile> files,
+                                         const std::string& path, const std::string& inputs) const;
     bool is_elsewhere(const SourceSet& set, const std::string& path, std::span<const program::Class* const> classes);
     void list_sources();
 

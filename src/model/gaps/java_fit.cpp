@@ -104,6 +104,11 @@ private:
         const bool is_on_member = precedes_member(at);
         at = source_[name + 1].is("(") ? source_[name + 1].partner : name;
         const std::string simple(source_[name].text);
+        // Lombok moves the value of a `@Builder.Default` to the line of the `@Builder`.
+        if (simple == "Default" && code_.mentions("$default$")) {
+            at = std::max(at, source_.around(at).last);
+            return {};
+        }
         if (!is_on_member || !is_runtime_annotation(simple)) return {};
         if (!code_.mentions(simple + ';')) return '@' + simple;
         for (std::uint32_t value = name; value < at; ++value) {

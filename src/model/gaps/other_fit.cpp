@@ -8,11 +8,11 @@
 namespace fika::gaps {
 namespace {
 
-/// The run of letters and digits that starts at `at`.
-std::string_view word_at(std::string_view line, std::size_t at) {
-    std::size_t end = std::min(at, line.size());
-    while (end < line.size() && (is_letter_or_digit(line[end]) || line[end] == '_')) ++end;
-    return line.substr(std::min(at, end), end - std::min(at, end));
+/// The name that starts at `at`, with its dots.
+std::string_view name_at(std::string_view line, std::size_t at) {
+    std::size_t end = at;
+    while (end < line.size() && (is_letter_or_digit(line[end]) || line[end] == '_' || line[end] == '.')) ++end;
+    return line.substr(at, end - at);
 }
 
 /// The lines that are certainly code, each up to its first string or comment. These languages quote in too many ways
@@ -25,6 +25,11 @@ std::vector<std::string_view> plain_code(std::string_view text) {
         const bool was_code = comments == 0 && !in_string;
         for (std::size_t at = 0; at + 1 < line.size(); ++at) {
             const std::string_view rest = line.substr(at);
+            if (comments == 0 && !in_string) {
+                // A path like "/api/**" opens no comment.
+                if (rest.starts_with("//")) break;
+                if (rest[0] == '"' && !rest.starts_with(R"(""")")) at = std::min(line.find('"', at + 1), line.size());
+            }
             if (rest.starts_with("/*") && !in_string) ++comments;
             if (rest.starts_with("*/") && comments > 0) --comments;
             if (comments > 0 || (!rest.starts_with(R"(""")") && !rest.starts_with("'''"))) continue;
@@ -50,31 +55,65 @@ bool has_static_method(const program::Class& type, std::string_view name) {
                                [&](const auto& method) { return method.name == name && method.access.is_static(); });
 }
 
-/// A function that the line declares, or a static method of an imported class that it calls.
-std::string_view name_not_in(const CompiledCode& code, std::string_view line,
-                             const HashMap<std::string_view, const program::Class*>& imported) {
+/// The names that a file imports, which tell the library classes that it means.
+class ImportedNames {
+public:
+    explicit ImportedNames(const program::Program& view) : view_(view) {}
+
+    void add(std::string_view name) {
+        if (name.ends_with(".*")) {
+            packages_.push_back(before_last(name, '.'));
+        } else if (!contains(name, " ")) {
+            by_simple_name_.emplace(after_last(name, '.'), name);
+        }
+    }
+
+    /// `call` is like `trim`, `Text.trim` or `lib.Text.trim`.
+    [[nodiscard]] bool is_static_in_library(std::string_view call) const {
+        const std::string_view start = call.substr(0, call.find('.'));
+        if (const std::string_view* imported = lookup(by_simple_name_, start))
+            return is_static(fmt::format("{}{}", *imported, call.substr(start.size())));
+        return is_static(call) || std::ranges::any_of(packages_, [&](std::string_view package) {
+                   return start != call && is_static(fmt::format("{}.{}", package, call));
+               });
+    }
+
+private:
+    [[nodiscard]] bool is_static(std::string_view method) const {
+        if (before_last(method, '.').empty()) return false;
+        const program::Class* type = java_library(view_, replaced(before_last(method, '.'), '.', '/'));
+        return type != nullptr && has_static_method(*type, after_last(method, '.'));
+    }
+
+    const program::Program& view_;
+    HashMap<std::string_view, std::string_view> by_simple_name_;
+    std::vector<std::string_view> packages_;
+};
+
+/// A function that the line declares, or a static method of a library that it calls.
+std::string_view name_not_in(const CompiledCode& code, std::string_view line, const ImportedNames& imported) {
     if (contains(line, "inline def") || contains(line, "macro")) return {};
+    std::string_view before;
     for (std::size_t at = 0; at < line.size(); ++at) {
-        const std::string_view word = word_at(line, at);
-        at += word.size();
-        const std::string_view next = word_at(line, at + 1);
-        if (next.empty() || !line.substr(at + 1 + next.size()).starts_with('(')) continue;
-        const auto* type = line[at] == '.' ? lookup(imported, word) : nullptr;
-        const bool must_be_there = type != nullptr ? has_static_method(**type, next) : word == "fun" || word == "def";
-        if (must_be_there && !code.mentions(next)) return next;
+        const std::string_view call = name_at(line, at);
+        at += call.size();
+        const std::string_view name = after_last(call, '.');
+        if (!name.empty() && line.substr(at).starts_with('(') &&
+            (before == "fun" || before == "def" || imported.is_static_in_library(call)) && !code.mentions(name)) {
+            return name;
+        }
+        before = call;
     }
     return {};
 }
 
 std::string first_name_not_in(const CompiledCode& code, std::string_view text, const program::Program& view) {
     const std::vector<std::string_view> lines = plain_code(text);
-    HashMap<std::string_view, const program::Class*> imported;
+    ImportedNames imported(view);
     const bool may_drop_code = contains(text, "if (false)") || contains(text, "DEBUG") || contains(text, "expect ");
     for (std::size_t at = 0; at < lines.size() && !may_drop_code; ++at) {
         if (lines[at].starts_with("import ")) {
-            const std::string_view name = trim(lines[at].substr(0, lines[at].find(';')).substr(std::size("import")));
-            if (const program::Class* type = java_library(view, replaced(name, '.', '/')))
-                imported.emplace(after_last(name, '.'), type);
+            imported.add(trim(lines[at].substr(0, lines[at].find(';')).substr(std::size("import"))));
         } else if (const std::string_view name = name_not_in(code, lines[at], imported); !name.empty()) {
             return fmt::format("line {} has {}(), which the class lacks", at + 1, name);
         }

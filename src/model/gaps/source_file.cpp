@@ -7,16 +7,27 @@
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fit.hpp"
-#include "times.hpp"
 
 namespace fika::gaps {
 namespace {
 
+/// From the word `package` to the end of its line, or nothing.
+std::string_view package_line(std::string_view text) {
+    std::string_view before;
+    for (const std::string_view token : source::code_tokens(text)) {
+        if (token == "import") break;
+        if (token == "package" && before != ".")
+            return first_line(text.substr(static_cast<std::size_t>(token.data() - text.data())));
+        before = token;
+    }
+    return {};
+}
+
 /// Scala can spread it over several lines.
-std::string package_of_other(std::string_view text) {
+std::string package_of_other(std::string_view file_name, std::string_view text) {
     constexpr std::string_view keyword = "package ";
     std::string package;
-    for (const std::string_view line : split(text, '\n')) {
+    for (const std::string_view line : split(file_name.ends_with(".scala") ? text : package_line(text), '\n')) {
         if (!line.starts_with(keyword)) continue;
         std::string_view name = trim(line.substr(keyword.size()));
         if (name.starts_with("object ")) name = trim(name.substr(name.find(' ')));
@@ -33,16 +44,6 @@ bool declares_class(std::string_view name, std::string_view text) {
     return !has("expect") && (has("class") || has("interface") || has("object") || has("trait") || has("fun"));
 }
 
-/// Of the oldest class of the file.
-FileTime compiled_at(const SourceFile& file) {
-    auto oldest = FileTime::max();
-    for (const program::Class* type : file.classes) {
-        const Path root = file.set->view()[type->artifact()].root.location();
-        oldest = std::min(oldest, modified_at(is_folder(root) ? root / (std::string(type->name()) + ".class") : root));
-    }
-    return oldest;
-}
-
 }  // namespace
 
 std::string misfit_of(std::string_view text, std::string_view path, std::span<const program::Class* const> classes,
@@ -57,13 +58,22 @@ std::string misfit_of(std::string_view text, std::string_view path, std::span<co
     return std::string("a class is damaged: ") + error.what();
 }
 
-bool SourceFile::is_newer_than_classes() const { return modified_at(location()) > compiled_at(*this); }
+FileTime SourceFile::compiled_at() const {
+    auto newest = FileTime::min();
+    for (const program::Class* type : classes) {
+        const Path root = set->view()[type->artifact()].root.location();
+        newest = std::max(newest, modified_at(is_folder(root) ? root / (std::string(type->name()) + ".class") : root));
+    }
+    return newest;
+}
+
+bool SourceFile::is_newer_than_classes() const { return modified_at(location()) > compiled_at(); }
 
 void SourceFile::compare(const std::string& encoding, const Context& context) try {
     const Buffer bytes = root->read(*entry, context.limits.source_size);
     const std::string text = decode_text(bytes.view(), encoding).utf8;
     const std::string_view name = after_last(entry->name, '/');
-    path = name.ends_with(".java") ? source::declared_package(text) : package_of_other(text);
+    path = name.ends_with(".java") ? source::declared_package(text) : package_of_other(name, text);
     path.append(path.empty() ? "" : "/").append(name);
     classes = set->classes_of(path, text);
 
@@ -77,7 +87,7 @@ void SourceFile::compare(const std::string& encoding, const Context& context) tr
     } else if (const std::string misfit = misfit_of(text, path, classes, set->view()); !misfit.empty()) {
         state = State::edited;
         cause = "it does not fit its classes, so it was edited after the build: " + misfit;
-    } else if (record != nullptr && (is_newer_than_classes() || compiled_at(*this) <= modified_at(record->file))) {
+    } else if (record != nullptr && (is_newer_than_classes() || modified_at(location()) <= modified_at(record->file))) {
         // Otherwise a build that keeps no record may have compiled an edited comment to the same bytes.
         state = State::edited;
         cause = "it is not the text that the build compiled";

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "source_set.hpp"
+#include "times.hpp"
 
 namespace fika::gaps {
 
@@ -28,7 +29,9 @@ struct SourceFile {
     std::vector<const program::Class*> classes;
 
     [[nodiscard]] std::string location() const { return root->location_of(*entry); }
-    /// Whether it was saved after one of its classes, which is also so after a checkout.
+    /// Of its newest class, since Kotlin's plugin for Maven leaves those that the file no longer has.
+    [[nodiscard]] FileTime compiled_at() const;
+    /// Whether it was saved after its classes, which is also so after a checkout.
     [[nodiscard]] bool is_newer_than_classes() const;
 
     /// Reads it, and fills in the members from `state` on.

@@ -96,26 +96,57 @@ void report_edited(const Comparison& comparison, Diagnostics& diagnostics) {
     }
 }
 
-/// An edit can leave no sign in the classes. Times tell of it if just the files that git sees changed are the newer.
-void report_uncommitted(const std::deque<Comparison>& comparisons, const workspace::Build& build,
-                        Diagnostics& diagnostics) {
-    std::vector<const SourceFile*> newer;
-    bool has_older = false;
+/// The files of a build that fit their classes. An edit can leave no sign in those.
+struct FittingFiles {
+    std::vector<const SourceFile*> newer;  ///< Than their classes.
+    std::vector<const SourceFile*> older;
+};
+
+FittingFiles fitting_files(const std::deque<Comparison>& comparisons, const workspace::Build& build) {
+    FittingFiles files;
     for (const Comparison& comparison : comparisons) {
         for (const SourceFile& file : comparison.files) {
-            if (comparison.build != &build || file.state != State::fits || file.is_generated) continue;
-            const bool is_newer = file.is_newer_than_classes();
-            has_older = has_older || !is_newer;
-            if (is_newer) newer.push_back(&file);
+            if (comparison.build == &build && file.state == State::fits && !file.is_generated)
+                (file.is_newer_than_classes() ? files.newer : files.older).push_back(&file);
         }
     }
-    if (newer.empty() || !has_older) return;
+    return files;
+}
+
+/// Whether the times are in the order of work in one checkout, which no restored build has: the POM, the classes,
+/// their coverage data, and only then the newer files.
+bool were_saved_after_tests(const FittingFiles& files) {
+    return std::ranges::all_of(files.newer, [&](const SourceFile* file) {
+        const workspace::Module& module = *file->set->described();
+        if (module.coverage.empty() || modified_at(module.folder / "pom.xml") > file->compiled_at()) return false;
+        const FileTime tested = modified_at(module.coverage.front());
+        const FileTime saved = modified_at(file->location());
+        const auto was_tested = [&](const SourceFile* other) {
+            return other->set->described() != &module || other->compiled_at() <= tested;
+        };
+        return was_tested(file) && tested < saved && saved <= FileTime::clock::now() &&
+               std::ranges::all_of(files.older, was_tested);
+    });
+}
+
+/// Times tell of an edit if just the files that git sees changed are the newer. For a language of which little can be
+/// compared, their order is enough. Not so under Gradle, which would never compile a file that was only touched.
+void report_newer(const FittingFiles& files, const workspace::Build& build, Diagnostics& diagnostics) {
+    if (files.newer.empty() || files.older.empty()) return;
+    const auto report = [&](const SourceFile* file, const char* cause) {
+        diagnostics.add(file->set->stale(file->location(), cause, file->classes));
+    };
     const std::set<Path> uncommitted = uncommitted_files(build.root);
-    if (!std::ranges::all_of(newer, [&](const SourceFile* file) { return uncommitted.contains(file->location()); }))
-        return;
-    for (const SourceFile* file : newer) {
-        diagnostics.add(file->set->stale(
-            file->location(), "git sees a change in it, which was saved after it was compiled", file->classes));
+    const auto is_uncommitted = [&](const SourceFile* file) { return uncommitted.contains(file->location()); };
+    const auto is_java = [](const SourceFile* file) { return file->path.ends_with(".java"); };
+    if (std::ranges::all_of(files.newer, is_uncommitted)) {
+        for (const SourceFile* file : files.newer)
+            report(file, "git sees a change in it, which was saved after it was compiled");
+    } else if (build.tool == workspace::BuildTool::maven && !std::ranges::all_of(files.newer, is_java) &&
+               were_saved_after_tests(files)) {
+        for (const SourceFile* file : files.newer) {
+            if (!is_java(file)) report(file, "it was saved after it was compiled and tested");
+        }
     }
 }
 
@@ -169,7 +200,7 @@ std::size_t add_stale_classes(const program::Program& program, const SourcePlace
         for (const Comparison& comparison : comparisons) {
             if (comparison.build == &build) deleted.report(*comparison.set, comparison.files);
         }
-        report_uncommitted(comparisons, build, context.diagnostics);
+        report_newer(fitting_files(comparisons, build), build, context.diagnostics);
     }
     return count;
 }

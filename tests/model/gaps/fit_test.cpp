@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "helpers/java.hpp"
+#include "helpers/tools.hpp"
 
 namespace fika::gaps {
 namespace {
@@ -83,6 +84,23 @@ TEST(Fit, AnEditThatKeepsTheLinesIsNoticed) {
 
 TEST(Fit, TheCauseNamesTheLineAndTheCall) {
     EXPECT_EQ(misfit_after("text.trim()", "text.strip()", {"-g"}), "line 18 has strip(), which the class lacks");
+}
+
+TEST(Fit, LombokMayMoveTheDefaultsOfABuilder) {
+    std::string order = R"java(package shop;
+@lombok.Builder
+class Order {
+    @lombok.Builder.Default java.util.List<String> items = new java.util.ArrayList<>();
+    @lombok.Builder.Default
+    Runnable done = () -> { System.gc(); };
+    String first() { return items.get(0).trim(); }
+})java";
+    const std::string lombok = test::tool("lombok.jar");
+    const test::Loaded loaded(
+        {test::compile({{"shop/Order.java", order}}, {"-g", "-cp", lombok, "-processorpath", lombok}) / "classes"});
+    const classfile::ClassFile* const classes[] = {&loaded.type("shop/Order").file()};
+    EXPECT_EQ(misfit_of_java(order, classes, *loaded.program), "");
+    EXPECT_NE(misfit_of_java(order.replace(order.find("trim"), 4, "chop"), classes, *loaded.program), "");
 }
 
 TEST(Fit, AnyTextCanBeCompared) {
