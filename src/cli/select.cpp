@@ -51,6 +51,9 @@ public:
             select_tests(calls, scope, links, level_ == "method" ? select::Level::methods : select::Level::classes,
                          change.repository(), change.layout(), session.context());
         widen_for_gaps(selection, session.program(), scope, session.gaps());
+        if (filter_ != "gradle")
+            require_compiled_suites(session.inputs().builds, session.program(), scope, links,
+                                    change.layout().repository());
         session.stages().end(counted(selection.suite->classes.size(), "test class", "test classes"));
         if (selection.suite->classes.empty() && selection.suite->scenarios.empty()) {
             throw InputError(
@@ -65,6 +68,7 @@ public:
         }
 
         report::Selected selected{session.program(), scope, selection};
+        if (run_) require_copied_resources(scope, session.program(), change.layout().repository());
         const select::Run run = run_ ? run_tests(session, selection) : select::Run();
         if (run_) {
             selected.run = &run;

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from harness import QUICK_JVM, ROOT, cached_folder, tool, write_files
+from harness import QUICK_JVM, ROOT, cached_folder, files_below, tool, write_files
 from select_projects import POM, Checkout, build
 
 # The docs name the versions that this has passed on. Add others like this: FIKA_SUREFIRE="3.0.0 3.2.5".
@@ -149,6 +149,29 @@ def test_each_plugin_gets_the_classes_that_it_includes(shop):
     assert "-Dit.test=shop.TaxIT" in words
 
 
+NO_EXCLUDES = surefire("<excludes><exclude/></excludes>")
+
+
+def test_an_empty_exclude_lets_nested_classes_run(shop):
+    assert "shop.MixedTest$StaticTest" in filter_for(shop, core=NO_EXCLUDES, app="")[0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("version", VERSIONS)
+def test_maven_runs_nested_classes_under_an_empty_exclude(shop, version):
+    maven = ("mvn", "-B", "-q", "-DforkCount=0", "-pl", "core", "surefire:test")
+    words = filter_for(shop, version=version, core=NO_EXCLUDES, app="")
+    plain = run_by(*maven, cwd=shop.project)
+    assert "tax_static" in plain
+    assert affected(plain) <= run_by(*maven, *words, cwd=shop.project) <= plain
+
+
+def test_the_tests_in_a_library_run_although_none_of_the_project_is_selected(shop):
+    change_tax(shop, poms(core=surefire("<dependenciesToScan><dependency>g:kit</dependency></dependenciesToScan>")))
+    assert "skipTests" not in shop.fika("--filter", "surefire", start="HEAD").stdout
+    assert "**/*" not in shop.fika("--filter", "surefire-excludes", start="HEAD").stdout.splitlines()
+
+
 SECOND_RUN = """<executions><execution><id>checks</id><goals><goal>test</goal></goals>
     <configuration><includes><include>**/*Check.java</include></includes></configuration></execution></executions>"""
 QUICK = surefire("<excludes><exclude>**/Mixed*</exclude></excludes>")
@@ -162,6 +185,20 @@ PROFILE = f"<profiles><profile><id>quick</id>{QUICK}</profile></profiles>"
 )
 def test_a_list_is_not_used_where_it_would_override_the_pom(shop, core):
     assert filter_for(shop, core=core, app="")[0].startswith("-Dsurefire.excludes=**/*$*,")
+
+
+def test_a_gradle_suite_that_is_not_compiled_is_not_passed_over(shop, tmp_path):
+    project = tmp_path / "gradle"
+    shutil.copytree(shop.file("core/src"), project / "src")
+    for name, folder in (("main", "classes"), ("test", "test-classes")):
+        shutil.copytree(shop.file(f"core/target/{folder}"), project / "build/classes/java" / name)
+    late = f"{IMPORTS} class LateTest {{ {method('tax_late')} }}"
+    write_files(project, {"build.gradle": "", ".gitignore": "build/", "src/slowTest/java/shop/LateTest.java": late})
+    write_files(tmp_path, {"links.json": '{"schemaVersion": 1, "ignore": ["src/slowTest"]}'})
+    checkout = Checkout.of(project, tmp_path / "checkout").change({"Tax.java": ("return 1", "return 2")})
+    assert "slowTest: this suite has not been compiled" in checkout.fika(status=2).stderr
+    assert "shop.MixedTest" in checkout.fika("--filter", "gradle").stdout
+    assert "shop.MixedTest" in checkout.fika("--links", tmp_path / "links.json").stdout
 
 
 ODD = "X'''+die()+''',!*#a b\nTest"
@@ -198,10 +235,10 @@ MODES = """<properties><mode>old</mode><jacoco/></properties><profiles><profile>
     <activation><jdk>[9,)</jdk></activation><properties><mode>new</mode></properties></profile></profiles>"""
 
 
-def run_of(shop, tmp_path, status=0, given="given"):
+def run_of(shop, tmp_path, *options, status=0, given="given", **variables):
     (tmp_path / "log").write_text("")
-    variables = {"RAN": str(tmp_path / "log"), "OF_USER": given}
-    done = shop.fika("--run", "--format", "json", "--output-dir", tmp_path, env=variables, status=status)
+    variables |= {"RAN": str(tmp_path / "log"), "OF_USER": given}
+    done = shop.fika("--run", "--format", "json", "--output-dir", tmp_path, *options, env=variables, status=status)
     return json.loads(done.stdout), set((tmp_path / "log").read_text().split())
 
 
@@ -219,17 +256,60 @@ def test_a_run_has_the_settings_and_the_excludes_of_the_pom(shop, tmp_path, monk
     run_by("mvn", "-B", "-q", "-pl", "core", "surefire:test", cwd=shop.project)
 
 
+def tagged(name, usual, slow):
+    tests = f"{method(f'tax_quick_{name}', f'{usual} public')} {method(f'tax_slow_{name}', f'{slow} public')}"
+    return f"{IMPORTS} public class {name}Test {{ {tests} }}"
+
+
+SLOW_TAG = '@Test @Tag("shop.Slow")'
+SLOW_CATEGORY = "@org.junit.Test @org.junit.experimental.categories.Category(Slow.class)"
+TESTNG = "@org.testng.annotations.Test"
+TAGGED = {
+    "Slow.java": "package shop; public interface Slow {}",
+    "JupiterTest.java": tagged("Jupiter", "@Test", SLOW_TAG),
+    "FourTest.java": tagged("Four", "@org.junit.Test", SLOW_CATEGORY),
+    "NgTest.java": tagged("Ng", TESTNG, TESTNG + '(groups = "shop.Slow")'),
+}
+
+
+@pytest.mark.slow
+def test_a_run_heeds_tags_categories_and_groups(shop, tmp_path):
+    write_files(shop.file("core/src/test/java/shop"), TAGGED)
+    build(shop.project / "core")
+    for setting, level, kind in (("excludedGroups", "class", "quick"), ("groups", "method", "slow")):
+        change_tax(shop, poms(core=surefire(f"<{setting}>shop.Slow</{setting}>")), ["core"])
+        ran = run_of(shop, tmp_path, "--level", level)[1]
+        assert {name for name in ran if "quick" in name or "slow" in name} == {
+            f"tax_{kind}_{name}" for name in ("Jupiter", "Four", "Ng")
+        }
+        assert ("tax_plain" in ran) == (kind == "quick")
+
+
 GRADLE = """plugins { id 'java' }
     sourceSets { slowTest { compileClasspath += main.output; runtimeClasspath += main.output } }
     dependencies { testImplementation files('JUNIT'); slowTestImplementation files('JUNIT') }
     test {
         filter { includeTestsMatching '*Test'; includeTestsMatching '*Inner' }
         systemProperty 'mode', 'new'; jvmArgs '-Dline=a b'; environment 'OF_BUILD', 'set'; workingDir = file('work')
+        systemProperty 'user.language', 'tr'; systemProperty 'data', "$projectDir/work/data"
+        systemProperty 'password', 'in-the-script'; environment 'TOKEN', System.getenv('SECRET')
+        filter { excludeTestsMatching '*.BrokenTest' }
+        useJUnitPlatform { excludeTags 'shop.Slow' }
+    }
+    tasks.register('signedTest', Test) {
+        testClassesDirs = files(); systemProperty 'key', System.getenv('SECRET').reverse()
     }
     tasks.register('slowTest', Test) {
         testClassesDirs = sourceSets.slowTest.output.classesDirs; classpath = sourceSets.slowTest.runtimeClasspath
     }
-    tasks.withType(Test).configureEach { useJUnitPlatform() }"""
+    slowTest { useJUnitPlatform() }"""
+
+SECRETS_TEST = """package shop; import static org.junit.jupiter.api.Assertions.*;
+    class SecretsTest { @org.junit.jupiter.api.Test void sees() throws Exception { Tax.rate();
+        assertEquals("tr", java.util.Locale.getDefault().getLanguage());
+        assertEquals(new java.io.File("data").getAbsolutePath(), System.getProperty("data"));
+        assertEquals("IN-THE-SCRIPT", System.getProperty("password").toUpperCase(java.util.Locale.ROOT));
+        assertEquals(System.getenv("SECRET"), System.getenv("TOKEN")); } }"""
 
 
 @pytest.mark.slow
@@ -242,12 +322,16 @@ def test_gradle_keeps_its_own_filter_its_settings_and_a_suite_that_was_not_compi
         ".gitignore": "build/\n.gradle/",
         "work/README": "",
         "src/test/java/shop/SettingsTest.java": SETTINGS_TEST,
+        "src/test/java/shop/SecretsTest.java": SECRETS_TEST,
+        "src/test/java/shop/JupiterTest.java": TAGGED["JupiterTest.java"],
+        "src/test/java/shop/BrokenTest.java": f"{IMPORTS} class BrokenTest {{ {method('tax_excluded')} }}",
         "src/slowTest/java/shop/LateTest.java": f"{IMPORTS} class LateTest {{ {method('tax_late')} }}",
         "src/slowTest/java/shop/SettingsTest.java": f"{IMPORTS} class SettingsTest {{ {method('tax_namesake')} }}",
     }
     write_files(project, files)
     checkout = Checkout.of(project, tmp_path / "checkout").change({"Tax.java": ("return 1", "return 2")})
     monkeypatch.setenv("OF_USER", "given")
+    monkeypatch.setenv("SECRET", "from-the-vault")
 
     def gradle(script, *tasks):
         program = tool("gradle") / "bin/gradle"
@@ -255,9 +339,16 @@ def test_gradle_keeps_its_own_filter_its_settings_and_a_suite_that_was_not_compi
         return run_by(program, *options, "-I", script, *tasks, cwd=checkout.project)
 
     gradle(ROOT / "share/fika-classpath.init.gradle", "testClasses", "slowTestClasses")
-    assert {"tax_late", "tax_namesake"} <= run_of(checkout, tmp_path)[1]
+    written = b"".join(files_below(checkout.file("./build")).values())
+    assert not any(secret in written for secret in (b"in-the-script", b"from-the-vault", b"tluav-eht-morf"))
+    ran = run_of(checkout, tmp_path, SECRET="of-a-later-job")[1]
+    assert {"tax_late", "tax_namesake", "tax_quick_Jupiter"} <= ran and not {"tax_slow_Jupiter", "tax_excluded"} & ran
+    with monkeypatch.context() as without:
+        without.delenv("SECRET")
+        assert "`TOKEN`" in checkout.fika("--run", status=2).stderr
     text = checkout.fika("--filter", "gradle", "--level", "method").stdout
     # As if the suite had been added since.
     (tmp_path / "selected.gradle").write_text(text.replace("shop.LateTest\n", "").replace("/slowTest\n", "/other\n"))
     ran = gradle(tmp_path / "selected.gradle", "test", "slowTest")
-    assert ran == {"tax_plain", "tax_values", "tax_nested", "tax_static", "tax_late", "tax_namesake"}
+    usual = {"tax_plain", "tax_values", "tax_nested", "tax_static", "tax_quick_Jupiter"}
+    assert ran == usual | {"tax_late", "tax_namesake"}

@@ -2,6 +2,7 @@
 #include <tuple>
 
 #include "fika/features/select/selection.hpp"
+#include "fika/model/frameworks/tests.hpp"
 #include "fika/support/base/error.hpp"
 #include "words.hpp"
 
@@ -42,12 +43,56 @@ void add_unselected(Selection& selection, const std::map<program::ModuleId, std:
     }
 }
 
+bool is_inert(const Change& change) { return change.role == Role::document || change.role == Role::outside; }
+
+/// Without the init script only names tell. Android and Kotlin Multiplatform also have tests that no JVM runs.
+std::vector<Path> suite_folders(const workspace::Module& module) {
+    std::vector<Path> folders = module.test_sources;
+    if (module.knows_class_path || is_folder(module.folder / "src/commonMain")) return folders;
+    for (const Path& folder : list_folder(module.folder / "src")) {
+        if (is_folder(folder) && folder.native().ends_with("Test") && folder.filename() != "androidTest")
+            folders.push_back(folder);
+    }
+    return folders;
+}
+
+/// `compiled` has the names of the files that the module's tests were compiled from.
+bool is_uncompiled_suite(const Path& folder, const std::set<std::string, std::less<>>& compiled) {
+    std::vector<std::string> files = list_files_below(folder);
+    std::erase_if(files, [](const std::string& file) {
+        return !ends_with_any(file, source_extensions) || !frameworks::is_named_like_test(stem_of(file));
+    });
+    const auto is_compiled = [&](const std::string& file) { return compiled.contains(after_last(file, '/')); };
+    return !files.empty() && std::ranges::none_of(files, is_compiled);
+}
+
 }  // namespace
 
+void require_compiled_suites(const std::vector<workspace::Build>& builds, const program::Program& program,
+                             const Scope& scope, const Links& links, const Path& repository) {
+    const auto is_gradle = [](const workspace::Build& build) { return build.tool == workspace::BuildTool::gradle; };
+    if (std::ranges::none_of(builds, is_gradle) || std::ranges::all_of(scope.changes, is_inert)) return;
+    std::map<Path, std::set<std::string, std::less<>>> compiled;
+    for (const program::Class* type : program.classes())
+        compiled[program[type->module()].folder].emplace(after_last(type->source_path(), '/'));
+    for (const workspace::Build& build : builds) {
+        if (!is_gradle(build)) continue;
+        for (const workspace::Module& module : build.modules) {
+            for (const Path& folder : suite_folders(module)) {
+                if (contains(folder.native(), "/src/testFixtures") ||
+                    matches_path(links.ignored, folder.lexically_relative(repository)) ||
+                    !is_uncompiled_suite(folder, compiled[module.folder]))
+                    continue;
+                throw InputError(folder, "this suite has not been compiled, so not all tests are known",
+                                 "Compile it, as with `gradle integrationTestClasses`, or use `--filter gradle`, which "
+                                 "runs all of it. "
+                                 "If it is not to run, list it under `ignore` in a --links file");
+            }
+        }
+    }
+}
+
 void widen_for_gaps(Selection& selection, const program::Program& program, const Scope& scope, const gaps::Gaps& gaps) {
-    const auto is_inert = [](const Change& change) {
-        return change.role == Role::document || change.role == Role::outside;
-    };
     if (std::ranges::all_of(scope.changes, is_inert)) return;
     for (const Gap& gap : gaps.could_change(gaps::Claim::selection)) {
         if (hides_tests(gap, program))

@@ -163,7 +163,6 @@ MavenTargets maven_targets_of(const Targets& targets, const Selection& selection
     MavenTargets maven{.unaffected = targets.unaffected};
     std::vector<Targets::Class> classes = targets.classes;
     bool may_run_nested = false;
-    bool scans_dependencies = false;
     for (const PluginPlanner& planner : planners) {
         for (const program::Class* filler : planner.fillers(classes)) {
             if (std::ranges::count(classes, filler, &Targets::Class::type) == 0) classes.push_back({filler});
@@ -172,10 +171,10 @@ MavenTargets maven_targets_of(const Targets& targets, const Selection& selection
         }
         may_run_nested |= planner.any_task(
             [](const TestTask& task) { return task.choice.has_own_excludes || !task.choice.is_known; });
-        scans_dependencies |= planner.any_task([](const TestTask& task) { return task.choice.scans_dependencies; });
+        maven.runs_others |= planner.any_task([](const TestTask& task) { return task.choice.scans_dependencies; });
     }
     if (may_run_nested) maven.nested = unrun_nested_classes(planners, *selection.suite);
-    if (scans_dependencies) maven.unaffected.clear();
+    if (maven.runs_others) maven.unaffected.clear();
     maven.surefire = planners[0].plan(classes);
     maven.failsafe = planners[1].plan(classes);
     return maven;

@@ -135,7 +135,7 @@ worker::BuildJvm jvm_of(const Batch& batch, const worker::ModuleSetups& setups, 
     if (!jvm.unknown.empty()) {
         throw InputError(setup.program[batch.module].folder,
                          "its tests cannot be run as its build would: " + jvm.unknown,
-                         "Let the build run them, with --filter, or let Gradle describe itself with the init script");
+                         "Let the build run them, with --filter");
     }
     std::error_code ignored;
     if (!jvm.working_folder.empty()) create_directories(jvm.working_folder, ignored);

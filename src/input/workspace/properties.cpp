@@ -27,6 +27,8 @@ void add_options(std::string_view options, Properties& properties) {
         if (const std::size_t equals = word.find('='); equals != std::string_view::npos) {
             const std::string_view name = word.substr(start, equals - start);
             if (defines || name == settings_option) properties[std::string(name)] = word.substr(equals + 1);
+        } else if (defines && word.size() > start) {
+            properties[std::string(word.substr(start))] = "true";
         }
         if (flag == "-s" || flag == settings_option) properties[std::string(settings_option)] = word;
         flag = word;

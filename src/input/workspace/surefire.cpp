@@ -10,6 +10,7 @@
 #include "fika/support/base/text.hpp"
 #include "paths.hpp"
 #include "plugin_settings.hpp"
+#include "tags.hpp"
 
 namespace fika::workspace {
 namespace {
@@ -59,8 +60,10 @@ public:
     [[nodiscard]] TestTask::Choice choice(std::string_view version) const {
         TestTask::Choice choice{patterns("includes"), patterns("excludes")};
         if (choice.includes.empty()) choice.includes = usual_includes(version);
-        choice.has_own_excludes = !choice.excludes.empty();
-        choice.takes_excludes = !choice.has_own_excludes || !settings_.children("excludes").empty();
+        // An empty <exclude/> is the usual way to run nested classes.
+        const bool lists_excludes = !settings_.children("excludes").empty();
+        choice.has_own_excludes = lists_excludes || !choice.excludes.empty();
+        choice.takes_excludes = lists_excludes || choice.excludes.empty();
         if (!choice.has_own_excludes) choice.excludes = {"**/*$*"};
         for (const std::string& pattern : choice.includes) {
             if (pattern.starts_with('!')) choice.excludes.push_back(pattern.substr(1));
@@ -85,6 +88,7 @@ public:
         add_options(jvm);
         for (const auto& [name, value] : system_properties())
             jvm.arguments.push_back(fmt::format("-D{}={}", name, value));
+        add_tags(tags("groups"), tags("excludedGroups"), jvm);
         for (const std::string& name : list("excludedEnvironmentVariables", prefixed("excludedEnvironmentVariables")))
             jvm.variables[name] = std::nullopt;
         for (const pugi::xml_node variable : settings_.children("environmentVariables")) {
@@ -99,6 +103,11 @@ public:
 private:
     [[nodiscard]] std::string prefixed(std::string_view parameter) const {
         return fmt::format("{}.{}", runner_ == Runner::surefire ? "surefire" : "failsafe", parameter);
+    }
+
+    [[nodiscard]] std::string tags(const char* parameter) const {
+        const std::string text = settings_.text(parameter, parameter);
+        return contains(text, "${") ? "" : std::string(trim(text));
     }
 
     [[nodiscard]] std::vector<std::string> usual_includes(std::string_view version) const {

@@ -4,10 +4,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "fika/support/base/ascii.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
 #include "paths.hpp"
 #include "surefire.hpp"
+#include "tags.hpp"
 
 namespace fika::workspace {
 namespace {
@@ -16,28 +18,67 @@ namespace {
 constexpr const char* gradle_tasks_file = "build/fika-tests.json";
 constexpr std::string_view jvm_settings_words[] = {"systemPropert", "jvmArg", "environment", "workingDir"};
 
-/// The checkout may have moved since.
-std::string moved_text(std::string text, const std::string& from, const std::string& to) {
-    for (std::size_t at = text.find(from); !from.empty() && at != std::string::npos;
-         at = text.find(from, at + to.size()))
-        text.replace(at, from.size(), to);
-    return text;
+Path place_in(const Module& module, const nlohmann::json& path) {
+    std::string place = (module.folder / path.get<std::string>()).lexically_normal();
+    if (place.size() > 1 && place.ends_with('/')) place.pop_back();
+    return place;
 }
 
-TestTask gradle_task(const nlohmann::json& described, const std::string& old_folder, const Module& module) {
-    const auto here = [&](const nlohmann::json& text) {
-        return moved_text(text.get<std::string>(), old_folder, module.folder);
+/// The init script keeps no value that could be a secret, but tells where each part of it is found.
+std::optional<std::string> part_of_value(const nlohmann::json& part, const Module& module, const Limits& limits) {
+    if (part.contains("text")) return part.at("text").get<std::string>();
+    if (part.contains("path")) return place_in(module, part.at("path")).native();
+    if (part.contains("variable")) return environment_variable(part.at("variable").get<std::string>().c_str());
+    const Path file = place_in(module, part.at("file"));
+    if (!is_file(file)) return std::nullopt;
+    std::string script(read_file(file, limits.source_size).view());
+    std::erase(script, '\r');
+    const auto at = part.at("at").get<std::size_t>();
+    if (at > script.size()) return std::nullopt;
+    return script.substr(at, part.at("length").get<std::size_t>());
+}
+
+TestTask::Jvm gradle_jvm(const nlohmann::json& described, const Module& module, const Limits& limits) {
+    TestTask::Jvm jvm{place_in(module, described.at("workingFolder")), {}};
+    const auto name_of = [](const nlohmann::json& setting) { return setting.at("name").get<std::string>(); };
+    const auto value_of = [&](const nlohmann::json& setting) {
+        std::string value;
+        bool is_known = !setting.at("value").is_null();
+        for (const auto& part : setting.at("value")) {
+            const std::optional<std::string> text = part_of_value(part, module, limits);
+            is_known = is_known && text.has_value();
+            value += text.value_or("");
+        }
+        if (!is_known) jvm.unknown = "only Gradle knows the value of `" + name_of(setting) + "`, which may be a secret";
+        return value;
     };
-    TestTask task{.runner = TestTask::Runner::gradle, .jvm = {here(described.at("workingFolder")), {}}};
-    for (const auto& folder : described.at("classes")) task.classes.push_back(resolved(here(folder)));
-    for (const auto& element : described.at("classPath")) task.jvm.class_path.push_back(resolved(here(element)));
+    for (const auto& argument : described.at("arguments"))
+        jvm.arguments.push_back(name_of(argument) + value_of(argument));
+    for (const auto& variable : described.at("variables")) jvm.variables[name_of(variable)] = value_of(variable);
+    for (const auto& element : described.at("classPath")) jvm.class_path.push_back(resolved(place_in(module, element)));
+    add_tags(described.at("includedTags").get<std::string>(), described.at("excludedTags").get<std::string>(), jvm);
+    return jvm;
+}
+
+/// The classes that a pattern of `excludeTestsMatching` names, in Surefire's syntax. With a method's name it has none.
+std::string pattern_of_test_name(std::string_view name) {
+    std::string pattern = !name.empty() && is_upper(name.front()) ? "%regex[(.*/)?" : "%regex[";
+    for (const char byte : replaced(name, '.', '/')) {
+        if (byte == '*') pattern += '.';
+        pattern += byte == '*' || is_letter_or_digit(byte) ? std::string{byte} : std::string{'[', byte, ']'};
+    }
+    return pattern + "[.]class]";
+}
+
+TestTask gradle_task(const nlohmann::json& described, const Module& module, const Limits& limits) {
+    TestTask task{.runner = TestTask::Runner::gradle, .jvm = gradle_jvm(described, module, limits)};
+    for (const auto& folder : described.at("classes")) task.classes.push_back(resolved(place_in(module, folder)));
     task.choice.includes = described.at("includes").get<std::vector<std::string>>();
     task.choice.excludes = described.at("excludes").get<std::vector<std::string>>();
     // Gradle's other patterns start at the top of the folder, and Surefire's anywhere.
     std::erase_if(task.choice.excludes, [](const std::string& pattern) { return !pattern.starts_with("**/"); });
-    for (const auto& argument : described.at("arguments")) task.jvm.arguments.push_back(here(argument));
-    for (const auto& variable : described.at("variables").items())
-        task.jvm.variables[variable.key()] = here(variable.value());
+    for (const auto& name : described.at("excludedTests"))
+        task.choice.excludes.push_back(pattern_of_test_name(name.get<std::string>()));
     return task;
 }
 
@@ -58,14 +99,14 @@ std::vector<TestTask> gradle_tasks(const Build& build, const Module& module, con
     const Path file = module.folder / gradle_tasks_file;
     if (!is_file(file)) {
         if (scripts_set_up_jvm(build, module, limits))
-            usual.jvm.unknown = "its scripts may set up the tests' JVM, which only the init script can tell";
+            usual.jvm.unknown = "its scripts may set up the tests' JVM, and it was not built with the init script";
         return {usual};
     }
     try {
         const auto described = nlohmann::json::parse(read_file(file, limits.source_size).view());
         std::vector<TestTask> tasks;
         for (const auto& task : described.at("tasks").get_ref<const nlohmann::json::array_t&>())
-            tasks.push_back(gradle_task(task, described.at("project"), module));
+            tasks.push_back(gradle_task(task, module, limits));
         // Other tasks may run the same classes.
         const auto& listed = described.at("tasks");
         for (std::size_t at = 0; at < tasks.size(); ++at) {

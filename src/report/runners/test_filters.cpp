@@ -166,7 +166,7 @@ gradle.projectsEvaluated { build ->
 }  // namespace
 
 std::string surefire_filter(const select::Targets& targets, const select::MavenTargets& maven) {
-    if (targets.classes.empty()) return "-DskipTests\n";
+    if (targets.classes.empty() && !maven.runs_others) return "-DskipTests\n";
     std::string text = plugin_arguments(maven, maven.surefire, "surefire", "test") +
                        plugin_arguments(maven, maven.failsafe, "failsafe", "it.test");
     if (const std::string names = scenario_names(targets); !names.empty() && names.size() < longest_word)
@@ -175,7 +175,7 @@ std::string surefire_filter(const select::Targets& targets, const select::MavenT
 }
 
 std::string surefire_excludes(const select::Targets& targets, const select::MavenTargets& maven) {
-    if (targets.classes.empty() && !maven.needs_a_test) return "**/*\n";
+    if (targets.classes.empty() && !maven.needs_a_test && !maven.runs_others) return "**/*\n";
     std::string text = "# The test classes that the change does not affect.\n";
     for (const std::string& pattern : exclusions_of(maven.unaffected, any_inner_class)) text += pattern + '\n';
     if (!maven.nested) return text.append(nested_classes) + '\n';

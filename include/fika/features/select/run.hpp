@@ -28,6 +28,9 @@ struct Run {
 Run run_selection(const Selection& selection, const worker::ModuleSetups& setups, const workspace::TestTasks& tasks,
                   const gaps::Gaps& gaps, const Context& context);
 
+/// Throws InputError if a changed resource was edited after its build copied it, since the tests read the copy.
+void require_copied_resources(const Scope& scope, const program::Program& program, const Path& repository);
+
 /// `com.foo.BarTest$Nested`, as test runners name a class.
 std::string runner_name(const program::Class& type);
 

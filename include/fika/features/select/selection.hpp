@@ -98,6 +98,10 @@ struct Selection {
 Selection select_tests(const callgraph::CallGraph& calls, const Scope& scope, const Links& links, Level level,
                        const vcs::Repository& repository, const Layout& layout, const Context& context);
 
+/// `gradle testClasses` compiles only one suite of a project. Throws InputError if another has no classes.
+void require_compiled_suites(const std::vector<workspace::Build>& builds, const program::Program& program,
+                             const Scope& scope, const Links& links, const Path& repository);
+
 /// Adds the tests that a gap keeps from being shown to be unaffected. Throws InputError if a gap hides tests, which no
 /// selection can then name.
 void widen_for_gaps(Selection& selection, const program::Program& program, const Scope& scope, const gaps::Gaps& gaps);

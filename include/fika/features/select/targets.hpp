@@ -50,6 +50,7 @@ struct MavenTargets {
     /// Any exclude lifts the usual one of nested classes. These must be excluded again, or else all of them.
     std::optional<std::set<std::string_view>> nested;
     bool needs_a_test = false;  ///< Some module fails if all its tests are excluded.
+    bool runs_others = false;   ///< Some module also runs tests from the jars that it uses.
 };
 
 MavenTargets maven_targets_of(const Targets& targets, const Selection& selection, const program::Program& program,

@@ -40,7 +40,15 @@ final class DirectCalls {
             if (annotations.length > 1 || !isPlainTest(method, annotations[0], constructors[0])) return false;
             hasTests = true;
         }
-        return hasTests && session.loader.findResource("junit-platform.properties") == null;
+        return hasTests && !isJUnitConfigured(session);
+    }
+
+    /** Its settings can give every test an extension or a time limit, or leave out those without a tag. */
+    private static boolean isJUnitConfigured(TestSession session) {
+        for (String name : System.getProperties().stringPropertyNames()) {
+            if (name.startsWith("junit.")) return true;
+        }
+        return !Tags.INCLUDED.isEmpty() || session.loader.findResource("junit-platform.properties") != null;
     }
 
     static void run(TestSession session, Class<?> type) throws ReflectiveOperationException {

@@ -72,7 +72,13 @@ final class JUnit4Runner implements TestRunner {
 
     /** JUnit describes a test as {@code method[arguments](class)}, and a class by its name alone. */
     boolean wants(String description) {
-        return session.wants(ownerOf(description), methodOf(description));
+        String owner = ownerOf(description);
+        String method = methodOf(description);
+        try {
+            return session.wants(owner, method) && Tags.allowCategories(session, owner, method);
+        } catch (ReflectiveOperationException unreadable) {
+            throw new IllegalStateException(unreadable);
+        }
     }
 
     void hear(String event, String description, Throwable cause) {

@@ -7,6 +7,7 @@ import fika.runtime.testing.TestSession.Status;
 import java.lang.reflect.Array;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -73,10 +74,17 @@ final class PlatformRunner implements TestRunner {
         call(builder, "filters", arrayOf(ENGINE + "Filter", engines));
         Object tests = Reflection.implement(session, this::filter, LAUNCHER + "PostDiscoveryFilter");
         call(builder, "filters", arrayOf(ENGINE + "Filter", tests));
+        addTagFilter(builder, "includeTags", Tags.INCLUDED);
+        addTagFilter(builder, "excludeTags", Tags.EXCLUDED);
 
         Object listener = Reflection.implement(session, this::hear, LAUNCHER + "TestExecutionListener");
         Object launcher = call(session.load(FACTORY), "create");
         call(launcher, "execute", call(builder, "build"), arrayOf(LAUNCHER + "TestExecutionListener", listener));
+    }
+
+    private void addTagFilter(Object builder, String kind, List<String> tags) throws ReflectiveOperationException {
+        if (tags.isEmpty()) return;
+        call(builder, "filters", arrayOf(ENGINE + "Filter", call(session.load(LAUNCHER + "TagFilter"), kind, tags)));
     }
 
     private Object selector(Class<?> type) throws ReflectiveOperationException {

@@ -18,6 +18,7 @@ public final class RunTests implements Handler {
         try {
             if (session.type.isEmpty()) new PlatformRunner(session).runResource();
             else if (session.has(session.type)) runClass(session, session.load(session.type));
+            if (Tags.areSet()) session.skipUnreported();
         } catch (InvocationTargetException inTheFramework) {
             session.failedOutsideTests(inTheFramework.getCause());
         } catch (LinkageError unloadable) {

@@ -31,6 +31,8 @@ final class TestNgRunner implements TestRunner {
         classes.add(type);
         call(testNg, "setTestClasses", (Object) classes.toArray(new Class<?>[0]));
         call(testNg, "setVerbose", 0);
+        if (!Tags.INCLUDED.isEmpty()) call(testNg, "setGroups", String.join(",", Tags.INCLUDED));
+        if (!Tags.EXCLUDED.isEmpty()) call(testNg, "setExcludedGroups", String.join(",", Tags.EXCLUDED));
         Object listener = Reflection.implement(
                 session,
                 this::hear,

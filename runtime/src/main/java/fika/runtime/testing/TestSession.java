@@ -10,6 +10,7 @@ import fika.runtime.worker.Exchange;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** One request to run tests: which are wanted, and where their results go. */
 final class TestSession {
@@ -39,6 +40,9 @@ final class TestSession {
     private final Set<String> done;
     /** Null unless the tests are run for a proof. */
     private final SiteCallRecorder siteCalls;
+
+    /** The methods that have a result. That of a whole class has no name. */
+    private final Set<String> reported = new HashSet<>();
 
     private long startedAt = System.nanoTime();
 
@@ -85,6 +89,7 @@ final class TestSession {
 
     synchronized void finished(String owner, String method, String name, Status status, Throwable thrown) {
         long microseconds = (System.nanoTime() - startedAt) / 1000;
+        reported.add(method);
         Guards.Exit exit = Guards.exit;
         Status outcome = exchange.expired() ? Status.TIMED_OUT : exit != null ? Status.CRASHED : status;
         WireWriter out =
@@ -96,6 +101,16 @@ final class TestSession {
         if (thrown instanceof OutOfMemoryError) exchange.retire();
         exchange.send(out.u64(microseconds).text(exchange.takeOutput()));
         startedAt = System.nanoTime();
+    }
+
+    /** Frameworks say nothing of the tests that tags leave out, which would then count as missing. */
+    synchronized void skipUnreported() {
+        String owner = type.isEmpty() ? resource : type;
+        if (methods.isEmpty() && reported.isEmpty() && done.isEmpty()) finished(owner, "", owner, Status.SKIPPED, null);
+        for (String method : new TreeSet<>(methods)) {
+            boolean isOpen = !reported.contains(method) && !reported.contains("") && wants(type, method);
+            if (isOpen) finished(type, method, method, Status.SKIPPED, null);
+        }
     }
 
     void failedOutsideTests(Throwable thrown) {
