@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 
 import pytest
 from harness import fika, files_below, write_files
@@ -49,6 +50,40 @@ def test_a_file_that_only_left_the_index_or_was_touched_is_unchanged(shop):
     for name in ("README.md", "link"):
         os.utime(shop.root / name, (1, 1), follow_symlinks=False)
     assert shop.select(start="HEAD")["files"] == []
+
+
+@pytest.mark.parametrize("mark", ["--assume-unchanged", "--skip-worktree"])
+def test_an_edit_counts_although_git_is_told_not_to_look(shop, mark):
+    shop.commit_as_before(CART)
+    git(shop.root, "update-index", mark, shop.file("Cart.java"), shop.file("Gate.java"), "README.md")
+    shop.file("README.md").unlink()
+    document = shop.select(start="HEAD")
+    # A sparse checkout lacks the files that it skips.
+    assert listed(document) == {"Cart.java": "modified"} | ({"README.md": "deleted"} if "assume" in mark else {})
+    assert related(document) == {"CartTest"}
+
+
+def test_an_ignored_source_or_resource_counts_if_it_is_newer_than_the_start(shop):
+    write_files(shop.root, {".git/info/exclude": "Gate.java\nrates/\n.DS_Store\nout/\n"})
+    ignored = [shop.file("Gate.java"), *shop.file("src/main/resources/rates").iterdir()]
+    for path in ignored:
+        os.utime(path, (1, 1))
+    shop.commit()
+    write_files(shop.root, {"src/main/resources/.DS_Store": "", "out/production/resources/a.properties": ""})
+    assert shop.select(start="HEAD")["files"] == []
+    for path in ignored:
+        os.utime(path, (time.time() + 5,) * 2)
+    assert related(shop.select(start="HEAD")) == {"GateTest", "TextsTest"}
+    assert shop.select("--to", "HEAD", start="HEAD")["files"] == []
+
+
+def test_a_run_is_refused_while_the_copy_of_a_resource_is_out_of_date(shop):
+    shop.commit()
+    for name, fee in (("copied.properties", 2), ("edited.properties", 1)):
+        write_files(shop.file("src/main/resources"), {name: "name=${name}\nfee=2\n"})
+        write_files(shop.file("target/classes"), {name: f"name=shop\nfee={fee}\n"})
+        os.utime(shop.file(f"target/classes/{name}"), (1, 1))
+    assert "edited.properties: it was edited after" in shop.fika("--run", start="HEAD", status=2).stderr
 
 
 def test_a_source_file_that_moved_is_compared_with_its_old_self(shop):

@@ -19,6 +19,7 @@ LIBRARY = {
     "Rules.java": "package acme; public class Rules { public static int count() throws Exception {"
     " return Finder.count(); } }",
     "Text.java": """package acme; public class Text { public static Object settings(String kind) {
+        java.util.ResourceBundle.getBundle("acme.Texts");
         Text.class.getResource("/mail/" + kind); return Text.class.getResource("/pool" + kind + ".properties"); } }""",
 }
 
@@ -30,10 +31,12 @@ def a_test(name, body):
 MAIN = {
     "Fee": "@acme.Rule public class Fee { int cents() { return 1; } }",
     "Plain": "public class Plain {}",
+    "Tip": "public class Tip { @acme.Rule int cents() { return 1; } }",
     "Cart": "public class Cart { static int rules() throws Exception { return acme.Rules.count(); } }",
     "Label": 'public class Label { static Object text() { return acme.Text.settings(""); } }',
     "Flags": "public class Flags { static int level; static void raise() { level = 1; } }",
     "Files": """public class Files { static void read() { Files.class.getResource("/pool.properties");
+        Files.class.getResource("/acme/Texts_de.properties");
         Files.class.getResource("/mail/hello.txt"); Files.class.getResource("/prices.properties"); } }""",
 }
 TESTS = {
@@ -50,6 +53,7 @@ FILES = {
     "pom.xml": POM.format("shop", "<properties><listener>shop.Clock</listener></properties>"),
     ".gitignore": "target/",
     "src/test/java/shop/Clock.java": "package shop; public class Clock { int hour() { return 1; } }",
+    "src/main/resources/acme/Texts_de.properties": "a=1",
     **{f"src/main/resources/{name}": "a=1" for name in ("pool.properties", "mail/hello.txt", "prices.properties")},
     **{f"src/main/java/shop/{name}.java": f"package shop; {text}" for name, text in MAIN.items()},
     **{f"src/test/java/shop/{name}.java": a_test(name, body) for name, body in TESTS.items()},
@@ -57,14 +61,18 @@ FILES = {
 FEE = {"Fee.java": ("return 1", "return 2")}
 
 
-@pytest.fixture
-def shop(tmp_path):
+def class_path_with(library):
     def make(folder):
-        write_files(folder / "acme", LIBRARY)
+        write_files(folder / "acme", library)
         javac(folder / "acme", folder / "classes")
         write_jar(folder / "acme.jar", files_below(folder / "classes"))
 
-    class_path = f"{cached_folder(LIBRARY, make)}/acme.jar:{tool('junit-console.jar')}"
+    return f"{cached_folder(library, make)}/acme.jar:{tool('junit-console.jar')}"
+
+
+@pytest.fixture
+def shop(tmp_path):
+    class_path = class_path_with(LIBRARY)
 
     def make_project(folder):
         write_files(folder, FILES)
@@ -93,17 +101,70 @@ def test_a_class_that_a_library_scans_for(shop, edits):
     assert "CartTest" in tests and "LabelTest" not in tests
 
 
-def test_a_library_that_is_not_at_hand_may_scan_for_its_annotation(shop):
+@pytest.mark.parametrize("name", ["Fee.java", "Tip.java"])
+def test_a_library_that_is_not_at_hand_may_scan_for_its_annotation(shop, name):
     shop.file("target/fika-classpath.txt").write_text(f"# unresolved: yes\n{tool('junit-console.jar')}")
-    tests = selected(shop.change(FEE))
+    tests = selected(shop.change({name: ("return 1", "return 2")}))
     assert "CartTest" in tests and "FilesTest" not in tests
 
 
 @pytest.mark.parametrize(
-    ("name", "is_read"), [("pool.properties", True), ("hello.txt", True), ("prices.properties", False)]
+    ("name", "is_read"),
+    [("pool.properties", True), ("hello.txt", True), ("Texts_de.properties", True), ("prices.properties", False)],
 )
 def test_a_resource_that_a_class_names_may_also_be_read_by_a_library(shop, name, is_read):
     assert selected(shop.change({name: "a=2"})) == (set(TESTS) if is_read else {"FilesTest", "CartTest"})
+
+
+# These have no code, so only their names can tell that they load plugins.
+LOADERS = {
+    "DefaultPluginManager.java": "package org.pf4j; public class DefaultPluginManager { public void loadPlugins() {} }",
+    "FrameworkFactory.java": """package org.osgi.framework.launch;
+        public interface FrameworkFactory { Object newFramework(java.util.Map<String, String> settings); }""",
+    "Plugins.java": """package acme; public class Plugins {
+        public static void load() { new org.pf4j.DefaultPluginManager().loadPlugins(); } }""",
+    "Cutter.java": """package acme; public class Cutter { public static void load() throws Exception {
+        for (String name : new java.io.File("classes").list()) Class.forName(name.replace(".class", "")); } }""",
+}
+HOST_TESTS = {
+    "Pf4jTest": "new org.pf4j.DefaultPluginManager().loadPlugins();",
+    "OsgiTest": "((org.osgi.framework.launch.FrameworkFactory) Host.factory).newFramework(null);",
+    "WrappedTest": "acme.Plugins.load();",
+    "CutterTest": "acme.Cutter.load();",
+    "IdleTest": "",
+}
+PLUGINS = {
+    "pom.xml": POM.format("all", "<modules><module>host</module><module>plugin</module></modules>"),
+    ".gitignore": "target/",
+    **{f"{name}/pom.xml": POM.format(name, "") for name in ("host", "plugin")},
+    "host/src/main/java/shop/Host.java": "package shop; class Host { static Object factory; }",
+    "host/src/main/java/shop/Lone.java": "package shop; class Lone { int one() { return 1; } }",
+    **{
+        f"host/src/test/java/shop/{name}.java": a_test(name, f"new Host(); {body}") for name, body in HOST_TESTS.items()
+    },
+    "plugin/src/main/java/shop/Sum.java": "package shop; class Sum { int one() { return 1; } }",
+    "plugin/src/test/java/shop/SumTest.java": a_test("SumTest", "new Sum();"),
+}
+LOADING = {"Pf4jTest", "OsgiTest", "WrappedTest"}
+
+
+@pytest.mark.parametrize(
+    ("edits", "expected"),
+    [
+        ({"plugin/src/main/java/shop/Sum.java": ("return 1", "return 2")}, LOADING | {"SumTest"}),
+        ({"plugin/pom.xml": "<project/>"}, LOADING | {"SumTest"}),
+        ({"host/src/main/java/shop/Lone.java": ("return 1", "return 2")}, LOADING | {"CutterTest"}),
+    ],
+    ids=["class of a plugin", "its build file", "class of the host"],
+)
+def test_a_plugin_may_come_from_a_module_that_the_host_does_not_use(tmp_path, edits, expected):
+    def make(folder):
+        write_files(folder, PLUGINS)
+        for name in ("host", "plugin"):
+            build(folder / name, classpath=class_path)
+
+    class_path = class_path_with(LOADERS)
+    assert selected(Checkout.of(cached_folder((PLUGINS, class_path), make), tmp_path).change(edits)) == expected
 
 
 def test_a_class_that_only_the_pom_names(shop):

@@ -3,6 +3,7 @@
 #include "fika/input/source/tokens.hpp"
 #include "fika/support/base/text.hpp"
 #include "fika/support/vcs/contents.hpp"
+#include "fika/support/vcs/ignored.hpp"
 #include "gherkin.hpp"
 #include "words.hpp"
 
@@ -13,6 +14,19 @@ Role role_in(const Layout& layout, const Links& links, const vcs::Version& versi
     const Role role = layout.role_of(version.path, untracked);
     if (role != Role::output && matches_path(links.ignored, version.path)) return Role::ignored;
     return !version.regular && (role == Role::source || role == Role::resource) ? Role::unknown : role;
+}
+
+/// What a file or folder that git ignores is to the tests. Most are left by builds and editors.
+Role role_of_ignored(const Layout& layout, std::string_view path) {
+    constexpr std::string_view litter[] = {"~",      ".swp", ".bak",       ".orig",     ".log",
+                                           ".class", ".iml", "/.DS_Store", "/Thumbs.db"};
+    constexpr std::string_view settings[] = {".properties", ".yml", ".yaml", ".conf", ".env"};
+    const Role role = layout.role_of(path, true);
+    if (role == Role::output || ends_with_any(path, litter)) return Role::output;
+    const std::string rooted = '/' + std::string(path);
+    if (role == Role::resource && contains(rooted, "/src/") && contains(rooted, "/resources/")) return role;
+    if ((role == Role::source || path.ends_with('/')) && layout.is_compiled(path).value_or(false)) return Role::source;
+    return role == Role::unknown && ends_with_any(path, settings) ? Role::document : Role::output;
 }
 
 bool is_feature(const Diff::File& file) {
@@ -62,6 +76,7 @@ Diff::Diff(const vcs::Repository& repository, vcs::Range range, const Layout& la
         }
         scope_.files.push_back({std::move(change), role != Role::output ? role : old_role});
     }
+    if (options_.has_tests && scope_.range.ends_in_work_tree()) add_ignored_files(links);
     add_links_to_documents();
     read_files();
     for (File& file : files_) {
@@ -74,6 +89,18 @@ Diff::Diff(const vcs::Repository& repository, vcs::Range range, const Layout& la
 }
 
 Diff::~Diff() = default;
+
+/// Git has no earlier version of these, so they count as added.
+void Diff::add_ignored_files(const Links& links) {
+    const auto is_input = [&](std::string_view path) {
+        return role_of_ignored(layout_, path) != Role::output && !matches_path(links.ignored, std::string(path));
+    };
+    for (const std::string& path : ignored_files_since(repository_, scope_.range.from, is_input)) {
+        const vcs::FileChange change{{}, {path}, true};
+        files_.push_back({change, role_of_ignored(layout_, path)});
+        scope_.files.push_back({change, files_.back().role});
+    }
+}
 
 /// What seems to be no input of the tests is one if a symbolic link in the project leads to it.
 void Diff::add_links_to_documents() {

@@ -4,6 +4,8 @@
 namespace fika::select {
 namespace {
 
+bool may_change_classes(const Change& change) { return change.role == Role::build || change.role == Role::unknown; }
+
 class DoubtFinder {
 public:
     DoubtFinder(const Dependences& deps, std::span<const Unit> units, const Impact& impact)
@@ -24,6 +26,9 @@ public:
             doubt_by_requests();
             doubt_by_reflection(deps_.unbounded);
             doubt_unconnected();
+        } else if (std::ranges::any_of(deps_.scope.changes, may_change_classes)) {
+            // A plugin or a program that a test starts can come from a module that the test's does not use.
+            doubt_by_reflection(deps_.unbounded);
         } else if (std::ranges::any_of(deps_.scope.changes, [](const Change& one) { return !one.type.empty(); })) {
             doubt_by_reflection(scanners());
         }

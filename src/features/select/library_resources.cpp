@@ -23,9 +23,17 @@ struct WantedResource {
         const bool has_slash = contains(text, "/");
         if (text.starts_with('/')) text.remove_prefix(1);
         text = text.substr(0, text.find_first_of("\1*%{"));
-        if (!text.starts_with(stem) || !name.starts_with(text)) return false;
+        if (!text.starts_with(stem)) return false;
+        if (loads && is_of_bundle(text)) return true;
+        if (!name.starts_with(text)) return false;
         const bool is_folder = has_slash && (text.ends_with('/') || name.substr(text.size()).starts_with('/'));
         return text == name || is_folder || (is_settings && loads);
+    }
+
+    /// As `acme/Texts_de.properties` is of `acme.Texts`.
+    [[nodiscard]] bool is_of_bundle(std::string_view text) const {
+        const std::string base = replaced(text, '.', '/');
+        return name.ends_with(".properties") && (name.starts_with(base + '.') || name.starts_with(base + '_'));
     }
 
     std::string_view name;

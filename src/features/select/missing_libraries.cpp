@@ -24,6 +24,9 @@ std::map<std::string_view, Node> marked_classes(Dependences& deps) {
         std::vector<std::string_view> marks = lineage.missing_interfaces;
         if (!lineage.missing_superclass.empty()) marks.push_back(lineage.missing_superclass);
         for (const Annotation& annotation : annotations_of(*type)) marks.push_back(annotation.type);
+        for (const program::Method& method : type->methods()) {
+            for (const Annotation& annotation : annotations_of(method)) marks.push_back(annotation.type);
+        }
         for (const std::string_view name : marks) {
             const std::string_view vendor = missing_vendor(view, name);
             if (vendor.empty()) continue;
@@ -52,8 +55,9 @@ void link_missing_libraries(Dependences& deps) {
         const classfile::ConstantPool& pool = type->file().pool;
         for (std::size_t at = 1; at < pool.size(); ++at) {
             const auto index = static_cast<std::uint16_t>(at);
-            if (pool.tag(index) != classfile::Tag::method || pool.member(index).owner == type->file().super_name)
-                continue;
+            const classfile::Tag tag = pool.tag(index);
+            if (tag != classfile::Tag::method && tag != classfile::Tag::interface_method) continue;
+            if (pool.member(index).owner == type->file().super_name) continue;
             const std::string_view vendor = missing_vendor(deps.program.from(*type), pool.member(index).owner);
             if (vendor.empty()) continue;
             deps.graph.link(Graph::type(*type), lost, Via::reflection);

@@ -80,6 +80,7 @@ ScanFacts scan_facts_of(const Class& type) {
     const bool heeds_annotations = type.is_test() || type.access().is_annotation();
     ScanFacts facts;
     bool has_ending = false;
+    bool loads_by_name = false;
     const auto use = [&](std::string_view name) {
         if (name.starts_with("java/") || name.starts_with('[')) return;
         if (means(name, Meaning::scans_classes) || (!type.in_project() && means(name, Meaning::starts_container)))
@@ -93,6 +94,7 @@ ScanFacts scan_facts_of(const Class& type) {
             use(pool.class_name(index));
         } else if (tag == Tag::method || tag == Tag::interface_method) {
             facts.steps |= step_of(pool.member(index));
+            loads_by_name = loads_by_name || is_one_of(pool.member(index).name, loading_names);
         } else if (tag == Tag::string) {
             const std::string_view text = pool.string(index);
             has_ending = has_ending || is_class_ending(text);
@@ -105,7 +107,10 @@ ScanFacts scan_facts_of(const Class& type) {
     const auto tests_for_it = [&](const classfile::MethodInfo& one) {
         return tests_for_class_ending(type.file(), one);
     };
-    if (has_ending && std::ranges::any_of(type.file().methods, tests_for_it)) facts.steps |= wants_classes;
+    // One that lists and loads by itself may cut the ending off without a test.
+    const bool loads_listed = loads_by_name && (facts.steps & lists_files) != 0;
+    if (has_ending && (loads_listed || std::ranges::any_of(type.file().methods, tests_for_it)))
+        facts.steps |= wants_classes;
     return facts;
 }
 

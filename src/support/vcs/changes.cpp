@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "fika/support/base/ascii.hpp"
 #include "fika/support/base/strings.hpp"
 #include "raw_diff.hpp"
 
@@ -60,6 +61,28 @@ void add_untracked(const Repository& repository, std::vector<RawChange>& changes
     }
 }
 
+/// Git answers from the index for a file that is marked `assume-unchanged` or `skip-worktree`.
+void add_unwatched(const Repository& repository, std::vector<RawChange>& changes) {
+    const std::string output = repository.git({"ls-files", "-z", "-v", "--stage"});
+    std::map<std::string, std::size_t, std::less<>> known;
+    for (std::size_t at = 0; at < changes.size(); ++at) known[changes[at].file.path()] = at;
+    for (const std::string_view entry : records(output)) {
+        // As in `h 100644 OBJECT 0<TAB>PATH`.
+        const bool is_skipped = entry.starts_with('S') || entry.starts_with('s');
+        if ((!is_skipped && !is_lower(entry.front())) || !entry.substr(2).starts_with("100")) continue;
+        const std::string path(entry.substr(entry.find('\t') + 1));
+        const bool is_there = is_file(repository.root() / path);
+        // A sparse checkout lacks such files.
+        if (is_skipped && !is_there) continue;
+        const auto found = known.find(path);
+        RawChange& change = found != known.end()
+                                ? changes[found->second]
+                                : changes.emplace_back(RawChange{{{path, std::string(split(entry, ' ')[2])}}, true});
+        change.file.after = is_there ? Version{path} : Version();
+        change.same_mode = change.same_mode && is_there;
+    }
+}
+
 /// The index is not refreshed, so git also lists the files of which only the time or the inode is new.
 void drop_unchanged(const Repository& repository, const Words& no_filters, std::vector<RawChange>& changes) {
     std::vector<FileChange*> suspects;
@@ -88,6 +111,7 @@ std::vector<RawChange> work_tree_changes(const Repository& repository, const std
     const Words no_filters = repository.without_filters();
     std::vector<RawChange> changes = raw_diff(repository, joined(no_filters, {"diff-index"}), {from});
     add_untracked(repository, changes);
+    add_unwatched(repository, changes);
     drop_unchanged(repository, no_filters, changes);
     return changes;
 }

@@ -82,6 +82,7 @@ public:
     struct File;
 
 private:
+    void add_ignored_files(const Links& links);
     void add_links_to_documents();
     void read_files();
 
