@@ -18,7 +18,7 @@ namespace {
 constexpr const char* gradle_tasks_file = "build/fika-tests.json";
 constexpr std::string_view jvm_settings_words[] = {"systemPropert", "jvmArg", "environment", "workingDir"};
 
-Path place_in(const Module& module, const nlohmann::json& path) {
+Path path_from(const Module& module, const nlohmann::json& path) {
     std::string place = (module.folder / path.get<std::string>()).lexically_normal();
     if (place.size() > 1 && place.ends_with('/')) place.pop_back();
     return place;
@@ -27,9 +27,9 @@ Path place_in(const Module& module, const nlohmann::json& path) {
 /// The init script keeps no value that could be a secret, but tells where each part of it is found.
 std::optional<std::string> part_of_value(const nlohmann::json& part, const Module& module, const Limits& limits) {
     if (part.contains("text")) return part.at("text").get<std::string>();
-    if (part.contains("path")) return place_in(module, part.at("path")).native();
+    if (part.contains("path")) return path_from(module, part.at("path")).native();
     if (part.contains("variable")) return environment_variable(part.at("variable").get<std::string>().c_str());
-    const Path file = place_in(module, part.at("file"));
+    const Path file = path_from(module, part.at("file"));
     if (!is_file(file)) return std::nullopt;
     std::string script(read_file(file, limits.source_size).view());
     std::erase(script, '\r');
@@ -39,7 +39,7 @@ std::optional<std::string> part_of_value(const nlohmann::json& part, const Modul
 }
 
 TestTask::Jvm gradle_jvm(const nlohmann::json& described, const Module& module, const Limits& limits) {
-    TestTask::Jvm jvm{place_in(module, described.at("workingFolder")), {}};
+    TestTask::Jvm jvm{path_from(module, described.at("workingFolder")), {}};
     const auto name_of = [](const nlohmann::json& setting) { return setting.at("name").get<std::string>(); };
     const auto value_of = [&](const nlohmann::json& setting) {
         std::string value;
@@ -55,7 +55,8 @@ TestTask::Jvm gradle_jvm(const nlohmann::json& described, const Module& module, 
     for (const auto& argument : described.at("arguments"))
         jvm.arguments.push_back(name_of(argument) + value_of(argument));
     for (const auto& variable : described.at("variables")) jvm.variables[name_of(variable)] = value_of(variable);
-    for (const auto& element : described.at("classPath")) jvm.class_path.push_back(resolved(place_in(module, element)));
+    for (const auto& element : described.at("classPath"))
+        jvm.class_path.push_back(resolved(path_from(module, element)));
     add_tags(described.at("includedTags").get<std::string>(), described.at("excludedTags").get<std::string>(), jvm);
     return jvm;
 }
@@ -72,7 +73,7 @@ std::string pattern_of_test_name(std::string_view name) {
 
 TestTask gradle_task(const nlohmann::json& described, const Module& module, const Limits& limits) {
     TestTask task{.runner = TestTask::Runner::gradle, .jvm = gradle_jvm(described, module, limits)};
-    for (const auto& folder : described.at("classes")) task.classes.push_back(resolved(place_in(module, folder)));
+    for (const auto& folder : described.at("classes")) task.classes.push_back(resolved(path_from(module, folder)));
     task.choice.includes = described.at("includes").get<std::vector<std::string>>();
     task.choice.excludes = described.at("excludes").get<std::vector<std::string>>();
     // Gradle's other patterns start at the top of the folder, and Surefire's anywhere.
