@@ -19,7 +19,7 @@ FileTime compile_time_of(const program::Artifact& artifact, std::string_view nam
 
 /// An HTML report writes a dot for each `/` and `$`.
 std::string name_for(std::string_view label, const Project& project) {
-    const std::string plain = replaced(label, '.', '/');
+    std::string plain = replaced(label, '.', '/');
     for (std::string name = plain; contains(name, "/"); name[name.rfind('/')] = '$') {
         if (!project.tests_named(name).empty() || !project.program().namesakes(name).empty()) return name;
     }

@@ -63,7 +63,7 @@ class CodeIndex {
 public:
     using Filter = std::function<bool(const Class& user, const MemberRef&)>;
 
-    CodeIndex(const callgraph::CallGraph& graph, const coverage::Coverage& coverage, const Context& context);
+    CodeIndex(const callgraph::CallGraph& graph, const coverage::Coverage& measured, const Context& context);
 
     const program::Program& program;
     const coverage::Coverage& coverage;

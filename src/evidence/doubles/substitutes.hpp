@@ -95,7 +95,7 @@ private:
     Substitute* add_annotated(const Class& test, const frameworks::Annotations& annotations, std::string_view type,
                               const Method* method = nullptr);
     Substitute& add(Substitute substitute);
-    void file_under(std::string_view type, const Substitute& substitute);
+    void file_under(std::string_view name, const Substitute& substitute);
     void file_deep_stubs(const Substitute& substitute, std::string_view type);
     std::vector<std::string_view> types_made_by(Place call);
 

@@ -55,7 +55,8 @@ Advisory read_by_header(const AdvisoryRow& row, const AdvisoryTable& table) {
     for (const std::string& method : methods) {
         const bool is_bare = !classes.empty() && method.substr(0, method.find('(')).find_first_of(".#/") == method.npos;
         if (!is_bare) advisory.patterns.push_back(method);
-        for (const std::string& type : is_bare ? classes : Items()) advisory.patterns.push_back(type + '.' + method);
+        for (const std::string& type : is_bare ? classes : Items())
+            advisory.patterns.push_back((type + '.').append(method));
     }
     if (methods.empty()) advisory.patterns = classes;
     return advisory;

@@ -57,7 +57,7 @@ std::optional<Artifact> stated_by_build(const Path& output, const Context& conte
     // That build is not what is analysed, so its faults are not this run's.
     const Context apart{context.limits, Workers(1)};
     for (const Module& module : find_build(folder, apart).value_or(Build{}).modules) {
-        const Artifact artifact = product_name(module, nullptr, context.limits);
+        Artifact artifact = product_name(module, nullptr, context.limits);
         const bool is_its_jar = lies_in(output, module.output) && artifact.classifier_in(output.filename().native());
         if (is_its_jar || std::ranges::count(module.classes, output) > 0) return artifact;
     }

@@ -44,10 +44,10 @@ TEST(AdvisoryList, ASheetMeansTheSameHoweverItIsSaved) {
              "Open advisories\nCVE-1,a.Bb.c\nCVE-2,a.Bb.d(int, long)",
              "Weekly triage,\n,\nCVE-1,a.Bb.c\nCVE-2,a.Bb.d(int, long)",
              "ID  PATTERN\nCVE-1 a.Bb.c\nCVE-2 a.Bb.d(int, long)\n",
-             "\xEF\xBB\xBFsep=;\r\nTriage of CVE-1 and others;;\r\nMethod;Notes, if any;CVE ID\r\n"
-             "a.Bb.c;bad, see x.Yy.z;CVE-1\r\n;;\r\na.Bb.d(int, long);;CVE-2\r\n",
-             "#,ID,CVE,Detection method,Vulnerable method,Notes\n#1,7,CVE-1,scan,a.Bb.c,\"two\n\"\"lines\"\", too\"\n"
-             "#2,8,CVE-2,review,\"a.Bb.d(int, long)\",see #3\n",
+             ("\xEF\xBB\xBFsep=;\r\nTriage of CVE-1 and others;;\r\nMethod;Notes, if any;CVE ID\r\n"
+              "a.Bb.c;bad, see x.Yy.z;CVE-1\r\n;;\r\na.Bb.d(int, long);;CVE-2\r\n"),
+             ("#,ID,CVE,Detection method,Vulnerable method,Notes\n#1,7,CVE-1,scan,a.Bb.c,\"two\n\"\"lines\"\", too\"\n"
+              "#2,8,CVE-2,review,\"a.Bb.d(int, long)\",see #3\n"),
              "id,notes,method\nCVE-1,\"open quote,a.Bb.c\nCVE-2,shut\",a.Bb.d(int, long)\n",
              "Advisory\tClass\tMethod\nCVE-1\ta.Bb\tc\nCVE-2\ta.Bb\td(int, long)\n",
              "id,method\nCVE-1,a.Bb.c\nmethod;id\na.Bb.d(int, long);CVE-2\n",
