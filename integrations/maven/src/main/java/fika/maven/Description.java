@@ -33,8 +33,8 @@ final class Description {
 
     List<String> lines(ProjectDependenciesResolver resolver) throws IOException {
         lines.add("# name: " + project.getArtifactId());
-        lines.add("# coordinates: " + project.getGroupId() + ":" + project.getArtifactId() + ":"
-                + project.getVersion());
+        lines.add(
+                "# coordinates: " + project.getGroupId() + ":" + project.getArtifactId() + ":" + project.getVersion());
         lines.add("# encoding: " + encoding());
         addFolder("output", project.getBuild().getDirectory());
         addFolder("classes", project.getBuild().getOutputDirectory());
