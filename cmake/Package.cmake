@@ -22,8 +22,10 @@ endforeach()
 # ASM's jar has no copy of its licence.
 file(REAL_PATH /usr/share/doc/libasm-java/copyright notice)
 install(FILES ${notice} DESTINATION ${notices} RENAME asm OPTIONAL)
-FetchContent_GetProperties(tree_sitter_java SOURCE_DIR grammar)
-install(FILES ${grammar}/LICENSE DESTINATION ${notices} RENAME tree-sitter-java)
+foreach(language java kotlin)
+    FetchContent_GetProperties(tree_sitter_${language} SOURCE_DIR grammar)
+    install(FILES ${grammar}/LICENSE DESTINATION ${notices} RENAME tree-sitter-${language})
+endforeach()
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_VENDOR ${PROJECT_NAME})
