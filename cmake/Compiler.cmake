@@ -23,7 +23,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
     target_compile_options(fika_warnings INTERFACE -Wno-restrict)
 endif()
 
-if(FIKA_SELF_CONTAINED)
+if(FIKA_TARGET)
+    include(${CMAKE_CURRENT_LIST_DIR}/Release.cmake)
+elseif(FIKA_SELF_CONTAINED)
     # Loading the shared C++ library would take longer than the rest of start-up.
     add_compile_options(-ffunction-sections -fdata-sections)
     add_link_options(-static-libstdc++ -static-libgcc LINKER:--gc-sections,--as-needed)

@@ -4,6 +4,15 @@ set(fika_cold_modules cli construction explore generate junit markdown openvex p
 # These hold the innermost loops. In a merged file, GCC's limit on growth would stop it from inlining in them.
 set(fika_hottest_modules archive classfile frameworks program source)
 
+# A source whose name ends in _linux, _macos, _posix or _windows is only for those systems.
+if(WIN32)
+    set(fika_other_systems "linux|macos|posix")
+elseif(APPLE)
+    set(fika_other_systems "linux|windows")
+else()
+    set(fika_other_systems "macos|windows")
+endif()
+
 # fika_module(<name> [USES <module>...] [LIBRARIES <target>...] [TEST_USES <module>...] [TEST_LIBRARIES <target>...])
 #
 # Makes the library fika_<name> from the calling folder, and the test program <name>_test from the same place under
@@ -18,6 +27,7 @@ function(fika_module name)
 
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)
     list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "_(${fika_other_systems})\\.cpp$")
     set(options "")
     set(merged_sources ${merged})
     if(name IN_LIST fika_cold_modules)
@@ -30,6 +40,10 @@ function(fika_module name)
     if(FIKA_MERGE AND NOT name STREQUAL "cli")
         set(library fika_modules)
         add_library(fika_${name} ALIAS ${library})
+        if(WIN32 AND name MATCHES "^(platform|process)$")
+            # Windows' macros take common words.
+            set(merged_sources system)
+        endif()
         fika_merge(${library} ${merged_sources} SOURCES ${sources} OPTIONS ${options})
     else()
         set(library fika_${name})

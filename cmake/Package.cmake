@@ -13,6 +13,7 @@ install(FILES runtime/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/runtime)
 install(DIRECTORY share/ DESTINATION ${CMAKE_INSTALL_DATADIR}/${PROJECT_NAME} OPTIONAL)
 
 # The executable holds these libraries, so their notices travel with it.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME notices)
 set(notices ${CMAKE_INSTALL_DOCDIR}/licenses)
 foreach(library libb64 libcli11 libdeflate libdtl libfccp libfmt libgumbo libmd libpugixml libspdlog
         libtree-sitter libutfcpp libxxhash libyaml nlohmann-json3 robin-map)

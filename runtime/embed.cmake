@@ -31,15 +31,27 @@ function(embed name file)
     file(COPY_FILE ${file} ${copy})
     file(SHA256 ${copy} digest)
     string(CONFIGURE [[
-__asm__("/* @digest@ */ .pushsection .rodata\n"
-        ".global fika_@name@, fika_@name@_end\n"
-        "fika_@name@: .incbin \"@copy@\"\n"
-        "fika_@name@_end:\n"
-        ".popsection");
+__asm__("/* @digest@ */ " CONSTANTS "\n"
+        ".global " PREFIX "fika_@name@, " PREFIX "fika_@name@_end\n"
+        PREFIX "fika_@name@: .incbin \"@copy@\"\n"
+        PREFIX "fika_@name@_end: .byte 0\n"
+        ".text");
 ]] block @ONLY)
     set(text "${text}${block}" PARENT_SCOPE)
 endfunction()
 
+set(text [[
+#if defined(__APPLE__)
+#define CONSTANTS ".const"
+#define PREFIX "_"
+#elif defined(_WIN32)
+#define CONSTANTS ".section .rdata,\"dr\""
+#define PREFIX ""
+#else
+#define CONSTANTS ".section .rodata"
+#define PREFIX ""
+#endif
+]])
 embed(worker_jar ${JARS}/runtime.jar)
 foreach(name junit agent recorder maven)
     embed(${name}_jar ${JARS}/runtime-${name}.jar)

@@ -11,9 +11,10 @@ ROOT = Path(__file__).parents[1]
 LAYERS = ["support", "input", "model", "evidence", "execution", "synthesis", "features", "report", "cli"]
 INCLUDE = re.compile(r'^\s*#\s*include\s*(["<])(.+?)[">]', re.MULTILINE)
 USES = re.compile(r"\sUSES((?:\s+[a-z_]+)+)")
-# Headers of the operating system: a C header of POSIX or Linux.
+# Headers of the operating system: a C header of POSIX, Linux, macOS or Windows.
 SYSTEM = re.compile(
     r"(sys|linux|netinet|arpa)/.*|(unistd|fcntl|dlfcn|fnmatch|strings|poll|sched|signal|spawn|dirent|malloc|pwd)\.h"
+    r"|(windows|io|direct|pthread)\.h|mach-o/.*|fika/support/platform/windows\.hpp"
 )
 MAY_CALL_THE_SYSTEM = {"support/platform", "support/process"}
 

@@ -71,6 +71,7 @@ Command* parse_command_line(const Commands& commands, std::vector<std::string> a
     app.get_formatter()->column_width(32);
     app.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app.require_subcommand(1);
+    app.allow_windows_style_options(false);
 
     Command* chosen = nullptr;
     std::string invocation(program_name);

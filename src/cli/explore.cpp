@@ -28,6 +28,7 @@ public:
     }
 
     ExitStatus run() override {
+        require_linux();
         symbolic::require_solver();
         Session& session = session_.emplace(options_);
         const program::Program& program = session.program();

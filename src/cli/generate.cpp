@@ -85,6 +85,7 @@ public:
     }
 
     ExitStatus run() override {
+        require_linux();
         generate::Options options{.strategies = parse_strategies(strategies_),
                                   .plan = {.level = level_, .blocks_file = blocks_},
                                   .shard = parse_shard(shard_),

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "fika/support/base/error.hpp"
+#include "fika/support/platform/system.hpp"
 
 namespace fika::cli {
 namespace {
@@ -10,6 +11,7 @@ namespace {
 constexpr unsigned least_heap = 32;
 
 worker::Settings jvm_settings(const Inputs& inputs, const JvmOptions& options) {
+    require_linux();
     if (!inputs.program.jdk) {
         throw InputError("PATH", "no JDK was found, and this command runs the project's code",
                          "Install a JDK 8 or later, or point JAVA_HOME or --jdk at one");
@@ -21,6 +23,13 @@ worker::Settings jvm_settings(const Inputs& inputs, const JvmOptions& options) {
 Path build_root_of(const Inputs& inputs) { return inputs.builds.empty() ? Path() : inputs.builds.front().root; }
 
 }  // namespace
+
+void require_linux() {
+    if (platform::on_linux) return;
+    throw InputError("confinement", "this command runs the project's code, which only Linux can confine",
+                     platform::on_windows ? "Run it with the executable for Linux, in WSL or a container"
+                                          : "Run it with the executable for Linux, in a container");
+}
 
 std::vector<Flag> JvmOptions::flags() {
     return {

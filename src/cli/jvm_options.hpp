@@ -28,4 +28,7 @@ struct JvmSetup {
 /// Ends a command that has written what it had when an interrupt came, so that no script takes that for the whole.
 [[noreturn]] void fail_as_interrupted(std::string_view command, const char* what_is_kept);
 
+/// Throws InputError on another system. A command that always runs the project's code calls this before any work.
+void require_linux();
+
 }  // namespace fika::cli

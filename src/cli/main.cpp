@@ -1,9 +1,8 @@
-#include <cstdlib>
 #include <new>
 
 #include "command.hpp"
 #include "console.hpp"
-#include "fika/support/platform/file.hpp"
+#include "fika/support/platform/environment.hpp"
 #include "fika/support/platform/heap.hpp"
 #include "fika/support/process/temporary_folder.hpp"
 
@@ -17,7 +16,7 @@ int run(std::vector<std::string> arguments) {
     const auto status = static_cast<int>(command != nullptr ? command->run() : ExitStatus::done);
 #ifndef FIKA_SANITIZED
     // All output is complete, and freeing the model piece by piece would add a tenth to the run.
-    std::_Exit(status);
+    platform::end_process(status);
 #endif
     return status;
 }
@@ -33,9 +32,8 @@ int fail(const InputError& error) {
 int main(int argc, char** argv) {
     using fika::cli::fail;
     fika::platform::keep_freed_memory();
-    fika::platform::report_oversized_writes();
     try {
-        return fika::cli::run({argv + 1, argv + argc});
+        return fika::cli::run(fika::platform::begin_process(argc, argv));
     } catch (const fika::InputError& error) {
         return fail(error);
     } catch (const std::bad_alloc&) {

@@ -1,5 +1,7 @@
 #include "options.hpp"
 
+#include "fika/support/platform/system.hpp"
+
 namespace fika::cli {
 namespace {
 
@@ -25,7 +27,9 @@ std::vector<Flag> InputOptions::project_flags() {
 
 std::vector<Flag> InputOptions::run_flags() {
     return common({
-        {"--classpath", "CP", &classpath, "Dependency jars and folders, separated by ':'. dir/* and @file work"},
+        {"--classpath", "CP", &classpath,
+         platform::on_windows ? "Dependency jars and folders, separated by ';'. dir/* and @file work"
+                              : "Dependency jars and folders, separated by ':'. dir/* and @file work"},
         {"--shaded", "PREFIX", &shaded, "Treat this package of the project's jar as a dependency. Repeatable"},
         {"--ignore", "PREFIX", &ignore, "Do not count calls into this package. Repeatable"},
         {"--ignore-file", "FILE", &ignore_files,

@@ -45,6 +45,7 @@ public:
     }
 
     ExitStatus run() override {
+        require_linux();
         Needs needs{.class_path = ClassPathNeed::none, .analyses_tests = true, .test_classes = tests_.classes};
         // A test that is not compiled yet has to be added to the same inputs later.
         needs.program = [this](Session&, program::ProgramInputs inputs) { return loaded_ = std::move(inputs); };

@@ -48,7 +48,7 @@ std::string Stages::table() const {
     std::vector<std::vector<std::string>> rows{{"Stage", "Wall ms", "CPU ms", "Work"}};
     const auto add_row = [&](const Stage& stage) {
         const std::chrono::duration<double, std::milli> wall = stage.end.wall - stage.begin.wall;
-        const double cpu = static_cast<double>(stage.end.cpu - stage.begin.cpu) * 1000 / CLOCKS_PER_SEC;
+        const double cpu = std::chrono::duration<double, std::milli>(stage.end.cpu - stage.begin.cpu).count();
         rows.push_back(
             {std::string(stage.name), fmt::format("{:.1f}", wall.count()), fmt::format("{:.1f}", cpu), stage.counts});
     };

@@ -7,6 +7,8 @@
 #include <thread>
 #include <vector>
 
+#include "fika/support/platform/environment.hpp"
+
 namespace fika::cli {
 
 /// Times the stages of a run, and shows the current one on a terminal once the run is slow enough to need that.
@@ -32,7 +34,7 @@ private:
 
     struct Moment {
         Clock::time_point wall = Clock::now();
-        std::clock_t cpu = std::clock();
+        std::chrono::microseconds cpu = platform::processor_time();
     };
 
     struct Stage {

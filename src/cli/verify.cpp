@@ -26,6 +26,7 @@ public:
     }
 
     ExitStatus run() override {
+        require_linux();
         verify::Options settings{deadline()};
         Session& session = session_.emplace(options_, Needs{.test_classes = tests_.classes});
         const Context& context = session.context();

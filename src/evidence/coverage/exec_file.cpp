@@ -1,28 +1,22 @@
 #include "exec_file.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
 #include <memory>
 #include <utility>
 
 #include "fika/support/base/error.hpp"
+#include "fika/support/platform/file.hpp"
 
 namespace fika::coverage {
 namespace {
 
 /// Reads rather than maps, since every page touched would count as this process's memory. A pipe was read already.
-void stream_exec(const Path& path, const Buffer& contents, const ExecVisitor& visitor) {
+void stream_exec(const Path& path, const Buffer& contents, const ExecVisitor& visitor) try {
     if (!is_file(path)) return read_exec(contents.view(), visitor);
-    const auto fail = [&] { throw InputError(path, system_message(errno), "Check that the file can be read"); };
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
-    if (!file) fail();
-    const auto source = [&](std::span<char> into) {
-        const std::size_t count = std::fread(into.data(), 1, into.size(), file.get());
-        if (std::ferror(file.get()) != 0) fail();
-        return count;
-    };
-    read_exec(source, visitor);
+    const platform::InputFile file(path);
+    read_exec([&](std::span<char> into) { return file.read_some(into.data(), into.size()); }, visitor);
+} catch (const std::filesystem::filesystem_error& error) {
+    throw InputError(path, system_message(error.code()), "Check that the file can be read");
 }
 
 }  // namespace

@@ -14,12 +14,10 @@
 namespace fika::releases {
 
 Published::Published(Jars& jars) : jars_(jars) {
-    const auto cache = platform::environment_variable("XDG_CACHE_HOME");
-    const auto home = platform::environment_variable("HOME");
-    if (!cache && !home) return;
+    const std::optional<Path> cache = platform::cache_folder();
+    if (!cache) return;
     // Each project has repositories of its own.
-    folder_ = (cache ? Path(*cache) : Path(home.value_or("")) / ".cache") / "fika-api-finder/releases" /
-              fmt::format("{:016x}", stable_hash(jars.project().native()));
+    folder_ = *cache / "fika-api-finder/releases" / fmt::format("{:016x}", stable_hash(jars.project().native()));
 }
 
 Path Published::file_for(const std::string& question) const {

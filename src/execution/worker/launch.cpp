@@ -8,6 +8,8 @@
 
 #include <fmt/core.h>
 
+#include "fika/support/platform/system.hpp"
+
 namespace fika::worker {
 namespace {
 
@@ -121,6 +123,10 @@ process::Command launch_command(const Environment& environment, const Path& scra
                         {"JAVA_HOME", settings.java_home},
                         {"PATH", (settings.java_home / "bin").native() + ":/usr/local/bin:/usr/bin:/bin"}},
         .inherits_environment = false};
+    if (!platform::on_linux) {
+        command.argv.insert(command.argv.begin() + 1,
+                            {"-Dfika.portable=true", "-XX:+DisplayVMOutputToStderr", "-Xlog:disable"});
+    }
     if (environment.side_effects() == SideEffects::refused) {
         command.argv.insert(command.argv.begin() + 1, "-javaagent:" + runtime.worker_classes().native());
     }

@@ -7,6 +7,7 @@
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/hash.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/support/platform/system.hpp"
 
 // runtime/embed.cmake defines these.
 extern "C" const char fika_worker_jar[], fika_worker_jar_end[], fika_junit_jar[], fika_junit_jar_end[];
@@ -50,7 +51,7 @@ std::string without_long_numbers(std::string_view path) {
 }  // namespace
 
 Runtime::Runtime(Settings settings) : settings_(std::move(settings)) {
-    if (!is_file(settings_.java_home / "bin/java")) {
+    if (!is_file(settings_.java_home / platform::java_program)) {
         throw InputError(settings_.java_home, "it has no bin/java to run the project's code with",
                          "Point JAVA_HOME or --jdk at the folder of a JDK 8 or later");
     }

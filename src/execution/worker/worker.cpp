@@ -5,6 +5,7 @@
 #include "fika/execution/worker/thrown.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/support/platform/system.hpp"
 #include "fika/support/process/interrupt.hpp"
 #include "launch.hpp"
 
@@ -15,8 +16,9 @@ using process::Clock;
 
 constexpr int output_descriptor = 1;
 constexpr int error_descriptor = 2;
-constexpr int request_descriptor = 3;
-constexpr int reply_descriptor = 4;
+// Other systems have only the standard streams to give, and run nothing but javac in a worker.
+constexpr int request_descriptor = platform::on_linux ? 3 : 0;
+constexpr int reply_descriptor = platform::on_linux ? 4 : 1;
 constexpr std::chrono::seconds start_time{120};
 /// The JVM keeps its own deadlines. This extra time is for a JVM that is too stuck to do so.
 constexpr std::chrono::seconds watchdog_allowance{10};
@@ -52,7 +54,8 @@ public:
         : java_home_(environment.runtime().settings().java_home),
           scratch_(environment.runtime().folder()),
           child_(launch_command(environment, scratch_.path()), request_descriptor,
-                 {output_descriptor, error_descriptor, reply_descriptor}) {}
+                 platform::on_linux ? std::vector{output_descriptor, error_descriptor, reply_descriptor}
+                                    : std::vector{error_descriptor, reply_descriptor}) {}
 
     [[nodiscard]] bool is_retired() const { return retired_; }
 
@@ -126,6 +129,7 @@ private:
     /// What the JVM itself prints explains a failed start. Later, the pipes only have to be kept empty.
     void keep_output() {
         for (const int descriptor : {output_descriptor, error_descriptor}) {
+            if (descriptor == reply_descriptor) continue;
             std::string& received = child_.received(descriptor);
             if (output_.size() < kept_output) output_ += received.substr(0, kept_output);
             received.clear();

@@ -10,6 +10,8 @@
 #include "fika/support/base/output_file.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/platform/environment.hpp"
+#include "fika/support/platform/file.hpp"
+#include "fika/support/platform/system.hpp"
 
 namespace fika::record {
 namespace {
@@ -32,13 +34,11 @@ void put_files(const Path& folder) {
 /// A daemon can hand the option on long after this run, and no JVM starts if the jar of its agent is gone. Gradle also
 /// keeps its configuration cache only while its scripts stay in place.
 std::optional<Path> lasting_folder() {
-    const auto cache = platform::environment_variable("XDG_CACHE_HOME");
-    const auto home = platform::environment_variable("HOME");
-    if (!cache && !home) return std::nullopt;
+    const std::optional<Path> cache = platform::cache_folder();
+    if (!cache) return std::nullopt;
     std::uint64_t version = 0;
     for (const worker::AgentFile& file : all_files()) version = hash_text(file.bytes, version);
-    Path folder = resolved(cache ? Path(*cache) : Path(*home) / ".cache") / "fika-api-finder" /
-                  fmt::format("agent-{:016x}", version);
+    Path folder = platform::ascii_alias(resolved(*cache)) / "fika-api-finder" / fmt::format("agent-{:016x}", version);
     // The JVM would end the path of the jar at one of these, and reads other letters only in some locales.
     const auto is_unsafe = [](unsigned char letter) { return letter == '=' || letter == '"' || letter > '~'; };
     if (std::ranges::any_of(folder.native(), is_unsafe)) return std::nullopt;
@@ -61,8 +61,8 @@ Agent::Agent(const Path& root) : files_(lasting_folder().value_or(folder_.path()
 }
 
 std::string Agent::option() const {
-    return fmt::format("-javaagent:{}={}", (files_ / worker::agent_files().agent.name).native(),
-                       folder_.path().native());
+    return fmt::format("-javaagent:{}={}", platform::ascii_alias(files_ / worker::agent_files().agent.name).native(),
+                       platform::ascii_alias(folder_.path()).native());
 }
 
 process::Command Agent::attach(const Invocation& invocation) const {
@@ -81,7 +81,7 @@ process::Command Agent::attach(const Invocation& invocation) const {
     // The agent sets this property in Maven, but an argument would replace it.
     for (std::string& word : command.argv) {
         if (word.starts_with("-Dmaven.ext.class.path=") && !contains(word, "fika-classpath"))
-            word += ':' + (files_ / worker::agent_files().maven_extension.name).native();
+            word += platform::list_separator + (files_ / worker::agent_files().maven_extension.name).native();
     }
     // A POM's own argLine would drop the agent. And it must be the first, to see each class as it is in its file.
     const auto others = platform::environment_variable("JAVA_TOOL_OPTIONS");

@@ -8,7 +8,9 @@
 
 #include "build_files.hpp"
 #include "fika/input/recording/recording.hpp"
+#include "fika/support/base/ascii.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/support/platform/system.hpp"
 
 namespace fika::record {
 namespace {
@@ -22,7 +24,8 @@ Tool tool_in(const Words& words) {
     for (const std::string& word : words) {
         if (word.starts_with('-')) break;
         if (contains(word, "=")) continue;
-        const std::string name = Path(word).filename();
+        std::string name = Path(word).filename();
+        if (platform::on_windows) name = lower_case(Path(word).stem().native());
         if (is_one_of(name, {"mvn", "mvnw", "mvnd"})) return Tool::maven;
         if (is_one_of(name, {"gradle", "gradlew"})) return Tool::gradle;
         if (!is_one_of(name, {"sh", "bash", "env", "xvfb-run", "nice", "time"})) break;

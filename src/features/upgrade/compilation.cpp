@@ -6,6 +6,7 @@
 
 #include "compiler_errors.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/support/platform/system.hpp"
 #include "fika/support/process/interrupt.hpp"
 #include "java_release.hpp"
 
@@ -56,7 +57,7 @@ private:
             std::rotate(roots.begin(), roots.begin() + 1, roots.end());
         std::string class_path;
         for (const Path& element : runtime_.paths_of(roots, limits))
-            class_path += (class_path.empty() ? "" : ":") + element.native();
+            class_path.append(class_path.empty() ? 0 : 1, platform::list_separator).append(element.native());
         unsigned release = 0;
         for (const Suspect* one : suspects) release = std::max(release, release_of(*one->file.classes.front()));
         // Javac starts the plugins that it finds on the processor path, so that is a folder with none. It must get

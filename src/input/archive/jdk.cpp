@@ -4,6 +4,7 @@
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/platform/environment.hpp"
+#include "fika/support/platform/system.hpp"
 
 namespace fika::archive {
 namespace {
@@ -23,9 +24,9 @@ unsigned release_of(const JdkImage& image, const Limits& limits) {
 std::optional<Path> find_jdk_home() {
     if (const auto home = platform::environment_variable("JAVA_HOME")) return *home;
     const std::string search_path = platform::environment_variable("PATH").value_or("");
-    for (const std::string_view folder : split(search_path, ':')) {
+    for (const std::string_view folder : split(search_path, platform::list_separator)) {
         std::error_code missing;
-        const Path java = canonical(Path(folder) / "java", missing);
+        const Path java = canonical(Path(folder) / Path(platform::java_program).filename(), missing);
         if (missing) continue;
         // A version manager's shim is a script with no JDK around it.
         Path home = java.parent_path().parent_path();

@@ -24,7 +24,7 @@ std::string_view without_flag(std::string_view line) {
 std::vector<Path> expand_element(const std::string& element, const Path& beside, const LocalStores& stores,
                                  Diagnostics& diagnostics) {
     Path path = element;
-    if (element.starts_with("~/")) path = Path(environment_variable("HOME").value_or("~")) / element.substr(2);
+    if (element.starts_with("~/")) path = platform::home_folder().value_or("~") / element.substr(2);
     const bool wildcard = path.filename() == "*" || path.filename() == "*.jar";
     if (wildcard) path = path.has_parent_path() ? path.parent_path() : ".";
     if (!is_present(path) && is_present(beside / path)) path = beside / path;

@@ -241,10 +241,7 @@ Layout find_gradle_layout(const Path& folder, const Context& context) {
         for (ModuleLayout& project : projects) project.is_asked_for = true;
     }
 
-    const auto command = [&](std::string_view task) {
-        return tool_command(BuildTool::gradle, root,
-                            fmt::format("-I {} {}", shared_file("fika-classpath.init.gradle"), task));
-    };
+    const auto command = [&](std::string_view task) { return describing_command(BuildTool::gradle, root, task); };
     return {BuildTool::gradle, link_modules(std::move(projects), context.limits), command("test"),
             command("fikaClasspath")};
 }

@@ -25,12 +25,29 @@ std::vector<Dependency> libraries_in(const Path& application, const Limits& limi
     return libraries;
 }
 
+/// Installed, the folder lies beside `bin/`; in a build tree, beside the executable. Empty if it is in neither place.
+Path shared_file(std::string_view name) {
+    const Path programs = platform::own_executable().parent_path();
+    for (const Path& prefix : {programs, programs.parent_path()}) {
+        if (Path file = prefix / "share/fika-api-finder" / name; !programs.empty() && is_file(file)) return file;
+    }
+    return {};
+}
+
 }  // namespace
 
-std::string tool_command(BuildTool tool, const Path& root, std::string_view arguments) {
-    std::string command;
+std::string describing_command(BuildTool tool, const Path& root, std::string_view step) {
+    const bool is_maven = tool == BuildTool::maven;
+    const Path helper = shared_file(is_maven ? "fika-classpath.jar" : "fika-classpath.init.gradle");
+    // An executable that came alone has the same files in it, and `record` hands them to the build.
+    std::string command = helper.empty() ? "fika-api-finder record -- " : "";
     for (const std::string& word : launcher(tool, find_wrapper(tool, root, root), root)) command += word + ' ';
-    command += arguments;
+    if (helper.empty()) {
+        command += is_maven ? "verify" : "test";
+    } else {
+        command += is_maven ? fmt::format("{} -Dmaven.ext.class.path={}", step, shell_word(helper))
+                            : fmt::format("-I {} {}", shell_word(helper), step);
+    }
     return root == resolved(".") ? command : fmt::format("(cd {} && {})", shell_word(root), command);
 }
 
@@ -71,13 +88,6 @@ std::vector<Dependency> packaged_libraries(const Path& folder, const Context& co
         if (!libraries.empty()) return libraries;
     }
     return {};
-}
-
-std::string shared_file(std::string_view name) {
-    // Installed, the folder lies beside `bin/`; in a build tree, beside the executable.
-    const Path file = Path("share/fika-api-finder") / name;
-    const Path programs = resolved("/proc/self/exe").parent_path();
-    return shell_word(is_file(programs / file) ? programs / file : programs.parent_path() / file);
 }
 
 }  // namespace fika::workspace

@@ -59,8 +59,8 @@ std::vector<ModuleLayout> link_modules(std::vector<ModuleLayout> modules, const 
 /// Returns the aggregate reports that add to that.
 std::vector<Path> find_coverage_data(std::vector<ModuleLayout>& modules, Diagnostics& diagnostics);
 
-/// A shell command that runs the tool with `arguments` in `root`.
-std::string tool_command(BuildTool tool, const Path& root, std::string_view arguments);
+/// A shell command that runs a phase or task of the build at `root`, and has that describe itself.
+std::string describing_command(BuildTool tool, const Path& root, std::string_view step);
 
 /// Adds a folder that holds a source file. Builds leave many empty folders for generated code.
 void add_sources(std::vector<Path>& sources, const Path& folder);
@@ -70,8 +70,5 @@ void add_usual_sources(std::vector<Path>& sources, const Path& folder, std::stri
 
 /// The jars inside the Spring Boot jar or WAR in `folder`, if there is one.
 std::vector<Dependency> packaged_libraries(const Path& folder, const Context& context);
-
-/// The place of a file that is installed in `share/fika-api-finder/`, as one word of a shell command.
-std::string shared_file(std::string_view name);
 
 }  // namespace fika::workspace

@@ -25,7 +25,7 @@ bool starts_with_drive(std::string_view text) {
            (text[2] == '\\' || (text[2] == '/' && !is_present(text.substr(0, 1))));
 }
 
-Path user_home() { return environment_variable("HOME").value_or("/"); }
+Path user_home() { return platform::home_folder().value_or("/"); }
 
 Path gradle_caches() {
     return Path(environment_variable("GRADLE_USER_HOME").value_or(user_home() / ".gradle")) / "caches";
@@ -47,7 +47,7 @@ std::vector<std::string> split_classpath(std::string_view line) {
     std::vector<std::string> elements;
     for (std::string_view part : split(line, ';')) {
         part = unquoted(part);
-        const bool whole = starts_with_drive(part) || is_present(part);
+        const bool whole = starts_with_drive(part.substr(part.starts_with('@') ? 1 : 0)) || is_present(part);
         for (std::string_view element : whole ? std::vector{part} : split(part, ':')) {
             element = unquoted(element);
             if (!element.empty()) elements.push_back(replaced(element, '\\', '/'));

@@ -152,8 +152,7 @@ public:
 
 private:
     [[nodiscard]] std::string command(std::string_view phase) const {
-        return tool_command(BuildTool::maven, top_,
-                            fmt::format("{} -Dmaven.ext.class.path={}", phase, shared_file("fika-classpath.jar")));
+        return describing_command(BuildTool::maven, top_, phase);
     }
 
     /// Returns the folders of the modules that its description names.

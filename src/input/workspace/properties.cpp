@@ -14,7 +14,7 @@ constexpr int most_replacements = 64;
 
 std::optional<std::string> property_value(std::string_view name, const Properties& properties) {
     if (const auto found = properties.find(name); found != properties.end()) return found->second;
-    if (name == "user.home") return environment_variable("HOME");
+    if (name == "user.home") return platform::home_folder();
     return name.starts_with("env.") ? environment_variable(std::string(name.substr(4)).c_str()) : std::nullopt;
 }
 

@@ -7,8 +7,12 @@
 
 namespace fika {
 
-std::string system_message(int error_number) {
-    std::string message = std::generic_category().message(error_number);
+std::string system_message(int error_number) { return system_message({error_number, std::generic_category()}); }
+
+std::string system_message(const std::error_code& error) {
+    // Windows' own words are whole sentences, in the user's language.
+    const std::error_condition common = error.default_error_condition();
+    std::string message = common.category() == std::generic_category() ? common.message() : error.message();
     if (!message.empty()) message[0] = to_lower(message[0]);
     return message;
 }

@@ -11,12 +11,12 @@ namespace fika {
 namespace {
 
 [[noreturn]] void throw_unreadable(const std::filesystem::filesystem_error& error) {
-    const int number = error.code().value();
+    const int number = error.code().default_error_condition().value();
     const char* remedy = "Check that the file can be read";
     if (number == ENOENT || number == ENOTDIR) remedy = "Check the path, or build the project first";
     if (number == EISDIR) remedy = "Name a file, not a folder";
     if (number == ELOOP) remedy = "Remove the links that lead to each other, or name the folder that they stand for";
-    throw InputError(error.path1(), system_message(number), remedy);
+    throw InputError(Path(error.path1()), system_message(error.code()), remedy);
 }
 
 Buffer read_to_end(const platform::InputFile& file, const Path& path, const Limit& limit) {
@@ -52,7 +52,8 @@ Path resolved(const Path& path) {
 bool lies_in(const Path& path, const Path& folder) {
     const std::string_view text = path.native();
     const std::string_view start = folder.native();
-    return text.starts_with(start) && (text.size() == start.size() || text[start.size()] == '/' || start == "/");
+    return text.starts_with(start) &&
+           (text.size() == start.size() || text[start.size()] == '/' || start.ends_with('/'));
 }
 
 Buffer map_file(const Path& path) try {

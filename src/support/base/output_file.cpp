@@ -1,7 +1,5 @@
 #include "fika/support/base/output_file.hpp"
 
-#include <cerrno>
-
 #include "fika/support/base/error.hpp"
 #include "fika/support/platform/atomic_file.hpp"
 
@@ -12,9 +10,8 @@ template <typename Step>
 void try_writing(const Path& path, const Step& step) try {
     step();
 } catch (const std::filesystem::filesystem_error& error) {
-    const int number = error.code().value();
-    const bool full = number == ENOSPC || number == EDQUOT || number == EFBIG;
-    throw InputError(path, "it cannot be written: " + system_message(number),
+    const bool full = platform::means_no_room(error.code());
+    throw InputError(path, "it cannot be written: " + system_message(error.code()),
                      full ? "Free some space, or choose another place for the output"
                           : "Choose a place for the output that you may write to");
 }

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <atomic>
+#include <deque>
 #include <exception>
 #include <mutex>
-#include <thread>
 
 #include "fika/support/platform/environment.hpp"
 #include "fika/support/platform/heap.hpp"
+#include "fika/support/platform/thread.hpp"
 
 namespace fika {
 
@@ -38,9 +39,9 @@ void Workers::for_each(std::size_t count, const std::function<void(std::size_t, 
         }
     };
     {
-        std::vector<std::jthread> others;
+        std::deque<platform::Thread> others;
         for (unsigned thread = 1; thread < std::min<std::size_t>(threads_, count); ++thread) {
-            others.emplace_back(work, thread);
+            others.emplace_back([&work, thread] { work(thread); });
         }
         work(0);
     }

@@ -1,1 +1,1 @@
-fika_module(platform LIBRARIES ${CMAKE_DL_LIBS})
+fika_module(platform LIBRARIES ${CMAKE_DL_LIBS} third_party::fnmatch)

@@ -1,11 +1,10 @@
 #pragma once
 
 #include <cerrno>
-#include <filesystem>
+
+#include "fika/support/platform/path.hpp"
 
 namespace fika::platform {
-
-using Path = std::filesystem::path;
 
 [[noreturn]] inline void fail(const Path& path, int error_number = errno) {
     throw std::filesystem::filesystem_error("", path, {error_number, std::generic_category()});

@@ -1,13 +1,15 @@
 #include "fika/support/platform/heap.hpp"
 
-#include <malloc.h>
-#include <sys/mman.h>
-
 #include <climits>
 #include <cstdint>
 #include <cstdlib>
 #include <fstream>
 #include <string>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#include <sys/mman.h>
+#endif
 
 namespace fika::platform {
 

@@ -1,1 +1,1 @@
-fika_module(process USES base platform LIBRARIES Threads::Threads)
+fika_module(process USES base platform LIBRARIES Threads::Threads third_party::fnmatch)

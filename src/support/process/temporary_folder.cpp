@@ -1,17 +1,13 @@
 #include "fika/support/process/temporary_folder.hpp"
 
-#include <fcntl.h>
 #include <fnmatch.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
 #include <fstream>
 
 #include "fika/support/base/error.hpp"
 #include "fika/support/platform/environment.hpp"
+#include "private_folder.hpp"
 
 namespace fika::process {
 namespace {
@@ -39,20 +35,15 @@ void remove_folder(const Path& folder) {
     fs::remove_all(folder, error);
 }
 
-Path temporary_place() { return platform::environment_variable("TMPDIR").value_or("/tmp"); }
-
-int open_folder(const Path& folder) { return ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC); }
-
 }  // namespace
 
 TemporaryFolder::TemporaryFolder() {
     // Until it is locked, another run may take it for abandoned.
     while (!is_folder(path_)) {
-        if (lock_ >= 0) ::close(lock_);
-        std::string name = temporary_place() / ("fika-scratch." + std::to_string(::getpid()) + ".XXXXXX");
-        if (::mkdtemp(name.data()) == nullptr) throw_unwritable(temporary_place());
-        lock_ = open_folder(name);
-        ::flock(lock_, LOCK_SH);
+        release_folder(lock_);
+        const Path name = make_private_folder(platform::temporary_place() / ("fika-scratch." + process_id() + '.'));
+        if (name.empty()) throw_unwritable(platform::temporary_place());
+        lock_ = claim_folder(name);
         std::error_code error;
         path_ = fs::canonical(name, error);
         if (error && error != std::errc::no_such_file_or_directory) throw_unwritable(name);
@@ -60,35 +51,29 @@ TemporaryFolder::TemporaryFolder() {
 }
 
 TemporaryFolder::TemporaryFolder(const Path& parent) {
-    std::string name = parent / "fika-XXXXXX";
-    if (::mkdtemp(name.data()) == nullptr) throw_unwritable(parent);
+    const Path name = make_private_folder(parent / "fika-");
+    if (name.empty()) throw_unwritable(parent);
     path_ = fs::canonical(name);
 }
 
 TemporaryFolder::~TemporaryFolder() {
     remove_folder(path_);
-    if (lock_ >= 0) ::close(lock_);
+    release_folder(lock_);
 }
 
 void TemporaryFolder::write(const Path& relative, std::string_view bytes) const {
     const Path path = path_ / relative;
     std::error_code ignored;
     fs::create_directories(path.parent_path(), ignored);
-    std::ofstream file(path, std::ios::binary);
+    std::ofstream file(static_cast<const fs::path&>(path), std::ios::binary);
     if (!(file << bytes).flush()) throw_unwritable(path);
 }
 
 void remove_abandoned_folders() {
     std::error_code error;
-    for (fs::directory_iterator at(temporary_place(), error), end; !error && at != end; at.increment(error)) {
+    for (fs::directory_iterator at(platform::temporary_place(), error), end; !error && at != end; at.increment(error)) {
         const Path& path = at->path();
-        if (::fnmatch("fika-scratch.[1-9]*.??????", path.filename().c_str(), 0) != 0) continue;
-        const int folder = open_folder(path);
-        if (folder < 0) continue;
-        struct stat status {};
-        if (::fstat(folder, &status) == 0 && status.st_uid == ::geteuid() && ::flock(folder, LOCK_EX | LOCK_NB) == 0)
-            remove_folder(path);
-        ::close(folder);
+        if (::fnmatch("fika-scratch.[1-9]*.??????", path.filename().c_str(), 0) == 0) if_abandoned(path, remove_folder);
     }
 }
 

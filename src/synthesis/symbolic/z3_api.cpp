@@ -9,6 +9,20 @@
 namespace fika::symbolic {
 namespace {
 
+#if defined(FIKA_STATIC)
+
+Z3Api load_z3() {
+#define FIKA_Z3_ADDRESS(name) &Z3_##name,
+    return {FIKA_Z3_FUNCTIONS(FIKA_Z3_ADDRESS)};
+#undef FIKA_Z3_ADDRESS
+}
+
+#elif !defined(__linux__)
+
+Z3Api load_z3() { throw InputError("libz3", "only the executable for Linux has the solver", "Run that one"); }
+
+#else
+
 constexpr const char* z3_remedy = "Install Z3 4.8.7 or later. On Debian and Ubuntu: apt-get install libz3-4";
 
 template <typename Function>
@@ -27,6 +41,8 @@ Z3Api load_z3() {
 #undef FIKA_Z3_BIND
     return api;
 }
+
+#endif
 
 }  // namespace
 

@@ -30,7 +30,8 @@ struct Z3Api {
 };
 
 /// Links libz3 when it is first needed. Linked at start-up, it and the shared C++ library that it brings would slow
-/// down every command, and none would start without it. Throws InputError.
+/// down every command, and none would start without it. A static executable has it built in.
+/// Throws InputError.
 const Z3Api& z3();
 
 }  // namespace fika::symbolic

@@ -36,6 +36,10 @@ TEST(Glob, APathMatchesByAnyOfItsFolders) {
     EXPECT_TRUE(matches_path_glob("**/*.md", "b.md"));
     EXPECT_TRUE(matches_path_glob("a/**/b.md", "a/x/y/b.md"));
     EXPECT_FALSE(matches_path_glob("docs", "docs2/b.md"));
+    EXPECT_TRUE(matches_path_glob("**/a/**/b*/**/c", "x/a/b1/c/d"));
+    EXPECT_TRUE(matches_path_glob("a**/b", "ab"));
+    EXPECT_FALSE(matches_path_glob("**/b.md", "a/xb.md"));
+    EXPECT_FALSE(matches_path_glob("a/**/b/**/c", "a/c/b"));
 }
 
 TEST(AtomicFile, ReplacesTheOldFileOnlyOnCommit) {

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 #include <string>
+#include <system_error>
 
 namespace fika {
 
@@ -38,5 +39,6 @@ public:
 
 /// The system's words for an `errno` value.
 std::string system_message(int error_number);
+std::string system_message(const std::error_code& error);
 
 }  // namespace fika

@@ -1,15 +1,13 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
 #include "fika/support/base/buffer.hpp"
 #include "fika/support/base/limits.hpp"
+#include "fika/support/platform/path.hpp"
 
 namespace fika {
-
-using Path = std::filesystem::path;
 
 /// Unlike those of std::filesystem, these never throw: what cannot be examined is not there.
 bool is_file(const Path& path);

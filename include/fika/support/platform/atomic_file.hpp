@@ -1,13 +1,13 @@
 #pragma once
 
-#include <array>
-#include <csignal>
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "fika/support/platform/path.hpp"
+#include "fika/support/platform/system.hpp"
 
 /// Every failure is a std::filesystem::filesystem_error.
 namespace fika::platform {
@@ -17,21 +17,21 @@ namespace fika::platform {
 class OutputFolder {
 public:
     /// Creates the folder if it is missing. What it created is removed again if it stays empty.
-    explicit OutputFolder(const std::filesystem::path& path);
+    explicit OutputFolder(const Path& path);
     ~OutputFolder();
     OutputFolder(const OutputFolder&) = delete;
     OutputFolder& operator=(const OutputFolder&) = delete;
 
 private:
-    std::vector<std::filesystem::path> created_;  ///< Innermost first.
-    int descriptor_ = -1;
+    std::vector<Path> created_;  ///< Innermost first.
+    Handle descriptor_ = no_handle;
 };
 
 /// A new file that takes the place of `path` in one step, and otherwise leaves no trace.
 class AtomicFile {
 public:
     /// Files in one folder can share `folder`.
-    explicit AtomicFile(std::filesystem::path path, std::shared_ptr<OutputFolder> folder = nullptr);
+    explicit AtomicFile(Path path, std::shared_ptr<OutputFolder> folder = nullptr);
     ~AtomicFile();
     AtomicFile(const AtomicFile&) = delete;
     AtomicFile& operator=(const AtomicFile&) = delete;
@@ -47,11 +47,11 @@ public:
 private:
     void reserve_space();
 
-    std::filesystem::path path_;
+    Path path_;
     std::shared_ptr<OutputFolder> folder_;
     std::string temporary_;
     std::string earlier_;  ///< Empty if there was no file.
-    int descriptor_ = -1;
+    Handle descriptor_ = no_handle;
     bool named_ = false;
     std::int64_t size_ = 0;
     std::int64_t reserved_ = 0;
@@ -66,9 +66,11 @@ public:
     DeferredSignals& operator=(const DeferredSignals&) = delete;
 
 private:
-    static constexpr std::array signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGALRM, SIGXCPU, SIGUSR1, SIGUSR2};
-
-    std::array<struct sigaction, signals.size()> earlier_{};
+    struct Handlers;
+    std::unique_ptr<Handlers> earlier_;
 };
+
+/// Whether a write failed since the disk, a quota or a limit has no room for it.
+bool means_no_room(const std::error_code& error);
 
 }  // namespace fika::platform

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "fika/support/platform/path.hpp"
+#include "fika/support/platform/system.hpp"
 
 /// What std::filesystem lacks or does too slowly. Every failure is a std::filesystem::filesystem_error.
 namespace fika::platform {
@@ -13,7 +15,7 @@ namespace fika::platform {
 /// A file or pipe that is open for reading.
 class InputFile {
 public:
-    explicit InputFile(const std::filesystem::path& path);
+    explicit InputFile(const Path& path);
     ~InputFile();
     InputFile(const InputFile&) = delete;
     InputFile& operator=(const InputFile&) = delete;
@@ -26,8 +28,8 @@ public:
     std::size_t read_some(char* out, std::size_t size) const;
 
 private:
-    const std::filesystem::path& path_;
-    int descriptor_;
+    const Path& path_;
+    Handle descriptor_;
 };
 
 /// Paths below a folder, relative to it and in no order.
@@ -37,12 +39,12 @@ struct Listing {
 };
 
 /// A link is followed, unless it leads back to a folder around it.
-Listing files_below(const std::filesystem::path& folder);
+Listing files_below(const Path& folder);
 
 /// In seconds since 1970. Zero for a file that cannot be examined.
-std::int64_t modification_time(const std::filesystem::path& path);
+std::int64_t modification_time(const Path& path);
 
-/// Makes a write past `ulimit -f` fail like one to a full disk, where it would otherwise kill the process.
-void report_oversized_writes();
+/// Another name of a file that exists, all in ASCII if the system has one. Windows hands a JVM no other reliably.
+Path ascii_alias(const Path& path);
 
 }  // namespace fika::platform

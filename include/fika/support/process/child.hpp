@@ -14,6 +14,7 @@ public:
 
     /// The program reads what is sent from the descriptor `input`, and what it writes to `outputs` is received.
     /// Its other descriptors are /dev/null. Throws InputError if it cannot be started.
+    /// Windows has only the descriptors 0 to 2.
     Child(const Command& command, int input, const std::vector<int>& outputs);
     ~Child();
     Child(const Child&) = delete;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <array>
-#include <csignal>
+#include <memory>
 
 namespace fika::process {
 
@@ -16,9 +15,8 @@ public:
     InterruptScope& operator=(const InterruptScope&) = delete;
 
 private:
-    static constexpr std::array signals{SIGINT, SIGTERM, SIGHUP, SIGPIPE};
-
-    std::array<struct sigaction, signals.size()> earlier_{};
+    struct Handlers;
+    std::unique_ptr<Handlers> earlier_;
 };
 
 bool interrupted();

@@ -3,13 +3,14 @@
 #include <string_view>
 
 #include "fika/support/base/files.hpp"
+#include "fika/support/platform/system.hpp"
 
 namespace fika::process {
 
 /// A new private folder, removed with all that it holds. Every member throws InputError on failure.
 class TemporaryFolder {
 public:
-    /// In `TMPDIR`, else in /tmp.
+    /// In `TMPDIR`, else in the system's place for such files.
     TemporaryFolder();
     /// In another temporary folder, with which it is cleared after a killed run.
     explicit TemporaryFolder(const Path& parent);
@@ -25,7 +26,8 @@ public:
 
 private:
     Path path_;
-    int lock_ = -1;  ///< It ends however the process does, which tells a later run that the folder is abandoned.
+    /// It ends however the process does, which tells a later run that the folder is abandoned.
+    platform::Handle lock_ = platform::no_handle;
 };
 
 /// Removes the temporary folders that killed runs of this user left behind. Never fails.

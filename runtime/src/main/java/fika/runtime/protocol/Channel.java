@@ -3,6 +3,7 @@ package fika.runtime.protocol;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;
+import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -20,12 +21,16 @@ public final class Channel {
         FAILED
     }
 
+    /** Outside Linux a worker runs only javac, so the standard streams are free after all. */
+    public static final boolean HAS_PROC = !Boolean.getBoolean("fika.portable");
+
     private final DataInputStream requests;
     private final FileOutputStream replies;
 
     public Channel() throws IOException {
-        requests = new DataInputStream(new BufferedInputStream(new FileInputStream("/proc/self/fd/3")));
-        replies = new FileOutputStream("/proc/self/fd/4");
+        requests = new DataInputStream(new BufferedInputStream(
+                HAS_PROC ? new FileInputStream("/proc/self/fd/3") : new FileInputStream(FileDescriptor.in)));
+        replies = HAS_PROC ? new FileOutputStream("/proc/self/fd/4") : new FileOutputStream(FileDescriptor.out);
     }
 
     /** Null once there will be no more. */

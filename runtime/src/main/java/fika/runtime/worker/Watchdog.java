@@ -13,7 +13,7 @@ final class Watchdog extends Thread {
     private static final long WALL_GRACE_MILLIS = 3000;
 
     private final Channel channel;
-    private final RandomAccessFile statistics = new RandomAccessFile("/proc/self/stat", "r");
+    private final RandomAccessFile statistics = Channel.HAS_PROC ? new RandomAccessFile("/proc/self/stat", "r") : null;
     private final byte[] line = new byte[1024];
 
     private Thread watched;
@@ -109,6 +109,7 @@ final class Watchdog extends Thread {
 
     /** The sum of utime and stime, which are the 12th and 13th fields after the name, in hundredths of a second. */
     private long cpuMillis() throws IOException {
+        if (statistics == null) return 0;
         statistics.seek(0);
         int at = statistics.read(line);
         while (line[at - 1] != ')') at--;

@@ -1,5 +1,3 @@
-#include "fika/support/process/child.hpp"
-
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/wait.h>
@@ -10,23 +8,17 @@
 #include <future>
 #include <thread>
 
-#include "spawn.hpp"
+#include "fika/support/process/child.hpp"
+#include "lifeline_posix.hpp"
+#include "spawn_posix.hpp"
 
 namespace fika::process {
 namespace {
 
 constexpr std::size_t stream_count = Child::highest_descriptor + 1;
 constexpr int pump_milliseconds = 50;
-constexpr int group_exit_milliseconds = 1000;
 
 void never_block(const Descriptor& descriptor) { ::fcntl(descriptor.number(), F_SETFL, O_NONBLOCK); }
-
-/// Has the kernel kill the group when the pipe loses its writer, which it does however we end.
-void arm_lifeline(const Descriptor& read_end, pid_t group) {
-    ::fcntl(read_end.number(), F_SETOWN, -group);
-    ::fcntl(read_end.number(), F_SETSIG, SIGKILL);
-    ::fcntl(read_end.number(), F_SETFL, O_ASYNC);
-}
 
 struct Output {
     Descriptor source;
@@ -52,7 +44,7 @@ struct Child::State {
     std::size_t sent = 0;
     bool closing = false;
     std::array<Output, stream_count> outputs;
-    Pipe lifeline = Pipe::open();
+    Lifeline lifeline;
     Pipe running = Pipe::open();  ///< Its write end closes when the program ends.
     std::optional<Exit> exit;
     std::jthread parent;
@@ -65,7 +57,7 @@ struct Child::State {
         parent = std::jthread([&, result = std::move(promise), held = std::move(running.write_end)]() mutable {
             try {
                 const pid_t child = spawn(command, descriptors);
-                arm_lifeline(lifeline.read_end, child);
+                lifeline.arm(child);
                 result.set_value(child);
                 // It stays a zombie, so that its id names no other group when we kill this one.
                 siginfo_t info{};
@@ -77,7 +69,6 @@ struct Child::State {
             held = {};
         });
         id = started.get();
-        lifeline.read_end = {};
     }
 
     void write() {
@@ -104,7 +95,7 @@ Child::Child(const Command& command, int input, const std::vector<int>& outputs)
         state_->outputs.at(static_cast<std::size_t>(output)).source = std::move(pipe.read_end);
         write_ends.push_back(std::move(pipe.write_end));
     }
-    descriptors.push_back(state_->lifeline.read_end.number());
+    descriptors.push_back(state_->lifeline.end_for_child());
     state_->start(command, descriptors);
 }
 
@@ -145,13 +136,11 @@ Exit Child::end() {
     if (state.exit) return *state.exit;
     ::kill(-state.id, SIGKILL);
     state.parent.join();
+    state.lifeline.release();
     int status = 0;
     while (::waitpid(state.id, &status, 0) < 0 && errno == EINTR) {
     }
 
-    // The others of the group are not ours to wait for, but the lifeline reports an error once none holds it.
-    pollfd lifeline{state.lifeline.write_end.number(), 0, 0};
-    ::poll(&lifeline, 1, group_exit_milliseconds);
     // One that left the group may write for ever, and a pipe holds no more than this.
     constexpr int most_reads = 16;
     for (Output& output : state.outputs) {

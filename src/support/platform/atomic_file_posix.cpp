@@ -1,5 +1,3 @@
-#include "fika/support/platform/atomic_file.hpp"
-
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/resource.h>
@@ -7,40 +5,27 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
+#include <csignal>
 #include <cstdio>
-#include <random>
 #include <thread>
 #include <utility>
 
 #include "failure.hpp"
+#include "fika/support/platform/atomic_file.hpp"
+#include "temporary_names.hpp"
 
 namespace fika::platform {
 namespace {
 
-constexpr std::string_view temporary_start = ".fika-";
-constexpr std::string_view temporary_end = ".tmp";
+constexpr std::array ending_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGALRM, SIGXCPU, SIGUSR1, SIGUSR2};
 
 // A signal handler can reach nothing but a global.
 std::atomic<std::uint32_t> deferred_signals = 0;
 
 void defer_signal(int number) { deferred_signals |= 1U << number; }
-
-Path folder_of(const Path& file) { return file.has_parent_path() ? file.parent_path() : "."; }
-
-/// A process id would not do: containers that share a folder have the same ones.
-std::string temporary_beside(const Path& file) {
-    std::random_device random;
-    const std::uint64_t number = std::uniform_int_distribution<std::uint64_t>()(random);
-    return folder_of(file) / std::string(temporary_start).append(std::to_string(number)).append(temporary_end);
-}
-
-bool is_temporary_name(std::string_view name) {
-    if (!name.starts_with(temporary_start)) return false;
-    const std::size_t end = name.find_first_not_of("0123456789", temporary_start.size());
-    return end != std::string_view::npos && end > temporary_start.size() && name.substr(end) == temporary_end;
-}
 
 void remove_temporary_files(const Path& folder) {
     std::error_code error;
@@ -59,7 +44,8 @@ int open_for_output(const Path& path, int flags) {
     const int descriptor = ::open(path.c_str(), flags | O_CLOEXEC, 0666);
     rlimit limit{};
     if (descriptor >= 0 || errno != EMFILE || ::getrlimit(RLIMIT_NOFILE, &limit) != 0) return descriptor;
-    limit.rlim_cur = limit.rlim_max;
+    // macOS refuses more than this.
+    limit.rlim_cur = on_linux ? limit.rlim_max : std::min<rlim_t>(limit.rlim_max, 10240);
     ::setrlimit(RLIMIT_NOFILE, &limit);
     return ::open(path.c_str(), flags | O_CLOEXEC, 0666);
 }
@@ -70,14 +56,17 @@ void share_lock(int descriptor) {
         std::this_thread::sleep_for(std::chrono::milliseconds(2));
 }
 
+bool exchange_names(const char* one, const char* other) {
+#ifdef __APPLE__
+    return ::renamex_np(one, other, RENAME_SWAP) == 0;
+#else
+    return ::renameat2(AT_FDCWD, one, AT_FDCWD, other, RENAME_EXCHANGE) == 0;
+#endif
+}
+
 }  // namespace
 
-OutputFolder::OutputFolder(const Path& path) {
-    std::error_code ignored;
-    for (Path missing = path; missing.has_relative_path() && !exists(symlink_status(missing, ignored));
-         missing = missing.parent_path()) {
-        created_.push_back(missing);
-    }
+OutputFolder::OutputFolder(const Path& path) : created_(missing_folders(path)) {
     create_directories(path);
     descriptor_ = open_for_output(path, O_RDONLY | O_DIRECTORY);
     if (::flock(descriptor_, LOCK_EX | LOCK_NB) == 0) remove_temporary_files(path);
@@ -99,9 +88,11 @@ AtomicFile::AtomicFile(Path path, std::shared_ptr<OutputFolder> folder)
     std::error_code ignored;
     if (is_directory(path_, ignored)) fail(path_, EISDIR);
 
+#ifdef __linux__
     // A file with no name vanishes however the process ends. Naming it later needs /proc.
     if (is_directory(Path("/proc/self/fd"), ignored))
         descriptor_ = open_for_output(folder_of(path_), O_TMPFILE | O_WRONLY);
+#endif
     if (descriptor_ < 0) {
         descriptor_ = open_for_output(temporary_, O_CREAT | O_EXCL | O_WRONLY);
         if (descriptor_ < 0) fail(path_);
@@ -116,12 +107,14 @@ AtomicFile::~AtomicFile() {
 
 /// Writing into blocks that a file already has takes the kernel about a quarter less time.
 void AtomicFile::reserve_space() {
+#ifdef __linux__
     constexpr std::int64_t smallest_file = std::int64_t{4} << 20;
     constexpr std::int64_t most_ahead = std::int64_t{32} << 20;
     if (size_ < smallest_file || size_ <= reserved_) return;
     const std::int64_t start = std::exchange(reserved_, size_ + std::min(size_, most_ahead));
     // Only a hint: if the disk is full, the write says so.
     ::fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, start, reserved_ - start);
+#endif
 }
 
 void AtomicFile::write(std::string_view bytes) {
@@ -151,14 +144,14 @@ void AtomicFile::put_in_place() {
     const std::filesystem::file_status status = symlink_status(path_, ignored);
     if (is_directory(status)) fail(path_, EISDIR);
     if (exists(status)) {
-        if (::renameat2(AT_FDCWD, temporary_.c_str(), AT_FDCWD, path_.c_str(), RENAME_EXCHANGE) == 0) {
+        if (exchange_names(temporary_.c_str(), path_.c_str())) {
             earlier_ = temporary_;
             named_ = false;
             return;
         }
         // Not every file system can exchange two names, nor has links.
         std::string aside = temporary_beside(path_);
-        const bool can_link = errno == EINVAL || errno == ENOSYS || errno == EOPNOTSUPP;
+        const bool can_link = errno == EINVAL || errno == ENOSYS || errno == ENOTSUP;
         const bool linked = can_link && ::link(path_.c_str(), aside.c_str()) == 0;
         if (!linked && std::rename(path_.c_str(), aside.c_str()) != 0) fail(path_);
         earlier_ = std::move(aside);
@@ -184,19 +177,25 @@ void AtomicFile::drop_earlier() noexcept {
     if (!earlier_.empty()) ::unlink(earlier_.c_str());
 }
 
-DeferredSignals::DeferredSignals() {
+struct DeferredSignals::Handlers : std::array<struct sigaction, ending_signals.size()> {};
+
+DeferredSignals::DeferredSignals() : earlier_(std::make_unique<Handlers>()) {
     struct sigaction action {};
     action.sa_handler = defer_signal;
     action.sa_flags = SA_RESTART;
-    for (std::size_t at = 0; at < signals.size(); ++at) ::sigaction(signals[at], &action, &earlier_[at]);
+    for (std::size_t at = 0; at < earlier_->size(); ++at) ::sigaction(ending_signals[at], &action, &(*earlier_)[at]);
 }
 
 DeferredSignals::~DeferredSignals() {
-    for (std::size_t at = 0; at < signals.size(); ++at) ::sigaction(signals[at], &earlier_[at], nullptr);
+    for (std::size_t at = 0; at < earlier_->size(); ++at) ::sigaction(ending_signals[at], &(*earlier_)[at], nullptr);
     const std::uint32_t received = deferred_signals.exchange(0);
-    for (const int number : signals) {
+    for (const int number : ending_signals) {
         if ((received & (1U << number)) != 0) std::raise(number);
     }
+}
+
+bool means_no_room(const std::error_code& error) {
+    return error.value() == ENOSPC || error.value() == EDQUOT || error.value() == EFBIG;
 }
 
 }  // namespace fika::platform

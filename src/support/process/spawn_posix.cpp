@@ -1,13 +1,22 @@
-#include "spawn.hpp"
+#include "spawn_posix.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/wait.h>
 
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <thread>
 
 #include "fika/support/base/error.hpp"
+#include "fika/support/base/strings.hpp"
+#include "fika/support/platform/environment.hpp"
+#include "fika/support/process/interrupt.hpp"
+
+#ifdef __APPLE__
+extern char** environ;
+#endif
 
 namespace fika::process {
 namespace {
@@ -54,17 +63,22 @@ public:
             if (source >= 0) ::posix_spawn_file_actions_adddup2(&actions_, source, target);
             ++target;
         }
+#ifdef __APPLE__
+        constexpr short closing = POSIX_SPAWN_CLOEXEC_DEFAULT;
+#else
+        constexpr short closing = 0;
         ::posix_spawn_file_actions_addclosefrom_np(&actions_, target);
+#endif
         if (!folder.empty()) ::posix_spawn_file_actions_addchdir_np(&actions_, folder.c_str());
 
         ::posix_spawnattr_init(&attributes_);
         sigset_t signals;
-        ::sigemptyset(&signals);
+        sigemptyset(&signals);
         ::posix_spawnattr_setsigmask(&attributes_, &signals);
-        ::sigfillset(&signals);
+        sigfillset(&signals);
         ::posix_spawnattr_setsigdefault(&attributes_, &signals);
         // A new session has no terminal, so Ctrl-C comes to us alone, and the child cannot type into it.
-        constexpr short resets = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF;
+        constexpr short resets = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | closing;
         ::posix_spawnattr_setflags(&attributes_, session == Session::own ? short{POSIX_SPAWN_SETSID | resets} : resets);
     }
     ~SpawnPlan() {
@@ -92,7 +106,11 @@ private:
 
 Pipe Pipe::open() {
     std::array<int, 2> numbers{};
+#ifdef __APPLE__
+    if (::pipe(numbers.data()) != 0) throw_no_pipe();
+#else
     if (::pipe2(numbers.data(), O_CLOEXEC) != 0) throw_no_pipe();
+#endif
     const Pipe low{Descriptor(numbers[0]), Descriptor(numbers[1])};
     return {moved_up(low.read_end), moved_up(low.write_end)};
 }
@@ -104,6 +122,28 @@ pid_t spawn(const Command& command, std::span<const int> descriptors, Session se
     if (!command.folder.empty() && !is_folder(command.folder))
         throw InputError(command.folder, "there is no such folder to run " + name + " in", "Correct the path");
     return SpawnPlan(command.folder, descriptors, session).start(*program, command.argv, environment_of(command));
+}
+
+Exit run_attached(const Command& command, bool keeps_stdout_free) {
+    const std::array descriptors{STDIN_FILENO, keeps_stdout_free ? STDERR_FILENO : STDOUT_FILENO, STDERR_FILENO};
+    const pid_t id = spawn(command, descriptors, Session::ours);
+    int status = 0;
+    for (bool was_told = false; ::waitpid(id, &status, WNOHANG) == 0;) {
+        if (interrupted() && !std::exchange(was_told, true)) ::kill(id, SIGTERM);
+        std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+    return WIFSIGNALED(status) ? Exit{Exit::Kind::signalled, WTERMSIG(status)}
+                               : Exit{Exit::Kind::exited, WEXITSTATUS(status)};
+}
+
+std::optional<Path> find_program(std::string_view name) {
+    const std::string path = platform::environment_variable("PATH").value_or("/usr/bin:/bin");
+    for (const std::string_view folder : split(path, ':')) {
+        std::error_code error;
+        Path file = std::filesystem::absolute(Path(folder) / name, error);
+        if (!folder.empty() && is_file(file) && ::access(file.c_str(), X_OK) == 0) return file;
+    }
+    return std::nullopt;
 }
 
 }  // namespace fika::process

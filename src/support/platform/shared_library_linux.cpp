@@ -1,6 +1,9 @@
+#include <dlfcn.h>
+
 #include "fika/support/platform/shared_library.hpp"
 
-#include <dlfcn.h>
+// A static executable could load only what was built with the very same C library.
+#ifndef FIKA_STATIC
 
 namespace fika::platform {
 
@@ -9,3 +12,5 @@ void* load_library(const char* file_name) { return ::dlopen(file_name, RTLD_NOW 
 void* find_symbol(void* library, const char* name) { return ::dlsym(library, name); }
 
 }  // namespace fika::platform
+
+#endif

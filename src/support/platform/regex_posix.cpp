@@ -1,6 +1,6 @@
-#include "fika/support/platform/regex.hpp"
-
 #include <regex.h>
+
+#include "fika/support/platform/regex.hpp"
 
 namespace fika::platform {
 
