@@ -57,6 +57,10 @@ std::unique_ptr<Command> make_select();
 std::unique_ptr<Command> make_reduce();
 Commands all_commands();
 
+/// Only the plugins use it, so it is not among those.
+inline constexpr std::string_view plugin_step_name = "plugin-step";
+std::unique_ptr<Command> make_plugin_step();
+
 /// Fills in the flags of the command that `arguments` name, and returns it. Null if they only asked for help or the
 /// version, which is then printed. Throws InputError.
 Command* parse_command_line(const Commands& commands, std::vector<std::string> arguments);

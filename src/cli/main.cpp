@@ -10,7 +10,8 @@ namespace fika::cli {
 namespace {
 
 int run(std::vector<std::string> arguments) {
-    const Commands commands = all_commands();
+    Commands commands = all_commands();
+    if (!arguments.empty() && arguments[0] == plugin_step_name) commands.push_back(make_plugin_step());
     Command* command = parse_command_line(commands, std::move(arguments));
     if (command != nullptr) process::remove_abandoned_folders();
     const auto status = static_cast<int>(command != nullptr ? command->run() : ExitStatus::done);

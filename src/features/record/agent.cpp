@@ -1,6 +1,7 @@
 #include "agent.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -15,6 +16,8 @@
 
 namespace fika::record {
 namespace {
+
+constexpr std::string_view settings_name = "settings";
 
 std::vector<worker::AgentFile> all_files() {
     const worker::AgentFiles files = worker::agent_files();
@@ -52,17 +55,20 @@ std::optional<Path> lasting_folder() {
 
 }  // namespace
 
-Agent::Agent(const Path& root) : files_(lasting_folder().value_or(folder_.path())) {
-    if (files_ == folder_.path()) put_files(files_);
+Agent::Agent(Path folder, const Invocation& invocation)
+    : folder_(std::move(folder)), files_(lasting_folder().value_or(folder_)) {
+    if (files_ == folder_) put_files(files_);
     const worker::AgentFiles files = worker::agent_files();
-    folder_.write("settings",
-                  fmt::format("{0}\n{1}\n{2}/{3}\n{2}/{4}\n{2}/{5}\n", root.native(), option(), files_.native(),
-                              files.maven_extension.name, files.gradle_scripts[0].name, files.gradle_scripts[1].name));
+    OutputFile settings(folder_ / settings_name);
+    settings.write(fmt::format("{0}\n{1}\n{2}/{3}\n{2}/{4}\n{2}/{5}\n", invocation.root.native(), option(),
+                               files_.native(), files.maven_extension.name, files.gradle_scripts[0].name,
+                               files.gradle_scripts[1].name));
+    settings.commit();
 }
 
 std::string Agent::option() const {
     return fmt::format("-javaagent:{}={}", platform::ascii_alias(files_ / worker::agent_files().agent.name).native(),
-                       platform::ascii_alias(folder_.path()).native());
+                       platform::ascii_alias(folder_).native());
 }
 
 process::Command Agent::attach(const Invocation& invocation) const {
@@ -89,8 +95,12 @@ process::Command Agent::attach(const Invocation& invocation) const {
     return command;
 }
 
-std::vector<Path> Agent::journals() const {
-    std::vector<Path> files = list_folder(folder_.path());
+std::vector<Path> journals_in(const Path& folder) {
+    if (!is_file(folder / settings_name)) {
+        throw InputError(folder, "the recording that was started there is gone",
+                         "Keep temporary files from being deleted while the tests run");
+    }
+    std::vector<Path> files = list_folder(folder);
     // A JVM that was killed at once has not even named itself.
     constexpr std::size_t header = 8;
     std::erase_if(files,
@@ -100,18 +110,13 @@ std::vector<Path> Agent::journals() const {
 
 std::vector<Words> Agent::builds() const {
     std::vector<Words> commands;
-    for (const Path& file : list_folder(folder_.path())) {
+    for (const Path& file : list_folder(folder_)) {
         if (file.extension() != ".command") continue;
         const Buffer text = map_file(file);
         const std::vector<std::string_view> words = split(text.view(), '\n');
         commands.emplace_back(words.begin(), words.end());
     }
     return commands;
-}
-
-Path Agent::keep_copy(const Path& file) const {
-    folder_.write("earlier", map_file(file).view());
-    return folder_.path() / "earlier";
 }
 
 }  // namespace fika::record

@@ -9,8 +9,10 @@
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/output_file.hpp"
 #include "fika/support/process/interrupt.hpp"
+#include "fika/support/process/temporary_folder.hpp"
 #include "kept_scopes.hpp"
 #include "opened_files.hpp"
+#include "reused_runs.hpp"
 
 namespace fika::record {
 namespace {
@@ -94,21 +96,14 @@ void mark_interrupted(Recording& recording, const Run& run) {
     if (last != run.scopes.rend()) recording.jvms[recording.scopes[*last].jvm].has_ended = false;
 }
 
-}  // namespace
-
-Result record_tests(std::vector<std::string> command, bool keeps_stdout_free, const Context& context) {
-    const Invocation given = Invocation::of(std::move(command), resolved("."), context);
-    const process::InterruptScope interrupts;
-    const Agent agent(given.root);
-    Earlier earlier{given.recording_file()};
-    if (is_file(earlier.file)) earlier.copy = agent.keep_copy(earlier.file);
-    const process::Exit exit = process::run_attached(agent.attach(given), keeps_stdout_free);
-    const Invocation invocation = given.as_run(agent.builds());
+/// Makes a recording in `output` of the journals in `folder`, and of what they leave standing of the earlier one.
+Result save(const Invocation& invocation, const process::Exit& exit, const Path& folder, const Earlier& earlier,
+            const Path& output, const Context& context) {
     constexpr int signalled = 128;
     Result result{exit.kind == process::Exit::Kind::exited ? exit.code : signalled + exit.code, invocation.folder};
     result.is_of_build = invocation.has_build();
 
-    const std::vector<Path> journals = agent.journals();
+    const std::vector<Path> journals = journals_in(folder);
     std::vector<std::uint64_t> ends(journals.size());
     std::ranges::transform(journals, ends.begin(), last_written);
     Recording recording = read_all(journals, earlier, invocation.root, context);
@@ -132,9 +127,48 @@ Result record_tests(std::vector<std::string> command, bool keeps_stdout_free, co
     add_locations(result, recording, run);
 
     scopes.insert(scopes.end(), run.scopes.begin(), run.scopes.end());
-    result.file = invocation.recording_file();
+    result.file = output;
     write_recording(result.file, recording::encode(recording, scopes, invocation.root));
     return result;
+}
+
+}  // namespace
+
+Result record_tests(std::vector<std::string> command, bool keeps_stdout_free, const Context& context) {
+    const Invocation given = Invocation::of(std::move(command), resolved("."), context);
+    const process::InterruptScope interrupts;
+    const process::TemporaryFolder folder;
+    const Agent agent(folder.path(), given);
+    Earlier earlier{given.recording_file()};
+    if (is_file(earlier.file)) {
+        folder.write("earlier", map_file(earlier.file).view());
+        earlier.copy = folder.path() / "earlier";
+    }
+    const process::Exit exit = process::run_attached(agent.attach(given), keeps_stdout_free);
+    const Invocation invocation = given.as_run(agent.builds());
+    return save(invocation, exit, folder.path(), earlier, invocation.recording_file(), context);
+}
+
+Started start(const RunningBuild& build, const Context& context) {
+    const Invocation invocation = Invocation::of(build.command, resolved("."), context);
+    return {invocation.root, Agent(resolved(build.folder), invocation).option()};
+}
+
+Result finish(const RunningBuild& build, const Path& apart, const Context& context) {
+    const Invocation invocation = Invocation::of(build.command, resolved("."), context);
+    const Path output = apart.empty() ? invocation.recording_file() : apart;
+    const Earlier earlier{output, apart.empty() && is_file(output) ? output : Path()};
+    return save(invocation, {.code = build.has_failed ? 1 : 0}, build.folder, earlier, output, context);
+}
+
+void join(const RunningBuild& build, const Context& context) {
+    const Invocation invocation = Invocation::of(build.command, resolved("."), context);
+    Recording recording = read_all(list_folder(build.folder), {}, invocation.root, context);
+    renew_snapshots(recording);
+    std::vector<ScopeId> scopes;
+    scopes.reserve(recording.scopes.size());
+    for (std::size_t at = 0; at < recording.scopes.size(); ++at) scopes.emplace_back(at);
+    write_recording(invocation.recording_file(), recording::encode(recording, scopes, invocation.root));
 }
 
 }  // namespace fika::record

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "description.hpp"
 #include "fika/input/workspace/compiled_sources.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/file_time.hpp"
@@ -22,7 +23,8 @@ std::pair<std::size_t, FileTime> progress(const Layout& layout) {
     for (const ModuleLayout& each : layout.modules) {
         if (each.module.classes.empty()) continue;
         ++built;
-        latest = std::max(latest, modified_at(each.output));
+        // A build that is up to date writes only its description, which leaves the folder's time as it was.
+        latest = std::max({latest, modified_at(each.output), modified_at(each.output / description_file_name)});
     }
     return {built, latest};
 }

@@ -26,4 +26,23 @@ struct Result {
 /// build in the working folder. With `keeps_stdout_free`, the command prints to stderr. Throws InputError.
 Result record_tests(std::vector<std::string> command, bool keeps_stdout_free, const Context& context);
 
+/// A build in the working folder, whose plugin takes the steps of `record_tests` itself. Each throws InputError.
+struct RunningBuild {
+    std::vector<std::string> command;  ///< Words that stand for the build's own.
+    Path folder;                       ///< For the journals. The plugin deletes it.
+    bool has_failed = false;
+};
+
+struct Started {
+    Path root;           ///< Of the whole build.
+    std::string option;  ///< For each test JVM.
+};
+
+Started start(const RunningBuild& build, const Context& context);
+/// Saves what the JVMs saw in the build's recording, or else alone in the file `apart`.
+Result finish(const RunningBuild& build, const Path& apart, const Context& context);
+/// Makes the build's recording of such files in the folder. The build has just run their tests, or found them up to
+/// date.
+void join(const RunningBuild& build, const Context& context);
+
 }  // namespace fika::record
