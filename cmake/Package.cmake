@@ -9,6 +9,7 @@ install(DIRECTORY docs TYPE DOC)
 # What the pages link to.
 install(DIRECTORY share/schemas DESTINATION ${CMAKE_INSTALL_DOCDIR}/share)
 install(FILES bench/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/bench)
+install(FILES integrations/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/integrations)
 install(FILES runtime/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/runtime)
 install(DIRECTORY share/ DESTINATION ${CMAKE_INSTALL_DATADIR}/${PROJECT_NAME} OPTIONAL)
 

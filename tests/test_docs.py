@@ -4,7 +4,11 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-PAGES = [*ROOT.glob("*.md"), ROOT / "bench/README.md", ROOT / "runtime/README.md", *(ROOT / "docs").glob("*.md")]
+PAGES = [
+    *ROOT.glob("*.md"),
+    *(ROOT / name / "README.md" for name in ("bench", "integrations", "runtime")),
+    *(ROOT / "docs").glob("*.md"),
+]
 
 
 def test_each_diagnostic_is_explained():
