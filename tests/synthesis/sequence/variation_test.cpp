@@ -3,6 +3,7 @@
 #include "fika/input/archive/jdk.hpp"
 #include "fika/synthesis/sequence/run.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
+#include "helpers/confinement.hpp"
 #include "helpers/java.hpp"
 #include "helpers/tools.hpp"
 
@@ -30,6 +31,9 @@ public class World {
     static String die() { return "" + (Math.random() < 0.000001); }
     static String localDie() { return "" + java.util.concurrent.ThreadLocalRandom.current().nextInt(6); }
     static String property() { return System.setProperty("a", "b"); }
+    static String open() { return "" + new java.io.File("/usr").list().length; }
+    static String closed() { return "" + new java.io.File("/").listFiles(); }
+    static String closedPath() throws Exception { return "" + java.nio.file.Files.list(java.nio.file.Paths.get("/")); }
     static String interrupt() { Thread.currentThread().interrupt(); return ""; }
 }
 )";
@@ -69,6 +73,15 @@ void expect_variation_to_work(const Path& java_home) {
 }
 
 TEST(Variation, ChangesWhatATestMustNotDependOn) { expect_variation_to_work(archive::find_jdk_home().value()); }
+
+TEST(Variation, KeepsATestFromExpectingWhatLandlockRefuses) {
+    const test::ChosenMechanism mechanism("landlock");
+    const Runtime runtime({.java_home = archive::find_jdk_home().value()});
+    VariedJvm jvm(runtime, Variation{2});
+    EXPECT_EQ(jvm.call("open").side_effect, "");
+    for (const char* name : {"closed", "closedPath"})
+        EXPECT_EQ(jvm.call(name).side_effect, "lists a folder that is closed to it") << name;
+}
 
 TEST(Variation, ChangesItOnTheOldestAndNewestJdk) {
     for (const char* jdk : {"jdk8", "jdk25"}) {

@@ -29,6 +29,8 @@ enum HookedMethod {
             "java/nio/file/Files",
             "setAttribute setLastModifiedTime setOwner setPosixFilePermissions",
             0),
+    FILE_LIST(Effect.LISTS, "java/io/File", "list listFiles", 0),
+    PATH_LIST(Effect.LISTS, "sun/nio/fs/UnixFileSystemProvider", "newDirectoryStream", 1),
     SOCKET(Effect.USES_NETWORK, "java/net/Socket", "connect bind"),
     SERVER(Effect.USES_NETWORK, "java/net/ServerSocket", "bind"),
     DATAGRAM(Effect.USES_NETWORK, "java/net/DatagramSocket", "bind send"),
@@ -61,6 +63,7 @@ enum HookedMethod {
         USES_NETWORK,
         LOOKS_UP,
         STARTS_PROCESS,
+        LISTS("lists a folder that is closed to it"),
         DRAWS("draws a random number"),
         SETS_DEFAULT("changes a default of the JVM"),
         ASKS_MACHINE("asks about the machine");

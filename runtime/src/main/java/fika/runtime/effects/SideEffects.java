@@ -25,6 +25,7 @@ public final class SideEffects {
     };
 
     private static JdkHook listener;
+    private static boolean isListing;
     private static volatile String first = "";
 
     private SideEffects() {}
@@ -38,6 +39,7 @@ public final class SideEffects {
             @Override
             protected void entered(int method, Object path, Object otherPath, int flags) {
                 HookedMethod.Effect effect = HOOKED[method].effect;
+                if (effect == HookedMethod.Effect.LISTS && !isClosedFolder(path)) return;
                 if (effect.objection != null) {
                     if (first.isEmpty()) first = Variation.objection(effect, flags);
                 } else if (HOOKED[method].writes(flags)) {
@@ -60,6 +62,18 @@ public final class SideEffects {
         if (listener != null) JdkHook.listen(null);
         if (Variation.isOn() && Thread.interrupted() && first.isEmpty()) first = "leaves its thread interrupted";
         return first;
+    }
+
+    /** Landlock shows a folder such as {@code /}, and refuses to list it. No test may come to expect that. */
+    private static synchronized boolean isClosedFolder(Object path) {
+        if (!Variation.isOn() || isListing) return false;
+        isListing = true;
+        try {
+            File folder = new File(path.toString());
+            return folder.isDirectory() && folder.list() == null;
+        } finally {
+            isListing = false;
+        }
     }
 
     private static void check(HookedMethod.Effect effect, Object subject, Object otherPath) {
