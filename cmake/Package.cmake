@@ -41,6 +41,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # It is linked when a command first needs it, so dpkg-shlibdeps does not see it.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libz3-4)
+# Without bubblewrap, Landlock confines the code, which then has no private /tmp or ports.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bubblewrap, git")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS default-jdk-headless)
 include(CPack)

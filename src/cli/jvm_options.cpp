@@ -34,7 +34,7 @@ void require_linux() {
 std::vector<Flag> JvmOptions::flags() {
     return {
         {"--heap", "MEGABYTES", &heap, "The most heap that each JVM may use (default: 1024)"},
-        {"--unconfined", "", &unconfined, "Run the code without bubblewrap, with access to your files and the network"},
+        {"--unconfined", "", &unconfined, "Run the code unconfined, with access to your files and the network"},
     };
 }
 

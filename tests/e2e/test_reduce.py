@@ -205,8 +205,10 @@ def test_a_test_that_is_not_compiled_yet_and_is_reduced_too(project):
 
 
 @slow
-def test_the_users_commands_run_in_a_copy(project):
+@pytest.mark.parametrize("mechanism", ["bubblewrap", "landlock"])
+def test_the_users_commands_run_in_a_copy(project, monkeypatch, mechanism):
     """The build compiles only what has no class, so it is right only if the dependents' classes were removed."""
+    monkeypatch.setenv("FIKA_CONFINEMENT", mechanism)
     script = f"""
         for source in main/shop/*.java; do
             [ -f "classes/shop/$(basename "$source" .java).class" ] || set -- "$@" "$source"
@@ -413,7 +415,9 @@ public class Saver {
 
 
 @slow
-def test_unconfined_trials_run_in_a_copy_of_the_project(tmp_path):
+@pytest.mark.parametrize("unconfined", [["--unconfined"], []])
+def test_trials_without_bubblewrap_run_in_a_copy_of_the_project(tmp_path, monkeypatch, unconfined):
+    monkeypatch.setenv("FIKA_CONFINEMENT", "landlock")
     files = {
         "pom.xml": "<project><artifactId>a</artifactId></project>",
         "notes.txt": "mine",
@@ -425,9 +429,19 @@ def test_unconfined_trials_run_in_a_copy_of_the_project(tmp_path):
     javac(project / "src/test/java", project / "target/test-classes", "-cp", f"{project}/target/classes:{libraries()}")
     before = files_below(project)
     options = ["--classpath", libraries(), "--test", "p.T::t0", "--files", "Saver.java", "--jobs", "1"]
-    fika("reduce", ".", *options, "--unconfined", "--output-dir", tmp_path / "out", cwd=project)
+    fika("reduce", ".", *options, *unconfined, "--output-dir", tmp_path / "out", cwd=project)
     assert 'resolve("target")' not in (tmp_path / "out/reduced/p/Saver.java").read_text()
     assert files_below(project) == before
+
+
+@slow
+def test_a_failure_that_confinement_may_cause_is_said_to_be_so(tmp_path):
+    project = tmp_path / "project"
+    saver = SAVER.replace('"."', f'"{project}/classes"').replace('"target"', '"p"')
+    write_files(project, {"main/p/Saver.java": saver} | junit4("1, Saver.save()"))
+    build(project)
+    document, _ = reduce(project, "p.T::t0", "--files", "Saver.java")
+    assert "confined-failure" in [one["code"] for one in document["diagnostics"]]
 
 
 SLOW_TEST = """package shop;

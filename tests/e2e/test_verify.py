@@ -6,9 +6,11 @@ import signal
 import subprocess
 import time
 import zlib
+from itertools import product
 from pathlib import Path
 
 import pytest
+from container import without_landlock
 from harness import BINARY, analyze, compiled, fika, read_json, tool, write_files, write_jar
 from test_schemas import check
 
@@ -240,16 +242,18 @@ def wait_until(condition):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("stop", "options"), [(signal.SIGINT, []), (signal.SIGKILL, []), (signal.SIGKILL, ["--unconfined"])]
+    ("stop", "mechanism"), [*product([signal.SIGINT, signal.SIGKILL], ["bubblewrap", "landlock"]), (signal.SIGKILL, "")]
 )
-def test_no_process_outlives_a_run_and_an_interrupt_keeps_what_is_proven(inputs, tmp_path, stop, options):
+def test_no_process_outlives_a_run_and_an_interrupt_keeps_what_is_proven(inputs, tmp_path, stop, mechanism):
     temporary = tmp_path / "temporary"
     temporary.mkdir()
-    hang = f"""new ProcessBuilder("sh", "-c", "sleep 600; : {temporary}").start();
+    options, leave = ([], '"setsid", "--fork", ') if mechanism else (["--unconfined"], "")
+    hang = f"""new ProcessBuilder({leave}"sh", "-c", "sleep 600; : {temporary}").start();
         new java.io.File("hanging").createNewFile(); Thread.sleep(600_000);"""
     write_files(tmp_path / "s", scenario("A", "new Till().label();") | scenario("B", hang))
     command = [BINARY, "verify", *inputs, "--scenarios", "s", "--jobs", "1", "--quiet", *options]
-    with subprocess.Popen(command, cwd=tmp_path, env={**os.environ, "TMPDIR": str(temporary)}) as run:
+    variables = {**os.environ, "TMPDIR": str(temporary), "FIKA_CONFINEMENT": mechanism}
+    with subprocess.Popen(command, cwd=tmp_path, env=variables) as run:
         wait_until(lambda: any("hanging" in files for _, _, files in os.walk(temporary)))
         assert processes_naming(f"sleep 600; : {temporary}")
         run.send_signal(stop)
@@ -275,8 +279,10 @@ def test_without_confinement_it_refuses_to_run(inputs, tmp_path, program, cause)
         write_files(tmp_path, {"bin/bwrap": program})
         (tmp_path / "bin/bwrap").chmod(0o755)
     command = ["verify", *inputs, "--scenarios", "s", "--jdk", tool("jdk25")]
-    refusal = fika(*command, cwd=tmp_path, env={"PATH": str(tmp_path / "bin")}, status=2).stderr
+    variables = {"PATH": str(tmp_path / "bin"), "FIKA_CONFINEMENT": ""}
+    refusal = fika(*command, cwd=tmp_path, env=variables, status=2, preexec_fn=without_landlock).stderr
     assert cause in refusal
+    assert "Landlock does not work here: the kernel was started without it" in refusal
     assert "--unconfined" in refusal
     assert not (tmp_path / "verification.json").exists()
 

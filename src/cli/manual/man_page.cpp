@@ -97,6 +97,9 @@ Bad usage or input. The message names the file, the cause and the remedy.
 .B JAVA_HOME
 The JDK to read, unless \fB\-\-jdk\fR names one.
 .TP
+.B FIKA_CONFINEMENT
+\fBbubblewrap\fR or \fBlandlock\fR, to confine code by that alone.
+.TP
 .B GRADLE_USER_HOME
 Where Gradle's cache is, if not in \fI~/.gradle\fR.
 .TP

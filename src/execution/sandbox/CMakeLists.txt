@@ -1,1 +1,1 @@
-fika_module(sandbox USES process)
+fika_module(sandbox USES archive process)

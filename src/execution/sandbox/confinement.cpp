@@ -1,40 +1,83 @@
 #include "fika/execution/sandbox/confinement.hpp"
 
-#include <algorithm>
-#include <array>
+#include <charconv>
 
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
+#include "fika/support/platform/environment.hpp"
 #include "fika/support/process/temporary_folder.hpp"
+#include "mechanisms.hpp"
 
 namespace fika::sandbox {
 namespace {
 
-/// Programs and their settings. /run, /var, /home and the rest, where sockets and secrets lie, are simply absent.
-constexpr std::array system_folders{"/usr",   "/etc",   "/bin",       "/sbin",     "/lib",
-                                    "/lib32", "/lib64", "/nix/store", "/gnu/store"};
-constexpr std::chrono::seconds trial_time{60};
+constexpr const char* choice_variable = "FIKA_CONFINEMENT";
 constexpr const char* network_namespace = "/proc/self/ns/net";
+constexpr unsigned any_abi = 1000;
 
-[[noreturn]] void throw_unavailable(const std::string& cause, const std::string& remedy) {
-    throw InputError("confinement", cause,
-                     remedy + ". Or add --unconfined, which lets the code that runs use your files and the network");
+/// The mechanisms to try.
+struct Choice {
+    bool bubblewrap = true;
+    unsigned landlock_abi = any_abi;  ///< Zero for none.
+};
+
+Choice users_choice() {
+    const std::string name = platform::environment_variable(choice_variable).value_or("");
+    if (name.empty()) return {};
+    if (name == "bubblewrap") return {true, 0};
+    if (name == "landlock") return {false, any_abi};
+    constexpr std::string_view capped = "landlock-";
+    const char* end = name.data() + name.size();
+    unsigned abi = 0;
+    if (name.starts_with(capped) && std::from_chars(name.data() + capped.size(), end, abi).ptr == end && abi > 0)
+        return {false, abi};
+    throw InputError(choice_variable, "there is no mechanism called " + name,
+                     "Unset it, or set it to bubblewrap, landlock, or landlock-N for at most version N of its ABI");
 }
 
-/// Each mount slows the start, so none is made for what another already shows.
-std::vector<Path> outermost(std::vector<Path> paths) {
-    std::ranges::sort(paths);
-    std::vector<Path> kept;
-    for (Path& path : paths) {
-        const auto holds = [&](const Path& folder) { return lies_in(path, folder); };
-        if (std::ranges::none_of(system_folders, holds) && (kept.empty() || !holds(kept.back())))
-            kept.push_back(std::move(path));
-    }
-    return kept;
+/// Why a mechanism cannot be used.
+struct Obstacle {
+    std::string cause;
+    std::string remedy;
+};
+
+process::Command trial_command(std::vector<std::string> argv = {"readlink", network_namespace}) {
+    return {.argv = std::move(argv), .environment = {{"PATH", "/usr/bin:/bin"}}};
 }
 
-process::Command trial_command() {
-    return {.argv = {"readlink", network_namespace}, .environment = {{"PATH", "/usr/bin:/bin"}}};
+process::Captured run_trial(const process::Command& command) {
+    return process::run(command, {}, process::Clock::now() + std::chrono::seconds(60));
+}
+
+/// Nothing if it succeeded.
+std::optional<std::string> failure_of(const process::Captured& trial) {
+    if (trial.exit.kind == process::Exit::Kind::interrupted)
+        throw InputError("confinement", "interrupted", "Run it again");
+    if (trial.exit.succeeded()) return std::nullopt;
+    return trim(trial.err).empty() ? "it " + trial.exit.describe() : std::string(trim(trial.err));
+}
+
+std::optional<Obstacle> try_bubblewrap(const Path& bubblewrap, const Path& scratch) {
+    if (bubblewrap.empty()) return Obstacle{"bubblewrap is not installed", "Install the package bubblewrap"};
+    const process::Captured trial = run_trial(with_bubblewrap(bubblewrap, trial_command(), {scratch}, false));
+    const std::string remedy = "Allow unprivileged user namespaces, in the container or with sysctl";
+    if (const auto failure = failure_of(trial)) return Obstacle{"bubblewrap does not work here: " + *failure, remedy};
+    std::error_code ignored;
+    const std::string_view inside = trim(trial.out);
+    if (!inside.starts_with("net:") || inside == std::filesystem::read_symlink(network_namespace, ignored).native())
+        return Obstacle{bubblewrap.native() + " runs, but confines nothing", remedy};
+    return std::nullopt;
+}
+
+std::optional<Obstacle> try_landlock(unsigned highest_abi, const Path& scratch) {
+    // The name comes from the supervisor, so it shows that calls are stopped and that their memory can be reached.
+    const Sandbox sandbox{.scratch = scratch, .host_name = "fika-trial"};
+    const process::Captured trial = run_trial(with_landlock(highest_abi, trial_command({"uname", "-n"}), sandbox));
+    const std::optional<std::string> failure = failure_of(trial);
+    if (!failure && trim(trial.out) == sandbox.host_name) return std::nullopt;
+    return Obstacle{
+        "Landlock does not work here: " + failure.value_or("system calls cannot be supervised"),
+        "Use Linux 5.13 or later with landlock in its `lsm=` list, and let a container call it and seccomp"};
 }
 
 }  // namespace
@@ -51,53 +94,43 @@ void Sandbox::show_jdk(const Path& home) {
 }
 
 Confinement::Confinement() {
-    const std::optional<Path> found = process::find_program("bwrap");
-    if (!found) throw_unavailable("bubblewrap is not installed", "Install the package bubblewrap");
-    bubblewrap_ = *found;
-
+    const Choice choice = users_choice();
     const process::TemporaryFolder scratch;
-    const process::Captured trial =
-        process::run(wrap(trial_command(), {scratch.path()}, false), {}, process::Clock::now() + trial_time);
-    if (trial.exit.kind == process::Exit::Kind::interrupted)
-        throw InputError("confinement", "interrupted", "Run it again");
-    const std::string remedy = "Allow unprivileged user namespaces, in the container or with sysctl";
-    if (!trial.exit.succeeded()) {
-        const std::string said(trim(trial.err));
-        throw_unavailable("bubblewrap does not work here: " + (said.empty() ? "it " + trial.exit.describe() : said),
-                          remedy);
+    Obstacle all;
+    const auto works = [&](const std::optional<Obstacle>& obstacle) {
+        if (!obstacle) return true;
+        all.cause += (all.cause.empty() ? "" : "; ") + obstacle->cause;
+        all.remedy += (all.remedy.empty() ? "" : ". Or: ") + obstacle->remedy;
+        return false;
+    };
+    if (choice.bubblewrap) {
+        bubblewrap_ = process::find_program("bwrap").value_or(Path());
+        if (works(try_bubblewrap(bubblewrap_, scratch.path()))) return;
     }
-    std::error_code ignored;
-    const std::string_view inside = trim(trial.out);
-    if (!inside.starts_with("net:") || inside == std::filesystem::read_symlink(network_namespace, ignored).native())
-        throw_unavailable(bubblewrap_.native() + " runs, but confines nothing", remedy);
+    landlock_abi_ = choice.landlock_abi;
+    if (uses_landlock() && works(try_landlock(landlock_abi_, scratch.path()))) return;
+    throw InputError(
+        "confinement", all.cause,
+        all.remedy + ". Or add --unconfined, which lets the code that runs use your files and the network");
 }
 
 process::Command Confinement::confine(const process::Command& command, const Sandbox& sandbox) const {
+    if (uses_landlock()) return with_landlock(landlock_abi_, command, sandbox);
     // Overlays need bubblewrap 0.11 and Linux 5.11, and not every file system takes one.
     const auto try_overlay = [&] {
-        return process::run(wrap(trial_command(), sandbox, true), {}, process::Clock::now() + trial_time)
-            .exit.succeeded();
+        return run_trial(with_bubblewrap(bubblewrap_, trial_command(), sandbox, true)).exit.succeeded();
     };
-    return wrap(command, sandbox, !sandbox.overlaid.empty() && can_overlay_.get(try_overlay));
+    return with_bubblewrap(bubblewrap_, command, sandbox, !sandbox.overlaid.empty() && can_overlay_.get(try_overlay));
 }
 
-process::Command Confinement::wrap(const process::Command& command, const Sandbox& sandbox, bool overlay) const {
-    process::Command wrapped{.argv = {bubblewrap_}, .environment = command.environment, .inherits_environment = false};
-    const auto add = [&](std::initializer_list<std::string> words) { wrapped.argv.insert(wrapped.argv.end(), words); };
-    // Without --cap-drop, root could mount the folders again, writable.
-    add({"--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--hostname", sandbox.host_name});
-    add({"--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"});
-    for (const char* folder : system_folders) add({"--ro-bind-try", folder, folder});
-
-    std::vector<Path> readable = sandbox.readable;
-    if (!sandbox.overlaid.empty()) readable.push_back(sandbox.overlaid);
-    for (const Path& path : outermost(std::move(readable))) add({"--ro-bind-try", path, path});
-    if (overlay) add({"--overlay-src", sandbox.overlaid, "--tmp-overlay", sandbox.overlaid});
-    add({"--bind", sandbox.scratch, sandbox.scratch, "--remount-ro", "/"});
-
-    add({"--chdir", command.folder.empty() ? sandbox.scratch : command.folder, "--"});
-    wrapped.argv.insert(wrapped.argv.end(), command.argv.begin(), command.argv.end());
-    return wrapped;
+bool Confinement::may_have_caused(std::string_view exception, std::string_view message) const {
+    if (exception == "java.net.UnknownHostException" || exception == "java.net.ConnectException" ||
+        contains(message, "Network is unreachable") || contains(message, "Read-only file system"))
+        return true;
+    // The machine's ports are shared with other JVMs, and the attach API needs /tmp.
+    return uses_landlock() &&
+           (exception == "java.nio.file.AccessDeniedException" || exception == "java.net.BindException" ||
+            contains(message, "Permission denied") || contains(message, "Could not self-attach"));
 }
 
 }  // namespace fika::sandbox

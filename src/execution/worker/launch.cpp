@@ -132,6 +132,7 @@ process::Command launch_command(const Environment& environment, const Path& scra
     }
     sandbox::Sandbox sandbox{
         .scratch = scratch, .readable = environment.class_path().all(), .overlaid = working_folder};
+    sandbox.expects_writes = environment.side_effects() == SideEffects::unwatched;
     vary(command, sandbox, environment.variation());
     if (runtime.confinement() == nullptr) return command;
 

@@ -63,6 +63,14 @@ std::string last_lines(std::string_view output) {
     return text;
 }
 
+/// Under Landlock, each copy has its own stand-ins for /tmp and the home folder, and each JVM says that it was told so.
+std::string without_stand_ins(std::string output, const process::Command& command) {
+    const auto variable = [&](const char* name) { return command.environment.at(name).value_or(name); };
+    output = replace_all(std::move(output), "Picked up JAVA_TOOL_OPTIONS: " + variable("JAVA_TOOL_OPTIONS") + '\n', "");
+    output = replace_all(std::move(output), variable("TMPDIR"), "/tmp");
+    return replace_all(std::move(output), variable("HOME"), platform::environment_variable("HOME").value_or("~"));
+}
+
 class CommandRunner final : public TrialRunner {
 public:
     CommandRunner(const Request& request, const FailingTest& test, const Project& project, const Codebase& codebase,
@@ -140,7 +148,8 @@ private:
                                           process::Clock::time_point deadline) const {
         process::Command command{.argv = {"/bin/sh", "-c", "exec 2>&1\n" + line}, .folder = copy.path()};
         command.environment["PWD"] = copy.path();
-        if (const sandbox::Confinement* confinement = runtime_.confinement()) {
+        const sandbox::Confinement* confinement = runtime_.confinement();
+        if (confinement != nullptr) {
             for (const char* name : {"PATH", "HOME", "JAVA_HOME", "LANG", "LC_ALL", "TZ"}) {
                 if (const auto value = platform::environment_variable(name)) command.environment[name] = *value;
             }
@@ -148,6 +157,8 @@ private:
         }
         process::Captured done = process::run(command, {}, deadline);
         done.out = replace_all(done.out + done.err, copy.path().native(), root_.native());
+        if (confinement != nullptr && confinement->uses_landlock())
+            done.out = without_stand_ins(std::move(done.out), command);
         return done;
     }
 

@@ -7,6 +7,7 @@
 #include "fika/execution/buildtool/scratch_copy.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
+#include "runner_failures.hpp"
 #include "spectrum.hpp"
 #include "start_up.hpp"
 #include "trial_runners.hpp"
@@ -138,6 +139,11 @@ private:
         if (!baseline_.has_test_frame()) {
             context_.diagnostics.add("no-test-frame", result_.test.text(),
                                      "no line of the test is in its failure's trace, so a result may fail at another");
+        }
+        if (is_refusal(result_.failure, project_.jvm.runtime())) {
+            context_.diagnostics.add("confined-failure", result_.test.text(),
+                                     "confinement may be what makes it fail so. If your build shows another failure, "
+                                     "add --unconfined");
         }
         progress_.end(counted(compiler_ ? compiler_->original().units.size() : units_.size(), "file"));
     }

@@ -5,23 +5,21 @@
 
 #include <fmt/core.h>
 
-#include "fika/support/base/strings.hpp"
-
 namespace fika::reduce {
 namespace {
-
-/// What code gets when it reaches for the network, or writes outside its scratch folder.
-bool is_refusal(const worker::Thrown& thrown) {
-    const std::string message = thrown.message.value_or("");
-    return thrown.type == "java.net.UnknownHostException" || thrown.type == "java.net.ConnectException" ||
-           contains(message, "Network is unreachable") || contains(message, "Read-only file system");
-}
 
 bool has_failed(const worker::TestResult& result) { return result.status == worker::TestStatus::failed; }
 
 std::string name_of(const worker::TestResult& result) { return TestName{result.type, result.method}.text(); }
 
 }  // namespace
+
+bool is_refusal(const worker::Failure& failure, const worker::Runtime& runtime) {
+    const sandbox::Confinement* confinement = runtime.confinement();
+    return confinement != nullptr && std::ranges::any_of(failure, [&](const worker::Thrown& thrown) {
+               return confinement->may_have_caused(thrown.type, thrown.message.value_or(""));
+           });
+}
 
 RunnerFailures::RunnerFailures(std::vector<workspace::TestOutcome> outcomes, const TestName& failing,
                                const worker::Environment& instrumented, process::Clock::time_point end)
@@ -70,7 +68,7 @@ void RunnerFailures::leave_out(std::vector<worker::TestResult>& results, Diagnos
         if (!has_failed(result) || !seen.insert(name_of(result)).second) continue;
         if (const std::optional<bool> fails = fails_in_build(result.type, result.method)) {
             if (!*fails) reasons[name_of(result)] = "passed in the build's last run";
-        } else if (plain_.runtime().confinement() != nullptr && std::ranges::any_of(result.failure, is_refusal)) {
+        } else if (is_refusal(result.failure, plain_.runtime())) {
             reasons[name_of(result)] = "needed what confinement refuses";
         } else {
             doubtful.push_back({result.type, result.method});

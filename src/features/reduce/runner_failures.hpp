@@ -5,6 +5,9 @@
 
 namespace fika::reduce {
 
+/// Whether it looks like what code gets when it reaches for the network, or for a file, that confinement keeps from it.
+bool is_refusal(const worker::Failure& failure, const worker::Runtime& runtime);
+
 /// Tells the tests that fail only under our runner, and so say nothing about the fault. Safe for many threads.
 class RunnerFailures {
 public:

@@ -1,7 +1,8 @@
+#include "helpers/confinement.hpp"
+
 #include <arpa/inet.h>
 #include <sys/socket.h>
 #include <sys/un.h>
-#include <unistd.h>
 
 #include <cstdlib>
 
@@ -13,42 +14,18 @@
 namespace fika::worker::fixture {
 namespace {
 
-/// A socket of the test's own, which says whether anything has connected to it.
-class Listener {
-public:
-    template <typename Address>
-    Listener(int family, Address& address) : socket_(::socket(family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)) {
-        auto* general = reinterpret_cast<sockaddr*>(&address);
-        socklen_t size = sizeof address;
-        if (::bind(socket_, general, size) != 0 || ::listen(socket_, 4) != 0 ||
-            ::getsockname(socket_, general, &size) != 0)
-            throw std::runtime_error("the test cannot listen");
-    }
-    ~Listener() { ::close(socket_); }
-    Listener(const Listener&) = delete;
-    Listener& operator=(const Listener&) = delete;
-
-    [[nodiscard]] bool was_reached() const {
-        const int connection = ::accept(socket_, nullptr, nullptr);
-        if (connection >= 0) ::close(connection);
-        return connection >= 0;
-    }
-
-private:
-    int socket_;
-};
-
 /// The same attempts must all succeed without confinement, or their failure would show nothing.
-class Confined : public testing::TestWithParam<bool> {};
+class Confined : public testing::TestWithParam<std::string> {};
 
 TEST_P(Confined, KeepsCodeFromTheUsersFilesSocketsAndEnvironment) {
-    const bool confined = GetParam();
+    const bool confined = GetParam() != "none";
+    const test::ChosenMechanism mechanism(confined ? GetParam() : "");
     const test::TempFolder user({{"project/data", "kept"}, {"library/file", "kept"}, {"home/letter", "private"}});
     sockaddr_in loopback{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    const Listener on_port(AF_INET, loopback);
+    const test::Listener on_port(AF_INET, loopback);
     sockaddr_un named{.sun_family = AF_UNIX};
     (user / "home/socket").native().copy(named.sun_path, sizeof named.sun_path - 1);
-    const Listener on_file(AF_UNIX, named);
+    const test::Listener on_file(AF_UNIX, named);
     ::setenv("FIKA_TEST_VARIABLE", "set", 1);
 
     const Runtime runtime({.java_home = shared_runtime().settings().java_home, .confined = confined});
@@ -80,7 +57,7 @@ TEST_P(Confined, KeepsCodeFromTheUsersFilesSocketsAndEnvironment) {
     EXPECT_EQ(on_file.was_reached(), !confined);
 }
 
-INSTANTIATE_TEST_SUITE_P(Worker, Confined, testing::Bool());
+INSTANTIATE_TEST_SUITE_P(Worker, Confined, testing::Values("none", "bubblewrap", "landlock"), test::name_of_mechanism);
 
 }  // namespace
 }  // namespace fika::worker::fixture
