@@ -22,7 +22,8 @@ public:
                  "analyze app.jar --classpath 'lib/*' --jacoco jacoco.exec --sources src/main/java",
                  "analyze . --sites-only --baseline fika-baseline.json --sarif fika.sarif",
                  "analyze . --from origin/main --merge-base --fail-under 100"},
-                options_.flags_with(std::move(own), {reports_.flags(), gate_options_.flags(), range_.flags(false)})};
+                options_.flags_with(std::move(own), {options_.exclusion_flags(), reports_.flags(),
+                                                     gate_options_.flags(), range_.flags(false)})};
     }
 
     ExitStatus run() override {
@@ -39,31 +40,36 @@ public:
                              "Use one of the two. To gate on the calls of a change, add --fail-under to --from");
         }
 
-        Session& session = session_.emplace(
-            options_,
-            Needs{.class_path = ClassPathNeed::of_calls, .program = with_tests_beside, .change = change_of(range_)});
+        Session& session = session_.emplace(options_, Needs{.class_path = ClassPathNeed::of_calls,
+                                                            .excludes = true,
+                                                            .program = with_tests_beside,
+                                                            .change = change_of(range_)});
         const findings::Gates gates = gate_options_.read(session.context().limits);
         const findings::Findings& findings = session.findings();
-        const findings::Overview overview(findings, session.rules(), session.context(), gates,
-                                          !session.has_all_sites());
+        const findings::Overview overview(findings, session.rules(), session.context(), gates, basis_of(session));
         gate_options_.require_evidence(session, overview);
-        const excerpts::Records* records = sites_only_ ? nullptr : &session.records();
+        const excerpts::Records* records = sites_only_ ? nullptr : &session.records_to_write();
         // Listing them is a stage of its own, and stages do not nest.
         if (reports_.need_sources()) session.sources();
+        list_sources_for_places(session);
+        const findings::Findings listed = session.with_excluded();
+        const report::SiteListing listing{session.exclusion().is_excluded,
+                                          options_.names_path_limit() ? SIZE_MAX : listed.usual_entry_points()};
 
         session.stages().begin("write files");
-        OutputFile& call_sites = session.create(sites_path, counted(findings.sites.size(), "call site"));
+        OutputFile& call_sites = session.create(sites_path, counted(listed.sites.size(), "call site"));
         if (records != nullptr) {
-            report::write_full_methods(session.create(records_path, counted(records->size(), "path") + " with source"),
+            report::write_full_methods(session.create(records_path, records_note(*records, " with source")),
                                        findings.program, findings.sites, *records, session.context().workers);
         }
         reports_.write(session, overview);
         gate_options_.write_baseline(session, overview);
-        report::write_call_sites(call_sites, findings, session.context());
+        report::write_call_sites(call_sites, listed, listing, session.context());
         session.stages().end(counted(session.files().size(), "file"));
 
+        const std::string failures = failed_gates_of(session, overview);
         session.finish(summary_of(session, overview));
-        std::fputs(report::failed_gates_text(overview, style_for(stderr)).c_str(), stderr);
+        std::fputs(failures.c_str(), stderr);
         return overview.gates().passed() ? ExitStatus::done : ExitStatus::gate_failed;
     }
 

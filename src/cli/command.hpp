@@ -61,8 +61,10 @@ Commands all_commands();
 inline constexpr std::string_view plugin_step_name = "plugin-step";
 std::unique_ptr<Command> make_plugin_step();
 
-/// Fills in the flags of the command that `arguments` name, and returns it. Null if they only asked for help or the
-/// version, which is then printed. Throws InputError.
-Command* parse_command_line(const Commands& commands, std::vector<std::string> arguments);
+class OptionsFile;
+
+/// Fills in the flags of the command that `arguments` name, also from `file`, and returns it. Null if they only asked
+/// for help or the version, which is then printed. Throws InputError.
+Command* parse_command_line(const Commands& commands, std::vector<std::string> arguments, OptionsFile& file);
 
 }  // namespace fika::cli

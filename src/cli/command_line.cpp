@@ -7,6 +7,7 @@
 #include "console.hpp"
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
+#include "options_file.hpp"
 
 namespace fika::cli {
 namespace {
@@ -61,9 +62,17 @@ void translate_picocli(std::vector<std::string>& arguments, const Usage& usage) 
     }
 }
 
+std::set<std::string_view> given_flags(const CLI::App& app, const Usage& usage) {
+    std::set<std::string_view> given;
+    for (const Flag& flag : usage.flags) {
+        if (app.count(std::string(after_last(flag.names, ','))) > 0) given.insert(flag.names);
+    }
+    return given;
+}
+
 }  // namespace
 
-Command* parse_command_line(const Commands& commands, std::vector<std::string> arguments) {
+Command* parse_command_line(const Commands& commands, std::vector<std::string> arguments, OptionsFile& file) {
     CLI::App app("Finds the calls into dependencies that the tests of a Java project never run.",
                  std::string(program_name));
     app.set_version_flag("-V,--version", fmt::format("{} {}", program_name, FIKA_VERSION),
@@ -98,6 +107,10 @@ Command* parse_command_line(const Commands& commands, std::vector<std::string> a
     try {
         std::ranges::reverse(arguments);
         app.parse(arguments);
+        if (chosen != nullptr) {
+            const Usage usage = chosen->usage();
+            file.apply(commands, usage, given_flags(*app.get_subcommand(std::string(usage.name)), usage));
+        }
         return chosen;
     } catch (const CLI::CallForVersion& version) {
         print(std::string(version.what()) + '\n');

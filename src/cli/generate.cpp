@@ -81,7 +81,8 @@ public:
                 {"generate .", "generate . --write", "generate . --time-limit 300 --shard 1/4 --output-dir target/fika",
                  "generate app.jar --classpath 'lib/*' --jacoco jacoco.exec --seed 7",
                  "generate . --differential --class 'com.foo.*' --against snakeyaml-2.0.jar"},
-                options_.flags_with(std::move(own), {range_.flags(false), tests_.flags(), jvm_.flags()})};
+                options_.flags_with(std::move(own),
+                                    {options_.exclusion_flags(), range_.flags(false), tests_.flags(), jvm_.flags()})};
     }
 
     ExitStatus run() override {
@@ -96,9 +97,10 @@ public:
         check_differential_flags(options.strategies);
         check_scenario_flags();
         if (!author_command_.empty()) author_.emplace(author_command_);
-        Session& session = session_.emplace(
-            options_,
-            Needs{.coverage = !is_differential_, .test_classes = tests_.classes, .change = change_of(range_)});
+        Session& session = session_.emplace(options_, Needs{.coverage = !is_differential_,
+                                                            .excludes = true,
+                                                            .test_classes = tests_.classes,
+                                                            .change = change_of(range_)});
         if (!blocks_.empty()) options.plan.blocks = generate::read_blocks(blocks_, session.context().limits);
         options.on_progress = [&](std::string text) { session.stages().report(std::move(text)); };
         const findings::Findings& findings = session.findings();

@@ -100,4 +100,20 @@ reach::ThirdPartyRules read_third_party_rules(const InputOptions& options, const
     return rules;
 }
 
+findings::ExclusionRules read_exclusion_rules(const InputOptions& options, const Inputs& inputs, const Limits& limits) {
+    findings::ExclusionRules rules{.patterns = options.exclude};
+    for (const std::string& pattern : rules.patterns) {
+        if (!pattern.empty() && pattern.find_first_of(" \t,;:\"'\\") == std::string::npos) continue;
+        throw InputError("--exclude", fmt::format("\"{}\" is not a pattern of classes", pattern),
+                         "Write one at a time, like com.example.generated, *Config or **/dto/**");
+    }
+    if (options.no_jacoco_excludes) return rules;
+    for (const workspace::Build& build : inputs.builds) {
+        std::vector<workspace::JacocoExclusions> found = workspace::jacoco_exclusions(build, limits);
+        for (std::size_t at = 0; at < found.size(); ++at)
+            rules.of_modules[build.modules[at].name] = std::move(found[at]);
+    }
+    return rules;
+}
+
 }  // namespace fika::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fika/evidence/findings/exclusion.hpp"
 #include "fika/evidence/reach/third_party.hpp"
 #include "fika/input/recording/recording.hpp"
 #include "fika/input/workspace/build.hpp"
@@ -26,5 +27,7 @@ void add_class_path_gaps(const InputOptions& options, const Inputs& inputs, cons
                          const program::Program& program, Diagnostics& diagnostics);
 
 reach::ThirdPartyRules read_third_party_rules(const InputOptions& options, const Limits& limits);
+
+findings::ExclusionRules read_exclusion_rules(const InputOptions& options, const Inputs& inputs, const Limits& limits);
 
 }  // namespace fika::cli

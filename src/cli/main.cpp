@@ -5,14 +5,15 @@
 #include "fika/support/platform/environment.hpp"
 #include "fika/support/platform/heap.hpp"
 #include "fika/support/process/temporary_folder.hpp"
+#include "options_file.hpp"
 
 namespace fika::cli {
 namespace {
 
-int run(std::vector<std::string> arguments) {
+int run(std::vector<std::string> arguments, OptionsFile& options_file) {
     Commands commands = all_commands();
     if (!arguments.empty() && arguments[0] == plugin_step_name) commands.push_back(make_plugin_step());
-    Command* command = parse_command_line(commands, std::move(arguments));
+    Command* command = parse_command_line(commands, std::move(arguments), options_file);
     if (command != nullptr) process::remove_abandoned_folders();
     const auto status = static_cast<int>(command != nullptr ? command->run() : ExitStatus::done);
 #ifndef FIKA_SANITIZED
@@ -33,10 +34,11 @@ int fail(const InputError& error) {
 int main(int argc, char** argv) {
     using fika::cli::fail;
     fika::platform::keep_freed_memory();
+    fika::cli::OptionsFile options_file;
     try {
-        return fika::cli::run(fika::platform::begin_process(argc, argv));
+        return fika::cli::run(fika::platform::begin_process(argc, argv), options_file);
     } catch (const fika::InputError& error) {
-        return fail(error);
+        return fail(options_file.located(error));
     } catch (const std::bad_alloc&) {
         return fail({"memory", "there is not enough for these inputs", "Allow more, or try --sites-only or --package"});
     } catch (const std::exception& error) {

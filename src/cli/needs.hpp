@@ -35,7 +35,8 @@ struct AffectedSites {
 struct Needs {
     ThirdParty third_party = ThirdParty::unless_ignored;
     ClassPathNeed class_path = ClassPathNeed::always;
-    bool coverage = true;  ///< Whether missing coverage data is worth a warning.
+    bool coverage = true;   ///< Whether missing coverage data is worth a warning.
+    bool excludes = false;  ///< Whether `Session::sites` lacks those of excluded classes.
 
     bool analyses_tests = false;  ///< See `ProgramInputs`.
     Flag::List test_classes;      ///< Folders and jars of tests, besides those of the builds.

@@ -1,5 +1,7 @@
 #include "options.hpp"
 
+#include <algorithm>
+
 #include "fika/support/platform/system.hpp"
 
 namespace fika::cli {
@@ -36,13 +38,26 @@ std::vector<Flag> InputOptions::run_flags() {
          "A file that lists packages to ignore; ./ignored_packages.txt is always read"},
         {"--jdk", "DIR", &jdk, "The JDK to read (default: JAVA_HOME, else the java on PATH)"},
         {"--encoding", "NAME", &encoding, "Encoding of sources and lists (default: the build's, else UTF-8)"},
-        {"--limit", "NAME=VALUE", &limits, "Raise a limit on the size of inputs. Repeatable"},
+        {"--limit", "NAME=VALUE", &limits, "Raise a limit on sizes. paths=1000 writes every path. Repeatable"},
+        {"--options", "FILE", &options_file, "The file of options, or none (default: the project's fika.options)"},
         {"--format", "text|json", &format, "Print the summary for people or as JSON (default: text)"},
         {"--jobs", "N", &jobs, "How many threads or JVMs run at once (default: one for each processor)"},
         {"--quiet", "", &quiet, "Print no text summary, warnings or progress"},
         {"--verbose", "", &verbose, "Print every warning, each input that is used, and each dependency's scope"},
         {"--timings", "", &timings, "Print the time and counts of each stage"},
     });
+}
+
+std::vector<Flag> InputOptions::exclusion_flags() {
+    return {
+        {"--exclude", "PATTERN", &exclude,
+         "Do not count the calls in this package or class of the project; * works. Repeatable"},
+        {"--no-jacoco-excludes", "", &no_jacoco_excludes, "Count the classes that the build's JaCoCo set-up excludes"},
+    };
+}
+
+bool InputOptions::names_path_limit() const {
+    return std::ranges::any_of(limits, [](const std::string& limit) { return limit.starts_with("paths="); });
 }
 
 std::vector<Flag> InputOptions::flags_with(std::vector<Flag> own, std::vector<std::vector<Flag>> groups) {

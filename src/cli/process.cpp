@@ -60,7 +60,7 @@ public:
         records.write(full_methods, skipped_paths);
         session.stages().end(counted(session.files().size(), "file"));
 
-        session.finish(summary_of(session, {findings, session.rules(), session.context()}));
+        session.finish(summary_of(session, {findings, session.rules(), session.context(), {}, basis_of(session)}));
         return ExitStatus::done;
     }
 

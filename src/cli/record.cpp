@@ -14,6 +14,7 @@ public:
         std::vector<Flag> flags{{"COMMAND", "COMMAND", &command_,
                                  "What runs the tests, after -- (default: Maven or Gradle, by the project's wrapper)",
                                  false, true}};
+        for (const Flag& flag : options_.exclusion_flags()) flags.push_back(flag);
         for (const Flag& flag : options_.run_flags()) flags.push_back(flag);
         return {"record",
                 "Run my tests: which calls into dependencies did they really make?",
@@ -22,7 +23,7 @@ public:
     }
 
     ExitStatus run() override {
-        Session& session = session_.emplace(options_, Needs{.class_path = ClassPathNeed::of_calls});
+        Session& session = session_.emplace(options_, Needs{.class_path = ClassPathNeed::of_calls, .excludes = true});
         const record::Result result = record::record_tests(command_, options_.wants_json(), session.context());
         const auto status = static_cast<ExitStatus>(result.status);
         if (result.file.empty()) {
@@ -48,7 +49,9 @@ private:
             options_.recordings = {result.file};
             if (options_.classpath.empty()) options_.classpath = result.libraries;
         }
-        const findings::Overview overview(session.findings(), session.rules(), session.context(), {}, false);
+        const findings::Overview overview(session.findings(), session.rules(), session.context(), {},
+                                          basis_of(session));
+        list_sources_for_places(session);
         std::string contents = result.tests > 0 ? "a recording of " + counted(result.tests, "test") : "a recording";
         if (result.failed_tests > 0) contents += fmt::format(" ({} failed)", with_commas(result.failed_tests));
         if (result.earlier_tests > 0)

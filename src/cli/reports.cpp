@@ -8,6 +8,7 @@
 #include "fika/report/json/commands.hpp"
 #include "fika/report/markdown/markdown.hpp"
 #include "fika/report/sarif/sarif.hpp"
+#include "fika/support/base/shell.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::cli {
@@ -64,6 +65,9 @@ std::vector<report::Note> describe_inputs(Session& session) {
         notes.push_back({"Change", fmt::format("{}, which leaves out {}", session.change().range,
                                                counted(session.change().others.size(), "call"))});
 
+    if (session.excludes_some()) notes.push_back({"Excluded", report::exclusion_text(session.exclusion())});
+    if (const std::string& file = session.options().options_file; !file.empty()) notes.push_back({"Options", file});
+
     std::vector<std::string> measured;
     for (const Path& path : session.coverage().inputs()) measured.push_back(shown_path(path));
     notes.push_back({"Coverage", first_and_others(measured)});
@@ -83,6 +87,12 @@ std::vector<report::Note> describe_inputs(Session& session) {
     return notes;
 }
 
+std::string record_command(Session& session) {
+    if (session.inputs().builds.empty()) return fmt::format("{} record -- COMMAND_THAT_RUNS_THE_TESTS", program_name);
+    const std::string root = shown_path(session.inputs().builds.front().root);
+    return fmt::format("{}{} record", root == "." ? "" : "cd " + shell_word(root) + " && ", program_name);
+}
+
 report::Analysis analysis_of(Session& session, const findings::Overview& overview) {
     return {overview,
             session.context(),
@@ -91,7 +101,8 @@ report::Analysis analysis_of(Session& session, const findings::Overview& overvie
             resolved(session.options().inputs.front()).filename(),
             FIKA_VERSION,
             describe_inputs(session),
-            session.files()};
+            session.files(),
+            record_command(session)};
 }
 
 }  // namespace
@@ -112,6 +123,10 @@ std::vector<Flag> ReportOptions::flags() {
     return flags;
 }
 
+void list_sources_for_places(Session& session) {
+    if (!session.inputs().sources.empty()) session.sources();
+}
+
 bool ReportOptions::need_sources() const {
     for (std::size_t at = 0; at < paths_.size(); ++at) {
         if (!paths_[at].empty() && report_formats[at].needs_sources) return true;
@@ -125,6 +140,21 @@ void ReportOptions::write(Session& session, const findings::Overview& overview) 
         if (paths_[at].empty()) continue;
         format.write(session.create(paths_[at], std::string(format.contents)), analysis_of(session, overview));
     }
+}
+
+findings::Basis basis_of(Session& session) {
+    return {!session.coverage().inputs().empty(), session.coverage().recorded(), !session.has_all_sites(),
+            session.excludes_some() ? &session.exclusion() : nullptr};
+}
+
+std::string records_note(const excerpts::Records& records, std::string_view rest) {
+    const std::string note = counted(records.size(), "path") + std::string(rest);
+    if (records.left_out() == 0) return note;
+    return fmt::format("{}; --limit paths=1000 adds {} more", note, with_commas(records.left_out()));
+}
+
+std::string failed_gates_of(Session& session, const findings::Overview& overview) {
+    return overview.gates().passed() ? "" : failed_gates_text(analysis_of(session, overview), style_for(stderr));
 }
 
 std::string summary_of(Session& session, const findings::Overview& overview) {

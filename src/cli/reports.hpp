@@ -20,6 +20,17 @@ private:
     std::vector<std::string> paths_;
 };
 
+/// So that places start at the repository's root. It is a stage of its own, and stages do not nest.
+void list_sources_for_places(Session& session);
+
+findings::Basis basis_of(Session& session);
+
+/// `8 paths with source`, and how many have no record.
+std::string records_note(const excerpts::Records& records, std::string_view rest);
+
+/// Empty if all gates have passed.
+std::string failed_gates_of(Session& session, const findings::Overview& overview);
+
 /// Of the sites and the files created so far, in the format that the user chose.
 std::string summary_of(Session& session, const findings::Overview& overview);
 

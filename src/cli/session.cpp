@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "fika/evidence/excerpts/proportion.hpp"
 #include "fika/evidence/excerpts/some_records.hpp"
 #include "fika/evidence/reach/find_sites.hpp"
 #include "fika/model/gaps/stale_classes.hpp"
@@ -57,6 +58,7 @@ const Inputs& Session::inputs() {
     if (!options_.verbose) return inputs;
 
     stages_.hide_progress();
+    if (!options_.options_file.empty()) log_.detail("options: " + options_.options_file);
     for (const program::ModuleInputs& module : inputs.program.modules) {
         if (!module.name.empty()) log_.detail("module: " + module.name);
         for (const archive::ClassRoot& root : module.classes) log_.detail("project: " + root.location());
@@ -166,13 +168,24 @@ const Session::Change& Session::change() {
     return change;
 }
 
-const reach::Attribution& Session::attribution() {
+const reach::Attribution& Session::listed_attribution() {
     if (attribution_) return *attribution_;
-    const reach::Sites& found = sites();
+    const reach::Sites& found = listed_sites();
     stages_.begin("name dependencies");
     const reach::Attribution& attribution = attribution_.emplace(attribute_sites(program(), found, rules(), context_));
     stages_.end(counted(attribution.dependencies.size(), "dependency", "dependencies"));
     return attribution;
+}
+
+const findings::Exclusion& Session::exclusion() {
+    if (exclusion_) return *exclusion_;
+    const reach::Attribution& attribution = listed_attribution();
+    stages_.begin("exclude classes");
+    const findings::ExclusionRules rules = read_exclusion_rules(options_, inputs(), context_.limits);
+    const findings::Exclusion& exclusion =
+        exclusion_.emplace(exclude_sites(program(), listed_sites(), attribution, rules, context_.diagnostics));
+    stages_.end(counted(exclusion.classes, "class", "classes"));
+    return exclusion;
 }
 
 const reach::Routes& Session::routes() {
@@ -202,16 +215,35 @@ const source::SourceIndex& Session::sources() {
     return sources;
 }
 
-const excerpts::Records& Session::records() {
-    if (records_) return *records_;
+excerpts::Records Session::extract_records(std::size_t most_paths) {
     const source::SourceIndex& index = sources();
     const reach::Sites& found = sites();
     const reach::Routes& paths = routes();
     stages_.begin("extract source");
-    const excerpts::Records& records = records_.emplace(
-        has_all_sites() ? excerpts::build_records(program(), found, paths, index, context_)
-                        : excerpts::build_some_records(program(), found, change().others, paths, index, context_));
+    excerpts::Records records =
+        has_all_sites()
+            ? excerpts::build_records(program(), found, paths, index, context_, most_paths)
+            : excerpts::build_some_records(program(), found, change().others, paths, index, context_, most_paths);
     stages_.end(counted(records.size(), "path"));
+    return records;
+}
+
+const excerpts::Records& Session::records() {
+    return records_ ? *records_ : records_.emplace(extract_records(excerpts::all_paths));
+}
+
+const excerpts::Records& Session::records_to_write() {
+    if (options_.names_path_limit()) return records();
+    if (records_to_write_) return *records_to_write_;
+    excerpts::Records& records =
+        records_to_write_.emplace(records_ ? *records_ : extract_records(excerpts::usual_paths));
+    keep_in_proportion(records, context_.workers);
+    if (records.named_imports) {
+        context_.diagnostics.add(
+            "large-output", "third_party_apis_full_methods.json",
+            "it would be very large, so it has at most " + counted(records.most_paths, "path") +
+                " to each call, with only the imports that their source names. Add --limit paths=10 for ten in full");
+    }
     return records;
 }
 

@@ -45,17 +45,24 @@ public:
     const gaps::Gaps& gaps();
     const reach::Sites& all_sites();
     /// Those that the command is about.
-    const reach::Sites& sites() { return has_all_sites() ? all_sites() : change().affected; }
+    const reach::Sites& sites() { return excludes_some() ? exclusion().kept : listed_sites(); }
     [[nodiscard]] bool has_all_sites() const { return !needs_.change; }
     /// Only where there is a change.
     const Change& change();
-    const reach::Attribution& attribution();
+    const reach::Attribution& attribution() { return excludes_some() ? exclusion().attribution : listed_attribution(); }
+    /// It parts the sites of `with_excluded`.
+    const findings::Exclusion& exclusion();
+    bool excludes_some() { return needs_.excludes && exclusion().classes > 0; }
     const reach::Routes& routes();
     const findings::Findings& findings();
+    findings::Findings with_excluded() { return {program(), graph(), listed_sites(), listed_attribution(), routes()}; }
     const source::SourceIndex& sources();
     /// Null if no stage or report has needed them.
     [[nodiscard]] const source::SourceIndex* sources_if_listed() const { return sources_ ? &*sources_ : nullptr; }
+    /// Those of every path.
     const excerpts::Records& records();
+    /// Those that go into a file: of the simplest paths, unless the user has named a limit.
+    const excerpts::Records& records_to_write();
 
     /// A file that `finish` will put in place. `contents` describes it in the summary.
     OutputFile& create(const Path& path, std::string contents);
@@ -70,6 +77,9 @@ public:
 
 private:
     void compare_sources();
+    const reach::Sites& listed_sites() { return has_all_sites() ? all_sites() : change().affected; }
+    const reach::Attribution& listed_attribution();
+    excerpts::Records extract_records(std::size_t most_paths);
 
     const InputOptions& options_;
     const Needs needs_;
@@ -89,10 +99,12 @@ private:
     std::optional<reach::Sites> all_sites_;
     std::optional<Change> change_;
     std::optional<reach::Attribution> attribution_;
+    std::optional<findings::Exclusion> exclusion_;
     std::optional<reach::Routes> routes_;
     std::optional<findings::Findings> findings_;
     std::optional<source::SourceIndex> sources_;
     std::optional<excerpts::Records> records_;
+    std::optional<excerpts::Records> records_to_write_;
 
     OutputSet outputs_;
     std::vector<report::Note> file_notes_;

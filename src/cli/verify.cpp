@@ -5,6 +5,7 @@
 #include "fika/report/text/commands.hpp"
 #include "fika/support/base/strings.hpp"
 #include "jvm_options.hpp"
+#include "reports.hpp"
 
 namespace fika::cli {
 namespace {
@@ -22,19 +23,21 @@ public:
         return {"verify",
                 "Did these tests really run the untested calls?",
                 {"verify . --scenarios scenarios", "verify . --scenarios shard-1 --scenarios shard-2 --fail-unproven"},
-                options_.flags_with(std::move(own), {tests_.flags(), jvm_.flags()})};
+                options_.flags_with(std::move(own), {options_.exclusion_flags(), tests_.flags(), jvm_.flags()})};
     }
 
     ExitStatus run() override {
         require_linux();
         verify::Options settings{deadline()};
-        Session& session = session_.emplace(options_, Needs{.test_classes = tests_.classes});
+        Session& session = session_.emplace(options_, Needs{.excludes = true, .test_classes = tests_.classes});
         const Context& context = session.context();
         const std::vector<verify::ScenarioFile> files = verify::read_scenarios(scenarios_, context);
         find_tests(tests_, session.inputs());  // It refuses a path that is missing.
         const JvmSetup jvm(session, jvm_);
         const findings::Findings& findings = session.findings();
+        // A scenario may be named after any path, whether or not this run writes its record.
         const excerpts::Records& records = session.records();
+        const excerpts::Records& written = session.records_to_write();
 
         session.stages().begin("run scenarios");
         settings.on_progress = [&](std::size_t done) {
@@ -48,8 +51,8 @@ public:
         const std::string json = report::verification_json(verification, findings, context.diagnostics.sorted());
         session.create(folder / "verification.json", "the result of each test").write(json);
         report::write_full_methods(session.create(folder / "third_party_apis_full_methods.json",
-                                                  counted(records.size(), "path") + ", with the proven marked"),
-                                   findings.program, findings.sites, records, context.workers, verification.proven);
+                                                  records_note(written, ", with the proven marked")),
+                                   findings.program, findings.sites, written, context.workers, verification.proven);
         session.finish(options_.wants_json() ? json
                                              : report::verification_text(verification, findings, session.files(),
                                                                          style_for(stdout), options_.verbose));

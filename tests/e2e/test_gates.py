@@ -10,6 +10,7 @@ from harness import cached_folder, fika, files_below, java, javac, read_json, to
 from samples import sample
 
 FORMAT_1 = Path(__file__).parent / "fixtures/baselines/version-1.json"
+WITH_METHODS = FORMAT_1.with_name("version-1-with-methods.json")
 
 LIBRARY = {
     "lib/Base.java": "package lib; public class Base { protected void flush() {} }",
@@ -125,7 +126,8 @@ def named_sites(done):
 
 def test_the_baseline_is_written_in_format_1(gate, tmp_path):
     gate(build(SHOP), "--baseline", "new/baseline.json", "--update-baseline")
-    assert (tmp_path / "new/baseline.json").read_bytes() == FORMAT_1.read_bytes()
+    assert (tmp_path / "new/baseline.json").read_bytes() == WITH_METHODS.read_bytes()
+    assert read_json(WITH_METHODS)["accepted"] == read_json(FORMAT_1)["accepted"]
 
 
 @pytest.mark.parametrize(
@@ -185,10 +187,10 @@ def test_the_json_summary_names_it_too(gate):
     assert [(site["file"], site["line"]) for site in failure["callSites"]] == [("shop/Shop.java", 13)]
 
 
-def test_updating_accepts_it_in_one_line_of_diff(gate, tmp_path):
+def test_updating_adds_one_line_and_renews_that_of_its_method(gate, tmp_path):
     gate(build(ONE_MORE), *BASELINE, "--update-baseline")
-    before, after = (set(path.read_text().splitlines()) for path in (FORMAT_1, tmp_path / "baseline.json"))
-    assert (len(before - after), len(after - before)) == (0, 1)
+    before, after = (set(path.read_text().splitlines()) for path in (WITH_METHODS, tmp_path / "baseline.json"))
+    assert (len(before - after), len(after - before)) == (1, 2)
     gate(build(ONE_MORE), *BASELINE)
     assert "also accepts 1 call now tested or gone" in gate(build(SHOP), *BASELINE).stdout
 
@@ -256,6 +258,7 @@ ENTRY = '{"caller": "a.B.c()", "target": "d.E.f()", "count": 1}'
         (f'{{"schemaVersion": 1, "accepted": [{ENTRY}, 7]}}', "entry 2 needs"),
         (f'{{"schemaVersion": 1, "accepted": [{ENTRY.replace("1", "-1")}]}}', "entry 1 needs"),
         (f'{{"schemaVersion": 1, "accepted": [{ENTRY}, {ENTRY}]}}', "entry 2 repeats"),
+        ('{"schemaVersion": 1, "accepted": [], "methods": [{"caller": "a.B.c()"}]}', "method 1 needs"),
     ],
 )
 def test_a_bad_baseline_is_refused_with_the_remedy(gate, tmp_path, content, cause):

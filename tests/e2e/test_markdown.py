@@ -47,7 +47,7 @@ def test_names_stay_text_here_and_on_the_terminal(tmp_path):
     body = rendered(tmp_path / "out.md")
     [dependency], [site], _ = map(rows, body.iter("tbody"))
     assert dependency[0] == spelled_out(DEPENDENCY)
-    assert site[:2] == [spelled_out(f"app/{FILE}:3"), spelled_out(f"Api.{METHOD}(String)")]
+    assert site[:2] == [spelled_out(f"src/app/{FILE}:3"), spelled_out(f"Api.{METHOD}(String)")]
     assert site[3] == "unknown"
     assert not [child for code in body.iter("code") for child in code]
     assert spelled_out(DEPENDENCY) in done.stdout

@@ -82,8 +82,8 @@ def test_every_report_names_the_test_to_extend_and_the_mock(shop, tmp_path):
     records = read_json(tmp_path / "third_party_apis_full_methods.json")["fullMethodsPaths"]
     assert {record["thirdPartyMethod"] for record in records} == {"lib.Text.shout(java.lang.String)", "lib.Sink.take()"}
 
-    assert "from Till.receipt(); extend TillTest#counts" in text
-    assert "from Till.flush() (only reached a mock); extend TillTest#flushes" in text
+    assert "receipt()\n      Text.shout(); extend TillTest#counts" in text
+    assert "flush()\n      Sink.take() (only reached a mock); extend TillTest#flushes" in text
     assert "| uncovered, only reached a mock | `TillTest#flushes` |" in files["markdown"].read_text()
     message = read_json(files["sarif"])["runs"][0]["results"]
     assert any(f"only reached a mock. The test to extend is {IN}flushes." in one["message"]["text"] for one in message)

@@ -14,6 +14,8 @@ endfunction()
 
 fika_fuzzer(class_file classfile)
 fika_fuzzer(exec coverage)
+fika_fuzzer(gradle_script workspace)
+target_include_directories(gradle_script_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/src/input/workspace)
 fika_fuzzer(jdk_image archive)
 fika_fuzzer(recording recording)
 fika_fuzzer(zip archive)

@@ -34,6 +34,17 @@ public:
         return found;
     }
 
+    [[nodiscard]] std::vector<Judgement> judge_by_test() const {
+        std::vector<Judgement> all;
+        for (const recording::SiteId probe : runs_.probes_at(method_, offset_)) {
+            for (const RecordedRuns::Call& call : runs_.calls_[probe]) {
+                const RecordedRuns::Run& run = runs_[call.scope];
+                if (run.state == State::current && !run.name.empty()) all.emplace_back(judge(call)).test = run.name;
+            }
+        }
+        return all;
+    }
+
 private:
     using State = RecordedRuns::State;
     using Kind = recording::Outcome::Kind;
@@ -218,6 +229,11 @@ private:
 Judgement RecordedRuns::judge(const program::Method& method, classfile::Offset offset,
                               const classfile::MemberRef& target) const {
     return CallJudge(*this, method, offset, target).judge();
+}
+
+std::vector<Judgement> RecordedRuns::judge_by_test(const program::Method& method, classfile::Offset offset,
+                                                   const classfile::MemberRef& target) const {
+    return CallJudge(*this, method, offset, target).judge_by_test();
 }
 
 }  // namespace fika::coverage

@@ -45,16 +45,25 @@ void for_each_run(std::span<const Item> items, const Key& key_of, const Visit& v
     }
 }
 
-/// Decides which records there are, and which excerpts they need.
+/// The goals of one caller, and the approaches to it. Each pair of them is a path.
+struct CallerPaths {
+    std::vector<GoalId> goals;
+    std::vector<ApproachId> approaches;
+};
+
+/// Decides which records there can be, and which excerpts they need.
 class Planner {
 public:
-    Planner(const program::Program& program, const reach::Sites& sites, const reach::Routes& routes)
+    Planner(const program::Program& program, const reach::Sites& sites, const reach::Routes& routes,
+            std::size_t most_paths)
         : program_(program), sites_(sites), routes_(routes) {
+        records.most_paths = most_paths;
         for_each_run<HeldSite>(sites_by_caller(sites), &HeldSite::caller, [&](auto held) { plan_caller(held); });
     }
 
     Records records;
     IdVector<ExcerptId, Lead> leads;
+    std::vector<CallerPaths> callers;
 
 private:
     void plan_caller(std::span<const HeldSite> held) {
@@ -65,16 +74,22 @@ private:
         for_each_run(held, &HeldSite::target, [&](auto of_target) { plan_goal(of_target); });
         if (records.goals.size() == first_goal) return;
 
+        CallerPaths& paths = callers.emplace_back();
+        for (std::size_t goal = first_goal; goal < records.goals.size(); ++goal) {
+            paths.goals.emplace_back(goal);
+            records.goals[GoalId(goal)].paths = entry_points.size();
+        }
         for (std::size_t index = 0; index < entry_points.size(); ++index) {
             const std::vector<reach::Step> steps = routes_.steps(caller, index);
+            // Among paths of one length, only their source tells which is simpler.
+            if (index >= records.most_paths && steps.size() > records.approaches[paths.approaches.back()].steps.size())
+                break;
             Approach approach{entry_points[index]};
             approach.steps.reserve(steps.size());
             for (std::size_t at = 0; at < steps.size(); ++at) {
                 approach.steps.push_back(excerpt_for(steps[at], at + 1 < steps.size() ? steps[at + 1].method : caller));
             }
-            const ApproachId id = records.approaches.add(std::move(approach));
-            for (std::size_t goal = first_goal; goal < records.goals.size(); ++goal)
-                records.items.push_back({id, GoalId(goal)});
+            paths.approaches.push_back(records.approaches.add(std::move(approach)));
         }
     }
 
@@ -117,24 +132,58 @@ private:
     HashMap<Edge, ExcerptId, EdgeHash> step_excerpts_;
 };
 
-void count_conditions_and_sort(Records& records) {
+void add_simplest(const CallerPaths& paths, Records& records) {
+    std::vector<std::tuple<std::size_t, std::uint32_t, MethodId, ApproachId>> keys;
+    keys.reserve(paths.approaches.size());
+    for (const ApproachId id : paths.approaches) {
+        const Approach& approach = records.approaches[id];
+        std::uint32_t conditions = 0;
+        for (const ExcerptId step : approach.steps) conditions += records.excerpts[step].conditions;
+        keys.emplace_back(approach.steps.size(), conditions, approach.entry_point, id);
+    }
+    std::sort(keys.begin(), keys.end());
+    for (std::uint32_t rank = 0; rank < std::min(keys.size(), records.most_paths); ++rank) {
+        const auto& [length, conditions, entry_point, approach] = keys[rank];
+        for (const GoalId goal : paths.goals) {
+            const std::uint32_t of_caller = records.excerpts[records.goals[goal].excerpt].conditions;
+            records.items.push_back({approach, goal, conditions + of_caller, rank});
+        }
+    }
+}
+
+void sort_records(Records& records) {
     // Goals were made in the order of their callers and targets.
-    using Key = std::tuple<std::uint32_t, std::uint32_t, MethodId, GoalId, ApproachId>;
+    using Key = std::tuple<std::uint32_t, std::uint32_t, MethodId, GoalId, ApproachId, std::uint32_t>;
     std::vector<Key> keys;
     keys.reserve(records.size());
     for (const Record& record : records.items) {
         const Approach& approach = records.approaches[record.approach];
-        std::uint32_t conditions = records.excerpts[records.goals[record.goal].excerpt].conditions;
-        for (const ExcerptId step : approach.steps) conditions += records.excerpts[step].conditions;
-        keys.emplace_back(approach.steps.size(), conditions, approach.entry_point, record.goal, record.approach);
+        keys.emplace_back(approach.steps.size(), record.conditions, approach.entry_point, record.goal, record.approach,
+                          record.rank);
     }
     std::sort(keys.begin(), keys.end());
     records.items.clear();
-    for (const auto& [length, conditions, entry_point, goal, approach] : keys)
-        records.items.push_back({approach, goal, conditions});
+    for (const auto& [length, conditions, entry_point, goal, approach, rank] : keys)
+        records.items.push_back({approach, goal, conditions, rank});
+}
+
+void keep_named(std::vector<ImportId>& imports, const Records& records, const NamedImports& named,
+                const Record& record) {
+    const std::vector<ExcerptId> path = records.path_of(record);
+    const std::vector<ImportId>& of_setup = named.of_setups[records.approaches[record.approach].setup];
+    std::erase_if(imports, [&](ImportId id) {
+        const auto names_it = [&](ExcerptId step) { return std::ranges::binary_search(named.of_excerpts[step], id); };
+        return !std::ranges::binary_search(of_setup, id) && std::ranges::none_of(path, names_it);
+    });
 }
 
 }  // namespace
+
+std::size_t Records::left_out() const {
+    std::size_t count = 0;
+    for (const Goal& goal : goals) count += left_out(goal);
+    return count;
+}
 
 std::vector<ExcerptId> Records::path_of(const Record& record) const {
     const std::vector<ExcerptId>& steps = approaches[record.approach].steps;
@@ -163,14 +212,16 @@ std::vector<ImportId> Records::imports_of(const Record& record) const {
         wider.erase(std::ranges::set_union(merged, imports_by_file[file], wider.begin()).out, wider.end());
         merged.swap(wider);
     }
+    if (named_imports) keep_named(merged, *this, *named_imports, record);
     return merged;
 }
 
 Records build_records(const program::Program& program, const reach::Sites& sites, const reach::Routes& routes,
-                      const source::SourceIndex& sources, const Context& context) {
-    Planner plan(program, sites, routes);
+                      const source::SourceIndex& sources, const Context& context, std::size_t most_paths) {
+    Planner plan(program, sites, routes, most_paths);
     extract_sources(program, plan.leads, sources, context, plan.records);
-    count_conditions_and_sort(plan.records);
+    for (const CallerPaths& paths : plan.callers) add_simplest(paths, plan.records);
+    sort_records(plan.records);
     number_namesakes(program, plan.records, context.workers);
     return std::move(plan.records);
 }

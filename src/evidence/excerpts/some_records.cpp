@@ -12,7 +12,8 @@ namespace fika::excerpts {
 
 /// Only the number in a test's name depends on other records, so the few that could share a name are built as well.
 Records build_some_records(const program::Program& program, const reach::Sites& sites, const reach::Sites& others,
-                           const reach::Routes& routes, const source::SourceIndex& sources, const Context& context) {
+                           const reach::Routes& routes, const source::SourceIndex& sources, const Context& context,
+                           std::size_t most_paths) {
     const auto name_of = [&](const reach::Site& site, const reach::SiteCopy& copy) {
         return lower_case(goal_test_name(program[copy.caller], site.target));
     };
@@ -32,7 +33,7 @@ Records build_some_records(const program::Program& program, const reach::Sites& 
         if (is_rival[at]) all.add(others[reach::SiteId(at)]);
     }
 
-    Records records = build_records(program, all, routes, sources, context);
+    Records records = build_records(program, all, routes, sources, context, most_paths);
     IdVector<GoalId, GoalId> new_ids;
     for (Goal& goal : std::exchange(records.goals, {}))
         new_ids.add(goal.sites.front().index() < sites.size() ? records.goals.add(std::move(goal)) : GoalId());

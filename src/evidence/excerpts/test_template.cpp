@@ -66,7 +66,11 @@ void number_namesakes(const program::Program& program, Records& records, const W
     const std::vector<std::string> stems = workers.map(
         records.size(), [&](std::size_t at) { return lower_case(name_stem(program, records, records.items[at])); });
     HashMap<std::string_view, std::uint32_t> counts;
-    for (std::size_t at = 0; at < stems.size(); ++at) records.items[at].namesakes = counts[stems[at]]++;
+    for (const bool is_usual : {true, false}) {
+        for (std::size_t at = 0; at < stems.size(); ++at) {
+            if ((records.items[at].rank < usual_paths) == is_usual) records.items[at].namesakes = counts[stems[at]]++;
+        }
+    }
 }
 
 }  // namespace fika::excerpts

@@ -1,1 +1,1 @@
-fika_module(findings USES gaps reach sourcemap LIBRARIES third_party::json)
+fika_module(findings USES coverage gaps reach sourcemap LIBRARIES third_party::json)

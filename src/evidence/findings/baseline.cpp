@@ -1,6 +1,7 @@
 #include "fika/evidence/findings/baseline.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -10,6 +11,7 @@
 #include "fika/support/base/json_writer.hpp"
 #include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
+#include "moves.hpp"
 
 namespace fika::findings {
 namespace {
@@ -61,6 +63,34 @@ std::string twins_text(const std::vector<Twin>& twins) {
     return text;
 }
 
+std::vector<KnownMethod> parse_methods(const Json& document, const Path& file) {
+    const auto listed = document.find("methods");
+    if (listed == document.end()) return {};
+    if (!listed->is_array()) throw_damaged(file, R"("methods" is not a list)");
+    std::vector<KnownMethod> methods;
+    for (const Json& method : *listed) {
+        const Json* caller = field(method, "caller", Json::value_t::string);
+        const Json* code = field(method, "code", Json::value_t::string);
+        const Json* module = field(method, "module", Json::value_t::string);
+        if (caller == nullptr || code == nullptr)
+            throw_damaged(file, fmt::format(R"(method {} needs a "caller" and a "code")", methods.size() + 1));
+        methods.push_back({caller->get<std::string>(), module != nullptr ? module->get<std::string>() : "",
+                           code->get<std::string>()});
+    }
+    return methods;
+}
+
+void write_methods(JsonWriter& json, const std::vector<KnownMethod>& methods) {
+    if (methods.empty()) return;
+    json.key("methods").begin_array();
+    for (const KnownMethod& method : methods) {
+        json.begin_object(JsonWriter::Layout::one_line).key("caller").string(method.caller);
+        if (!method.module.empty()) json.key("module").string(method.module);
+        json.key("code").string(method.code).end_object();
+    }
+    json.end_array();
+}
+
 /// It leaves out what differs between compilers: pool indexes, and the slots of locals.
 std::string operand_text(const program::Method& method, const classfile::Instruction& instruction) {
     using classfile::Opcode;
@@ -99,6 +129,7 @@ Baseline Baseline::of(const Findings& findings, const Fingerprints& fingerprints
         if (tested == 0 || tested == sites.size()) continue;
         for (const reach::Site* site : sites) baseline.twins[fingerprint].push_back(twin_of(findings.program, *site));
     }
+    baseline.methods = known_methods(findings, fingerprints);
     return baseline;
 }
 
@@ -134,6 +165,7 @@ Baseline Baseline::read(const Path& file, const Limits& limits) {
         if (const Json* calls = field(entry, "calls", Json::value_t::string))
             baseline.twins[fingerprint] = parse_twins(calls->get<std::string>());
     }
+    baseline.methods = parse_methods(document, file);
     return baseline;
 }
 
@@ -141,6 +173,19 @@ Fingerprint Baseline::entry_for(const Fingerprint& site, const std::string& modu
     Fingerprint entry{site.caller, site.target, module};
     if (!counts.contains(entry)) entry.module.clear();
     return counts.contains(entry) ? entry : site;
+}
+
+void Baseline::drop_callers(const Fingerprints& calls) {
+    std::set<std::pair<std::string_view, std::string_view>> in_modules;
+    std::set<std::string_view> callers;
+    for (const Fingerprint& call : calls) {
+        in_modules.emplace(call.caller, call.module);
+        callers.insert(call.caller);
+    }
+    std::erase_if(counts, [&](const auto& entry) {
+        return in_modules.contains({entry.first.caller, entry.first.module});
+    });
+    std::erase_if(methods, [&](const KnownMethod& method) { return callers.contains(method.caller); });
 }
 
 std::string Baseline::text() const {
@@ -158,7 +203,9 @@ std::string Baseline::text() const {
         json.end_object();
     }
     json.note_items();  // Even an empty list ends on a line of its own.
-    json.end_array().end_object();
+    json.end_array();
+    write_methods(json, methods);
+    json.end_object();
     return text;
 }
 

@@ -22,6 +22,13 @@ std::vector<program::MethodId> Findings::entry_points(const reach::Site& site) c
     return all;
 }
 
+std::size_t Findings::usual_entry_points() const {
+    constexpr std::size_t most_in_all = 100'000;
+    std::size_t count = 0;
+    for (const reach::Site& site : sites) count += routes.entry_points(site.caller()).size();
+    return count > most_in_all ? 10 : SIZE_MAX;
+}
+
 bool Findings::has_path(const reach::Site& site) const {
     return std::ranges::any_of(site.copies,
                                [&](const reach::SiteCopy& copy) { return !routes.entry_points(copy.caller).empty(); });

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "fika/input/workspace/coordinates.hpp"
+#include "moves.hpp"
 
 namespace fika::findings {
 namespace {
@@ -30,13 +31,19 @@ Ranking ranked(std::vector<Group> groups, std::size_t most) {
 }  // namespace
 
 Overview::Overview(const Findings& findings, const reach::ThirdPartyRules& rules, const Context& context,
-                   const Gates& gates, bool is_of_a_change)
-    : findings_(findings), rules_(rules), context_(context), is_of_a_change_(is_of_a_change) {
+                   const Gates& gates, const Basis& basis)
+    : findings_(findings), rules_(rules), context_(context), basis_(basis) {
     const auto classes = findings.program.classes();
     has_modules_ = std::ranges::adjacent_find(classes, std::not_equal_to(), &program::Class::module) != classes.end();
     if (gates.required) gates_.share = check_share(*gates.required, total());
     if (!gates.baseline) return;
-    gates_.baseline = check_baseline(*gates.baseline, findings, fingerprints());
+    Baseline baseline = *gates.baseline;
+    // An excluded call is neither tested nor gone, and its method has not moved.
+    if (basis.exclusion != nullptr)
+        baseline.drop_callers(fingerprint_sites(findings.graph, basis.exclusion->excluded, context.workers));
+    const std::size_t moved = follow_moves(baseline, findings, fingerprints());
+    gates_.baseline = check_baseline(baseline, findings, fingerprints());
+    gates_.baseline->moved_methods = moved;
     for (const Excess& excess : gates_.baseline->excesses) {
         for (const reach::SiteId id : excess.sites) excess_of_site_[id.index()] = &excess;
     }
@@ -75,7 +82,9 @@ IdVector<program::ModuleId, std::vector<ClassPathItem>> Overview::class_paths() 
 
 Ranking Overview::dependencies(std::size_t most) const {
     std::vector<Group> groups;
-    for (const auto& [name, sites] : findings_.attribution.dependencies) groups.push_back({name, sites});
+    for (const auto& [name, sites] : findings_.attribution.dependencies) {
+        if (sites.total() > 0) groups.push_back({name, sites});
+    }
     return ranked(std::move(groups), most);
 }
 
@@ -91,7 +100,7 @@ Ranking Overview::modules(std::size_t most) const {
 
 std::vector<std::string> Overview::unused_dependencies() const {
     // A dependency that a change does not use may be in use all the same.
-    if (is_of_a_change_) return {};
+    if (basis_.is_of_a_change) return {};
     const program::Program& program = findings_.program;
     const auto paths = class_paths();
     std::set<std::string> unused;
@@ -112,17 +121,30 @@ std::vector<std::string> Overview::unused_dependencies() const {
     return {unused.begin(), unused.end()};
 }
 
+const std::vector<Priority>& Overview::priorities() const {
+    return priorities_.get([&] {
+        std::vector<bool> is_untested;
+        for (const reach::Dependency& dependency : findings_.attribution.dependencies) {
+            reach::Tally all = dependency.sites;
+            if (basis_.exclusion != nullptr)
+                all += basis_.exclusion->of_dependencies[reach::DependencyId(is_untested.size())];
+            is_untested.push_back(dependency.name && !basis_.is_of_a_change && all.uncovered == all.total());
+        }
+        return prioritise(findings_, is_untested);
+    });
+}
+
+Shortlist<const Priority*> Overview::next_to_test() const {
+    constexpr std::size_t fitting_a_screen = 12;
+    if (!basis_.has_coverage) return {};
+    std::vector<const Priority*> methods;
+    for (const Priority& method : priorities()) methods.push_back(&method);
+    return first_of(std::move(methods), fitting_a_screen);
+}
+
 Shortlist<reach::SiteId> Overview::untested(std::size_t most) const {
     std::vector<reach::SiteId> ids;
-    for (std::size_t at = 0; at < findings_.sites.size(); ++at) {
-        if (!findings_.sites[reach::SiteId(at)].is_covered()) ids.emplace_back(at);
-    }
-    const auto kept = ids.begin() + static_cast<std::ptrdiff_t>(std::min(ids.size(), most));
-    std::ranges::partial_sort(ids, kept, {}, [&](reach::SiteId id) {
-        const reach::Site& site = findings_.sites[id];
-        return std::tuple(site.coverage.verdict, !findings_.has_path(site),
-                          findings_.program[site.caller()].owner->id(), site.line, id);
-    });
+    for (const Priority& method : priorities()) ids.insert(ids.end(), method.sites.begin(), method.sites.end());
     return first_of(std::move(ids), most);
 }
 

@@ -54,6 +54,17 @@ PomModel PomModel::with(pugi::xml_node profile, const Properties& overrides) con
     return {std::move(lineage), folder_, overrides};
 }
 
+PomModel PomModel::with_profiles(const XmlNodes& profiles, const Properties& overrides) const {
+    XmlNodes lineage;
+    for (const pugi::xml_node project : lineage_) {
+        for (auto profile = profiles.rbegin(); profile != profiles.rend(); ++profile) {
+            if (profile->root() == project.root()) lineage.push_back(*profile);
+        }
+        lineage.push_back(project);
+    }
+    return {std::move(lineage), folder_, overrides};
+}
+
 std::string PomModel::expand(std::string_view text) const { return interpolate(trim(text), properties_); }
 
 std::string PomModel::expand_settled(std::string_view text) const { return interpolate(trim(text), settled_); }

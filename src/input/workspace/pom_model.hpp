@@ -23,6 +23,8 @@ public:
 
     /// As it is when `profile` is active.
     [[nodiscard]] PomModel with(pugi::xml_node profile, const Properties& overrides) const;
+    /// The POMs with these of their profiles, each of which wins over its own POM.
+    [[nodiscard]] PomModel with_profiles(const XmlNodes& profiles, const Properties& overrides) const;
 
     [[nodiscard]] bool has_all_parents() const { return !lineage_.back().child("parent"); }
 

@@ -299,18 +299,6 @@ void add_executions(std::vector<TestTask>& tasks, const PomModel& model, const M
     if (!add(Runner::failsafe, "", true) && is_plain) add(Runner::failsafe, "default-cli", false);
 }
 
-/// The POMs with these of their profiles, each of which wins over its own POM.
-PomModel with_profiles(const PomModel& model, const XmlNodes& profiles, const Module& module, const MavenRun& run) {
-    XmlNodes lineage;
-    for (const pugi::xml_node project : model.find_all({})) {
-        for (auto profile = profiles.rbegin(); profile != profiles.rend(); ++profile) {
-            if (profile->root() == project.root()) lineage.push_back(*profile);
-        }
-        lineage.push_back(project);
-    }
-    return {std::move(lineage), module.folder, run.overrides};
-}
-
 }  // namespace
 
 void require_java(std::string_view version, int java_release, TestTask::Jvm& jvm) {
@@ -331,12 +319,12 @@ std::vector<TestTask> surefire_tasks(const PomModel& model, const Module& module
     XmlNodes active = profiles;
     std::erase_if(active, [&](pugi::xml_node profile) { return !is_active(profile, model, run); });
     std::vector<TestTask> tasks;
-    add_executions(tasks, with_profiles(model, active, module, run), module, run, true);
+    add_executions(tasks, model.with_profiles(active, run.overrides), module, run, true);
     // Nothing tells with which profiles a filter will be used.
     if (!active.empty()) add_executions(tasks, model, module, run, false);
     for (const pugi::xml_node profile : profiles) {
         if (profile.child("build") || profile.child("properties"))
-            add_executions(tasks, with_profiles(model, {profile}, module, run), module, run, false);
+            add_executions(tasks, model.with_profiles({profile}, run.overrides), module, run, false);
     }
     return tasks;
 }

@@ -1,9 +1,8 @@
 #include <algorithm>
-#include <span>
 
+#include "fika/input/workspace/jacoco_exclusions.hpp"
 #include "fika/support/base/ascii.hpp"
 #include "fika/support/base/strings.hpp"
-#include "fika/support/platform/glob.hpp"
 #include "fika/support/platform/regex.hpp"
 #include "surefire.hpp"
 
@@ -28,14 +27,6 @@ std::optional<bool> matches_regex(std::string_view pattern, const std::string& f
     return platform::matches_expression(body, file);
 }
 
-bool matches_names(std::span<const std::string_view> pattern, std::span<const std::string_view> names) {
-    if (pattern.empty()) return names.empty();
-    if (pattern.front() == "**")
-        return matches_names(pattern.subspan(1), names) || (!names.empty() && matches_names(pattern, names.subspan(1)));
-    return !names.empty() && platform::matches_glob(pattern.front(), names.front()) &&
-           matches_names(pattern.subspan(1), names.subspan(1));
-}
-
 /// As Surefire's `ResolvedTest` does it.
 bool matches_class(std::string_view pattern, std::string_view name) {
     const std::string file = std::string(name) + ".class";
@@ -47,8 +38,7 @@ bool matches_class(std::string_view pattern, std::string_view name) {
         glob = pattern.ends_with(".*") ? replaced(before_last(pattern, '.'), '.', '/') + ".*"
                                        : replaced(pattern, '.', '/');
     }
-    const auto matches = [&](const std::string& whole) { return matches_names(split(whole, '/'), split(file, '/')); };
-    return matches("**/" + glob) || matches("**/" + glob + ".class");
+    return matches_ant_pattern("**/" + glob, file) || matches_ant_pattern("**/" + glob + ".class", file);
 }
 
 }  // namespace

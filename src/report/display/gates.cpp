@@ -16,21 +16,25 @@ GateVerdict verdict_of(const findings::ShareCheck& check, const reach::Tally& to
     return {check.passed(), text};
 }
 
-GateVerdict verdict_of(const findings::BaselineCheck& check) {
-    std::string text = check.passed() ? "no new untested call" : counted(check.added, "new untested call");
+GateVerdict verdict_of(const findings::BaselineCheck& check, const GateWords& words) {
+    std::string text = check.passed() ? fmt::format("no {}", words.new_call) : counted(check.added, words.new_call);
     text += fmt::format(", and {} that the baseline accepts", with_commas(check.accepted));
+    if (check.moved_methods > 0) {
+        text += fmt::format(". It has {} under an earlier name, which --update-baseline would renew",
+                            counted(check.moved_methods, "method"));
+    }
     if (check.obsolete > 0) {
-        text += fmt::format(". It also accepts {} now tested or gone, which --update-baseline would drop",
-                            counted(check.obsolete, "call"));
+        text += fmt::format(". It also accepts {} now {} or gone, which --update-baseline would drop",
+                            counted(check.obsolete, "call"), words.tested);
     }
     return {check.passed(), text};
 }
 
-std::vector<GateVerdict> gate_verdicts(const findings::Overview& overview) {
+std::vector<GateVerdict> gate_verdicts(const findings::Overview& overview, const GateWords& words) {
     const findings::Outcome& outcome = overview.gates();
     std::vector<GateVerdict> verdicts;
     if (outcome.share) verdicts.push_back(verdict_of(*outcome.share, overview.total()));
-    if (outcome.baseline) verdicts.push_back(verdict_of(*outcome.baseline));
+    if (outcome.baseline) verdicts.push_back(verdict_of(*outcome.baseline, words));
     return verdicts;
 }
 

@@ -1,5 +1,7 @@
 #include "fika/report/json/call_sites.hpp"
 
+#include <algorithm>
+
 #include "fika/model/sourcemap/inlined_code.hpp"
 #include "fika/support/base/json_file.hpp"
 
@@ -8,8 +10,8 @@ namespace {
 
 class SiteWriter {
 public:
-    explicit SiteWriter(const findings::Findings& findings)
-        : findings_(findings), program_(findings.program), signatures_(program_) {}
+    SiteWriter(const findings::Findings& findings, const SiteListing& listing)
+        : findings_(findings), listing_(listing), program_(findings.program), signatures_(program_) {}
 
     void write(JsonWriter& json, reach::SiteId id) const {
         const reach::Site& site = findings_.sites[id];
@@ -24,10 +26,8 @@ public:
         json.key("reason").string(site.coverage.reason);
         if (!site.coverage.test.empty())
             json.key(site.is_covered() ? "test" : "nearestTest").string(site.coverage.test);
-        json.key("entryPoints").begin_array();
-        for (const program::MethodId entry : findings_.entry_points(site)) json.raw(signatures_[entry]);
-        json.end_array();
-        if (findings_.paths_truncated(site)) json.key("pathsTruncated").boolean(true);
+        if (listing_.is_excluded[id.index()]) json.key("excluded").boolean(true);
+        write_entry_points(json, site);
         if (site.copies.size() > 1) write_copies(json, site);
         json.end_object();
     }
@@ -55,6 +55,16 @@ private:
             .source_path();
     }
 
+    void write_entry_points(JsonWriter& json, const reach::Site& site) const {
+        const std::vector<program::MethodId> all = findings_.entry_points(site);
+        const std::size_t listed = std::min(all.size(), listing_.most_entry_points);
+        json.key("entryPoints").begin_array();
+        for (std::size_t at = 0; at < listed; ++at) json.raw(signatures_[all[at]]);
+        json.end_array();
+        if (listed < all.size()) json.key("entryPointsLeftOut").number(all.size() - listed);
+        if (listed < all.size() || findings_.paths_truncated(site)) json.key("pathsTruncated").boolean(true);
+    }
+
     void write_copies(JsonWriter& json, const reach::Site& site) const {
         const std::vector<program::CodeLocation> locations = site.locations();
         if (locations.size() == 1) return;
@@ -64,14 +74,16 @@ private:
     }
 
     const findings::Findings& findings_;
+    const SiteListing& listing_;
     const program::Program& program_;
     JsonSignatures signatures_;
 };
 
 }  // namespace
 
-void write_call_sites(OutputFile& file, const findings::Findings& findings, const Context& context) {
-    const SiteWriter writer(findings);
+void write_call_sites(OutputFile& file, const findings::Findings& findings, const SiteListing& listing,
+                      const Context& context) {
+    const SiteWriter writer(findings, listing);
     JsonFile json(file);
     json.begin_object();
     json.key("schemaVersion").number(1);

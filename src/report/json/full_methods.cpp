@@ -105,6 +105,7 @@ public:
         json.key("callSites").begin_array();
         for (const std::string& id : escaped.site_ids) json.raw(id);
         json.end_array();
+        if (const std::size_t count = records_.left_out(goal); count > 0) json.key("pathsLeftOut").number(count);
         if (const excerpts::Excerpt* lacking = original_ != nullptr ? records_.first_gap(record) : nullptr)
             json.key("reason").string(lacking->gap);
         json.end_object();

@@ -39,6 +39,7 @@ void write_gates(JsonWriter& json, const findings::Overview& overview) {
         json.key("new").number(check->added);
         json.key("accepted").number(check->accepted);
         json.key("obsolete").number(check->obsolete);
+        json.key("movedMethods").number(check->moved_methods);
         json.key("failures").begin_array();
         for (const findings::Excess& excess : check->excesses) {
             json.begin_object().key("new").number(excess.added());
@@ -74,6 +75,24 @@ void write_modules(JsonWriter& json, const findings::Overview& overview) {
     json.end_array();
 }
 
+void write_next_to_test(JsonWriter& json, const findings::Overview& overview) {
+    const findings::Findings& findings = overview.findings();
+    const program::Program& program = findings.program;
+    json.key("testNext").begin_array();
+    for (const findings::Priority* method : overview.next_to_test().shown) {
+        json.begin_object(JsonWriter::Layout::one_line)
+            .key("caller")
+            .string(signature(program, program[method->method]));
+        json.key("entryPoint")
+            .string_or_null(method->entry_point ? signature(program, program[method->entry_point]) : "");
+        json.key("gain").string(word_for(method->gain));
+        json.key("callSites").begin_array();
+        for (const reach::SiteId id : method->sites) json.string(site_id(program, findings.sites[id]));
+        json.end_array().end_object();
+    }
+    json.end_array();
+}
+
 }  // namespace
 
 std::string summary_json(const Analysis& analysis) {
@@ -82,6 +101,10 @@ std::string summary_json(const Analysis& analysis) {
     json.key("summary").begin_object();
     write_tally(json, overview.total());
     json.end_object();
+    if (const findings::Exclusion* exclusion = overview.basis().exclusion) {
+        write_tally(json.key("excluded").begin_object(), exclusion->tally);
+        json.end_object();
+    }
     json.key("dependencies").begin_array();
     for (const auto& [name, sites] : overview.dependencies().shown) {
         json.begin_object().key("dependency").optional(name);
@@ -90,6 +113,7 @@ std::string summary_json(const Analysis& analysis) {
     }
     json.end_array();
     write_modules(json, overview);
+    write_next_to_test(json, overview);
     write_gates(json, overview);
     json.key("files").begin_array();
     for (const Note& file : analysis.files) json.string(file.subject);

@@ -12,7 +12,8 @@
 namespace fika::report {
 namespace {
 
-std::string sites_table(const findings::Overview& overview, const findings::Shortlist<reach::SiteId>& sites) {
+std::string sites_table(const Analysis& analysis, const findings::Shortlist<reach::SiteId>& sites) {
+    const findings::Overview& overview = analysis.overview;
     const findings::Findings& findings = overview.findings();
     const program::Program& program = findings.program;
     const bool has_tests =
@@ -23,7 +24,7 @@ std::string sites_table(const findings::Overview& overview, const findings::Shor
         const std::string_view who = who_had_the_call(site);
         const std::vector<reach::Step> path = findings.shortest_path(site);
         std::vector<std::string> cells{
-            markdown::code(file_and_line(program, site)),
+            markdown::code(place_in_repository(analysis, id).value_or(file_and_line(program, site))),
             markdown::code(short_signature(target_signature(program, site))),
             path.empty() ? "no public method"
                          : markdown::code(short_signature(signature(program, program[path[0].method]))),
@@ -40,12 +41,13 @@ std::string sites_table(const findings::Overview& overview, const findings::Shor
     return markdown::table(markdown::header(headings), rows, sites.shown.size() + sites.left_out);
 }
 
-std::string groups_table(const std::string& subject, const findings::Ranking& ranking, std::string_view unnamed) {
+std::string groups_table(const std::string& subject, const findings::Ranking& ranking, std::string_view unnamed,
+                         bool has_coverage) {
     markdown::Rows rows;
     for (const auto& [name, sites] : ranking.shown) {
+        const std::string share = has_coverage ? fmt::format(" ({})", percentage(sites.covered, sites.total())) : "";
         rows.push_back({name ? markdown::code(*name) : std::string(unnamed), with_commas(sites.total()),
-                        fmt::format("{} ({})", with_commas(sites.covered), percentage(sites.covered, sites.total())),
-                        with_commas(sites.uncovered), with_commas(sites.unknown)});
+                        with_commas(sites.covered) + share, with_commas(sites.uncovered), with_commas(sites.unknown)});
     }
     return markdown::table("| " + subject + " | Calls | Covered | Uncovered | Unknown |\n|---|--:|--:|--:|--:|\n", rows,
                            rows.size());
@@ -58,29 +60,42 @@ std::string warnings_table(std::span<const Diagnostic> diagnostics) {
     return markdown::table("| About | Warning |\n|---|---|\n", rows, diagnostics.size());
 }
 
+std::string totals_paragraph(const Analysis& analysis) {
+    const reach::Tally& total = analysis.overview.total();
+    const findings::Basis& basis = analysis.overview.basis();
+    const std::string excluded =
+        basis.exclusion != nullptr ? fmt::format("Excluded: {}.\n", exclusion_text(*basis.exclusion)) : "";
+    if (total.total() == 0) return excluded.empty() ? "There are none.\n" : "None is counted.\n" + excluded;
+    if (!basis.has_coverage) {
+        return fmt::format("**No coverage data** for {}. To make it, run the tests with {}.\n{}",
+                           counted(total.total(), "call"), markdown::code(analysis.record_command), excluded);
+    }
+    return fmt::format("**{} covered:** {} of {}, with {} uncovered and {} unknown.\n{}",
+                       percentage(total.covered, total.total()), with_commas(total.covered),
+                       counted(total.total(), "call"), with_commas(total.uncovered), with_commas(total.unknown),
+                       excluded);
+}
+
 }  // namespace
 
 void write_markdown(OutputFile& file, const Analysis& analysis) {
     const findings::Overview& overview = analysis.overview;
     const reach::Tally& total = overview.total();
-    std::string text = "## Calls into dependencies\n\n";
-    text += total.total() == 0
-                ? "There are none.\n"
-                : fmt::format("**{} covered:** {} of {}, with {} uncovered and {} unknown.\n",
-                              percentage(total.covered, total.total()), with_commas(total.covered),
-                              counted(total.total(), "call"), with_commas(total.uncovered), with_commas(total.unknown));
+    std::string text = "## Calls into dependencies\n\n" + totals_paragraph(analysis);
     for (const GateVerdict& verdict : gate_verdicts(overview))
         text += fmt::format("\n{} {}.\n", verdict.passed ? "✅ **Gate passed:**" : "❌ **Gate failed:**", verdict.text);
     if (const auto added = overview.new_sites(markdown::most_rows); !added.shown.empty())
-        text += "\n### New untested calls\n\n" + sites_table(overview, added);
+        text += "\n### New untested calls\n\n" + sites_table(analysis, added);
     if (total.total() > 0) {
+        const bool has_coverage = overview.basis().has_coverage;
         if (overview.has_modules())
-            text += "\n### By module\n\n" + groups_table("Module", overview.modules(), unnamed_module);
-        text += "\n### By dependency\n\n" + groups_table("Dependency", overview.dependencies(), unnamed_dependency);
+            text += "\n### By module\n\n" + groups_table("Module", overview.modules(), unnamed_module, has_coverage);
+        text += "\n### By dependency\n\n" +
+                groups_table("Dependency", overview.dependencies(), unnamed_dependency, has_coverage);
     }
     if (total.untested() > 0)
         text += markdown::folded(counted(total.untested(), "untested call"),
-                                 sites_table(overview, overview.untested(markdown::most_rows)));
+                                 sites_table(analysis, overview.untested(markdown::most_rows)));
     const std::vector<Diagnostic> diagnostics = analysis.context.diagnostics.sorted();
     if (!diagnostics.empty())
         text += markdown::folded(counted(diagnostics.size(), "warning"), warnings_table(diagnostics));

@@ -1,5 +1,7 @@
 #include "fika/evidence/findings/overview.hpp"
 
+#include <utility>
+
 #include <gmock/gmock.h>
 
 #include "helpers/two_modules.hpp"
@@ -34,7 +36,9 @@ TEST(Overview, NoSiblingOrPossibleTestLibraryIsUnused) {
 
 TEST(Baseline, NamesAModuleOnlyForNamesakes) {
     const test::TwoModules build;
-    EXPECT_EQ(Baseline::of(build.findings, build.overview.fingerprints()).text(), R"json({
+    Baseline baseline = Baseline::of(build.findings, build.overview.fingerprints());
+    EXPECT_EQ(std::exchange(baseline.methods, {}).size(), 3);
+    EXPECT_EQ(baseline.text(), R"json({
   "schemaVersion": 1,
   "accepted": [
     {"caller": "shop.Only.hidden()", "target": "lib.Text.pad()", "count": 1},

@@ -12,7 +12,7 @@ TEST(SummaryText, ShowsEachModuleAndThatOfEachCall) {
     EXPECT_THAT(text, testing::HasSubstr("  Module  Calls  Covered  Uncovered  Unknown\n"
                                          "  left        2        0          2        0\n"
                                          "  right       2        1          1        0\n"));
-    EXPECT_THAT(text, testing::HasSubstr("  right: shop/Same.java:2  Text.trim()  from Same.run()\n"));
+    EXPECT_THAT(text, testing::HasSubstr("  right: shop/Same.java:2  run()\n      Text.trim()\n"));
 }
 
 }  // namespace

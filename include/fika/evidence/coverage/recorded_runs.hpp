@@ -66,6 +66,9 @@ public:
     /// The verdict of one instruction that uses `target`. The method can be a test's too.
     [[nodiscard]] Judgement judge(const program::Method& method, classfile::Offset offset,
                                   const classfile::MemberRef& target) const;
+    /// The same for each time that a current test is known to have made the call.
+    [[nodiscard]] std::vector<Judgement> judge_by_test(const program::Method& method, classfile::Offset offset,
+                                                       const classfile::MemberRef& target) const;
 
 private:
     friend class CallJudge;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,10 @@ using ExcerptId = Id<struct ExcerptTag>;
 using SetupId = Id<struct SetupTag>;
 using ApproachId = Id<struct ApproachTag>;
 using GoalId = Id<struct GoalTag>;
+
+/// How many paths to a call get a record, unless the user wants all.
+inline constexpr std::size_t usual_paths = 10;
+inline constexpr std::size_t all_paths = SIZE_MAX;
 
 /// The source of a method on a path, marked where it leads on.
 struct Excerpt {
@@ -55,13 +60,21 @@ struct Goal {
     std::uint32_t call_count = 0;      ///< Covered or not.
     ExcerptId excerpt;
     std::string test_name;  ///< Its share of a test's name: `caller_Target_method`.
+    std::size_t paths = 0;  ///< With a record or not.
 };
 
 struct Record {
     ApproachId approach;
     GoalId goal;
     std::uint32_t conditions = 0;
+    std::uint32_t rank = 0;       ///< How many paths to its goal are simpler.
     std::uint32_t namesakes = 0;  ///< How many earlier records would give their test the same name.
+};
+
+/// The imports whose names stand in some text, sorted.
+struct NamedImports {
+    IdVector<ExcerptId, std::vector<ImportId>> of_excerpts;
+    IdVector<SetupId, std::vector<ImportId>> of_setups;
 };
 
 /// One record for each path and target that has a site not covered. Written out, records repeat the same texts
@@ -77,7 +90,15 @@ struct Records {
     IdVector<ImportId, std::string> imports;  ///< Sorted.
     IdVector<FileId, std::vector<ImportId>> imports_by_file;
 
+    std::size_t most_paths = all_paths;         ///< To one goal.
+    std::optional<NamedImports> named_imports;  ///< If there are these, a record has no others.
+
     [[nodiscard]] std::size_t size() const { return items.size(); }
+    /// How many paths have no record.
+    [[nodiscard]] std::size_t left_out(const Goal& goal) const {
+        return goal.paths > most_paths ? goal.paths - most_paths : 0;
+    }
+    [[nodiscard]] std::size_t left_out() const;
 
     /// One for each project method, from the entry point to the caller.
     [[nodiscard]] std::vector<ExcerptId> path_of(const Record& record) const;
@@ -87,8 +108,9 @@ struct Records {
     [[nodiscard]] std::vector<ImportId> imports_of(const Record& record) const;
 };
 
-/// `routes` must have been built for the caller of every copy of every site.
+/// Those of the `most_paths` simplest paths to each goal. `routes` must have been built for the caller of every copy of
+/// every site.
 Records build_records(const program::Program& program, const reach::Sites& sites, const reach::Routes& routes,
-                      const source::SourceIndex& sources, const Context& context);
+                      const source::SourceIndex& sources, const Context& context, std::size_t most_paths = all_paths);
 
 }  // namespace fika::excerpts

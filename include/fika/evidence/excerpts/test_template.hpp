@@ -16,7 +16,8 @@ std::string test_template(const program::Program& program, const Records& record
 /// The part of a test's name that a goal gives.
 std::string goal_test_name(const program::Method& caller, const classfile::MemberRef& target);
 
-/// Sets `namesakes`, once the records are in their order.
+/// Sets `namesakes`, once the records are in their order. Those of the usual paths get the same with or without the
+/// rest.
 void number_namesakes(const program::Program& program, Records& records, const Workers& workers);
 
 }  // namespace fika::excerpts

@@ -40,7 +40,8 @@ struct BaselineCheck {
     std::vector<Excess> excesses;  ///< In the order of their first sites.
     std::size_t added = 0;
     std::size_t accepted = 0;
-    std::size_t obsolete = 0;  ///< Accepted, but now covered or gone.
+    std::size_t obsolete = 0;       ///< Accepted, but now covered or gone.
+    std::size_t moved_methods = 0;  ///< Those that the baseline knows by another name.
 
     [[nodiscard]] bool passed() const { return added == 0; }
 };

@@ -27,6 +27,8 @@ struct Findings {
 
     /// Of all the site's callers. Those of one caller come shortest path first.
     [[nodiscard]] std::vector<program::MethodId> entry_points(const reach::Site& site) const;
+    /// How many of each site's a report lists, unless the user wants all: every one, but in a large project only ten.
+    [[nodiscard]] std::size_t usual_entry_points() const;
     [[nodiscard]] bool has_path(const reach::Site& site) const;
     [[nodiscard]] bool paths_truncated(const reach::Site& site) const;
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "fika/evidence/findings/call_tests.hpp"
 #include "fika/evidence/findings/checks.hpp"
+#include "fika/evidence/findings/exclusion.hpp"
+#include "fika/evidence/findings/priorities.hpp"
 
 namespace fika::findings {
 
@@ -32,20 +35,27 @@ struct ClassPathItem {
     reach::Tally sites;
 };
 
+/// What some findings rest on, and what they lack.
+struct Basis {
+    bool has_coverage = true;
+    const coverage::RecordedRuns* recorded = nullptr;
+    bool is_of_a_change = false;           ///< They lack the sites which a change does not affect.
+    const Exclusion* exclusion = nullptr;  ///< Null unless they lack the sites of some classes.
+};
+
 /// What the outputs of `analyze` show: all ordering, grouping and cutting off is here, and a format only prints it.
 /// Lists are made when asked for, so an output pays only for what it shows.
 class Overview {
 public:
     static constexpr std::size_t all = SIZE_MAX;
 
-    /// `is_of_a_change` says that the findings lack the sites which a change does not affect.
     Overview(const Findings& findings, const reach::ThirdPartyRules& rules, const Context& context,
-             const Gates& gates = {}, bool is_of_a_change = false);
+             const Gates& gates = {}, const Basis& basis = {});
 
     [[nodiscard]] const Findings& findings() const { return findings_; }
     [[nodiscard]] const reach::Tally& total() const { return findings_.attribution.total; }
     [[nodiscard]] const Outcome& gates() const { return gates_; }
-    [[nodiscard]] bool is_of_a_change() const { return is_of_a_change_; }
+    [[nodiscard]] const Basis& basis() const { return basis_; }
     [[nodiscard]] std::size_t blind_spots() const { return findings_.graph.unresolved_reflection().size(); }
     [[nodiscard]] const Fingerprints& fingerprints() const;
 
@@ -61,7 +71,9 @@ public:
     /// The libraries that no site calls into, sorted, without any that may be there for the tests.
     [[nodiscard]] std::vector<std::string> unused_dependencies() const;
 
-    /// Certainly untested calls before doubtful ones, and those that a test can reach before the rest.
+    /// The methods to test next. None without coverage data, which would have to tell what is untested.
+    [[nodiscard]] Shortlist<const Priority*> next_to_test() const;
+    /// By the rank of their methods.
     [[nodiscard]] Shortlist<reach::SiteId> untested(std::size_t most = all) const;
     /// The same, but with the new ones before all others.
     [[nodiscard]] Shortlist<reach::SiteId> untested_new_first(std::size_t most) const;
@@ -72,12 +84,15 @@ public:
     [[nodiscard]] Novelty novelty(reach::SiteId site) const;
 
 private:
+    [[nodiscard]] const std::vector<Priority>& priorities() const;
+
     const Findings& findings_;
     const reach::ThirdPartyRules& rules_;
     const Context& context_;
-    bool is_of_a_change_;
+    Basis basis_;
     bool has_modules_ = false;
     Lazy<Fingerprints> fingerprints_;
+    Lazy<std::vector<Priority>> priorities_;
     Outcome gates_;
     HashMap<std::uint32_t, const Excess*> excess_of_site_;
 };

@@ -7,8 +7,15 @@
 
 namespace fika::report {
 
+/// What call_sites.json says of its sites beside the findings.
+struct SiteListing {
+    const std::vector<bool>& is_excluded;
+    std::size_t most_entry_points;
+};
+
 /// call_sites.json. It ends with the diagnostics, so write it after every stage that can add one.
-void write_call_sites(OutputFile& file, const findings::Findings& findings, const Context& context);
+void write_call_sites(OutputFile& file, const findings::Findings& findings, const SiteListing& listing,
+                      const Context& context);
 
 /// Parts that other documents share. The first two write keys into an open object.
 void write_site_keys(JsonWriter& json, const program::Program& program, const reach::Site& site);
