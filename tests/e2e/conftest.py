@@ -2,7 +2,9 @@ import os
 
 import pytest
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "browsing")
+
+from browsing import browser, visit  # noqa: E402, F401
 
 
 @pytest.fixture(scope="session")

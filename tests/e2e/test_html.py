@@ -1,56 +1,18 @@
 """The HTML report, used in headless Chromium as a person would."""
 
-import os
 import re
-import shutil
 from collections import Counter
 from urllib.parse import quote
 
 import pytest
+from browsing import shown, write_report
 from extremes import DEPENDENCY, FILE, METHOD, SOURCE_LINE, write_markup_project
-from harness import fika, read_json, tool, write_jar
-from playwright.sync_api import expect, sync_playwright
+from harness import read_json, tool, write_jar
+from playwright.sync_api import expect
 from samples import FIXTURES, expectations, sample
 from test_modules import namesakes_build
 
 EXPECTED = expectations("idioms")
-QUIET_BROWSER = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = os.environ.get("FIKA_CHROMIUM") or shutil.which("chromium-headless-shell") or shutil.which("chromium")
-    if not program:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("install chromium, or set FIKA_CHROMIUM")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET_BROWSER)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a report offline. Afterwards, no page may have had an error, a dialog or a request."""
-    faults, pages = [], []
-
-    def open_report(path, address="", **options):
-        page = browser.new_page(offline=True, **options)
-        pages.append(page)
-        page.on("pageerror", faults.append)
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("request", lambda request: request.url.startswith(path.as_uri()) or faults.append(request.url))
-        page.goto(path.as_uri() + address)
-        return page
-
-    yield open_report
-    for page in pages:
-        page.close()
-    assert faults == []
-
-
-def write_report(*arguments, cwd, status=0):
-    fika("analyze", *arguments, "--sites-only", "--html", "report.html", cwd=cwd, status=status)
-    return cwd / "report.html"
 
 
 @pytest.fixture(scope="module")
@@ -71,10 +33,6 @@ def link_to(report, file, line):
     return "#site=" + quote(next(site["id"] for site in sites if (site["file"], site["line"]) == (file, line)))
 
 
-def shown(page):
-    return page.get_by_role("status").inner_text().split()[0]
-
-
 FAR = next(site for site in EXPECTED if site.details.get("from") in ("Paths.far,Paths.near", "Paths.near,Paths.far"))
 
 
@@ -82,12 +40,12 @@ def test_the_overview_has_a_bar_for_the_dependency_and_lists_the_unused_one(visi
     page = visit(report)
     count = Counter(site.verdict for site in EXPECTED)
     expect(page.get_by_role("heading", level=2)).to_have_text(
-        f"Tests run {count['covered']} of {count.total()} calls into dependencies"
+        f"{count['covered']} of {count.total()} calls into dependencies are covered"
     )
     row = page.get_by_role("treeitem", name="acme.jar")
     covered, whole = (row.locator(part).bounding_box()["width"] for part in (".bar > .covered", ".bar"))
     assert covered / whole == pytest.approx(count["covered"] / count.total(), abs=0.02)
-    expect(page.locator("h3:text('1 dependency that no site uses') ~ ul")).to_have_text("idle-1.0.jar")
+    expect(page.locator("h3:text('1 dependency that no call uses') ~ ul")).to_have_text("idle-1.0.jar")
     expect(page.get_by_role("banner")).to_contain_text("Gate failed")
 
 
@@ -112,7 +70,7 @@ def test_a_link_leads_to_a_site_and_its_paths_with_source(visit, report):
 
 
 def test_a_link_from_another_build_says_so(visit, report):
-    expect(visit(report, "#site=gone&only=nonsense&hide=x").locator("#detail")).to_contain_text("there is no site gone")
+    expect(visit(report, "#site=gone&only=nonsense&hide=x").locator("#detail")).to_contain_text("there is no call gone")
 
 
 def test_search_and_filters_narrow_the_list_and_survive_a_reload(visit, report):
@@ -120,7 +78,8 @@ def test_search_and_filters_narrow_the_list_and_survive_a_reload(visit, report):
     page.get_by_role("searchbox").fill("COPIES.java -channel.close")
     wanted = [site for site in EXPECTED if site.file == "depot/Copies.java" and site.target != "Channel.close"]
     assert shown(page) == str(len(wanted))
-    page.get_by_role("button", name=re.compile("^Covered")).click()
+    page.get_by_role("button", name=re.compile("^Uncovered")).click()
+    page.get_by_role("button", name=re.compile("^Unknown")).click(modifiers=["Shift"])
     page.get_by_label("Grouping").select_option("file")
     page.reload()
     expect(page.locator("[aria-level='1']")).to_have_text([re.compile("^Copies.java")])
@@ -244,7 +203,9 @@ def test_50000_sites_take_no_more_elements_than_fit_the_window(visit, large_repo
 def test_several_modules_can_be_read_apart(visit, report, tmp_path):
     page = visit(write_report(*namesakes_build(), cwd=tmp_path))
     page.get_by_label("Grouping").select_option("module")
-    expect(page.get_by_role("treeitem")).to_have_text([re.compile("left.*2 / 4"), re.compile("right.*2 / 4")])
+    expect(page.get_by_role("treeitem")).to_have_text(
+        [re.compile("left.*2 uncovered"), re.compile("right.*2 uncovered")]
+    )
     page = visit(tmp_path / "report.html", "#site=" + quote("right:shop/Alike.left()V@2"))
     expect(page.locator("#detail")).to_contain_text('use("right")')
     expect(page.locator("dt:text('Module') + dd")).to_have_text("right")

@@ -15,7 +15,7 @@ ACTIONS = {
     "open": "",
     "first search": SEARCH % "c",
     "next letter": SEARCH % "ca",
-    "next untested call": "byId('tree').dispatchEvent(new KeyboardEvent('keydown', {key: 'n'}))",
+    "next untested call": "byId('tree').dispatchEvent(new KeyboardEvent('keydown', {key: 'n', bubbles: true}))",
     "group by file": "byId('by').value = 'file'; byId('by').dispatchEvent(new Event('change'))",
 }
 UNTIL_PAINTED = "await new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
@@ -39,7 +39,9 @@ def main(folder):
     report = folder / "report.html"
     times = defaultdict(list)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        )
         for _ in range(RUNS):
             page = browser.new_page(offline=True)
             for name, milliseconds in time_page(page, report):

@@ -17,6 +17,9 @@ namespace fika::report {
 namespace {
 
 constexpr findings::PathLimits page_paths{.paths = 5, .stops = 40};
+constexpr std::size_t most_tests_of_a_kind = 50;
+/// The page speaks of verdicts alone, so that each thing has one word.
+constexpr GateWords page_words{"new call", "covered"};
 
 /// A JSON array with no spaces, since sites are most of the page. It is filled alongside others.
 struct PageTable {
@@ -51,6 +54,7 @@ public:
         json.key("texts").raw(texts_.finish());
         json.key("sites").raw(sites_.finish());
         json.key("routes").raw(routes_.finish());
+        json.key("tests").raw(tests_.finish());
         json.key("files").raw(sources_.finish());
     }
 
@@ -88,12 +92,31 @@ private:
                  {word_for(site.kind), word_for(site.coverage.verdict), site.coverage.reason, site.coverage.test})
                 row.number(text(word));
             row.number(static_cast<std::size_t>(analysis_.overview.novelty(id))).number(route_count_ - 1);
+            row.number(add_tests(site));
             if (analysis_.overview.has_modules()) {
                 row.number(text(module_name(findings_.module(id))));
                 row.number(text(name_of(findings_.attribution.usage(id).scope)));
             }
             row.end_array();
         }
+    }
+
+    /// Those that reached the dependency, a mock or neither: each a count, then the first names. Many sites share a
+    /// row.
+    std::size_t add_tests(const reach::Site& site) {
+        const coverage::RecordedRuns* runs = analysis_.overview.basis().recorded;
+        const findings::CallTests tests =
+            runs != nullptr ? findings::tests_of(program_, site, *runs) : findings::CallTests();
+        PageTable row;
+        for (const auto* names : {&tests.real, &tests.mocked, &tests.others}) {
+            row.json.begin_array().number(names->size());
+            for (std::size_t at = 0; at < std::min(names->size(), most_tests_of_a_kind); ++at)
+                row.json.number(text((*names)[at]));
+            row.json.end_array();
+        }
+        const auto [known, added] = test_rows_.try_emplace(row.finish(), test_rows_.size());
+        if (added) tests_.json.raw(trim(row.text));
+        return known->second;
     }
 
     /// The sites of one method share it, so a path's last stop has a line only if that is not the site's.
@@ -150,9 +173,21 @@ private:
     PageTable texts_;
     PageTable sites_;
     PageTable routes_;
+    PageTable tests_;
+    HashMap<std::string, std::size_t> test_rows_;
     PageTable sources_;
     std::size_t route_count_ = 0;
 };
+
+void write_next_methods(JsonWriter& json, const findings::Overview& overview) {
+    json.key("next").begin_array(JsonWriter::Layout::compact);
+    for (const findings::Priority* method : overview.next_to_test().shown) {
+        json.begin_array().string(word_for(method->gain)).begin_array();
+        for (const reach::SiteId id : method->sites) json.number(id.index());
+        json.end_array().end_array();
+    }
+    json.end_array();
+}
 
 /// In JSON a `<` stands only in strings. Without any, no text can end the script element or begin a comment.
 std::string inert_in_script(std::string_view json) {
@@ -176,9 +211,12 @@ void write_html(OutputFile& file, const Analysis& analysis) {
     for (const Note& note : analysis.inputs) json.begin_array().string(note.subject).string(note.text).end_array();
     json.end_array();
     json.key("gates").begin_array();
-    for (const GateVerdict& verdict : gate_verdicts(analysis.overview))
+    for (const GateVerdict& verdict : gate_verdicts(analysis.overview, page_words))
         json.begin_object().key("passed").boolean(verdict.passed).key("text").string(verdict.text).end_object();
     json.end_array();
+    json.key("recordCommand").string_or_null(analysis.overview.basis().has_coverage ? "" : analysis.record_command);
+    json.key("hasExcluded").boolean(analysis.overview.basis().exclusion != nullptr);
+    write_next_methods(json, analysis.overview);
     json.key("unused").strings(analysis.overview.unused_dependencies());
     json.key("blindSpots").number(analysis.overview.blind_spots());
     PageTables(analysis).write(json);

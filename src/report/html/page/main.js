@@ -1,92 +1,135 @@
-// Joins the controls, the address and the two panes. The address holds the whole view, so any view is a link.
+// Joins the controls, the address and the two panes.
 
-/** With no more sites than this, a filter opens every group that has some. */
-const FEW_SITES = 300;
+/** With no more calls than this, a search opens every group that has some. */
+const FEW_CALLS = 300;
 
-const view = { query: '', hidden: [], only: 'all', by: null };
-const tree = new Tree(byId('tree'), describeRow, showDetail);
+const tree = new Tree(byId('tree'), describeRow, (node) => {
+  showDetail(node);
+  setPaneOpen(node instanceof Call);
+});
 
-function describeRow(node, level) {
-  if (node instanceof Site) {
+/** The calls that Next and Previous visit, among all the calls and groups that the filter lets by. */
+let tour = { stops: [], nodes: [] };
+
+function describeRow(node) {
+  if (node instanceof Call) {
     const other = view.by === 'file' ? node.target : node.caller;
     return [
       h(`span.mark.${node.verdict}`, { role: 'img', 'aria-label': node.verdict }, VERDICTS[node.verdict].mark),
-      h('span.name', { title: other }, place(baseName(node.file.path), node.line), ' ', h('span.faint', shortSignature(other))),
-      node.novelty && h('span.badge.onward', node.novelty),
+      h('span.name', { title: other }, place(baseName(node.file.path), node.line), ' ',
+        h('span.faint', wrapping(shortSignature(other))), ...badges(node)),
     ];
   }
-  const [name, rest] = level > 1 ? [shortSignature(node.name)] : splitName(node.name);
+  const [name, rest] = LABELS[node.kind](node.name);
+  const open = ['uncovered', 'unknown'].filter((verdict) => node.tally[verdict]);
   return [
-    h('span.name', { title: node.name }, name, ' ', rest && h('span.faint', rest)),
-    h('span.count', `${number(node.tally.covered)} / ${number(node.tally.total)}`),
-    bar(node.tally),
+    h('span.name', { title: node.name }, wrapping(name), ' ', rest && h('span.faint', wrapping(rest))),
+    h('span.count', (open.length ? open : ['covered']).map((verdict) =>
+      h(`span.${verdict}`, `${number(node.tally[verdict])} ${verdict}`))),
+    bar(node.whole),
   ];
 }
 
-/** What people know a file or a dependency by, and the rest of its name. */
-function splitName(name) {
-  if (view.by === 'module') return [name];
-  if (view.by === 'file') return [baseName(name), name.slice(0, -baseName(name).length)];
-  const [group, artifact, ...version] = name.split(':');
-  return version.length ? [artifact, `${version.join(':')} \u00b7 ${group}`] : [name];
+function planTour() {
+  const nodes = tree.root.descendants();
+  const shown = nodes.filter((node) => node instanceof Call);
+  const notCovered = shown.filter((call) => call.verdict !== 'covered');
+  tour = { stops: notCovered.length ? notCovered : shown, nodes };
 }
+
+/** The stop after or before what is selected, in closed groups too. */
+function neighbour(step) {
+  const { nodes, stops } = tour;
+  const isStop = (node) => node instanceof Call && (node.verdict !== 'covered' || stops[0].verdict === 'covered');
+  for (let at = nodes.indexOf(tree.selected) + step; at >= 0 && at < nodes.length; at += step) {
+    if (isStop(nodes[at])) return nodes[at];
+  }
+  return null;
+}
+
+function goOn(step) {
+  const call = neighbour(step);
+  if (call) tree.select(call);
+}
+
+/** A narrow window has room for the details only while they are wanted. */
+const setPaneOpen = (isOpen) => document.body.classList.toggle('with-pane', isOpen);
 
 function showDetail(node) {
-  const content = !node ? overview(tree.root) : node instanceof Site ? siteDetail(node) : groupDetail(node);
+  const content = !node ? overview(tree.root) : node instanceof Call ? callDetail(node) : groupDetail(node);
   byId('detail').replaceChildren(...content.filter(Boolean));
   byId('detail').scrollTop = 0;
-  writeAddress();
+  const at = tour.stops.indexOf(node);
+  byId('position').textContent = at < 0 ? '' : `${number(at + 1)} of ${number(tour.stops.length)}`;
+  // A disabled button would lose the focus.
+  byId('previous').setAttribute('aria-disabled', !neighbour(-1));
+  byId('next').setAttribute('aria-disabled', !neighbour(1));
+  byId('copy').textContent = 'Copy link';
+  writeAddress(node);
 }
 
-function writeAddress() {
-  const entries = Object.entries({
-    site: tree.selected?.id,
-    q: view.query,
-    hide: view.hidden.join(),
-    only: view.only !== 'all' && view.only,
-    by: view.by !== 'dependency' && view.by,
-  });
-  try {
-    history.replaceState(null, '', `#${new URLSearchParams(entries.filter(([, value]) => value))}`);
-  } catch {
-    // Browsers refuse this in a sandboxed frame, and when it comes too often. The view works without it.
+/** No filter closes a group. Only those that one search opened are closed for the next. */
+function openMatches(before) {
+  const isNewSearch = view.query !== before.query;
+  const isNewSubset = view.only !== before.only && view.only !== 'all';
+  const isSearching = view.query.trim() !== '' && (isNewSearch || view.by !== before.by);
+  for (const top of tree.root.children) {
+    for (const group of [top, ...top.children]) {
+      if (isNewSearch && group.isOpenForSearch) group.open = group.isOpenForSearch = false;
+      const fits = group.tally.total > 0 && (group === top || tree.root.tally.total <= FEW_CALLS);
+      if (fits && !group.open && (isSearching || isNewSubset)) Object.assign(group, { open: true, isOpenForSearch: isSearching });
+    }
   }
 }
 
-function update(changes) {
-  const regroup = changes.by && changes.by !== view.by;
-  Object.assign(view, changes);
-  if (regroup) tree.root = groupSites(view.by);
-  const count = tree.root.filter(siteFilter(view));
-  const isSearch = view.query.trim() !== '' || view.only !== 'all';
-  for (const group of tree.root.children) {
-    group.open = isSearch || tree.root.children.length === 1;
-    for (const method of group.children) method.open = isSearch && count <= FEW_SITES;
-  }
+function showChoices() {
   if (byId('search').value !== view.query) byId('search').value = view.query;
   byId('only').value = view.only;
   byId('by').value = view.by;
-  for (const button of byId('verdicts').children) button.setAttribute('aria-pressed', !view.hidden.includes(button.value));
-  byId('status').textContent = count === sites.length
+  for (const chip of byId('verdicts').children) {
+    chip.setAttribute('aria-pressed', view.hidden.length ? chip.value !== '' && !view.hidden.includes(chip.value) : chip.value === '');
+  }
+  const count = tree.root.tally.total;
+  byId('status').textContent = count === calls.length
     ? `${counted(count, 'call')}. Each bar shows how many are covered.`
-    : `${count ? number(count) : 'None'} of ${counted(sites.length, 'call')} ${count === 1 ? 'matches' : 'match'}.`;
-  byId('tree').scrollTop = 0;
-  tree.select(tree.selected instanceof Site && siteFilter(view)(tree.selected) ? tree.selected : null);
+    : `${count ? number(count) : 'None'} of ${counted(calls.length, 'call')} ${count === 1 ? 'matches' : 'match'}.`;
 }
 
-function readAddress() {
-  const address = new URLSearchParams(location.hash.slice(1));
-  const id = address.get('site');
-  tree.selected = id && sites.find((site) => site.id === id);
-  const isLost = id && !tree.selected;
-  update({
-    query: address.get('q') ?? '',
-    hidden: (address.get('hide') ?? '').split(',').filter((word) => Object.hasOwn(VERDICTS, word)),
-    only: SUBSETS.has(address.get('only')) ? address.get('only') : 'all',
-    by: Object.hasOwn(GROUPINGS, address.get('by')) ? address.get('by') : 'dependency',
-  });
-  if (isLost) {
-    byId('detail').prepend(h('p.notice.unknown', 'The link may be from another build: there is no site ', h('code', id)));
+function applyChoices(changes) {
+  const before = { ...view };
+  Object.assign(view, changes);
+  tree.root = rootOf(view.by);
+  tree.root.filter(callFilter(view));
+  openMatches(before);
+  planTour();
+  showChoices();
+  if (view.query !== before.query || view.by !== before.by) byId('tree').scrollTop = 0;
+}
+
+/** What is selected stays so while the list has it. */
+function update(changes) {
+  applyChoices(changes);
+  tree.mark(tour.nodes.includes(tree.selected) ? tree.selected : null);
+  showDetail(tree.selected);
+}
+
+function followAddress() {
+  const { choices, node, lost } = readAddress();
+  applyChoices(choices);
+  if (node instanceof Group) node.open = true;
+  tree.select(node ?? null);
+  if (!lost) return;
+  const [kind, name] = lost;
+  byId('detail').prepend(h('p.notice.unknown', `The link may be from another build: there is no ${kind} `, h('code', name)));
+  setPaneOpen(true);
+}
+
+async function copyLink({ target }) {
+  try {
+    await navigator.clipboard.writeText(location.href.split('#')[0] + linkTo(tree.selected));
+    target.textContent = 'Copied';
+  } catch {
+    target.textContent = 'Copy it from the address bar';
   }
 }
 
@@ -110,28 +153,49 @@ function setUpTheme() {
   apply();
 }
 
-function setUpFilters() {
-  const toggled = (verdict) =>
-    (view.hidden.includes(verdict) ? view.hidden.filter((other) => other !== verdict) : [...view.hidden, verdict]);
-  byId('verdicts').append(...Object.keys(VERDICTS).map((verdict) =>
-    h(`button.${verdict}`, { value: verdict, click: () => update({ hidden: toggled(verdict) }) }, verdictMark(verdict),
-      ` ${capitalised(verdict)} ${number(sites.filter((site) => site.verdict === verdict).length)}`)));
+/** A click shows this verdict alone, and a second one all again. With a modifier, it adds or removes the verdict. */
+function hiddenAfterClick(verdict, { shiftKey, ctrlKey, metaKey }) {
+  const all = Object.keys(VERDICTS);
+  const pressed = view.hidden.length ? all.filter((one) => !view.hidden.includes(one)) : [];
+  const others = pressed.filter((one) => one !== verdict);
+  const isAdding = shiftKey || ctrlKey || metaKey;
+  const wanted = pressed.includes(verdict) && (isAdding || !others.length) ? others : [verdict, ...(isAdding ? others : [])];
+  return wanted.length ? all.filter((one) => !wanted.includes(one)) : [];
+}
+
+function setUpControls() {
+  const { whole } = rootOf(view.by);
+  byId('verdicts').append(
+    h('button.onward', { value: '', click: () => update({ hidden: [] }) }, `All ${number(whole.total)}`),
+    ...Object.keys(VERDICTS).map((verdict) =>
+      h(`button.${verdict}`, { value: verdict, click: (event) => update({ hidden: hiddenAfterClick(verdict, event) }) },
+        verdictMark(verdict), ` ${capitalised(verdict)} ${number(whole[verdict])}`)));
   for (const [value, [label, holds]] of SUBSETS) {
-    if (value === 'all' || sites.some(holds)) byId('only').append(h('option', { value }, label));
+    if (value === 'all' || calls.some(holds)) byId('only').append(h('option', { value }, label));
   }
   if (GROUPINGS.module) byId('by').append(h('option', { value: 'module' }, 'By module'));
   byId('search').addEventListener('input', ({ target }) => update({ query: target.value }));
   byId('only').addEventListener('change', ({ target }) => update({ only: target.value }));
   byId('by').addEventListener('change', ({ target }) => update({ by: target.value }));
-  byId('overview').addEventListener('click', () => tree.select(null));
+  byId('overview').addEventListener('click', () => {
+    tree.select(null);
+    setPaneOpen(true);
+  });
+  byId('previous').addEventListener('click', () => goOn(-1));
+  byId('next').addEventListener('click', () => goOn(1));
+  byId('copy').addEventListener('click', copyLink);
+  byId('close').addEventListener('click', () => setPaneOpen(false));
 }
 
 function onPageKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const inSearch = event.target === byId('search');
   if (event.key === '/' && !inSearch) {
+    setPaneOpen(false);
     byId('search').focus();
     byId('search').select();
+  } else if ((event.key === 'n' || event.key === 'p') && !inSearch) {
+    goOn(event.key === 'n' ? 1 : -1);
   } else if (event.key === 'Escape' && view.query && (inSearch || event.target === byId('tree'))) {
     update({ query: '' });
   } else if (event.key === 'Escape' || (inSearch && ['Enter', 'ArrowDown'].includes(event.key))) {
@@ -143,19 +207,20 @@ function onPageKey(event) {
 }
 
 function showHeader() {
-  const { tally } = tree.root;
+  const { whole } = tree.root;
   document.title = `${visible(data.title)}: calls into dependencies`;
   byId('home').textContent = visible(data.title);
   if (data.gates.length) {
     const passed = data.gates.every((gate) => gate.passed);
     byId('totals').append(h(`span.badge.${passed ? 'covered' : 'uncovered'}`, passed ? 'Gate passed' : 'Gate failed'));
   }
-  if (tally.total) byId('totals').append(h('span', h('b', percentage(tally.covered, tally.total)), ' covered'), bar(tally));
+  if (data.recordCommand) byId('totals').append(h('span.badge.unknown', 'No coverage data'));
+  else if (whole.total) byId('totals').append(h('span', h('b', percentage(whole.covered, whole.total)), ' covered'), bar(whole));
 }
 
 setUpTheme();
-setUpFilters();
-readAddress();
+setUpControls();
+followAddress();
 showHeader();
-window.addEventListener('hashchange', readAddress);
+window.addEventListener('hashchange', followAddress);
 document.addEventListener('keydown', onPageKey);

@@ -27,6 +27,7 @@ const byId = (id) => document.getElementById(id);
 const number = (count) => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 const counted = (count, noun, plural = `${noun}s`) => `${number(count)} ${count === 1 ? noun : plural}`;
 const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
+const emptyTally = () => ({ covered: 0, uncovered: 0, unknown: 0, total: 0 });
 const baseName = (path) => path.slice(path.lastIndexOf('/') + 1);
 const place = (path, line) => (line ? `${path}:${line}` : path);
 
@@ -39,6 +40,12 @@ const shortSignature = (signature) =>
     .replace(/^(?:[a-z_][^.(]*\.)+(?=[^.(]+\.[^(]*\()/, '')
     .replace(/([( ])(?:[a-z_][^.,]*\.)+/g, '$1');
 
+/** The text with a chance to wrap after each part of a name. */
+const wrapping = (text) => text.split(/(?<=[.(/#])(?=[A-Za-z<])/).flatMap((part, at) => (at ? [h('wbr'), part] : part));
+
+/** `FooTest#adds`. */
+const shortTestName = (test) => test.slice(test.split('#')[0].lastIndexOf('.') + 1);
+
 /** The word that the source has where it calls the method. */
 function calledName(signature) {
   const parts = signature.slice(0, signature.indexOf('(')).split('.');
@@ -46,7 +53,7 @@ function calledName(signature) {
 }
 
 const VERDICTS = {
-  uncovered: { mark: '\u00d7', meaning: 'The data records no run' },
+  uncovered: { mark: '\u00d7', meaning: 'The data records no run of the dependency' },
   unknown: { mark: '?', meaning: 'The data cannot tell' },
   covered: { mark: '\u2713', meaning: 'The data proves that it ran' },
 };
