@@ -6,7 +6,7 @@ import shutil
 import pytest
 from harness import BINARY, tool, write_files
 from plugins import NOT_APPLIED, REPORTS, accepted, add_untested_call, build, edit, summaries, version
-from test_record_builds import JAVA_PROJECT, SOURCES, one_test, state
+from test_record_builds import JAVA_PROJECT, SOURCES, main_class, one_test, state
 
 PLUGIN = "fika.api-finder"
 PROJECT = {
@@ -136,6 +136,18 @@ def test_with_jacoco_another_agent_many_forks_and_no_configuration_cache(shop):
     assert summaries(shop.gradle("build", "--no-configuration-cache")) == [(8, 5)]
     assert (shop.folder / "core/build/jacoco/test.exec").stat().st_size > 1000
     assert state(shop.folder) == "abcef"
+
+
+@pytest.mark.slow
+def test_code_that_spring_boot_generates_ahead_of_time_is_not_the_projects(shop):
+    """The script has the source set and the task by the names that Boot's plugin gives them."""
+    [source] = main_class("core", "Generated", "x").values()
+    write_files(shop.folder, {"core/generated/core/Generated.java": source})
+    script = """sourceSets { aot { java.srcDir 'generated'; compileClasspath = main.compileClasspath } }
+        check.dependsOn 'aotClasses', tasks.register('processAot')"""
+    shop.append("core/build.gradle", script)
+    assert summaries(shop.gradle("check")) == [(8, 5)]
+    assert (shop.folder / "core/build/classes/java/aot/core/Generated.class").is_file()
 
 
 @pytest.mark.slow
