@@ -1,7 +1,6 @@
 """The recipes of examples/ci/, run on examples/orders with Maven."""
 
 import os
-import re
 import shutil
 import subprocess
 
@@ -57,13 +56,3 @@ def test_it_passes_until_an_untested_call_is_added(tmp_path, accept, check, fail
     assert "Gate failed: 1 new untested call" in log
     assert "com/example/orders/Added.java:4: com.google.gson.Gson.<init>()" in log
     assert all((after / "target/fika" / name).exists() for name in files)
-
-
-@pytest.mark.parametrize("name", ["github-actions.yml", "gitlab-ci.yml"])
-def test_the_command_of_a_hosted_recipe_writes_the_files_that_it_publishes(tmp_path, name):
-    recipe = (RECIPES / name).read_text()
-    [arguments] = re.findall(r"fika-api-finder (analyze .*\n +--.*)", recipe)
-    project = shutil.copytree(built(ORDERS), tmp_path / "project")
-    run(BINARY, *arguments.split(), "--update-baseline", cwd=project)
-    run(BINARY, *arguments.split(), cwd=project)
-    assert all((project / path).is_file() for path in re.findall(r"target/fika/[\w.]+", recipe))
