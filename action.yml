@@ -9,7 +9,7 @@ inputs:
     description: The root of the build
     default: .
   baseline:
-    description: The file of accepted calls. By default fika-baseline.json
+    description: The file of accepted calls. By default that of fika.options, or else fika-baseline.json
     default: ""
   arguments:
     description: Further arguments of `analyze`, split like the command

@@ -5,7 +5,7 @@
 #   FIKA_RELEASES    The URL of a folder with the executables and SHA256SUMS
 #   FIKA_FOLDER      The root of the build. By default that of the checkout
 #   FIKA_COMMAND     What runs the tests. Quotes group words. By default Maven or Gradle
-#   FIKA_BASELINE    The file of accepted calls. By default fika-baseline.json
+#   FIKA_BASELINE    The file of accepted calls. By default that of fika.options, or else fika-baseline.json
 #   FIKA_ARGUMENTS   Further arguments of `analyze`, split like the command
 dependency-calls:
   stage: test
@@ -30,9 +30,10 @@ dependency-calls:
       cd -- "${FIKA_FOLDER:-.}"
     # xargs splits words as a shell does, but expands nothing.
     - printf -- '-- %s\n' "${FIKA_COMMAND:-}" | xargs "$fika" record
+    - baseline=${FIKA_BASELINE:-$("$fika" plugin-step --step baseline)}
     - >-
       printf '. %s\n' "${FIKA_ARGUMENTS:-}" |
-      xargs "$fika" analyze --sites-only --baseline="${FIKA_BASELINE:-fika-baseline.json}" --output-dir "$reports"
+      xargs "$fika" analyze --sites-only --baseline="${baseline:-fika-baseline.json}" --output-dir "$reports"
       --html "$reports/report.html" --sarif "$reports/results.sarif" --markdown "$reports/summary.md"
   artifacts:
     # A failed gate still writes every file, and the merge request links to them.

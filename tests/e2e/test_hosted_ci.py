@@ -139,15 +139,8 @@ def test_a_download_that_does_not_match_its_checksum_never_runs(job):
 def test_it_passes_until_an_untested_call_is_added(job):
     run("git", "init", "-q", cwd=job.checkout)
     assert not job.run() and "there is no such baseline" in job.log and not job.published
-    fika(
-        "analyze",
-        ".",
-        "--baseline=fika-baseline.json",
-        "--update-baseline",
-        "--output-dir",
-        job.folder,
-        cwd=job.project,
-    )
+    write_files(job.project, {"fika.options": "baseline = accepted.json\n"})
+    fika("analyze", ".", "--update-baseline", "--output-dir", job.folder, cwd=job.project)
     assert job.run(), job.log
     assert "no new untested call" in job.published["summary"].read_text()
 

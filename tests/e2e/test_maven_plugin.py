@@ -165,6 +165,15 @@ def test_the_options(shop, tmp_path):
 
 
 @pytest.mark.slow
+def test_the_baseline_that_the_file_of_options_names_counts(shop):
+    shop.baseline.rename(shop.folder / "accepted.json")
+    write_files(shop.folder, {"fika.options": "[analyze]\nbaseline = accepted.json\n"})
+    add_untested_call(shop.folder)
+    assert "Gate failed: 1 new untested call" in shop.mvn("verify", fails=True)
+    assert not shop.baseline.exists()
+
+
+@pytest.mark.slow
 def test_a_goal_without_the_extension_says_what_to_add(shop):
     edit(shop.folder / "pom.xml", declaration(), declaration(""))
     assert "Add <extensions>true</extensions>" in shop.mvn("fika:check", fails=True)

@@ -48,10 +48,11 @@ public final class Gate {
 
     /** {@code isPartial} says that the user has left modules out, so that evidence may well be missing. */
     public void apply(boolean isPartial) {
-        File baseline = options.baseline != null ? options.baseline : new File(root, USUAL_BASELINE);
+        File named = options.baseline != null ? options.baseline : baselineOfOptions();
+        File baseline = named != null ? named : new File(root, USUAL_BASELINE);
         if (options.updatesBaseline) {
-            require(analyze("--baseline", shown(baseline), "--update-baseline"));
-        } else if (options.baseline != null || baseline.exists()) {
+            require(analyze(baseline, "--update-baseline"));
+        } else if (named != null || baseline.exists()) {
             judge(baseline, isPartial);
         } else if (isPartial && !isInCi()) {
             summariseOnly("there is no " + USUAL_BASELINE + " yet. A build of all modules writes it");
@@ -60,8 +61,17 @@ public final class Gate {
         }
     }
 
+    /** That of the arguments, or of the team's file of options. Null if they name none. */
+    private File baselineOfOptions() {
+        List<String> words = new ArrayList<>(Arrays.asList("plugin-step", "--step", "baseline", "--"));
+        words.addAll(options.arguments);
+        Executable.Outcome outcome = executable.run(root, words);
+        if (outcome.status != 0) throw new Failure(outcome.complaint());
+        return outcome.out.isEmpty() ? null : root.toPath().resolve(outcome.out).toFile();
+    }
+
     private void judge(File baseline, boolean isPartial) {
-        Executable.Outcome outcome = analyze("--baseline", shown(baseline));
+        Executable.Outcome outcome = analyze(baseline);
         if (outcome.status == NO_VERDICT && isPartial && baseline.exists()) {
             summariseOnly("this build leaves modules out, and there is no verdict without them\n" + outcome.err);
         } else if (outcome.status == GATE_FAILED || !baseline.exists()) {
@@ -74,17 +84,17 @@ public final class Gate {
     /** A baseline that each run of CI wrote for itself would accept everything. */
     private void begin(File baseline) {
         if (isInCi()) {
-            require(analyze());
+            require(analyze(null));
             throw new Failure("There is no " + baseline + ", and a build in CI does not write one. Run `"
                     + options.updateCommand + "`, and commit the file");
         }
-        require(analyze("--baseline", shown(baseline), "--update-baseline"));
+        require(analyze(baseline, "--update-baseline"));
         console.warn("Wrote " + baseline + ", which accepts the calls that are untested now."
                 + " Commit it: from now on, a new untested call fails the build");
     }
 
     private void summariseOnly(String reason) {
-        analyze();
+        analyze(null);
         warnNotApplied(console, reason);
     }
 
@@ -93,7 +103,8 @@ public final class Gate {
         console.warn(outcome.err);
     }
 
-    private Executable.Outcome analyze(String... gate) {
+    /** Without a gate on new calls if {@code baseline} is null. */
+    private Executable.Outcome analyze(File baseline, String... more) {
         List<String> words = new ArrayList<>(Arrays.asList("analyze", ".", "--sites-only"));
         addUnlessGiven(words, "--output-dir", reports);
         for (String[] report : REPORTS) {
@@ -102,7 +113,8 @@ public final class Gate {
             file.delete();
             addUnlessGiven(words, report[0], file);
         }
-        Collections.addAll(words, gate);
+        if (baseline != null) addUnlessGiven(words, "--baseline", baseline);
+        Collections.addAll(words, more);
         words.addAll(options.arguments);
         Executable.Outcome outcome = executable.run(root, words);
         console.info(outcome.out);
