@@ -115,7 +115,7 @@ pugi::xml_node styled_child(const pugi::xml_node& cell, std::string_view style) 
 
 ReportFolder::ReportFolder(const Path& index) {
     std::error_code ignored;
-    real_root_ = canonical(index.has_parent_path() ? index.parent_path() : ".", ignored) / "";
+    real_root_ = Path(canonical(index.has_parent_path() ? index.parent_path() : ".", ignored)) / "";
 }
 
 Path ReportFolder::follow(const Path& page, std::string_view link) const {

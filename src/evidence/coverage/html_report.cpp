@@ -37,7 +37,7 @@ void HtmlReport::add_packages(const Path& path, const HtmlPage& page, const std:
         for (const Link& link : page.links(style)) {
             const Path inner = folder_.follow(path, link.target);
             std::error_code ignored;
-            if (!visited.insert(canonical(inner, ignored)).second) continue;
+            if (!visited.insert(Path(canonical(inner, ignored))).second) continue;
             add_packages(inner, HtmlPage(inner, limits_), link.label, depth + 1, visited);
         }
     }

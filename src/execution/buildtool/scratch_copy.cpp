@@ -8,7 +8,7 @@ namespace fs = std::filesystem;
 
 Path path_below(const Path& root, const Path& path) {
     std::error_code error;
-    const Path relative = fs::weakly_canonical(fs::absolute(path, error), error).lexically_relative(root);
+    const Path relative = Path(fs::weakly_canonical(fs::absolute(path, error), error)).lexically_relative(root);
     return relative.empty() || *relative.begin() == ".." ? Path() : relative;
 }
 
@@ -18,7 +18,7 @@ ScratchCopy::ScratchCopy(const Path& root, const std::function<Treatment(const P
         fs::create_directories(path());
         for (auto entry = fs::recursive_directory_iterator(root); entry != fs::recursive_directory_iterator();
              ++entry) {
-            const Path copy = path() / entry->path().lexically_relative(root);
+            const Path copy = path() / Path(entry->path()).lexically_relative(root);
             const Treatment treatment = treatment_of ? treatment_of(entry->path()) : Treatment::copy;
             if (entry->path() == folder_.path() || treatment != Treatment::copy) {
                 entry.disable_recursion_pending();
@@ -26,7 +26,7 @@ ScratchCopy::ScratchCopy(const Path& root, const std::function<Treatment(const P
                 if (treatment == Treatment::follow) fs::copy(entry->path(), copy, fs::copy_options::recursive);
             } else if (entry->is_symlink()) {
                 const Path inside = path_below(root, entry->path());
-                fs::create_symlink(inside.empty() ? fs::weakly_canonical(entry->path()) : path() / inside, copy);
+                fs::create_symlink(inside.empty() ? Path(fs::weakly_canonical(entry->path())) : path() / inside, copy);
             } else if (entry->is_directory()) {
                 fs::create_directory(copy);
             } else if (entry->is_regular_file()) {
@@ -36,8 +36,8 @@ ScratchCopy::ScratchCopy(const Path& root, const std::function<Treatment(const P
             }
         }
     } catch (const fs::filesystem_error& error) {
-        throw InputError(error.path1().empty() ? root : error.path1(),
-                         "it cannot be copied: " + system_message(error.code().value()),
+        throw InputError(error.path1().empty() ? root : Path(error.path1()),
+                         "it cannot be copied: " + system_message(error.code()),
                          "Make it readable, or set TMPDIR to a folder with more room");
     }
 }

@@ -64,7 +64,7 @@ std::optional<Obstacle> try_bubblewrap(const Path& bubblewrap, const Path& scrat
     if (const auto failure = failure_of(trial)) return Obstacle{"bubblewrap does not work here: " + *failure, remedy};
     std::error_code ignored;
     const std::string_view inside = trim(trial.out);
-    if (!inside.starts_with("net:") || inside == std::filesystem::read_symlink(network_namespace, ignored).native())
+    if (!inside.starts_with("net:") || inside == std::filesystem::read_symlink(network_namespace, ignored).string())
         return Obstacle{bubblewrap.native() + " runs, but confines nothing", remedy};
     return std::nullopt;
 }

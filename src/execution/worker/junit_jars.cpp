@@ -84,7 +84,7 @@ private:
         const archive::Container& jar = *program_[program_.provenance(platform_commons.type).artifact].root.container;
         if (const auto stated = manifest_attribute(jar, "Implementation-Version", limits_)) return numbers_of(*stated);
         std::error_code ignored;
-        return numbers_of(after_last(weakly_canonical(Path(jar.location()), ignored).stem().native(), '-'));
+        return numbers_of(after_last(Path(weakly_canonical(Path(jar.location()), ignored)).stem().native(), '-'));
     }
 
     /// Adds the copy with this version, else the newest that shares its first numbers. False if it is nowhere.

@@ -72,7 +72,7 @@ Statement parse_primitive(std::string_view text, std::string_view type) {
         // As in Java, it may fill the sign bit.
         const auto bits = whole_number<std::uint64_t>(std::string_view(digits).substr(2), 16);
         const unsigned width = type == "J" ? 64 : type == "I" ? 32 : type == "B" ? 8 : 16;
-        if (bits && std::bit_width(*bits) <= width)
+        if (bits && std::cmp_less_equal(std::bit_width(*bits), width))
             return sequence::integer_literal(type, static_cast<std::int64_t>(*bits));
     }
     const std::optional<std::int64_t> value = whole_number<std::int64_t>(digits);

@@ -119,7 +119,7 @@ private:
         const archive::Container& container = *artifact.root.container;
         std::error_code ignored;
         const std::string location =
-            std::filesystem::relative(container.location(), deps_.layout.repository(), ignored);
+            Path(std::filesystem::relative(Path(container.location()), deps_.layout.repository(), ignored));
         for (const archive::Entry& entry : container.entries()) {
             const std::string_view name =
                 entry.name.substr(entry.name.starts_with(artifact.root.prefix) ? artifact.root.prefix.size() : 0);

@@ -1,1 +1,1 @@
-fika_module(upgrade USES fingerprints frameworks gaps reach source worker LIBRARIES third_party::md)
+fika_module(upgrade USES advisories fingerprints frameworks gaps reach source worker LIBRARIES third_party::md)

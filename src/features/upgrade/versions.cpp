@@ -1,12 +1,12 @@
 #include "fika/features/upgrade/versions.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <map>
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "fika/input/advisories/version.hpp"
 #include "fika/input/archive/some_entries.hpp"
 #include "fika/input/workspace/coordinates.hpp"
 #include "fika/support/base/error.hpp"
@@ -169,7 +169,7 @@ private:
             while (text.ends_with('.') || text.ends_with(".0")) text.pop_back();
             return text;
         };
-        return ::strverscmp(numbers(one).c_str(), numbers(other).c_str()) > 0;
+        return advisories::is_earlier(numbers(other), numbers(one));
     }
 
     /// A major version may move every class to a new package.

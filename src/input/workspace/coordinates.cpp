@@ -51,7 +51,7 @@ std::optional<Artifact> fitting_artifact(const archive::ClassRoot& root, std::st
 std::optional<Artifact> artifact_by_place(const Path& jar, const Limits& limits) {
     std::error_code ignored;
     // The link or its target may be the one that lies in a repository.
-    for (const Path& place : {absolute(jar, ignored).lexically_normal(), resolved(jar)}) {
+    for (const Path& place : {Path(absolute(jar, ignored)).lexically_normal(), resolved(jar)}) {
         if (auto artifact = artifact_in_gradle_cache(place)) return artifact;
         if (auto artifact = artifact_in_maven_repository(place, limits)) return artifact;
     }

@@ -59,7 +59,7 @@ void add_sources(std::vector<Path>& sources, const Path& folder) {
         const auto list_linked = [&] { return list_files_below(at->path()); };
         const bool is_linked_folder = at->is_symlink(error) && is_folder(at->path());
         if (is_linked_folder ? std::ranges::any_of(read_or_report(list_linked, [](const InputError&) {}), is_jvm_source)
-                             : is_jvm_source(at->path().native())) {
+                             : is_jvm_source(Path(at->path()).native())) {
             add_folder(sources, folder);
             return;
         }

@@ -36,7 +36,7 @@ std::vector<Resource> settings_beside_build(const Path& module) {
     for (const Path& folder : {module, module / "config"}) {
         std::error_code ignored;
         for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
-            const std::string name = entry.path().filename();
+            const std::string name = Path(entry.path()).filename();
             if (name.starts_with("application") && is_file(entry.path()))
                 files.push_back({name, {}, nullptr, entry.path()});
         }

@@ -96,7 +96,7 @@ void DeletedSources::list_sources() {
     constexpr auto options = std::filesystem::directory_options::skip_permission_denied;
     for (std::filesystem::recursive_directory_iterator at(build_.root, options, error), end; !error && at != end;
          at.increment(error)) {
-        const std::string name = at->path().filename();
+        const std::string name = Path(at->path()).filename();
         if (name.starts_with('.') || name == "node_modules") at.disable_recursion_pending();
         if (workspace::is_jvm_source(name) && is_file(at->path())) everywhere_->emplace(name, at->path());
     }

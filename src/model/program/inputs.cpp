@@ -30,7 +30,8 @@ ModuleInputs& owner_of_tests(std::vector<ModuleInputs>& modules, const Path& tes
 void ProgramInputs::add_tests(const archive::ClassRoot& root) {
     const auto is_same = [&](const archive::ClassRoot& other) {
         std::error_code ignored;
-        return std::filesystem::equivalent(root.container->location(), other.container->location(), ignored);
+        return std::filesystem::equivalent(Path(root.container->location()), Path(other.container->location()),
+                                           ignored);
     };
     for (const ModuleInputs& module : modules) {
         if (std::ranges::any_of(module.test_classes, is_same)) return;
