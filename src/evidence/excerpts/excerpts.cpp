@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "fika/input/classfile/descriptor.hpp"
-#include "fika/input/source/java_text.hpp"
+#include "fika/input/source/kotlin_text.hpp"
 #include "fika/model/program/nesting.hpp"
 #include "fika/model/sourcemap/class_names.hpp"
 #include "fika/support/base/strings.hpp"
@@ -78,7 +78,8 @@ ExcerptMaker::ExcerptMaker(ParsedFile& file, const program::Method& method)
     : file_(file), method_(method), declaration_(file.find(method)) {
     if (!declaration_.type) return;
     uses_.emplace(file.program(), method);
-    declaration_.lines_fit = declaration_.lines_fit && calls_fit_their_lines();
+    if (file.is_kotlin()) kotlin_.emplace(file, method, declaration_, *uses_);
+    declaration_.lines_fit = kotlin_ ? kotlin_->lines_fit() : declaration_.lines_fit && calls_fit_their_lines();
 }
 
 /// Code that has moved by a few lines can still lie within its method.
@@ -98,14 +99,7 @@ Excerpt ExcerptMaker::make(const Lead& lead) {
         ' ' + line_comment(fmt::format("PATH: Test should invoke the next {}(...) [step in execution path]",
                                        short_name(file_.program(), lead.next, method_.owner)));
     Marks marks;
-    bool all_found = true;
-    for (const program::CodeLocation at : lead.at) {
-        const NamedUse* use = uses_ ? uses_->find(at) : nullptr;
-        if (use == nullptr) continue;
-        for (const NamedUse* same : lead.mark_repeats ? uses_->same_as(*use) : std::vector{use}) {
-            all_found &= mark(*same, lead.is_site, marks);
-        }
-    }
+    const bool all_found = mark_all(lead, marks);
 
     const bool is_class_initialiser = method_.info->is_class_initialiser();
     if (is_class_initialiser && declaration_.type) add_static_initialisers(marks);
@@ -130,6 +124,24 @@ Excerpt ExcerptMaker::make(const Lead& lead) {
         if (member) excerpt.conditions += file_[member].conditions;
     }
     return excerpt;
+}
+
+bool ExcerptMaker::mark_all(const Lead& lead, Marks& marks) {
+    bool all_found = true;
+    for (const program::CodeLocation at : lead.at) {
+        const NamedUse* use = uses_ ? uses_->find(at) : nullptr;
+        if (kotlin_) all_found &= mark_in_kotlin(at, marks);
+        if (use == nullptr) continue;
+        for (const NamedUse* same : lead.mark_repeats ? uses_->same_as(*use) : std::vector{use})
+            all_found &= kotlin_ ? mark_in_kotlin(same->at, marks) : mark(*same, lead.is_site, marks);
+    }
+    return all_found;
+}
+
+bool ExcerptMaker::mark_in_kotlin(program::CodeLocation at, Marks& marks) {
+    const std::vector<Place> places = kotlin_ ? kotlin_->places_of(at) : std::vector<Place>();
+    for (const Place& place : places) marks[place.member].push_back(place.line);
+    return !places.empty();
 }
 
 bool ExcerptMaker::mark(const NamedUse& use, bool is_site, Marks& marks) const {
@@ -202,12 +214,14 @@ Excerpt::Part ExcerptMaker::part_of(MemberId id, const std::vector<source::Line>
         const std::string_view text = source::with_trailing_comment(file_.text(), member.documented);
         if (member.kind == Member::Kind::enum_constant) {
             // A constant cannot stand alone.
-            shown.text = file_.add(fmt::format("enum {} {{\n    {}\n}}", file_[declaration_.type].name, text));
+            shown.text = file_.add(
+                fmt::format("enum {}{} {{\n    {}\n}}", kotlin_ ? "class " : "", file_[declaration_.type].name, text));
             --shown.first_line;
         } else {
             shown.text = file_.share(text);
         }
-        shown.commentable_lines = source::commentable_lines(file_[shown.text]);
+        shown.commentable_lines =
+            (kotlin_ ? source::kotlin_commentable_lines : source::commentable_lines)(file_[shown.text]);
     }
     Excerpt::Part part{shown.text};
     for (const source::Line line : lines) {

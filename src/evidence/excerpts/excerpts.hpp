@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include "kotlin_marks.hpp"
 #include "method_uses.hpp"
 #include "parsed_file.hpp"
 
@@ -30,6 +31,8 @@ private:
     using Marks = std::map<source::MemberId, std::vector<source::Line>>;
 
     [[nodiscard]] bool calls_fit_their_lines() const;
+    bool mark_all(const Lead& lead, Marks& marks);
+    bool mark_in_kotlin(program::CodeLocation at, Marks& marks);
     bool mark(const NamedUse& use, bool is_site, Marks& marks) const;
     [[nodiscard]] std::vector<source::Place> places_of(const NamedUse& use) const;
     [[nodiscard]] std::span<const source::Mention> own_mentions() const;
@@ -52,6 +55,7 @@ private:
     const program::Method& method_;
     source::Declaration declaration_;
     std::optional<MethodUses> uses_;
+    std::optional<KotlinMarks> kotlin_;
     std::map<source::MemberId, Shown> shown_;
 };
 

@@ -2,7 +2,8 @@
 #include <memory>
 
 #include "excerpts.hpp"
-#include "fika/input/source/java_text.hpp"
+#include "fika/input/source/kotlin_text.hpp"
+#include "fika/model/sourcemap/inlined_code.hpp"
 #include "fika/support/base/strings.hpp"
 #include "setup.hpp"
 
@@ -42,7 +43,7 @@ public:
           class_setups_(program.classes().size()) {
         records.excerpts = IdVector<ExcerptId, Excerpt>(leads.size());
         for (std::size_t index = 0; index < leads.size(); ++index) {
-            job_for(*program[leads[ExcerptId(index)].method].owner).excerpts.emplace_back(index);
+            job_for(source::file_of(program, program[leads[ExcerptId(index)].method])).excerpts.emplace_back(index);
         }
         for (const Approach& approach : records.approaches) want_setup(*program[approach.entry_point].owner, true);
         for (const program::Class* type : entry_classes_) {
@@ -107,7 +108,8 @@ private:
             }
         }
         for (ClassSetup* setup : job.setups) setup->extract(file);
-        for (const source::Import& import : source::declared_imports(file.text())) {
+        const auto read_imports = file.is_kotlin() ? source::kotlin_imports : source::declared_imports;
+        for (const source::Import& import : read_imports(file.text())) {
             if (!is_from_jdk(program_, import)) job.imports.push_back(import.line());
         }
         job.texts = file.take_texts();

@@ -8,7 +8,8 @@
 
 namespace fika::excerpts {
 
-/// One source file while excerpts are taken from it. It may be missing, or not Java: then it declares nothing.
+/// One source file while excerpts are taken from it. It may be missing, or in neither Java nor Kotlin: then it declares
+/// nothing.
 class ParsedFile {
 public:
     /// `type` is any class of the file. Texts are numbered from 0 for each file.
@@ -19,6 +20,7 @@ public:
 
     [[nodiscard]] const program::Program& program() const { return program_; }
     [[nodiscard]] std::string_view text() const { return file_.text; }
+    [[nodiscard]] bool is_kotlin() const { return path_.ends_with(".kt"); }
     [[nodiscard]] const source::Type& operator[](source::TypeId id) const { return outline_.types[id]; }
     [[nodiscard]] const source::Member& operator[](source::MemberId id) const { return outline_.members[id]; }
 
@@ -39,6 +41,7 @@ public:
 private:
     enum class State : std::uint8_t { parsed, no_sources, not_found, not_java };
 
+    std::string report_generated();
     std::string report(const char* code, std::string cause, std::string_view remedy);
 
     const program::Program& program_;

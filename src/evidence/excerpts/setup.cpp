@@ -70,6 +70,9 @@ void ClassSetup::extract(ParsedFile& file, std::vector<Chosen>& methods) {
     for (Chosen& chosen : methods) chosen.member = file.find(*chosen.method).member;
     std::erase_if(methods, [](const Chosen& chosen) { return !chosen.member; });
     std::ranges::stable_sort(methods, {}, &Chosen::member);
+    // `@JvmOverloads` makes several of one.
+    const auto is_same = [](const Chosen& one, const Chosen& other) { return one.member == other.member; };
+    methods.erase(std::unique(methods.begin(), methods.end(), is_same), methods.end());
     for (Chosen& chosen : methods) chosen.text = file.share(file[chosen.member].text);
 }
 

@@ -18,7 +18,8 @@ public:
         for (const ImportId id : records.imports_by_file[source]) {
             for (const source::Import& import : source::declared_imports(records.imports[id])) {
                 const bool is_member = import.modifier == "static";
-                classes_.emplace(after_last(import.name, '.'), is_member ? before_last(import.name, '.') : import.name);
+                classes_.emplace(import.alias.empty() ? after_last(import.name, '.') : import.alias,
+                                 is_member ? before_last(import.name, '.') : import.name);
             }
         }
         classes_.erase("*");

@@ -96,6 +96,13 @@ std::string as_unicode(std::string text) {
     return text;
 }
 
+/// Stored baselines know a call in a default argument by the method that Kotlin makes for it.
+const program::Method& compiled_caller(const callgraph::CallGraph& graph, const reach::Site& site) {
+    const auto holders = graph.holders(site.at().method);
+    const bool is_default = !holders.empty() && graph.program()[holders.front()].name().ends_with("$default");
+    return graph.program()[is_default ? holders.front() : site.caller()];
+}
+
 }  // namespace
 
 Fingerprints fingerprint_sites(const callgraph::CallGraph& graph, const reach::Sites& sites, const Workers& workers) {
@@ -105,7 +112,7 @@ Fingerprints fingerprint_sites(const callgraph::CallGraph& graph, const reach::S
         const program::Program& program = graph.program();
         // Code in a class that Kotlin regenerated is named like that of any anonymous class.
         const program::Method& code = program[site.at().method];
-        const program::Method& caller = source::is_regenerated(*code.owner) ? code : program[site.caller()];
+        const program::Method& caller = source::is_regenerated(*code.owner) ? code : compiled_caller(graph, site);
         const StableNames names(graph, program.from(*caller.owner));
         fingerprints[reach::SiteId(at)] = {as_unicode(names.caller(caller)), as_unicode(names.target(site)),
                                            std::string(qualifier_of(program, *caller.owner))};

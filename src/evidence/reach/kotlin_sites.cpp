@@ -10,6 +10,7 @@
 #include "fika/model/callgraph/compiler_made.hpp"
 #include "inlined_copies.hpp"
 #include "kotlin_calls.hpp"
+#include "kotlin_entries.hpp"
 
 namespace fika::reach {
 namespace {
@@ -52,6 +53,13 @@ void move_to_holders(Site& site, const callgraph::CallGraph& graph, const progra
     }
 }
 
+/// A default argument belongs to its function. The callers that leave it out keep their paths.
+void add_function_of_defaults(Site& site, const program::Program& program) {
+    const SiteCopy first = site.copies.front();
+    if (const program::Method* function = entry_point_behind_defaults(program, program[first.caller]))
+        site.copies.insert(site.copies.begin(), {function->id, first.at});
+}
+
 /// Leaves each site at the line where its own class has it, which is where it stays unless it joins another.
 std::vector<Occurrence> place_sites(const callgraph::CallGraph& graph, const ThirdPartyRules& rules,
                                     const std::vector<Site>& sites) {
@@ -67,6 +75,7 @@ std::vector<Occurrence> place_sites(const callgraph::CallGraph& graph, const Thi
         one.site.line = one.call_line;
         if (const program::Method& holder = code.holder_of(method); &holder != &method && holder.id)
             move_to_holders(one.site, graph, holder);
+        add_function_of_defaults(one.site, program);
     }
     return placed;
 }

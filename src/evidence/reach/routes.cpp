@@ -8,6 +8,7 @@
 
 #include "fika/model/callgraph/call_graph.hpp"
 #include "fika/model/program/entry_point.hpp"
+#include "kotlin_entries.hpp"
 
 namespace fika::reach {
 
@@ -40,19 +41,26 @@ const Edge* edge_from_only_caller(const CallGraph& graph, MethodId method) {
 /// `program::is_entry_point` for every method, worked out once.
 class EntryPoints {
 public:
-    EntryPoints(const program::Program& program, const Workers& workers) : flags_(program.method_count()) {
+    EntryPoints(const program::Program& program, const Workers& workers)
+        : flags_(program.method_count()), behind_defaults_(program.method_count()) {
         workers.for_each(program.classes().size(), [&](std::size_t at) {
             const program::Class& type = *program.classes()[at];
             if (!is_nameable(program, type)) return;
-            for (const program::Method& method : type.methods())
-                flags_[method.id] = is_public_in_source(method) ? 1 : 0;
+            for (const program::Method& method : type.methods()) {
+                flags_[method.id] = is_public_in_source(method) || is_public_reified(method) ? 1 : 0;
+                if (const program::Method* function = entry_point_behind_defaults(program, method))
+                    behind_defaults_[method.id] = function->id;
+            }
         });
     }
 
     [[nodiscard]] bool contains(MethodId method) const { return flags_[method] != 0; }
+    /// The entry point that has the code of `method` in its default arguments, or none.
+    [[nodiscard]] MethodId behind_defaults(MethodId method) const { return behind_defaults_[method]; }
 
 private:
     IdVector<MethodId, std::uint8_t> flags_;
+    IdVector<MethodId, MethodId> behind_defaults_;
 };
 
 /// Reverse breadth-first search, a level at a time. One object serves many searches without clearing its tables.
@@ -102,18 +110,26 @@ private:
     }
 
     void reach_callers(std::span<const Edge> edges, MethodId callee) {
-        const std::uint32_t dynamic_so_far = visits_[callee].dynamic_calls;
         for (const Edge& edge : edges) {
-            Visit& visit = visits_[edge.caller];
-            const std::uint32_t dynamic_calls = dynamic_so_far + (is_dynamic(edge.kind) ? 1 : 0);
-            if (visit.round != round_) {
-                level_.push_back(edge.caller);
-            } else if (visit.depth != depth_ ||
-                       std::tie(visit.dynamic_calls, visit.next) <= std::tie(dynamic_calls, callee)) {
-                continue;
-            }
-            visit = {round_, depth_, dynamic_calls, callee, &edge};
+            reach(edge.caller, edge, callee);
+            const MethodId function = entry_points_.behind_defaults(edge.caller);
+            // The call that passes the arguments on is in no default.
+            const program::Program& program = graph_.program();
+            if (function && (program[callee].name() != program[function].name() || !program[callee].is_virtual()))
+                reach(function, edge, callee);
         }
+    }
+
+    void reach(MethodId caller, const Edge& edge, MethodId callee) {
+        Visit& visit = visits_[caller];
+        const std::uint32_t dynamic_calls = visits_[callee].dynamic_calls + (is_dynamic(edge.kind) ? 1 : 0);
+        if (visit.round != round_) {
+            level_.push_back(caller);
+        } else if (visit.depth != depth_ ||
+                   std::tie(visit.dynamic_calls, visit.next) <= std::tie(dynamic_calls, callee)) {
+            return;
+        }
+        visit = {round_, depth_, dynamic_calls, callee, &edge};
     }
 
     /// Keeps only the methods that lie on a path.
@@ -201,7 +217,7 @@ void Routes::link_to_tree(const CallGraph& graph, const EntryPoints& entry_point
         const Edge* edge = entry_points.contains(top) ? nullptr : edge_from_only_caller(graph, top);
         const bool closes_cycle =
             edge != nullptr && !links_[edge->caller].tree && links_[edge->caller].from_only_caller.method;
-        if (edge == nullptr || closes_cycle) {
+        if (edge == nullptr || closes_cycle || entry_points.behind_defaults(edge->caller)) {
             links_[top].tree = roots.tree_for(top);
         } else {
             links_[top].from_only_caller = {edge->caller, edge->at, edge->kind};

@@ -26,7 +26,9 @@ std::string declared_package(std::string_view text) {
     return replaced(name, '.', '/');
 }
 
-std::string Import::line() const { return "import " + modifier + (modifier.empty() ? "" : " ") + name + ";"; }
+std::string Import::line() const {
+    return "import " + modifier + (modifier.empty() ? "" : " ") + name + (alias.empty() ? "" : " as ") + alias + ";";
+}
 
 std::vector<Import> declared_imports(std::string_view text) {
     std::vector<Import> imports;
@@ -36,6 +38,10 @@ std::vector<Import> declared_imports(std::string_view text) {
         Import& declaration = imports.emplace_back();
         while ((token = lexer.next()) && !token.is(';')) {
             if (token.is_word() && !declaration.name.empty() && !declaration.name.ends_with('.')) {
+                if (token.text == "as" && contains(declaration.name, ".")) {
+                    declaration.alias = lexer.next().text;
+                    continue;
+                }
                 declaration.modifier.swap(declaration.name);
             }
             declaration.name += token.text;

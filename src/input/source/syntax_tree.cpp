@@ -88,13 +88,15 @@ const Grammar& grammar() {
 
 }  // namespace
 
-TSTree* parse_java(std::string_view text) {
+TSTree* parse_with(const TSLanguage* language, std::string_view text) {
     const std::unique_ptr<TSParser, void (*)(TSParser*)> parser(ts_parser_new(), ts_parser_delete);
-    if (!ts_parser_set_language(parser.get(), tree_sitter_java())) {
-        throw std::logic_error("the tree-sitter library does not fit the Java grammar");
+    if (!ts_parser_set_language(parser.get(), language)) {
+        throw std::logic_error("the tree-sitter library does not fit a grammar");
     }
     return ts_parser_parse_string(parser.get(), nullptr, text.data(), static_cast<std::uint32_t>(text.size()));
 }
+
+TSTree* parse_java(std::string_view text) { return parse_with(tree_sitter_java(), text); }
 
 SyntaxTree::SyntaxTree(std::string_view text, const Focus& focus)
     : text_(text), digest_(make_digest(text, focus)), tree_(parse_java(digest_.text), ts_tree_delete) {

@@ -62,6 +62,7 @@ enum class Field : std::uint8_t {
 };
 
 /// The caller deletes the tree.
+TSTree* parse_with(const TSLanguage* language, std::string_view text);
 TSTree* parse_java(std::string_view text);
 
 /// tree-sitter's tree of a file's digest, with positions given as they are in the file.

@@ -7,7 +7,9 @@
 #include "fika/input/classfile/descriptor.hpp"
 #include "fika/input/source/tokens.hpp"
 #include "fika/model/sourcemap/class_names.hpp"
+#include "fika/model/sourcemap/inlined_code.hpp"
 #include "fika/support/base/strings.hpp"
+#include "kotlin_declarations.hpp"
 
 namespace fika::source {
 namespace {
@@ -256,7 +258,18 @@ TypeId Declarations::choose_by_number(const program::Class& type, TypeId outer, 
     return twins == unclaimed.size() && earlier < twins ? unclaimed[earlier] : TypeId();
 }
 
+/// Top-level code is in a class that the source does not declare, and the code of an interface may be.
+TypeId Declarations::find_in_kotlin(const program::Class& type) {
+    const program::Class* outer = outer_class(program_, type);
+    const TypeId id = find(outer != nullptr && type.name().ends_with("$DefaultImpls") ? *outer : type);
+    return id || outer != nullptr ? id : Outline::file;
+}
+
 Declaration Declarations::find(const program::Method& method) {
+    if (file_of(program_, method).file().source_file.ends_with(".kt")) {
+        const TypeId owner = is_local(*method.owner) ? TypeId() : find_in_kotlin(*method.owner);
+        return source::find_in_kotlin(program_, outline_, method, owner);
+    }
     const TypeId id = find(*method.owner);
     if (!id) return {};
     const Type& type = outline_.types[id];

@@ -111,6 +111,8 @@ const program::Method* behind_facade(const program::Program& view, const program
 
 bool is_regenerated(const program::Class& type) { return contains(type.name(), "$inlined$"); }
 
+bool is_inline_function(const program::Method& method) { return start_of_inline_function(method).has_value(); }
+
 bool declares_inline_functions(const program::Program& program, const program::Class& type) {
     return has_inline_function_between(program, type, 0, UINT32_MAX);
 }
@@ -123,6 +125,12 @@ SourcePlace place_of(const program::Program& program, const program::Method& met
     }
     if (method.owner->file().source_file.ends_with(".java")) return {method.owner, method.line_table().line_at(offset)};
     return InlinedCode(program, *method.owner).place_of(method, offset);
+}
+
+const program::Class& file_of(const program::Program& program, const program::Method& method) {
+    const bool may_differ = is_regenerated(*method.owner) || method.owner->file().source_file.empty();
+    const program::Class* file = may_differ ? place_of(program, method).file : method.owner;
+    return file->in_project() ? *file : *method.owner;
 }
 
 InlinedCode::InlinedCode(const program::Program& program, const program::Class& type)

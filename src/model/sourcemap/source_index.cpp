@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "fika/input/source/java_text.hpp"
+#include "fika/input/source/kotlin_text.hpp"
 #include "fika/input/workspace/compiled_sources.hpp"
 #include "fika/model/program/module_of.hpp"
 #include "fika/model/sourcemap/class_names.hpp"
@@ -28,7 +28,8 @@ std::pair<std::size_t, std::size_t> fit_of(const program::Program& program, cons
                                            std::string_view text) {
     Focus focus;
     for (const program::Method& method : type.methods()) focus_on(focus, program, method, Detail::header);
-    const Outline outline = parse_outline(text, focus);
+    const bool is_kotlin = type.file().source_file.ends_with(".kt");
+    const Outline outline = is_kotlin ? parse_kotlin_outline(text) : parse_outline(text, focus);
     Declarations declarations(program, outline);
     std::pair<std::size_t, std::size_t> fit{declarations.find(type) ? 1 : 0, 0};
     for (const program::Method& method : type.methods()) {

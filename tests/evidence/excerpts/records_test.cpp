@@ -285,15 +285,15 @@ TEST(Gaps, NameLombokAndStillBringAFieldsInitialiser) {
     EXPECT_THAT(analysis.diagnostic_codes(), ElementsAre("generated-code"));
 }
 
-TEST(Gaps, NameAnotherLanguageOnceForEachFile) {
+TEST(Kotlin, ShowsEachOfTheFunctionsThatShareALine) {
     const Path kotlin = test::tool("kotlin");
     const Analysis analysis(
         compiled({{"Two.kt", "class Two { fun first() = lib.Lib.a(); fun second() = lib.Lib.b() }"}},
                  {"java", "-XX:TieredStopAtLevel=1", "-cp", kotlin / "*", "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler",
                   "-no-stdlib", "-no-reflect", "-classpath", kotlin / "kotlin-stdlib.jar"}),
         {});
-    EXPECT_EQ(analysis.caller_text("Two.second", "b"), "// No source for Two.second: Two.kt is not Java.");
-    EXPECT_THAT(analysis.diagnostic_codes(), ElementsAre("not-java"));
+    EXPECT_EQ(analysis.caller_text("Two.second", "b"), "fun second() = lib.Lib.b()" + path_comment("Lib.b"));
+    EXPECT_THAT(analysis.diagnostic_codes(), testing::IsEmpty());
 }
 
 TEST(Sources, ComeFromAReportWhereNoFileHasThem) {

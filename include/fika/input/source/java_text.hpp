@@ -14,6 +14,7 @@ std::string declared_package(std::string_view text);
 struct Import {
     std::string modifier;  ///< `static`, `module`, or empty.
     std::string name;      ///< `com.foo.Bar`, `com.foo.*`.
+    std::string alias;     ///< What follows `as` in Kotlin.
 
     /// `import static com.foo.Bar.baz;`, however the file spaces it.
     [[nodiscard]] std::string line() const;

@@ -94,6 +94,7 @@ struct Outline {
     IdVector<TypeId, Type> types;
     IdVector<MemberId, Member> members;
     std::forward_list<std::string> spellings;  ///< The names that the text writes with Unicode escapes.
+    bool has_errors = false;  ///< The grammar rejects some of a Kotlin file, so members may be lacking.
 };
 
 /// Accepts any text, and gives what can be recognised in it.

@@ -32,6 +32,7 @@ public:
 
 private:
     TypeId find_uncached(const program::Class& type);
+    TypeId find_in_kotlin(const program::Class& type);
     [[nodiscard]] std::vector<TypeId> best_fits(const program::Class& type, TypeId outer) const;
     [[nodiscard]] TypeId choose_by_number(const program::Class& type, TypeId outer,
                                           const std::vector<TypeId>& fits) const;

@@ -14,6 +14,9 @@ namespace fika::source {
 /// Such a class names the function's file as its source, and has the package of the call.
 bool is_regenerated(const program::Class& type);
 
+/// Whether Kotlin copies its code into its callers.
+bool is_inline_function(const program::Method& method);
+
 /// Whether the class, or one around it, has a function whose code Kotlin copies into its callers.
 bool declares_inline_functions(const program::Program& program, const program::Class& type);
 
@@ -25,6 +28,9 @@ struct SourcePlace {
 
 /// Where to show an instruction as part of its method. Inlined code stands at the call that brought it there.
 SourcePlace place_of(const program::Program& program, const program::Method& method, classfile::Offset offset = 0);
+
+/// A class of the file that shows the method: its own, except in a regenerated class or the facade of several files.
+const program::Class& file_of(const program::Program& program, const program::Method& method);
 
 /// Says where the user wrote the code of one class, by its source map and the variables with which Kotlin marks what it
 /// inlines. Not safe to share between threads. The methods that are asked about must have been checked.
