@@ -163,6 +163,76 @@
                   <artifactId>commons-lang3</artifactId>
                   <version>3.11</version>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains.intellij.deps</groupId>
+                  <artifactId>intellij-coverage-agent</artifactId>
+                  <version>1.0.765</version>
+                  <outputDirectory>${tools}/intellij</outputDirectory>
+                  <destFileName>agent.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains.intellij.deps</groupId>
+                  <artifactId>intellij-coverage-reporter</artifactId>
+                  <version>1.0.765</version>
+                  <outputDirectory>${tools}/intellij</outputDirectory>
+                  <destFileName>reporter.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains.intellij.deps</groupId>
+                  <artifactId>coverage-report</artifactId>
+                  <version>1.0.25</version>
+                  <outputDirectory>${tools}/intellij</outputDirectory>
+                  <destFileName>report.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>net.sourceforge.cobertura</groupId>
+                  <artifactId>cobertura</artifactId>
+                  <version>2.1.1</version>
+                  <outputDirectory>${tools}/cobertura</outputDirectory>
+                  <destFileName>cobertura.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>oro</groupId>
+                  <artifactId>oro</artifactId>
+                  <version>2.0.8</version>
+                  <outputDirectory>${tools}/cobertura</outputDirectory>
+                  <destFileName>oro.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.ow2.asm</groupId>
+                  <artifactId>asm</artifactId>
+                  <version>5.0.1</version>
+                  <outputDirectory>${tools}/cobertura</outputDirectory>
+                  <destFileName>asm.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.ow2.asm</groupId>
+                  <artifactId>asm-analysis</artifactId>
+                  <version>5.0.1</version>
+                  <outputDirectory>${tools}/cobertura</outputDirectory>
+                  <destFileName>asm-analysis.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.ow2.asm</groupId>
+                  <artifactId>asm-commons</artifactId>
+                  <version>5.0.1</version>
+                  <outputDirectory>${tools}/cobertura</outputDirectory>
+                  <destFileName>asm-commons.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.ow2.asm</groupId>
+                  <artifactId>asm-tree</artifactId>
+                  <version>5.0.1</version>
+                  <outputDirectory>${tools}/cobertura</outputDirectory>
+                  <destFileName>asm-tree.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.ow2.asm</groupId>
+                  <artifactId>asm-util</artifactId>
+                  <version>5.0.1</version>
+                  <outputDirectory>${tools}/cobertura</outputDirectory>
+                  <destFileName>asm-util.jar</destFileName>
+                </artifactItem>
               </artifactItems>
             </configuration>
           </execution>

@@ -19,7 +19,7 @@ std::vector<Flag> InputOptions::project_flags() {
         {"INPUT", "INPUT", &inputs, "Jars, WARs, class folders, or the folder of a built Maven or Gradle project", true,
          true},
         {"--recording", "PATH", &recordings, "A file that `record` wrote, or a folder of them. Repeatable"},
-        {"--jacoco", "PATH", &jacoco, "JaCoCo's .exec file, XML report or report folder. Repeatable"},
+        {"--jacoco", "PATH", &jacoco, "JaCoCo's .exec, XML or HTML, or Cobertura, LCOV or Kover data. Repeatable"},
         {"--sources", "PATH", &sources, "A source root, project root or sources jar. Repeatable"},
         {"--package-map", "FILE", &package_map, "JSON that maps packages to Maven coordinates"},
         {"--package", "NAME", &packages, "Only this package and those under it are the project. Repeatable"},

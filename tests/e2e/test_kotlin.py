@@ -11,6 +11,7 @@ from collections import Counter
 
 import pytest
 from harness import analyze, cached_folder, fika, files_below, java, read_json, tool, write_files, write_jar
+from line_tools import as_lcov, run_under_intellij
 from samples import FIXTURES, brief
 
 pytestmark = pytest.mark.slow
@@ -19,7 +20,8 @@ SOURCES = files_below(FIXTURES / "inline")
 USES_CORE = """<dependencies>
   <dependency><groupId>g</groupId><artifactId>core</artifactId><version>1</version></dependency>
 </dependencies>"""
-FORMS = {"exec": "jacoco.exec", "xml": "jacoco.xml", "html": "html"}
+FORMS = {"exec": "jacoco.exec", "xml": "jacoco.xml", "html": "html", "kover": "kover.xml", "ic": "test.ic"}
+FORMS |= {"kover-lcov": "kover.info", "jacoco-lcov": "jacoco.info"}
 
 
 def pom(name, more=""):
@@ -53,9 +55,12 @@ def project():
         for module in ("core", "app"):
             report += ["--classfiles", f"{module}/target/classes", "--sourcefiles", f"{module}/src/main/kotlin"]
         java(*report, cwd=folder)
+        run_under_intellij(folder, f"all:{stdlib}", "depot.DriveKt", "core/target/classes", "app/target/classes")
+        for name in ("kover", "jacoco"):
+            (folder / f"{name}.info").write_text(as_lcov(folder / f"{name}.xml", "src/main/kotlin/"))
         shutil.rmtree(folder / "all")
 
-    return cached_folder(SOURCES, build)
+    return cached_folder((SOURCES, FORMS), build)
 
 
 def inputs(form="exec"):
@@ -95,7 +100,7 @@ def test_each_call_is_one_site_where_it_is_written_with_the_verdict_of_its_copie
     assert verdicts(sites_of(project, tmp_path)) == truth(project)
 
 
-@pytest.mark.parametrize("form", ["xml", "html"])
+@pytest.mark.parametrize("form", list(FORMS)[1:])
 def test_no_verdict_of_a_report_is_wrong(project, tmp_path, form):
     sites = sites_of(project, tmp_path, form)
     assert "stale-coverage" not in {site["reason"] for site in sites}

@@ -1,36 +1,31 @@
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
-#include "fika/support/base/text.hpp"
 #include "format.hpp"
 #include "markup.hpp"
 
 namespace fika::coverage {
 namespace {
 
-constexpr const char* name_jacoco_data = "Name JaCoCo's .exec file, its XML report, or the folder of its HTML report";
+constexpr const char* name_jacoco_data =
+    "Name JaCoCo's .exec file, XML report or HTML folder, or Cobertura, LCOV or Kover data";
 
 /// From a Gradle project's folder down to `build/reports/jacoco/test/html`.
 constexpr int deepest_report = 5;
 
-std::string head_of(const Buffer& contents) { return decode_text(contents.view().substr(0, 8192)).utf8; }
-
-std::string_view root_element(std::string_view head) {
-    const std::optional<Tag> tag = trim(head).starts_with('<') ? TagScanner(head).next() : std::nullopt;
-    return tag ? tag->name : "";
-}
-
 [[noreturn]] void refuse_coverage_file(const Path& path, const Buffer& contents) {
-    const std::string head = head_of(contents);
+    const std::string head = opening_text(contents);
     const std::string_view root = root_element(head);
-    if (trim(head).empty()) throw InputError(path, "it is empty", "Run the tests again, to their end, under JaCoCo");
-    const char* cause = "it is not JaCoCo coverage data";
+    if (trim(head).empty())
+        throw InputError(path, "it is empty", "Run the tests again, to their end, under JaCoCo or your coverage tool");
+    const char* cause = "it is not coverage data of a known kind";
     if (head.starts_with("GROUP,PACKAGE,CLASS")) cause = "it is JaCoCo's CSV report, which has no lines or methods";
     if (contents.view().starts_with("PK")) cause = "it is a jar or zip archive, not coverage data";
     if (contents.view().starts_with("\x1F\x8B")) cause = "it is compressed with gzip";
-    if (root == "coverage") cause = "it is a Cobertura or Clover report, not JaCoCo's";
+    if (root == "coverage") cause = "it is a report like Clover's or Sonar's, not Cobertura's";
     if (root == "html") cause = "it is cut off, or not a page of a JaCoCo report";
     if (root.empty() && head.starts_with("<?xml")) cause = "it is cut off";
     throw InputError(path, cause, name_jacoco_data);
@@ -55,7 +50,10 @@ bool holds(const Path& file, bool (*recognises)(const Buffer&)) {
 bool is_coverage_file(const Path& file) {
     const std::string name = file.filename();
     return std::ranges::any_of(formats, [&](const Format* format) {
-        if (!name.ends_with(format->extension)) return false;
+        const auto ends_name = [&](std::string_view extension) {
+            return !extension.empty() && name.ends_with(extension);
+        };
+        if (std::ranges::none_of(format->extensions, ends_name)) return false;
         return format->has_usual_name(name) ? is_file(file) : holds(file, format->recognises);
     });
 }
@@ -92,12 +90,12 @@ void add_xml_beside(const Path& folder, std::vector<FoundFile>& found) {
 }  // namespace
 
 bool is_xml_report(const Buffer& contents) {
-    const std::string head = head_of(contents);
-    return root_element(head) == "report" || contains(head, "-//JACOCO//DTD");
+    const std::string head = opening_text(contents);
+    return (root_element(head) == "report" || contains(head, "-//JACOCO//DTD")) && !is_intellij_report(contents);
 }
 
 bool is_html_index(const Buffer& contents) {
-    const std::string head = head_of(contents);
+    const std::string head = opening_text(contents);
     return root_element(head) == "html" && contains(head, "el_report") && !is_xml_report(contents);
 }
 
@@ -108,10 +106,13 @@ std::vector<FoundFile> find_coverage_files(const std::vector<Path>& paths) {
             found.push_back(open_coverage_file(path));
             continue;
         }
-        const std::size_t before = found.size();
-        search_for_coverage(path, 0, found);
-        if (found.size() == before) throw InputError(path, "it holds no JaCoCo report or .exec file", name_jacoco_data);
-        if (found.size() == before + 1 && is_html_report(path)) add_xml_beside(path, found);
+        std::vector<FoundFile> below;
+        search_for_coverage(path, 0, below);
+        if (below.empty()) throw InputError(path, "it holds no JaCoCo report or other coverage data", name_jacoco_data);
+        const auto may_be_converted = [](const FoundFile& file) { return file.format->may_be_converted; };
+        if (!std::ranges::all_of(below, may_be_converted)) std::erase_if(below, may_be_converted);
+        if (below.size() == 1 && is_html_report(path)) add_xml_beside(path, below);
+        std::ranges::move(below, std::back_inserter(found));
     }
     std::ranges::stable_sort(found, {}, [](const FoundFile& file) {
         return std::pair(std::ranges::find(formats, file.format), file.beside);

@@ -43,9 +43,12 @@ inline constexpr Finding probe_missed = missed("probe-missed");
 inline constexpr Finding line_missed = missed("line-missed");
 inline constexpr Finding method_missed = missed("method-missed");
 inline constexpr Finding deduced_missed = missed("deduced-missed");
+inline constexpr Finding not_entered = missed("not-entered");
 inline constexpr Finding class_not_loaded{{Verdict::uncovered, "class-not-loaded"}, Rank::not_loaded};
 
 inline constexpr Finding line_partial = undecided("line-partial");
+inline constexpr Finding line_entered = undecided("line-entered");
+inline constexpr Finding may_have_thrown = undecided("may-have-thrown");
 inline constexpr Finding method_partial = undecided("method-partial");
 inline constexpr Finding not_counted = undecided("not-counted");
 inline constexpr Finding method_not_in_report = undecided("method-not-in-report");

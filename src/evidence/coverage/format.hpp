@@ -51,11 +51,13 @@ public:
 };
 
 struct Format {
-    std::string_view extension;  ///< In a folder, only files that end with it are looked at.
+    std::array<std::string_view, 3> extensions;  ///< In a folder, only files that end with one are looked at.
     /// Such a file is taken whatever it holds, so that damage is reported and not passed over.
     bool (*has_usual_name)(std::string_view file_name);
     bool (*recognises)(const Buffer& contents);
     std::unique_ptr<Reader> (*read)(std::span<const FoundFile> files, Reading& reading);  ///< Throws InputError.
+    /// It is often made from another format, so in a folder that also has one of those it is passed over.
+    bool may_be_converted = false;
 };
 
 template <typename Kind>
@@ -64,8 +66,9 @@ std::unique_ptr<Reader> make_reader(std::span<const FoundFile> files, Reading& r
 }
 
 /// A new format is a file that defines its `Format`, and an entry here. The most exact comes first.
-extern const Format jacoco_exec, jacoco_report;
-inline constexpr std::array formats{&jacoco_exec, &jacoco_report};
+extern const Format jacoco_exec, jacoco_report, intellij_xml, intellij_binary, cobertura_xml, lcov;
+inline constexpr std::array formats{&jacoco_exec,     &jacoco_report, &intellij_xml,
+                                    &intellij_binary, &cobertura_xml, &lcov};
 
 /// The coverage data that the paths lead to, told by content, each file once and in the order of `formats`.
 /// Throws InputError for a path that leads to none.
@@ -82,5 +85,7 @@ Gap useless_data(std::string code, const Path& file, std::string cause, std::str
 /// Whether it is the first page of JaCoCo's HTML report, or its XML report.
 bool is_html_index(const Buffer& contents);
 bool is_xml_report(const Buffer& contents);
+/// Whether it is the XML of IntelliJ or Kover, which has JaCoCo's elements and gives them another meaning.
+bool is_intellij_report(const Buffer& contents);
 
 }  // namespace fika::coverage

@@ -218,7 +218,7 @@ private:
 }  // namespace
 
 const Format jacoco_exec{
-    .extension = ".exec",
+    .extensions = {".exec"},
     .has_usual_name = [](std::string_view name) { return name.starts_with("jacoco"); },
     .recognises = [](const Buffer& contents) { return contents.view().starts_with("\x01\xC0\xC0"); },
     .read = make_reader<ExecReader>,

@@ -14,19 +14,6 @@ bool are_twins(const ReportSummary& one, const ReportSummary& other) {
            std::ranges::equal(one.sessions, other.sessions, {}, &Session::id, &Session::id);
 }
 
-void warn_if_useless(const Report& report, const Project& project) {
-    Diagnostics& diagnostics = project.context().diagnostics;
-    if (!report.summary().holds_project) {
-        diagnostics.add(useless_data("foreign-coverage", report.path(), "it holds no class of the project",
-                                     "Check that it is this project's report", project.program()));
-    } else if (report.summary().instructions.covered.most == 0) {
-        diagnostics.add(useless_data(
-            "empty-coverage", report.path(), "it shows nothing as covered",
-            "Either no test ran under JaCoCo, or the classes were compiled again between the tests and the report",
-            project.program()));
-    }
-}
-
 /// The runs in the build's own `.exec` files, where the user named only reports. They serve to date those.
 std::unique_ptr<TestRuns> read_other_runs(const Project& project) {
     std::vector<ExecFile> files;
@@ -34,7 +21,8 @@ std::unique_ptr<TestRuns> read_other_runs(const Project& project) {
         for (std::size_t at = 0; at < project.program().module_count(); ++at) {
             const workspace::Module* module = project.described(program::ModuleId(at));
             for (const Path& path : module != nullptr ? module->coverage : std::vector<Path>()) {
-                if (path.extension() == jacoco_exec.extension) files.push_back({path, {}, program::ModuleId(at)});
+                if (path.extension() == jacoco_exec.extensions.front())
+                    files.push_back({path, {}, program::ModuleId(at)});
             }
         }
         return std::make_unique<TestRuns>(files, project);
@@ -188,7 +176,7 @@ private:
 }  // namespace
 
 const Format jacoco_report{
-    .extension = ".xml",
+    .extensions = {".xml"},
     .has_usual_name = [](std::string_view name) { return name == "jacoco.xml" || name == "jacocoTestReport.xml"; },
     .recognises = [](const Buffer& contents) { return is_xml_report(contents) || is_html_index(contents); },
     .read = make_reader<ReportReader>,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fika/support/base/ascii.hpp"
 #include "fika/support/base/text.hpp"
 #include "report.hpp"
 
@@ -38,6 +39,22 @@ std::optional<Tag> TagScanner::next() {
                    text};
     }
     return std::nullopt;
+}
+
+std::string opening_text(const Buffer& contents, std::size_t size) {
+    return decode_text(contents.view().substr(0, size)).utf8;
+}
+
+std::string_view root_element(std::string_view head) {
+    const std::optional<Tag> tag = trim(head).starts_with('<') ? TagScanner(head).next() : std::nullopt;
+    return tag ? tag->name : "";
+}
+
+std::optional<bool> is_above_zero(std::string_view text) {
+    text = trim(text);
+    if (text.empty() || !is_digit(text[0]) || text.find_first_not_of("0123456789.eE+-") != std::string_view::npos)
+        return std::nullopt;
+    return text.find_first_of("123456789") < text.find_first_of("eE");
 }
 
 std::optional<std::uint32_t> number_in(std::string_view text) {

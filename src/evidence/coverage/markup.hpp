@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "fika/support/base/buffer.hpp"
@@ -29,6 +30,15 @@ public:
 private:
     std::string_view rest_;
 };
+
+/// The start of a file, as text.
+std::string opening_text(const Buffer& contents, std::size_t size = 8192);
+
+/// Empty if the text is no markup.
+std::string_view root_element(std::string_view head);
+
+/// Of a count or a rate, such as `0`, `0.25` or `1.2e+10`. Nothing for other text.
+std::optional<bool> is_above_zero(std::string_view text);
 
 /// The number in `12`, `L12` or `1,204`, in any locale that has ASCII digits.
 std::optional<std::uint32_t> number_in(std::string_view text);

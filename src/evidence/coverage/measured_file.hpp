@@ -10,13 +10,12 @@
 namespace fika::coverage {
 
 /// The bytecode of one source file, joined to a report's counters for its methods and lines.
-class MeasuredFile {
+class MeasuredFile final : public JoinedFile {
 public:
     /// Throws Mismatch if the report cannot be about this code.
     explicit MeasuredFile(const Measurement& measurement);
 
-    /// Safe to call from many threads.
-    [[nodiscard]] Finding judge(std::span<const program::CodeLocation> copies) const;
+    [[nodiscard]] Finding judge(std::span<const program::CodeLocation> copies) const override;
 
 private:
     /// Consecutive instructions that get the same answer.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "fika/evidence/coverage/exec_format.hpp"
+#include "fika/evidence/coverage/line_data.hpp"
 #include "fika/model/program/program.hpp"
 #include "fika/support/base/files.hpp"
 #include "fika/support/base/strings.hpp"
@@ -49,6 +50,8 @@ struct MeasuredLine {
     classfile::Line number;
     Tally tally;
     Branches branches = Branches::unknown;
+    std::uint32_t branch_count = 0;  ///< Only from a report of lines, like the next.
+    std::uint32_t instructions = 0;  ///< As IntelliJ counts them, or 0.
 };
 
 /// What one module of a report says about one source file.
@@ -56,6 +59,19 @@ struct Measurement {
     std::string group;  ///< The innermost, in a report that has groups.
     std::vector<MeasuredClass> classes;
     std::vector<MeasuredLine> lines;  ///< None without debug information, or without a page for the source.
+    Marking marking = Marking::jacoco;
+    /// The rest matters only with another marking. These lines of Kotlin have code in classes of other files.
+    std::vector<classfile::Line> lent_lines;
+    bool may_fail_to_link = false;
+};
+
+/// The bytecode of one source file, joined to a `Measurement`.
+class JoinedFile {
+public:
+    virtual ~JoinedFile() = default;
+
+    /// Safe to call from many threads.
+    [[nodiscard]] virtual Finding judge(std::span<const program::CodeLocation> copies) const = 0;
 };
 
 /// The project's classes that were compiled from one file of one module, whose lines they share.
@@ -82,7 +98,7 @@ enum class Ownership : std::uint8_t {
     unknown,
 };
 
-/// An XML or HTML report.
+/// JaCoCo's XML or HTML report, or a report of lines.
 class Report {
 public:
     Report(Path path, const program::Program& program) : program_(program), path_(std::move(path)) {}

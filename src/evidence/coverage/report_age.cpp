@@ -77,16 +77,17 @@ void ReportAge::read_times(const Report& report) {
         // Results with a time within the run date it. Those of a later run say nothing of this report.
         const bool is_dated = times_are_genuine_ && tested <= end &&
                               tested >= time_of(std::ranges::min(sessions, {}, &Session::start).start);
-        const bool is_retested = times_are_genuine_ && tested > written + std::chrono::seconds(1);
+        const bool is_retested = (times_are_genuine_ || sessions.empty()) && tested > written + std::chrono::seconds(1);
         const FileTime latest = is_retested ? written : std::max(written, tested);
         measured_.add(is_dated ? end : latest);
     }
     const program::ModuleId place = module_holding(project_.program(), report.path());
-    for (std::size_t at = 0; at < project_.program().module_count() && !sessions.empty() && doubt_.empty(); ++at) {
+    for (std::size_t at = 0; at < project_.program().module_count() && doubt_.empty(); ++at) {
         const program::ModuleId module(at);
         const bool is_own = place ? place == module : project_.program().module_count() == 1;
         // The sessions of a report of several modules cannot be told apart.
-        if (is_own || !place) doubt_ = doubt_by_times(std::span(sessions).first(is_own ? sessions.size() : 1), module);
+        const std::size_t known = is_own ? sessions.size() : std::min<std::size_t>(sessions.size(), 1);
+        if (is_own || !place) doubt_ = doubt_by_times(std::span(sessions).first(known), module);
     }
 }
 
@@ -104,14 +105,13 @@ std::string ReportAge::doubt_by_pom(std::span<const Session> sessions) const {
 
 std::string ReportAge::doubt_by_times(std::span<const Session> sessions, program::ModuleId module) const {
     const program::Program& program = project_.program();
-    const Session& first = *std::ranges::min_element(sessions, {}, &Session::start);
     const bool has_earlier_build = start_of_later_build(sessions, module, project_).has_value();
     for (const program::TestClassName& test : project_.tests()) {
         if (test.module != module) continue;
         const program::ArtifactId artifact = program.from_tests_of(module).provenance(test.name).artifact;
         if (!artifact) continue;
         const FileTime compiled = compile_time_of(program[artifact], test.name);
-        if (has_earlier_build && compiled > time_of(first.start))
+        if (has_earlier_build && compiled > time_of(std::ranges::min(sessions, {}, &Session::start).start))
             return "it has a run of an earlier build, and nothing shows which tests that had";
         const program::Class* type = compiled > measured_[module] ? test.load(program) : nullptr;
         if (type != nullptr && was_edited_since(*type, measured_[module]))
@@ -160,7 +160,8 @@ std::string_view ReportAge::change_in(const program::Class& type, bool is_counte
     if (changed_.contains(&type) || (pages_ != nullptr && is_counted && pages_->has_other_version_of(type)))
         return "its checksum differs";
     const bool was_edited = !measured_.empty() && was_edited_since(type, measured_[type.module()]);
-    return was_edited ? "it was compiled after the report's run, and XML has no checksum to show it unchanged" : "";
+    return was_edited ? "it was compiled after the report's run, and the report has no checksum to show it unchanged"
+                      : "";
 }
 
 }  // namespace fika::coverage

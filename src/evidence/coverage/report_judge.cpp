@@ -1,6 +1,8 @@
 #include "report_judge.hpp"
 
+#include "entered_file.hpp"
 #include "format.hpp"
+#include "measured_file.hpp"
 
 namespace fika::coverage {
 
@@ -31,7 +33,11 @@ ReportJudge::Modules ReportJudge::join(const SourceUnit& unit) const {
                                                    age_.change_in(*measured.type, !measured.methods.empty())};
         }
         try {
-            module.file = std::make_unique<MeasuredFile>(measurement);
+            if (measurement.marking == Marking::jacoco) {
+                module.file = std::make_unique<MeasuredFile>(measurement);
+            } else {
+                module.file = std::make_unique<EnteredFile>(measurement);
+            }
         } catch (const Mismatch& mismatch) {
             module.mismatch = mismatch.what();
         }
@@ -74,6 +80,19 @@ Finding ReportJudge::judge(const program::Class& type, std::span<const program::
     const auto [finding, mismatch] = look_up(type, copies);
     if (!mismatch.empty()) diagnostics_.add(stale_class(type, report_.path(), mismatch, program_));
     return finding;
+}
+
+void warn_if_useless(const Report& report, const Project& project) {
+    Diagnostics& diagnostics = project.context().diagnostics;
+    if (!report.summary().holds_project) {
+        diagnostics.add(useless_data("foreign-coverage", report.path(), "it holds no class of the project",
+                                     "Check that it is this project's report", project.program()));
+    } else if (report.summary().instructions.covered.most == 0) {
+        diagnostics.add(useless_data(
+            "empty-coverage", report.path(), "it shows nothing as covered",
+            "Either no test was measured, or the classes were compiled again between the tests and the report",
+            project.program()));
+    }
 }
 
 }  // namespace fika::coverage

@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "fika/support/base/error.hpp"
-#include "measured_file.hpp"
 #include "report_age.hpp"
 
 namespace fika::coverage {
@@ -41,7 +40,7 @@ private:
     struct Module {
         /// Whose data it is, and what shows that it is of another version.
         std::map<program::ClassId, std::pair<Ownership, std::string_view>> classes;
-        std::unique_ptr<MeasuredFile> file;  ///< Null if it does not fit the bytecode.
+        std::unique_ptr<JoinedFile> file;  ///< Null if it does not fit the bytecode.
         std::string mismatch;
     };
 
@@ -57,6 +56,9 @@ private:
     Diagnostics& diagnostics_;
     IdVector<SourceUnits::UnitId, Lazy<Modules>> joined_;
 };
+
+/// Adds a gap if it shows nothing of the project, or nothing as covered.
+void warn_if_useless(const Report& report, const Project& project);
 
 /// Runs `read`, which loads pages of a report. One that is damaged is a diagnostic, and the result empty.
 template <typename Read>

@@ -114,6 +114,12 @@ void Unmeasured::add_gap(ModuleId module, std::string cause) const {
          .module = own.name});
 }
 
+std::set<const Class*> classes_used_by(std::vector<const Class*> users, const program::Program& program) {
+    std::set<const Class*> classes;
+    add_closure(classes, std::move(users), program, [](const Class*) { return true; });
+    return classes;
+}
+
 bool add_used_by_tests(std::set<const Class*>& classes, const Project& project, ModuleId module) {
     const program::Program& program = project.program();
     if (project.described(module) == nullptr) return false;

@@ -37,4 +37,8 @@ private:
     Lazy<Classes> left_out_;
 };
 
+/// Those, and all classes of the build that they name, directly or not.
+std::set<const program::Class*> classes_used_by(std::vector<const program::Class*> users,
+                                                const program::Program& program);
+
 }  // namespace fika::coverage

@@ -1,13 +1,11 @@
 #include <algorithm>
 #include <map>
 
-#include <fmt/core.h>
-#include <pugixml.hpp>
-
 #include "fika/support/base/error.hpp"
 #include "fika/support/base/strings.hpp"
 #include "markup.hpp"
 #include "report.hpp"
+#include "xml_tree.hpp"
 
 namespace fika::coverage {
 namespace {
@@ -42,12 +40,6 @@ XmlPieces cut_at_packages(std::string_view text, const Path& path, const Limit& 
     return pieces;
 }
 
-void parse_xml(pugi::xml_document& document, std::string_view text) {
-    const pugi::xml_parse_result result =
-        document.load_buffer(text.data(), text.size(), pugi::parse_escapes, pugi::encoding_utf8);
-    if (!result) throw FormatError(fmt::format("it is not well-formed XML ({})", result.description()));
-}
-
 Bounds bounds_of(const pugi::xml_attribute& attribute) {
     const std::optional<std::uint32_t> number = number_in(attribute.value());
     return number ? Bounds::exactly(*number) : Bounds{};
@@ -74,9 +66,8 @@ MeasuredClass read_xml_class(const pugi::xml_node& node, const program::Class& t
 std::vector<MeasuredLine> read_xml_lines(const pugi::xml_node& source_file) {
     std::vector<MeasuredLine> lines;
     for (const pugi::xml_node& line : source_file.children("line")) {
-        const std::optional<std::uint32_t> number = number_in(line.attribute("nr").value());
-        if (!number) throw FormatError("it has a line without a number");
-        lines.push_back({*number, {bounds_of(line.attribute("mi")), bounds_of(line.attribute("ci"))}});
+        lines.push_back(
+            {line_number_in(line.attribute("nr")), {bounds_of(line.attribute("mi")), bounds_of(line.attribute("ci"))}});
         if (line.attribute("cb").as_uint() > 0)
             lines.back().branches = line.attribute("mb").as_uint(1) > 0 ? Branches::some_missed : Branches::all_taken;
     }

@@ -34,7 +34,9 @@ bool never_arrived(const Site& site, const program::Method* target, const covera
 std::vector<UnseenCall> find_unseen_calls(Site& site, const program::Program& program,
                                           const coverage::Coverage& coverage) {
     std::vector<UnseenCall> calls;
-    if (site.coverage.verdict != coverage::Verdict::uncovered || site.coverage.reason == "mocked") return calls;
+    // A tool that marks the start of each line misses no call that threw.
+    const bool is_sure = site.coverage.reason == "mocked" || site.coverage.reason == "not-entered";
+    if (site.coverage.verdict != coverage::Verdict::uncovered || is_sure) return calls;
     for (const program::CodeLocation& at : site.locations()) {
         const program::Method& method = program[at.method];
         const dataflow::Body body(method.owner->file(), *method.info);

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "fika/support/base/ascii.hpp"
+#include "fika/support/base/file_time.hpp"
 #include "fika/support/base/strings.hpp"
 #include "layout.hpp"
 #include "paths.hpp"
@@ -58,6 +59,7 @@ std::vector<Path> find_exec_files(const ModuleLayout& module, Diagnostics& diagn
 std::optional<Path> report_data(const Path& folder) {
     // Gradle names the file after the report's task, which also names the folder unless it is the usual one.
     for (const Path& xml : files_with_extension(folder, ".xml")) {
+        if (contains(lower_case(xml.filename().native()), "cobertura")) continue;
         if (is_about_coverage(xml) || xml.stem() == folder.filename()) return xml;
     }
     for (const Path& html : {folder, folder / "html"}) {
@@ -77,6 +79,31 @@ std::vector<Report> find_reports(const Path& output) {
         if (auto data = report_data(folder)) reports.push_back({suite_of(folder.filename()), std::move(*data)});
     }
     return reports;
+}
+
+/// Kover's reports, unless its agent has written since. Only they list the classes that no test loaded.
+std::vector<Path> find_kover_data(const Path& output) {
+    std::vector<Path> reports = files_with_extension(output / "reports/kover", ".xml");
+    append(reports, files_with_extension(output / "site/kover", ".xml"));
+    std::erase_if(reports,
+                  [](const Path& file) { return !lower_case(file.filename().native()).starts_with("report"); });
+    std::vector<Path> runs = files_with_extension(output / "kover/bin-reports", ".ic");
+    append(runs, files_with_extension(output / "kover", ".ic"));
+    const auto is_outdated = [&](const Path& report) {
+        return std::ranges::any_of(runs, [&](const Path& run) { return modified_at(run) > modified_at(report); });
+    };
+    std::erase_if(reports, is_outdated);
+    return reports.empty() ? runs : reports;
+}
+
+/// Cobertura's and LCOV's files are often converted from other data, so they count only where there is none.
+std::vector<Path> find_converted_data(const Path& output) {
+    for (const char* name :
+         {"site/cobertura/coverage.xml", "reports/cobertura/coverage.xml", "reports/cobertura/cobertura.xml",
+          "site/cobertura.xml", "cobertura.xml", "coverage/lcov.info", "lcov.info"}) {
+        if (is_file(output / name)) return {output / name};
+    }
+    return {};
 }
 
 bool was_made_from(const Report& report, const Path& exec_file) {
@@ -123,6 +150,12 @@ std::vector<Path> find_coverage_data(std::vector<ModuleLayout>& modules, Diagnos
                 layout.module.coverage.push_back(report.data);
             }
         }
+        append(layout.module.classes.empty() ? aggregates : layout.module.coverage, find_kover_data(layout.output));
+    }
+    const bool has_aggregate = !aggregates.empty();
+    for (ModuleLayout& layout : modules) {
+        if (has_aggregate || !layout.module.coverage.empty()) continue;
+        append(layout.module.classes.empty() ? aggregates : layout.module.coverage, find_converted_data(layout.output));
     }
     // Only an aggregate shows what one module's tests ran in another, unless every `.exec` file is at hand.
     return exec_is_missing || !any_exec ? aggregates : std::vector<Path>();

@@ -22,6 +22,8 @@ const REASONS = new Map(Object.entries({
   'method-partial': 'Only part of this method ran. A recording, or JaCoCo\u2019s .exec file, can tell which.',
   'deduced-covered': 'The report\u2019s counts for this line are only possible if this call ran.',
   'deduced-missed': 'The report\u2019s counts for this line rule out a recorded run of this call.',
+  'not-entered': 'The report shows that no test began the code of this call.',
+  'line-entered': 'Its line was begun, and the report does not show whether the run got to this call. A recording can tell.',
   'not-counted': 'The report\u2019s counts leave this code out. JaCoCo\u2019s .exec file has it.',
   'probes-unknown': 'JaCoCo\u2019s probes do not tell whether this call ran.',
   'ambiguous-class': 'The coverage data may be about another class of the same name.',

@@ -1,0 +1,6 @@
+#include "line_data.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+    fika::test::parse_lines(fika::coverage::parse_lcov, {data, size});
+    return 0;
+}
