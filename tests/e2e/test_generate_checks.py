@@ -98,7 +98,8 @@ def test_they_read_like_the_modules_own(written):
     assert "@Mock\n    private Outbox outbox;" in text
     assert "verify(outbox).send(any(), eq(42));" in text
     assert 'assertThat(Greeter.label().getName()).isEqualTo("sale");' in text
-    assert "assertThrows(IllegalStateException.class, () -> Greeter.close());" in text
+    assert "thrown = assertThrows(IllegalStateException.class, () -> Greeter.close());" in text
+    assert 'assertThat(thrown.getMessage()).isEqualTo("closed");' in text
     assert not re.search(r"assertEquals|new Customers|setAccessible|catch", text)
     assert set(re.findall(r"cannot be observed.*\n.*\n.*void (\w+)", text)) == {
         "shouldReachLogInNote",

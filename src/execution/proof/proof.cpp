@@ -100,8 +100,9 @@ struct Prover::State {
         for (TestProof& test : candidate.proof.tests) {
             if (round > 0 && !proves_any(test)) continue;
             worker::SiteCallLog log;
-            const worker::TestRun run = run_tests(worker, {{test.type, test.method}},
-                                                  {.classes = candidate.guarded, .deadline = options.deadline}, &log);
+            const worker::TestRun run =
+                run_tests(worker, {{test.type, test.method}},
+                          {.fresh = options.fresh, .classes = candidate.guarded, .deadline = options.deadline}, &log);
             if (!run.complete) return false;
             TestProof seen{test.type, test.method};
             ScenarioClasses scenario(candidate.compiled, program);

@@ -107,15 +107,18 @@ process::Command launch_command(const Environment& environment, const Path& scra
     const Path temporary = folder_in(scratch, "tmp");
 
     process::Command command{
-        .argv = {settings.java_home / "bin/java", "-XX:+IgnoreUnrecognizedVMOptions",
-                 // Classes are loaded again and again and run briefly, which never repays the optimising compiler.
-                 "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xshare:auto", "-XX:-UsePerfData",
-                 "-XX:-OmitStackTraceInFastThrow", fmt::format("-Xmx{}m", settings.heap_megabytes),
-                 "-XX:MetaspaceSize=96m", "-XX:MaxMetaspaceSize=1g", "-XX:ReservedCodeCacheSize=128m",
-                 "-XX:-CreateCoredumpOnCrash", "-XX:ErrorFile=" + (scratch / "crash.log").native(),
-                 "-Djava.awt.headless=true", "-Dfile.encoding=UTF-8", "-Duser.home=" + home.native(),
-                 "-Djava.io.tmpdir=" + temporary.native(), "-cp", runtime.worker_classes(), "fika.runtime.Main",
-                 environment.file()},
+        .argv =
+            {settings.java_home / "bin/java", "-XX:+IgnoreUnrecognizedVMOptions",
+             // Classes are loaded again and again and run briefly, which never repays the optimising compiler.
+             "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xshare:auto", "-XX:-UsePerfData",
+             "-XX:-OmitStackTraceInFastThrow", fmt::format("-Xmx{}m", settings.heap_megabytes), "-XX:MetaspaceSize=96m",
+             "-XX:MaxMetaspaceSize=1g", "-XX:ReservedCodeCacheSize=128m", "-XX:-CreateCoredumpOnCrash",
+             "-XX:ErrorFile=" + (scratch / "crash.log").native(),
+             // As on one class path: Log4j would otherwise set itself up anew for each copy of the project's classes.
+             "-DLog4jContextSelector=org.apache.logging.log4j.core.selector.BasicContextSelector",
+             "-Djava.awt.headless=true", "-Dfile.encoding=UTF-8", "-Duser.home=" + home.native(),
+             "-Djava.io.tmpdir=" + temporary.native(), "-cp", runtime.worker_classes(), "fika.runtime.Main",
+             environment.file()},
         .folder = working_folder.empty() ? folder_in(scratch, "work") : working_folder,
         .environment = {{"HOME", home},
                         {"TMPDIR", temporary},

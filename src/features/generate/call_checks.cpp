@@ -1,11 +1,14 @@
 #include "call_checks.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "fika/input/classfile/descriptor.hpp"
+#include "fika/support/base/strings.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 #include "flakiness_filter.hpp"
 #include "observers.hpp"
+#include "text_parts.hpp"
 
 namespace fika::generate {
 namespace {
@@ -23,16 +26,16 @@ constexpr unsigned steadying_jvms = 2;
 /// What the mocks received, as far as the code on the way to the sites calls them.
 void add_mock_checks(std::vector<Check>& checks, const Witness& witness, SearchState& state) {
     const construction::Hints& hints = state.guide_to(state.goals[witness.goals.back()]).hints();
-    for (Variable mock = 0; mock < witness.last; ++mock) {
-        const sequence::Statement& made = witness.sequence[mock];
+    for (Variable mock = 0; mock < witness.last(); ++mock) {
+        const sequence::Statement& made = witness.asserted[mock];
         if (!made.is_mock()) continue;
         for (const program::Method* method :
              search::mocked_methods_called(state.manager.types, *state.manager.types.find(made.type), hints)) {
             const sequence::Member member(made.member.owner, method->name(), method->descriptor());
-            checks.push_back({witness.last, mock, {sequence::times_received(member, 0)}});
+            checks.push_back({witness.last(), mock, {sequence::times_received(member, 0)}});
             const std::size_t count = classfile::parse_method_type(member.descriptor).parameters.size();
             for (unsigned at = 0; at < count && !method->access().is_varargs(); ++at)
-                checks.push_back({witness.last, mock, {sequence::argument_received(member, 0, at)}});
+                checks.push_back({witness.last(), mock, {sequence::argument_received(member, 0, at)}});
         }
     }
 }
@@ -41,120 +44,162 @@ bool is_of_mock(const Check& check) {
     return !check.readings.empty() && check.readings.front().operation == Operation::received;
 }
 
+bool is_of_log(const Check& check, const Witness& witness) {
+    return witness.asserted[check.object].operation == Operation::log_capture;
+}
+
+bool needs_part(const Check& check, const Witness& witness) {
+    return !check.other_texts.empty() || check.value.text.size() > longest_expected_text || is_of_log(check, witness);
+}
+
+bool is_unfit(const Check& check, const Witness& witness) {
+    if (is_of_mock(check)) return check.value.kind == Value::Kind::object || needs_part(check, witness);
+    if (check.readings.empty()) return false;
+    // The wording of the JDK's own exceptions changes between its releases.
+    if (!witness.thrown.empty() && check.object == witness.last() &&
+        (witness.is_thrown_by_jdk || check.value.kind == Value::Kind::null))
+        return true;
+    const auto is_binary = [](unsigned char byte) {
+        return byte > '~' || (byte < ' ' && byte != '\n' && byte != '\t');
+    };
+    const sequence::Statement& last = witness.asserted[witness.last()];
+    const bool repeats_last =
+        last.member.name == check.readings.front().member.name && last.inputs == std::vector{check.object};
+    const bool is_of_array = check.readings.back().member.owner == "java/util/Arrays";
+    const bool is_of_bytes = witness.asserted[check.object].type == "Ljava/io/ByteArrayOutputStream;";
+    return repeats_last || (is_of_array && needs_part(check, witness)) ||
+           (is_of_bytes && std::ranges::any_of(check.value.text, is_binary));
+}
+
 /// How much a reader would rather see another. The result comes first, then what went out to a collaborator.
 double obscurity_of(const Check& check, const Witness& witness) {
     const double of_value = (check.value.kind == Value::Kind::object ? 6
                              : check.value.kind == Value::Kind::null ? 1
                                                                      : 0) +
-                            static_cast<double>(check.value.text.size()) / 40;
-    if (check.readings.empty()) return of_value + (check.object == witness.last ? 0 : 2);
+                            static_cast<double>(check.value.text.size()) / 40 + (check.is_part ? 0.5 : 0);
+    if (check.readings.empty()) return of_value + (check.object == witness.last() ? 0 : 2);
     if (is_of_mock(check)) return of_value + (check.readings.front().bits > 0 ? 1 : 3);
-    // A text says less than a getter, but more than a size.
+    // A text says less than a getter, but more than a size, unless it is that of an empty collection.
     const std::string_view name = check.readings.back().member.name;
-    const double of_reading = name == "size" || name == "length" || name == "isEmpty" ? 2.5
-                              : name.ends_with("oString")                             ? 1
-                                                                                      : 0;
+    const bool is_empty = check.value.text == "{}" || check.value.text == "[]";
+    const double of_reading = construction::is_among(name, " size length count isEmpty hasNext isPresent ") ? 2.5
+                              : name.ends_with("oString") ? (is_empty ? 3 : 1)
+                                                          : 0;
     return of_value + 1 + static_cast<double>(check.readings.size()) + of_reading +
-           (check.object == witness.last ? 0 : 0.5);
+           (check.object == witness.last() ? 0 : 0.5);
 }
 
 class CheckChooser {
 public:
     CheckChooser(Witness& witness, TestCase test_case, Runner& runner)
         : witness_(witness), test_case_(std::move(test_case)), runner_(runner) {
-        std::erase_if(test_case_.checks, [](const Check& check) {
-            return check.value.text.size() > longest_expected_text ||
-                   (is_of_mock(check) && check.value.kind == Value::Kind::object);
-        });
+        std::erase_if(test_case_.checks, [&](const Check& check) { return is_unfit(check, witness); });
         layout_ = test_case_.layout();
     }
 
     void try_site(std::size_t goal, std::string_view descriptor) {
         const bool returns_object = descriptor.ends_with(';') && !descriptor.ends_with(")Ljava/lang/String;");
-        std::vector<std::size_t> failing = failing_after({Change::Kind::value, static_cast<std::uint32_t>(goal)});
+        Checks failing = failing_after({Change::Kind::value, static_cast<std::uint32_t>(goal)});
         if (failing.empty() && returns_object)
             failing = failing_after({Change::Kind::null, static_cast<std::uint32_t>(goal)});
         if (failing.empty()) return;
         witness_.notices_change = true;
         // The result is asserted anyway, and says less of a call that has none than the state that this changes.
         if (descriptor.ends_with(")V") && failing.size() > 1)
-            std::erase_if(failing, [&](std::size_t at) { return is_result(test_case_.checks[at]); });
-        const auto is_chosen = [&](std::size_t at) { return std::ranges::count(chosen_, at) > 0; };
-        if (chosen_.size() < most_checks && std::ranges::none_of(failing, is_chosen))
-            chosen_.push_back(clearest_of(failing));
+            std::erase_if(failing, [&](const auto& entry) { return is_result(entry.second); });
+        const auto is_chosen = [&](const auto& entry) { return chosen_.contains(entry.first); };
+        if (std::ranges::none_of(failing, is_chosen)) choose_clearest(failing);
     }
 
     void finish() {
         // A reader expects the result, whether or not a call decides it.
-        std::vector<std::size_t> of_result;
+        Checks of_result;
         for (std::size_t at = 0; at < test_case_.checks.size(); ++at) {
             const Check& check = test_case_.checks[at];
-            const bool shows_it =
-                chosen_.empty() && check.object == witness_.last && check.value.kind != Value::Kind::object;
-            if (shows_it || is_result(check)) of_result.push_back(at);
+            if (!is_result(check) && !(chosen_.empty() && check.object == witness_.last())) continue;
+            if (std::optional<Check> fit = as_asserted(check, {})) of_result.emplace(at, std::move(*fit));
         }
-        if (!of_result.empty() && chosen_.size() < most_checks) chosen_.push_back(clearest_of(of_result));
-        sort_unique(chosen_);
-        for (const std::size_t at : chosen_) witness_.checks.push_back(test_case_.checks[at]);
+        choose_clearest(of_result);
+        for (auto& entry : chosen_) witness_.checks.push_back(std::move(entry.second));
     }
 
 private:
+    using Checks = std::map<std::size_t, Check>;  ///< By their place in the test case.
+
     [[nodiscard]] bool is_result(const Check& check) const {
-        return check.readings.empty() && check.object == witness_.last && check.value.kind != Value::Kind::object;
+        if (check.object != witness_.last()) return false;
+        if (!witness_.thrown.empty()) return check.readings.front().member.name == "getMessage";
+        return check.readings.empty() && check.value.kind != Value::Kind::object;
     }
 
-    std::vector<std::size_t> failing_after(Change change) {
+    /// Nothing if no assertion that holds would fail for `changed`.
+    [[nodiscard]] std::optional<Check> as_asserted(Check check, const Value& changed) const {
+        if (!needs_part(check, witness_)) return check;
+        check.value.text = telling_part(check.value.text, check.other_texts, changed.text);
+        check.is_part = true;
+        return check.value.text.empty() ? std::nullopt : std::optional(std::move(check));
+    }
+
+    Checks failing_after(Change change) {
         const SequenceRun run = runner_.run_changed(layout_.sequence, change);
-        std::vector<std::size_t> failing;
+        Checks failing;
         if (!search::is_clean(run) || !search::hits(run, change.site)) return failing;
+        const auto add = [&](std::size_t at, const Value& changed) {
+            if (std::optional<Check> fit = as_asserted(test_case_.checks[at], changed))
+                failing.emplace(at, std::move(*fit));
+        };
         const Variable end = run.statements_run();
         const std::optional<std::size_t> thrown_in = run.completed() ? std::nullopt : layout_.check_at(end);
         if (!thrown_in && !test_case_.ends_alike(layout_, run)) witness_.notices_change = true;
         for (std::size_t at = 0; at < layout_.checks.size() && layout_.checks[at] < end; ++at) {
-            if (!asserts_alike(test_case_.checks[at].value, run.values[layout_.checks[at]])) failing.push_back(at);
+            const Value& changed = run.values[layout_.checks[at]];
+            if (!asserts_alike(test_case_.checks[at].value, changed)) add(at, changed);
         }
-        if (thrown_in && failing.empty()) failing.push_back(*thrown_in);
+        if (thrown_in && failing.empty()) add(*thrown_in, {});
         return failing;
     }
 
-    [[nodiscard]] std::size_t clearest_of(const std::vector<std::size_t>& checks) const {
-        return std::ranges::min(checks, {},
-                                [&](std::size_t at) { return obscurity_of(test_case_.checks[at], witness_); });
+    void choose_clearest(const Checks& checks) {
+        if (checks.empty() || chosen_.size() == most_checks) return;
+        chosen_.insert(*std::ranges::min_element(
+            checks, {}, [&](const auto& entry) { return obscurity_of(entry.second, witness_); }));
     }
 
     Witness& witness_;
     TestCase test_case_;
     Layout layout_;
     Runner& runner_;
-    std::vector<std::size_t> chosen_;
+    Checks chosen_;
 };
 
 }  // namespace
 
 void choose_checks(std::span<Witness> witnesses, const Subject& subject, SearchState& state, Runner& runner) {
-    // Some get lost on the way, so each has its witness's number for a name.
     std::vector<TestCase> all;
     std::vector<TestCase> returning;
-    for (const Witness& witness : witnesses) {
-        all.push_back({.actions = witness.sequence,
-                       .thrown = witness.thrown,
+    for (Witness& witness : witnesses) {
+        const bool is_caught = !witness.thrown.empty() && state.manager.style.has_assert_throws;
+        witness.asserted = witness.sequence;
+        if (is_caught)
+            witness.asserted.add(sequence::caught(sequence::descriptor_of(replaced(witness.thrown, '.', '/'))));
+        all.push_back({.actions = witness.asserted,
+                       .thrown = is_caught ? "" : witness.thrown,
                        .home = witness.home,
-                       .name = std::to_string(all.size())});
-        if (witness.thrown.empty()) returning.push_back(all.back());
+                       .number = all.size()});
+        if (all.back().thrown.empty()) returning.push_back(all.back());
     }
     Observers observers(state.manager.types);
     const auto propose = [&](const TestCase& test_case, std::span<const Value> values) {
-        const Witness& witness = witnesses[std::stoul(test_case.name)];
-        std::vector<Check> checks = observers.checks_after(witness.last, test_case.actions, values, witness.package);
+        const Witness& witness = witnesses[test_case.number];
+        std::vector<Check> checks = observers.checks_after(test_case.actions, values, witness.package);
         add_mock_checks(checks, witness, state);
         return checks;
     };
     observe(returning, propose, runner);
     std::erase_if(returning, [](const TestCase& test_case) { return test_case.checks.empty(); });
-    FlakinessFilter filter(subject, std::move(returning), 1);
+    FlakinessFilter filter(subject, std::move(returning), 1, FlakinessFilter::For::scenarios);
     filter.run(0, steadying_jvms);
-    for (TestCase& steady : std::move(filter).finish().test_cases)
-        all[std::stoul(steady.name)].checks = std::move(steady.checks);
+    for (TestCase& steady : std::move(filter).finish().test_cases) all[steady.number].checks = std::move(steady.checks);
 
     for (std::size_t at = 0; at < witnesses.size(); ++at) {
         Witness& witness = witnesses[at];

@@ -20,16 +20,17 @@ VariedJvm::VariedJvm(const Subject& subject, unsigned number)
     : environment(subject.runtime, class_path_for(subject.class_path, number), {}, worker::SideEffects::refused,
                   worker::Variation{static_cast<unsigned>(worker::Variation::plain) + 1 + number}) {}
 
-std::vector<SequenceRun> run_as_suite(worker::Worker& worker, std::span<const sequence::Sequence> sequences) {
+std::vector<SequenceRun> run_as_suite(worker::Worker& worker, std::span<const sequence::Sequence> sequences,
+                                      worker::Fresh fresh) {
     return despite_interrupt([&] {
-        sequence::run_sequence(worker, {}, {.fresh = worker::Fresh::everything});
+        sequence::run_sequence(worker, {}, {.fresh = fresh});
         return run_sequences(worker, sequences,
                              {.deadline = {.cpu = std::chrono::seconds(5), .wall = std::chrono::seconds(30)}});
     });
 }
 
-FlakinessFilter::FlakinessFilter(const Subject& subject, std::vector<TestCase> test_cases, std::uint64_t seed)
-    : subject_(subject), seed_(seed) {
+FlakinessFilter::FlakinessFilter(const Subject& subject, std::vector<TestCase> test_cases, std::uint64_t seed, For use)
+    : subject_(subject), seed_(seed), use_(use) {
     for (TestCase& test_case : test_cases) {
         Record& record = records_.emplace_back(Record{.test_case = std::move(test_case)});
         record.layout = record.test_case.layout();
@@ -62,16 +63,22 @@ void FlakinessFilter::run(unsigned first, unsigned end) {
             std::vector<sequence::Sequence> sequences;
             sequences.reserve(order.size());
             for (const std::size_t at : order) sequences.push_back(records_[at].layout.sequence);
-            const std::vector<SequenceRun> runs = run_as_suite(jvm.worker, sequences);
+            std::vector<SequenceRun> runs = run_as_suite(
+                jvm.worker, sequences, use_ == For::scenarios ? worker::Fresh::project : worker::Fresh::everything);
+            for (SequenceRun& run : runs) {
+                if (use_ == For::scenarios && run.side_effect == "asks about the machine") run.side_effect.clear();
+            }
 
             const std::scoped_lock lock(noting);
             for (std::size_t position = 0; position < order.size(); ++position) {
                 Record& record = records_[order[position]];
                 record.ends_alike = record.ends_alike && record.test_case.ends_alike(record.layout, runs[position]);
                 for (std::size_t at = 0; record.ends_alike && at < record.holds.size(); ++at) {
-                    if (!asserts_alike(record.test_case.checks[at].value,
-                                       runs[position].values[record.layout.checks[at]]))
-                        record.holds[at] = false;
+                    Check& check = record.test_case.checks[at];
+                    const sequence::Value& found = runs[position].values[record.layout.checks[at]];
+                    if (asserts_alike(check.value, found)) continue;
+                    record.holds[at] = false;
+                    check.other_texts.push_back(found.kind == sequence::Value::Kind::string ? found.text : "");
                 }
             }
         }
@@ -86,7 +93,8 @@ FlakinessFilter::Outcome FlakinessFilter::finish() && {
         if (!record.ends_alike) continue;
         const std::vector<Check> checks = std::exchange(record.test_case.checks, {});
         for (std::size_t at = 0; at < checks.size(); ++at) {
-            if (record.holds[at]) record.test_case.checks.push_back(checks[at]);
+            const bool is_text = checks[at].value.kind == sequence::Value::Kind::string;
+            if (record.holds[at] || (use_ == For::scenarios && is_text)) record.test_case.checks.push_back(checks[at]);
             if (!record.holds[at] && checks[at].is_asserted) ++outcome.unstable_values;
         }
 

@@ -23,13 +23,17 @@ struct VariedJvm {
     worker::Worker worker{environment};
 };
 
-/// One after another, with new copies of all classes for the first.
-std::vector<SequenceRun> run_as_suite(worker::Worker& worker, std::span<const sequence::Sequence> sequences);
+/// One after another, with new copies of the classes for the first.
+std::vector<SequenceRun> run_as_suite(worker::Worker& worker, std::span<const sequence::Sequence> sequences,
+                                      worker::Fresh fresh = worker::Fresh::everything);
 
 /// Repeats the test cases, and learns which of their values hold.
 class FlakinessFilter {
 public:
-    FlakinessFilter(const Subject& subject, std::vector<TestCase> test_cases, std::uint64_t seed);
+    /// A scenario is wanted whatever it asks of the machine, and may assert the part of a text that holds.
+    enum class For : std::uint8_t { suite, scenarios };
+
+    FlakinessFilter(const Subject& subject, std::vector<TestCase> test_cases, std::uint64_t seed, For use = For::suite);
 
     /// Runs `first` to `end`, each in a JVM of its own: in a new order, and then in the reverse of that.
     void run(unsigned first, unsigned end);
@@ -56,6 +60,7 @@ private:
     const Subject& subject_;
     std::vector<Record> records_;
     std::uint64_t seed_;
+    For use_;
 };
 
 }  // namespace fika::generate

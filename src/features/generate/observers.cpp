@@ -22,6 +22,7 @@ using sequence::Variable;
 
 constexpr std::size_t most_properties = 12;
 constexpr std::size_t longest_asserted_text = 300;
+constexpr std::string_view byte_sink = "java/io/ByteArrayOutputStream";
 constexpr std::string_view yields_text = "()Ljava/lang/String;";
 
 /// For the JDK's containers and values, whose other methods may consume them or be newer than Java 8.
@@ -34,7 +35,7 @@ constexpr std::array<classfile::MemberRef, 13> jdk_readers{{
     {"java/util/Calendar", "getTimeInMillis", "()J"},
     {"java/util/TimeZone", "getID", yields_text},
     {"java/io/File", "length", "()J"},
-    {"java/io/ByteArrayOutputStream", "size", "()I"},
+    {byte_sink, "size", "()I"},
     {"java/io/ByteArrayInputStream", "available", "()I"},
     {"java/nio/Buffer", "position", "()I"},
     {"java/lang/Class", "getName", yields_text},
@@ -215,25 +216,31 @@ std::vector<Check> Observers::checks_for(const TestCase& test_case, std::span<co
     return checks;
 }
 
-std::vector<Check> Observers::checks_after(Variable last, const sequence::Sequence& actions,
-                                           std::span<const Value> values, std::string_view package) {
+std::vector<Check> Observers::checks_after(const sequence::Sequence& actions, std::span<const Value> values,
+                                           std::string_view package) {
     constexpr std::size_t most_objects = 6;
     constexpr std::size_t most_chains = 40;
+    const Variable last = actions.size() - 1;
     std::vector<Check> checks;
     for (Variable at = 0; at <= last; ++at) {
         const Statement& action = actions[at];
+        if (at < last && actions[at + 1].operation == Operation::caught) continue;
         const bool is_call = action.is_invocation() && action.operation != Operation::construct && action.yields();
         if (is_call &&
             (at == last || (values[at].kind != Value::Kind::object && !is_in_jdk(descriptor_of(action.member.owner)))))
             checks.push_back({at, at, {}, {}});
     }
     std::size_t objects = 0;
-    for (Variable at = last + 1; at-- > 0 && objects < most_objects;) {
+    for (Variable at = last + 1; at-- > 0;) {
         if (values[at].kind != Value::Kind::object || actions[at].is_constant() ||
-            actions[at].operation == Operation::stand_in)
+            actions[at].operation == Operation::stand_in ||
+            (++objects > most_objects && actions[at].operation != Operation::log_capture))
             continue;
-        ++objects;
         std::vector<Chain> chains = chains_for(actions[at].type, values[at].type, package);
+        if (actions[at].type == descriptor_of(byte_sink)) {
+            chains.push_back({text_reading()});
+            chains.push_back({reading({byte_sink, "toByteArray", "()[B"}), summaries("[B").front().front()});
+        }
         for (Chain& chain :
              is_in_jdk(actions[at].type) ? std::vector<Chain>() : deep_chains(actions[at].type, package, 2)) {
             if (chains.size() < most_chains && std::ranges::count(chains, chain) == 0)

@@ -14,9 +14,9 @@ public:
     /// All that is worth trying: each result, the state of each new object, and that of each object that a call was
     /// given. `values` are from a run of the actions alone. Of checks that start alike, the most telling comes first.
     std::vector<Check> checks_for(const TestCase& test_case, std::span<const sequence::Value> values);
-    /// What can be seen once the action `last` has run: the result of each call, and the state of every object.
-    std::vector<Check> checks_after(sequence::Variable last, const sequence::Sequence& actions,
-                                    std::span<const sequence::Value> values, std::string_view package);
+    /// What can be seen once the actions have run: the result of each call, and the state of every object.
+    std::vector<Check> checks_after(const sequence::Sequence& actions, std::span<const sequence::Value> values,
+                                    std::string_view package);
 
 private:
     using Chain = std::vector<sequence::Statement>;

@@ -35,7 +35,13 @@ public:
         for (std::size_t number = 1;; ++number) {
             junit::TestClass test_class = empty_class(tests.front().package, stem, number);
             test_class.style = style_;
-            for (const ProvenTest& test : tests) test_class.tests.push_back(test.test);
+            for (const ProvenTest& test : tests) {
+                const auto is_namesake = [&](const ProvenTest& other) {
+                    return other.test.name == test.test.name && other.qualifier != test.qualifier;
+                };
+                test_class.tests.push_back(test.test);
+                if (std::ranges::any_of(tests, is_namesake)) test_class.tests.back().name += test.qualifier;
+            }
             TestSource source{{test_class.path(), junit::stamped(java_source(types_, test_class))},
                               method_names(test_class)};
             if (!is_free(source.file)) continue;

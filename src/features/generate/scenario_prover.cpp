@@ -31,6 +31,21 @@ void ScenarioProver::reject(const Witness& witness, Miss miss, const std::string
     for (const std::size_t goal : witness.goals) state_.goals[goal].reject(miss, detail);
 }
 
+/// The proofs share their libraries, so this is what shows that it owes nothing to another test's use of them.
+bool ScenarioProver::runs_alone(Witness& witness) {
+    const SequenceRun run = std::move(runner_.run_from_scratch({&witness.sequence, 1}).front());
+    const bool is_late = run.end == SequenceRun::End::abandoned;
+    const bool ends_alike = search::is_clean(run) && run.completed() == witness.thrown.empty();
+    std::erase_if(witness.goals, [&](std::size_t goal) {
+        if (ends_alike && search::hits(run, goal)) return false;
+        if (is_late) state_.goals[goal].reject(Miss::out_of_time, {});
+        if (!is_late)
+            state_.goals[goal].reject(Miss::not_proven, "it ran in the search, but not again with new static state");
+        return true;
+    });
+    return !witness.goals.empty();
+}
+
 void ScenarioProver::drop_conflicts(std::vector<Witness>& witnesses) {
     while (!witnesses.empty()) {
         std::vector<const Witness*> all;
@@ -65,6 +80,7 @@ void ScenarioProver::prove_waiting(std::size_t count) {
     std::ranges::stable_sort(waiting_, {}, [](const Witness& witness) { return witness.goals.size(); });
     std::vector<Witness> witnesses(waiting_.end() - static_cast<std::ptrdiff_t>(count), waiting_.end());
     waiting_.resize(waiting_.size() - count);
+    std::erase_if(witnesses, [&](Witness& witness) { return !runs_alone(witness); });
     drop_conflicts(witnesses);
     for (Witness& witness : witnesses) order_goals(witness, state_);
     choose_checks(witnesses, subject_, state_, runner_);
@@ -84,7 +100,7 @@ void ScenarioProver::prove_waiting(std::size_t count) {
     const Workers& workers = subject_.context.workers;
     const std::size_t parts =
         std::min<std::size_t>(workers.threads(), (files.size() + least_in_part - 1) / least_in_part);
-    proof::ProofOptions options{.files_are_independent = true};
+    proof::ProofOptions options{.files_are_independent = true, .fresh = worker::Fresh::project};
     options.deadline.end = options_.end;
     const auto proofs = workers.map(parts, [&](std::size_t part) {
         const std::size_t first = files.size() * part / parts;
@@ -114,6 +130,7 @@ void ScenarioProver::settle(const Witness& witness, junit::Test written, const p
     };
     if (std::ranges::none_of(witness.goals, is_unproven)) {
         ProvenTest& proven = tests_.emplace_back(ProvenTest{std::move(written), witness.package, witness.home});
+        proven.qualifier = qualifier_of(witness, state_);
         proven.scenario = {.module = subject_.module,
                            .strategy = witness.strategy,
                            .thrown = witness.thrown,

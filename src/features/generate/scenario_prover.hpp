@@ -22,6 +22,7 @@ public:
     std::vector<ProvenTest> take_tests() { return std::move(tests_); }
 
 private:
+    bool runs_alone(Witness& witness);
     void drop_conflicts(std::vector<Witness>& witnesses);
     void reject(const Witness& witness, Miss miss, const std::string& detail);
     void settle(const Witness& witness, junit::Test written, const proof::ScenarioProof& proof);

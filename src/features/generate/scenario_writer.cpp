@@ -35,12 +35,22 @@ std::string action_words(const classfile::MemberRef& member) {
 
 /// `ErrorCount` for `getErrorCount`.
 std::string property_words(const sequence::Member& reading) {
-    if (reading.name.ends_with("oString")) return "Content";
     for (const std::string_view verb : {"get", "is", "has"}) {
         if (reading.name.size() > verb.size() && reading.name.starts_with(verb) && is_upper(reading.name[verb.size()]))
             return action_words({reading.owner, std::string_view(reading.name).substr(verb.size()), {}});
     }
     return action_words(reading.ref());
+}
+
+/// `OrderWasNotFound` for `Order 7 was not found.`
+std::string message_words(std::string_view message) {
+    constexpr std::size_t enough = 20;
+    std::string words;
+    for (std::string_view word : split(message, ' ')) {
+        if (word.ends_with('.') || word.ends_with(':') || word.ends_with(',')) word.remove_suffix(1);
+        if (words.size() < enough && std::ranges::all_of(word, is_letter)) words += junit::capitalised(word);
+    }
+    return words.empty() ? "Message" : words;
 }
 
 /// For a value that is a word: a flag, a constant, or a name such as that of a view.
@@ -70,7 +80,7 @@ std::string named_in_java_8(const std::string& thrown, const program::Program& p
 
 /// The last call of the project, or else the method that has the first site.
 classfile::MemberRef entry_of(const Witness& witness, const SearchState& state) {
-    for (sequence::Variable at = witness.last + 1; at-- > 0;) {
+    for (sequence::Variable at = witness.sequence.size(); at-- > 0;) {
         const sequence::Statement& statement = witness.sequence[at];
         if (statement.is_invocation() && state.program.find_in_project(statement.member.owner) != nullptr)
             return statement.member.ref();
@@ -91,26 +101,38 @@ junit::NameWords name_words(const Witness& witness, const SearchState& state) {
     const classfile::MemberRef entry = entry_of(witness, state);
     std::string subject = entry.name == "<init>" ? "Constructor" : action_words(entry);
     if (!subject.empty()) subject[0] = to_lower(subject[0]);
-    const std::string target = action_words(state.findings.sites[state.goals[witness.goals.front()].site].target);
+    const reach::Site& site = state.findings.sites[state.goals[witness.goals.front()].site];
+    const std::string target = action_words(site.target);
     if (!witness.thrown.empty())
         return {subject, "Throws", action_words({{}, after_last(class_words(witness.thrown), '.'), {}})};
-    if (witness.checks.empty() || !witness.notices_change) return {subject, "Reaches", target};
+    if (witness.checks.empty()) return {subject, "Reaches", target};
+    const auto is_of_log = [&](const Check& one) {
+        return witness.asserted[one.object].operation == sequence::Operation::log_capture;
+    };
+    if (const auto log = std::ranges::find_if(witness.checks, is_of_log); log != witness.checks.end())
+        return {subject, "Logs", message_words(log->value.text)};
     const Check& check = witness.checks.back();
-    if (check.readings.empty()) return {subject, "Returns", value_words(check.value).value_or("ResultOf" + target)};
+    const std::string type = junit::capitalised(junit::variable_name_for(witness.asserted[check.object].type));
+    if (check.readings.empty()) {
+        if (std::optional<std::string> words = value_words(check.value)) return {subject, "Returns", std::move(*words)};
+        if (check.value.kind == sequence::Value::Kind::object || !witness.notices_change)
+            return {subject, "Returns", type};
+        if (target != action_words(entry)) return {subject, "Returns", "ResultOf" + target};
+        return {subject, "Delegates", "To" + action_words({site.target.owner, "<clinit>", {}})};
+    }
     const sequence::Statement& reading = check.readings.front();
     if (reading.operation == sequence::Operation::received)
         return {subject, reading.bits == 0 && check.value.bits == 0 ? "Skips" : "Calls",
                 action_words(reading.member.ref())};
-    // A size or a text says less than the getter before it.
-    const auto named =
-        std::find_if(check.readings.rbegin(), check.readings.rend() - 1,
-                     [](const sequence::Statement& one) { return !one.member.owner.starts_with("java/"); });
-    const bool is_result = check.object == witness.last && entry.name != "<init>";
-    return {subject, is_result ? "Returns" : "Sets", property_words(named->member)};
+    const bool is_result = check.object == witness.last() && entry.name != "<init>";
+    const bool is_whole = reading.member.owner.starts_with("java/");
+    const std::string property = is_whole ? type : property_words(reading.member);
+    if (is_result) return {subject, "Returns", is_whole || property == type ? type : type + "With" + property};
+    return {subject, is_whole && entry.name != "<init>" ? "Updates" : "Sets", property};
 }
 
 constexpr std::string_view reaches = "Reaches ";
-constexpr std::string_view unlisted = " more calls";
+constexpr std::string_view unlisted = " more call";
 
 }  // namespace
 
@@ -128,9 +150,16 @@ void order_goals(Witness& witness, const SearchState& state) {
     });
 }
 
+std::string qualifier_of(const Witness& witness, const SearchState& state) {
+    const reach::Site& site = state.findings.sites[state.goals[witness.goals.front()].site];
+    const classfile::MemberRef caller = state.program[site.caller()].ref();
+    const bool is_direct = caller.name == entry_of(witness, state).name || caller.name.starts_with("lambda$");
+    return "Via" + action_words(is_direct ? site.target : caller);
+}
+
 junit::Test test_of(const Witness& witness, const SearchState& state) {
     constexpr std::size_t most_listed = 3;
-    junit::Test test = TestCase{witness.sequence, witness.thrown, witness.checks}.test();
+    junit::Test test = TestCase{witness.asserted, witness.thrown, witness.checks}.test();
     test.name = test_name(name_words(witness, state), state.manager.style.naming);
     if (!test.thrown.empty()) test.thrown = named_in_java_8(test.thrown, state.program);
 
@@ -142,7 +171,7 @@ junit::Test test_of(const Witness& witness, const SearchState& state) {
         if (std::ranges::count(test.comment, line) == 0) test.comment.push_back(line);
     }
     if (witness.goals.size() > most_listed)
-        test.comment.push_back(fmt::format("and {}{}", witness.goals.size() - most_listed, unlisted));
+        test.comment.push_back("and " + counted(witness.goals.size() - most_listed, trim(unlisted)));
     if (!witness.notices_change || (witness.checks.empty() && witness.thrown.empty()))
         test.comment.emplace_back("What the call does cannot be observed from here.");
     return test;

@@ -37,10 +37,10 @@ SiteSearch::SiteSearch(const Subject& subject, const Options& options, const wor
 
 /// An estimate that errs on the long side.
 Clock::duration SiteSearch::proof_time(std::size_t witnesses) const {
-    // The first proof starts javac and five JVMs, and Mockito takes seconds to start in each test.
+    // The first proof starts javac and five JVMs, and Mockito takes seconds to start in three of them.
     const bool has_mockito = state_.manager.style.mocking != junit::Mocking::none;
     if (last_proof_.witnesses == 0)
-        return 3s + 10 * minimiser_.first_cold_run() + (has_mockito ? 3s : 0s) * static_cast<long>(witnesses);
+        return (has_mockito ? 7s : 3s) + 10 * minimiser_.first_cold_run() + 500ms * static_cast<long>(witnesses);
     const auto known = static_cast<long>(std::max(last_proof_.witnesses, first_proof_size));
     const auto wanted = static_cast<long>(witnesses);
     return last_proof_.time * std::max(4 * wanted, 3 * wanted + known) / (4 * known);

@@ -40,7 +40,7 @@ junit::Test TestCase::test() const {
     Layout laid_out = layout();
     junit::Test result{.name = name, .sequence = std::move(laid_out.sequence), .thrown = replaced(thrown, '.', '/')};
     for (std::size_t at = 0; at < checks.size(); ++at)
-        result.expectations.push_back({laid_out.checks[at], checks[at].value});
+        result.expectations.push_back({laid_out.checks[at], checks[at].value, checks[at].is_part});
     return result;
 }
 

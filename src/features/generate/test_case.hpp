@@ -16,7 +16,9 @@ struct Check {
     /// Each takes what the one before it yields. With none, the result itself is asserted.
     std::vector<sequence::Statement> readings;
     sequence::Value value;
-    bool is_asserted = true;  ///< Or it only tells whether a later one shows a change.
+    bool is_asserted = true;               ///< Or it only tells whether a later one shows a change.
+    std::vector<std::string> other_texts;  ///< What other runs had in place of its text.
+    bool is_part = false;                  ///< The text only has to contain that of `value`.
 };
 
 /// The actions of a test case, with the readings of its checks between them.
@@ -39,6 +41,7 @@ struct TestCase {
     const program::Class* home = nullptr;
     std::vector<Feature> features;  ///< Sorted.
     std::string name;
+    std::size_t number = 0;  ///< For its owner to know it by, as others drop out.
 
     [[nodiscard]] Layout layout() const;
     [[nodiscard]] junit::Test test() const;

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 
-#include "fika/synthesis/construction/log_levels.hpp"
+#include "fika/model/frameworks/names.hpp"
+#include "fika/model/sourcemap/class_names.hpp"
+#include "fika/support/base/strings.hpp"
+#include "fika/synthesis/construction/logs.hpp"
 #include "fika/synthesis/search/editing.hpp"
 #include "fika/synthesis/search/mutation.hpp"
+#include "fika/synthesis/sequence/statements.hpp"
 #include "polish.hpp"
 
 namespace fika::generate {
@@ -32,6 +36,14 @@ std::optional<std::string_view> home_of(const Sequence& sequence, std::string_vi
     return std::nullopt;
 }
 
+/// Also if the JDK threw a cause, whose message another exception often repeats.
+bool is_thrown_by_jdk(const SequenceRun& run) {
+    return std::ranges::any_of(run.failure, [](const worker::Thrown& thrown) {
+        const std::string_view top = thrown.frames.empty() ? std::string_view("java") : thrown.frames.front().type;
+        return construction::is_among(split(top, '.').front(), " java javax jdk sun ") || top.starts_with("com.sun.");
+    });
+}
+
 /// That of its last call of the project, or else that of the site.
 const program::Class& class_under_test(const Sequence& sequence, const program::Class& of_site,
                                        const program::Program& program) {
@@ -39,10 +51,13 @@ const program::Class& class_under_test(const Sequence& sequence, const program::
     for (const sequence::Statement& statement : sequence.statements) {
         const program::Class* owner =
             statement.is_invocation() ? program.find_in_project(statement.member.owner) : nullptr;
-        if (owner != nullptr) type = owner;
+        const program::Class* receiver =
+            statement.operation == sequence::Operation::call
+                ? program.find_in_project(sequence::class_of(sequence[statement.inputs[0]].type))
+                : nullptr;
+        if (owner != nullptr) type = receiver != nullptr ? receiver : owner;
     }
-    const program::Class* top_level = program.find_in_project(type->name().substr(0, type->name().find('$')));
-    return top_level != nullptr ? *top_level : *type;
+    return source::outermost_class(program, *type);
 }
 
 }  // namespace
@@ -71,7 +86,8 @@ Solution WitnessMinimiser::coherent_part(std::size_t goal, const Solution& solut
     return {{takes_part ? part : whole, solution.candidate.package},
             solution.strategy,
             run.completed(),
-            goals_run_by(takes_part ? part_run : run, state_.goals)};
+            takes_part || part.size() == whole.size() ? goals_run_by(takes_part ? part_run : run, state_.goals)
+                                                      : std::vector{goal}};
 }
 
 /// A result says more than an exception, so a scenario that returns is worth a few tries.
@@ -112,8 +128,31 @@ Sequence WitnessMinimiser::shortened(const Solution& solution, worker::Fresh fre
     if (fresh != worker::Fresh::nothing)
         return search::minimised(solution.candidate.sequence, still_works, fresh_budget);
     const Sequence shortest = search::minimised(solution.candidate.sequence, still_works, warm_budget);
-    Sequence plainest = polished(shortest, solution.candidate.package, state_.manager, still_works);
-    return plainest == shortest ? plainest : search::minimised(std::move(plainest), still_works, warm_budget / 4);
+    const SequenceRun run = std::move(runner_.run_in_full({&shortest, 1}, fresh).front());
+    Sequence plainest = polished(shortest, run.values, solution.candidate.package, state_.manager, still_works);
+    if (plainest != shortest) plainest = search::minimised(std::move(plainest), still_works, warm_budget / 4);
+    return with_log_captured(std::move(plainest), solution, completes);
+}
+
+/// All that a logger's call does is to write a message.
+Sequence WitnessMinimiser::with_log_captured(Sequence sequence, const Solution& solution, bool completes) {
+    if (std::ranges::count(sequence.statements, sequence::Operation::log_capture, &sequence::Statement::operation) > 0)
+        return sequence;
+    for (const std::size_t goal : solution.goals) {
+        const reach::Site& site = state_.findings.sites[state_.goals[goal].site];
+        if (!means(site.target.owner, frameworks::Meaning::logger)) continue;
+        for (sequence::Statement& capture :
+             construction::log_captures_for(*state_.program[site.caller()].owner, state_.manager.types)) {
+            Sequence captured = sequence.with_inserted(0, {{std::move(capture)}});
+            Sequence read = captured;
+            if (!completes) read.add(sequence::caught("Ljava/lang/Throwable;"));
+            read.add(sequence::call({"java/lang/Object", "toString", "()Ljava/lang/String;"}, 0, {}));
+            const SequenceRun run = std::move(runner_.run_in_full({&read, 1}, worker::Fresh::nothing).front());
+            if (run.completed() && runs_all(run, solution) && !run.values.back().text.empty()) return captured;
+        }
+        break;
+    }
+    return sequence;
 }
 
 SequenceRun WitnessMinimiser::run_cold(const Sequence& sequence) {
@@ -175,10 +214,8 @@ std::optional<Witness> WitnessMinimiser::accept(std::size_t goal, const Solution
         state_.goals[goal].reject(Miss::not_proven, "no package can see all that the sequence uses");
         return std::nullopt;
     }
-    const sequence::Variable last = sequence.size() - 1;
     const program::Method& caller = state_.program[state_.findings.sites[state_.goals[goal].site].caller()];
     const program::Class& home = class_under_test(sequence, *caller.owner, state_.program);
-    if (run.completed()) construction::restore_log_levels(sequence);
     std::vector<std::size_t> goals = goals_run_by(run, state_.goals);
     for (const std::size_t other : goals) state_.goals[other].state = Goal::State::witnessed;
     return Witness{std::move(sequence),
@@ -186,7 +223,7 @@ std::optional<Witness> WitnessMinimiser::accept(std::size_t goal, const Solution
                    solution.strategy,
                    run.completed() ? "" : run.failure.front().type,
                    std::move(goals),
-                   last,
+                   is_thrown_by_jdk(run),
                    &home};
 }
 

@@ -19,10 +19,14 @@ struct Witness {
     StrategyKind strategy = StrategyKind::random;
     std::string thrown;  ///< Like `java.io.IOException`, if its last statement throws.
     std::vector<std::size_t> goals;
-    sequence::Variable last = 0;           ///< The statement that it is there for. Any after it only tidy up.
+    bool is_thrown_by_jdk = false;
     const program::Class* home = nullptr;  ///< The top-level class under test.
-    std::vector<Check> checks;
-    bool notices_change = false;  ///< Its test fails if the call at one of its sites behaves otherwise.
+    sequence::Sequence asserted;           ///< `sequence`, and the `caught` after it where a test can go on from there.
+    std::vector<Check> checks;             ///< On `asserted`.
+    bool notices_change = false;           ///< Its test fails if the call at one of its sites behaves otherwise.
+
+    /// What the test is there for: its last call, or that call's exception.
+    [[nodiscard]] sequence::Variable last() const { return asserted.size() - 1; }
 };
 
 /// Turns solutions into witnesses.
@@ -43,6 +47,7 @@ private:
     Solution coherent_part(std::size_t goal, const Solution& solution, const SequenceRun& run);
     Solution without_throw(std::size_t goal, Solution solution);
     sequence::Sequence shortened(const Solution& solution, worker::Fresh fresh);
+    sequence::Sequence with_log_captured(sequence::Sequence sequence, const Solution& solution, bool completes);
     SequenceRun run_cold(const sequence::Sequence& sequence);
     std::optional<Witness> accept(std::size_t goal, const Solution& solution, sequence::Sequence sequence,
                                   const SequenceRun& run);

@@ -1,1 +1,1 @@
-fika_module(construction USES callgraph dataflow frameworks sequence TEST_USES junit)
+fika_module(construction USES callgraph dataflow frameworks sequence sourcemap TEST_USES junit)

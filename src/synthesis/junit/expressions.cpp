@@ -55,6 +55,7 @@ Expression Typing::cast(const Expression& value, const Type& to) const {
     const bool downwards = types_.is_subtype(goal, from) && (value.type.arguments.empty() || types_.is_raw(to));
     const bool direct = value.is_null || sequence::is_primitive(goal) || upwards || downwards;
     const std::string detour = direct ? "" : fmt::format("({}) ", imports_.class_name("java/lang/Object"));
+    casts_ += direct ? 1 : 2;
     const std::string operand = value.text.starts_with('-') ? value.operand() : value.text;
     return {.text = fmt::format("({}) {}{}", imports_.type_name(to), detour, operand), .type = to, .primary = false};
 }

@@ -13,6 +13,13 @@ struct Expression {
     /// Its type depends on where it stands, or is narrower than `type`. So it needs a variable.
     bool context_bound = false;
 
+    struct Elements {
+        std::string list;
+        std::size_t count = 0;
+    };
+    /// Of a new array that could be written as variable arguments.
+    std::optional<Elements> elements;
+
     /// In parentheses, if it needs them.
     [[nodiscard]] std::string operand() const { return primary ? text : '(' + text + ')'; }
 };
@@ -31,6 +38,9 @@ public:
 
     [[nodiscard]] const sequence::Types& types() const { return types_; }
     [[nodiscard]] Imports& imports() const { return imports_; }
+    [[nodiscard]] std::string_view package() const { return package_; }
+    /// How many it has written.
+    [[nodiscard]] std::size_t casts() const { return casts_; }
 
     /// The type for a variable that holds a `descriptor`: `wish`, if that fits and can be written.
     [[nodiscard]] sequence::Type declarable(std::string_view descriptor, const sequence::Type& wish = {}) const;
@@ -57,6 +67,8 @@ private:
     [[nodiscard]] const program::Method& method_of(const sequence::Member& member) const;
     [[nodiscard]] bool has_rival(const sequence::Type& owner, const program::Method& method,
                                  const Expressions& arguments) const;
+    [[nodiscard]] std::string argument_list(const sequence::Type& owner, const program::Method& method,
+                                            Expressions arguments) const;
     void select_overload(const sequence::Type& owner, const program::Method& method, Expressions& arguments) const;
     [[nodiscard]] std::optional<sequence::Type> infer(const sequence::MethodSignature& signature,
                                                       const Expressions& arguments, const sequence::Type& wish) const;
@@ -68,6 +80,7 @@ private:
     const sequence::Types& types_;
     std::string_view package_;
     Imports& imports_;
+    mutable std::size_t casts_ = 0;
 };
 
 }  // namespace fika::junit

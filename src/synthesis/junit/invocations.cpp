@@ -79,6 +79,29 @@ bool Typing::has_rival(const Type& owner, const Method& method, const Expression
            std::ranges::any_of(lineage.interfaces, declares_rival);
 }
 
+/// Variable arguments lose their array, unless a method of the same name might then take them.
+std::string Typing::argument_list(const Type& owner, const Method& method, Expressions arguments) const {
+    const program::Class* type = types_.find(owner.erasure());
+    const std::optional<Expression::Elements> elements = arguments.empty() ? std::nullopt : arguments.back().elements;
+    if (!method.access().is_varargs() || !elements || type == nullptr) return comma_list(arguments);
+    const auto is_rival = [&](const Method& other) {
+        if (other.name() != method.name() || other.descriptor() == method.descriptor() || other.access().is_synthetic())
+            return false;
+        const std::size_t count = parse_method_signature(other.descriptor()).parameters.size();
+        return other.access().is_varargs() || count + 1 == arguments.size() + elements->count;
+    };
+    const auto declares_rival = [&](const program::Class* above) {
+        return std::ranges::any_of(above->methods(), is_rival);
+    };
+    const program::Lineage& lineage = types_.program().lineage(*type);
+    if (std::ranges::any_of(lineage.classes, declares_rival) ||
+        std::ranges::any_of(lineage.interfaces, declares_rival) || declares_rival(type))
+        return comma_list(arguments);
+    arguments.back().text = elements->list;
+    if (elements->count == 0) arguments.pop_back();
+    return comma_list(arguments);
+}
+
 void Typing::select_overload(const Type& owner, const Method& method, Expressions& arguments) const {
     const std::vector<Type> parameters = parse_method_signature(method.descriptor()).parameters;
     for (std::size_t at = 0; at < arguments.size(); ++at) arguments[at] = assignable(arguments[at], parameters[at]);
@@ -139,7 +162,7 @@ Expression Typing::invocation(const std::string& target, const Type& owner, cons
     if (!result) erase(signature, method, arguments);
     const Type raw_result = parse_method_signature(method.descriptor()).result;
     const bool known = result && *result != Type() && !result->has_variables();
-    return {.text = fmt::format("{}.{}({})", target, method.name(), comma_list(arguments)),
+    return {.text = fmt::format("{}.{}({})", target, method.name(), argument_list(owner, method, arguments)),
             .type = known ? *result : raw_result,
             .context_bound = signature.result.has_variables() || (!known && signature.result != raw_result)};
 }
@@ -201,7 +224,7 @@ Expression Typing::construct(const sequence::Member& member, Expressions argumen
     if (outer.empty()) {
         const bool diamond = !type.arguments.empty();
         return {.text = fmt::format("new {}{}({})", imports_.class_name(raw.name), diamond ? "<>" : "",
-                                    comma_list(arguments)),
+                                    argument_list(raw, constructor, arguments)),
                 .type = type,
                 .context_bound = diamond};
     }

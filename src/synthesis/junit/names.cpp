@@ -98,22 +98,25 @@ std::string decapitalised(std::string_view word) {
 }
 
 std::string variable_name_for(std::string_view type) {
-    constexpr std::size_t longest = 24;
+    constexpr std::size_t longest = 18;
     if (type == "[B") return "bytes";
     if (type.starts_with('[')) {
         const std::string element = variable_name_for(type.substr(type.find_first_not_of('[')));
-        return element + (element.ends_with('s') ? "es" : "s");
+        return element + (element.ends_with('s') ? "Array" : "s");
     }
     type = sequence::unboxed(type);
     if (sequence::is_primitive(type)) return type == "Z" ? "flag" : type == "C" ? "character" : "number";
     if (type == sequence::string_type) return "text";
     if (type == sequence::class_type) return "type";
+    if (type == "Ljava/lang/Void;") return "nothing";
     std::string_view word = after_last(after_last(sequence::class_of(type), '/'), '$');
     for (const std::string_view kind : {"List", "Set", "Map"}) {
         if (type.starts_with("Ljava/util/") && word.ends_with(kind)) word = kind;
     }
     while (word.size() > longest) {
-        const auto next = std::find_if(word.begin() + 1, word.end(), is_upper);
+        const auto next = std::adjacent_find(word.begin() + 1, word.end(), [](char first, char second) {
+            return is_upper(first) && !is_upper(second) && !is_digit(second);
+        });
         if (next == word.end()) break;
         word = {next, word.end()};
     }

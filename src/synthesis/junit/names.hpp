@@ -44,9 +44,6 @@ private:
     std::set<std::string> taken_;
 };
 
-/// `csvCodec` for `com.foo.CsvCodec`, `bytes` for `byte[]`. `type` is a descriptor.
-std::string variable_name_for(std::string_view type);
-
 /// `url` for `URL`, `xmlReader` for `XMLReader`.
 std::string decapitalised(std::string_view word);
 

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "fika/model/frameworks/apis.hpp"
+#include "fika/support/base/strings.hpp"
 #include "fika/support/base/text.hpp"
 #include "fika/synthesis/junit/literals.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
@@ -43,13 +44,6 @@ std::string new_array_text(std::string type_name, std::string_view length) {
     return "new " + type_name.insert(type_name.find('[') + 1, length);
 }
 
-std::string array_text(const Typing& typing, const sequence::Type& type, Expressions elements) {
-    const std::string name = typing.imports().type_name(type);
-    if (elements.empty()) return new_array_text(name, "0");
-    for (Expression& element : elements) element = typing.assignable(element, type.arguments[0]);
-    return fmt::format("new {} {{{}}}", name, comma_list(elements));
-}
-
 /// With the raw type of the field's class, so that nothing hides the field and no type argument matters.
 std::string field_text(const Typing& typing, const Statement& statement, const Expressions& inputs) {
     const sequence::Member& field = statement.member;
@@ -84,6 +78,43 @@ std::string temporary_file_text(const Typing& typing, const Statement& statement
     return fmt::format("temporaryFile({}, {})", string_text(statement.text), content.text);
 }
 
+std::string log_capture_text(const Typing& typing, const Statement& statement, Helpers& helpers) {
+    const auto library = static_cast<frameworks::LogLibrary>(statement.bits);
+    helpers.logs.insert(library);
+    const std::string type = sequence::descriptor_of(replaced(statement.text, '.', '/'));
+    const bool can_name = typing.types().find(type) != nullptr && typing.types().is_accessible(type, typing.package());
+    return fmt::format(
+        "new {}({})", log_class(library),
+        can_name ? typing.imports().type_name(parse_type(type)) + ".class.getName()" : string_text(statement.text));
+}
+
+/// The test's own class finds the same resources as one of the project, if the name is absolute or the package the
+/// same.
+Expression resource_anchor(const Typing& typing, const Statement& statement, const Expressions& inputs) {
+    const Expression& anchor = inputs.front();
+    if (!anchor.text.ends_with(".class") || anchor.type.arguments.size() != 1) return anchor;
+    const program::Class* named = typing.types().program().find_in_project(anchor.type.arguments[0].name);
+    const bool is_alike =
+        named != nullptr && (statement.member.name == "getClassLoader" ||
+                             (statement.member.name.starts_with("getResource") &&
+                              (inputs.back().text.starts_with("\"/") || named->package() == typing.package())));
+    return is_alike ? Expression{"getClass()", anchor.type} : anchor;
+}
+
+Expression array_expression(const Typing& typing, const sequence::Type& type, Expressions elements) {
+    const std::string name = typing.imports().type_name(type);
+    // Alone, a null or an array would be taken for all of the variable arguments.
+    const bool can_spread =
+        elements.size() != 1 || !(elements[0].is_null || elements[0].type.kind == sequence::Type::Kind::array);
+    for (Expression& element : elements) element = typing.assignable(element, type.arguments[0]);
+    const std::string list = comma_list(elements);
+    Expression array{.text = elements.empty() ? new_array_text(name, "0") : fmt::format("new {} {{{}}}", name, list),
+                     .type = type,
+                     .primary = false};
+    if (can_spread) array.elements = {list, elements.size()};
+    return array;
+}
+
 }  // namespace
 
 Expression expression_of(const Typing& typing, const Statement& statement, Expressions inputs, const Scope& scope,
@@ -105,8 +136,7 @@ Expression expression_of(const Typing& typing, const Statement& statement, Expre
             return {.text = typing.imports().type_name(parse_type(statement.text)) + ".class",
                     .type = sequence::Type::of_class("java/lang/Class", {parse_type(named)})};
         }
-        case Operation::array:
-            return {.text = array_text(typing, type, std::move(inputs)), .type = type, .primary = false};
+        case Operation::array: return array_expression(typing, type, std::move(inputs));
         case Operation::sized_array:
             return {
                 .text = new_array_text(typing.imports().type_name(type), as_int(0)), .type = type, .primary = false};
@@ -120,7 +150,8 @@ Expression expression_of(const Typing& typing, const Statement& statement, Expre
         }
         case Operation::construct: return typing.construct(statement.member, std::move(inputs), type_of(statement));
         case Operation::call:
-            return typing.call(statement.member, inputs[0], {inputs.begin() + 1, inputs.end()}, type_of(statement));
+            return typing.call(statement.member, resource_anchor(typing, statement, inputs),
+                               {inputs.begin() + 1, inputs.end()}, type_of(statement));
         case Operation::call_static: return typing.call_static(statement.member, std::move(inputs), type_of(statement));
         case Operation::get_field:
         case Operation::get_static: {
@@ -139,7 +170,9 @@ Expression expression_of(const Typing& typing, const Statement& statement, Expre
         case Operation::stand_in:
             return statement.is_mock() ? mock_expression(typing, statement)
                                        : stand_in_expression(typing, statement, inputs, scope);
-        case Operation::received: throw std::logic_error("what a mock received can only be verified");
+        case Operation::caught:
+        case Operation::received: throw std::logic_error("only an assertion can say what was thrown or received");
+        case Operation::log_capture: return {.text = log_capture_text(typing, statement, helpers), .type = type};
         case Operation::temporary_file: break;
     }
     return {.text = temporary_file_text(typing, statement, inputs, helpers), .type = type};
@@ -154,41 +187,6 @@ Expression as_declared(const Typing& typing, const Statement& statement, Express
     value.type = declared;
     value.context_bound = true;
     return value;
-}
-
-std::string Helpers::field_declarations(Imports& imports) const {
-    std::string text;
-    for (const std::string_view wanted : {frameworks::mockito::mock, frameworks::mockito::inject_mocks}) {
-        for (const auto& [name, field] : fields) {
-            if (field.first == wanted)
-                text += fmt::format("    @{}\n    private {} {};\n\n", imports.class_name(wanted),
-                                    imports.type_name(field.second), name);
-        }
-    }
-    return text;
-}
-
-std::string Helpers::declarations(Imports& imports) const {
-    if (!empty_file) return {};
-    const std::string file = imports.class_name("java/io/File");
-    const std::string files = imports.class_name("java/nio/file/Files");
-    const auto helper = [&](std::string_view more_parameters, std::string_view body) {
-        return fmt::format(
-            "\n    private static {} temporaryFile({} name{}) throws {} {{\n{}        return file;\n    }}\n", file,
-            imports.class_name("java/lang/String"), more_parameters, imports.class_name("java/io/IOException"), body);
-    };
-    std::string text = helper("", fmt::format("        {0} folder = {1}.createTempDirectory(\"fika\").toFile();\n"
-                                              "        {0} file = new {0}(folder, name);\n"
-                                              "        folder.deleteOnExit();\n"
-                                              "        file.deleteOnExit();\n",
-                                              file, files));
-    const auto filled = [&](std::string_view type, std::string_view call) {
-        return helper(fmt::format(", {} content", type),
-                      fmt::format("        {} file = temporaryFile(name);\n        {}.{};\n", file, files, call));
-    };
-    if (file_of_bytes) text += filled("byte[]", "write(file.toPath(), content)");
-    if (file_of_stream) text += filled(imports.class_name("java/io/InputStream"), "copy(content, file.toPath())");
-    return text;
 }
 
 }  // namespace fika::junit

@@ -1,22 +1,8 @@
 #pragma once
 
-#include "expressions.hpp"
+#include "helpers.hpp"
 
 namespace fika::junit {
-
-/// The helper methods and fields that a class needs, because a statement uses them.
-struct Helpers {
-    bool empty_file = false;
-    bool file_of_bytes = false;
-    bool file_of_stream = false;
-    /// For Mockito's injection: each with its annotation and type, by name.
-    std::map<std::string, std::pair<std::string_view, sequence::Type>> fields;
-
-    /// Each before an empty line.
-    [[nodiscard]] std::string field_declarations(Imports& imports) const;
-    /// Those of the methods, each after an empty line.
-    [[nodiscard]] std::string declarations(Imports& imports) const;
-};
 
 /// What a statement does, given expressions for its inputs. The type may be wider than the statement's.
 Expression expression_of(const Typing& typing, const sequence::Statement& statement, Expressions inputs,

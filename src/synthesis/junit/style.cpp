@@ -83,6 +83,8 @@ Style style_of(const program::Program& view, const std::deque<classfile::ClassFi
     const std::array<std::string_view, 4> needed{"java/lang/Object", frameworks::assertj_assertions,
                                                  frameworks::hamcrest_assertions, frameworks::truth_assertions};
     if (!has(needed.at(static_cast<std::size_t>(style.assertions)))) style.assertions = Assertions::of_framework;
+    // It came with JUnit 4.13.
+    style.has_assert_throws = style.framework != Framework::junit4 || has(frameworks::junit4_throwing_runnable);
     // Mockito 1 has other matchers.
     if (has(frameworks::mockito::matchers)) {
         style.mocking = ballots.mocking.winner(Mocking::when_then);

@@ -34,6 +34,15 @@ bool can_write(const Style& style, const sequence::Sequence& sequence) {
            std::ranges::none_of(sequence.statements, &sequence::Statement::is_injection);
 }
 
+std::size_t casts_in(const sequence::Types& types, const Style& style, std::string_view package,
+                     const sequence::Sequence& sequence) {
+    Imports imports(types.program(), std::string(package), "");
+    const Typing typing(types, package, imports);
+    Helpers helpers;
+    test_method(typing, style, {.sequence = sequence}, "", helpers);
+    return typing.casts();
+}
+
 std::vector<std::string> method_names(const TestClass& test_class) {
     Scope scope;
     // A test must not override a method of Object, nor hide one that it calls.
@@ -60,7 +69,8 @@ std::string java_source(const sequence::Types& types, const TestClass& test_clas
         if (at > 0) members += '\n';
         members += test_method(typing, test_class.style, test_class.tests[at], names[at], helpers);
     }
-    members = helpers.field_declarations(imports) + members + helpers.declarations(imports);
+    members =
+        helpers.field_declarations(typing, test_class.style) + members + helpers.declarations(typing, test_class.style);
 
     const std::string package =
         test_class.package.empty() ? "" : fmt::format("package {};\n\n", replaced(test_class.package, '/', '.'));

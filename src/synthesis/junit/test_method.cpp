@@ -10,6 +10,7 @@
 #include "fika/synthesis/junit/literals.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 #include "mocks.hpp"
+#include "wrapping.hpp"
 
 namespace fika::junit {
 namespace {
@@ -48,6 +49,10 @@ public:
         if (style_.injection == Injection::inject_mocks) name_fields();
         for (Variable at = 0; at < test_.sequence.size(); ++at) write_statement(at);
         declare_pending();
+        while (!indent_.empty()) {
+            indent_.resize(indent_.size() - 4);
+            line("}");
+        }
 
         const bool modern = style_.framework == Framework::junit5;
         return fmt::format("{}    @{}{}\n    {}void {}(){} {{\n{}    }}\n", comment_lines(test_.comment, "    "),
@@ -77,7 +82,9 @@ private:
         const Statement& statement = test_.sequence[at];
         if (statement.is_injection() && !fields_.empty()) return;
         if (statement.is_mock() && (!statement.answers.empty() || fields_.contains(at))) return write_stubbed(at);
-        const bool throws = !test_.thrown.empty() && at + 1 == test_.sequence.size();
+        if (statement.operation == Operation::log_capture) return open_log(at);
+        if (statement.operation == Operation::caught) return;
+        const bool throws = is_throwing(at);
         const auto expectation = std::ranges::find(test_.expectations, at, &Expectation::variable);
         const bool expected = expectation != test_.expectations.end() && !throws;
         if (!throws && !expected && is_plain(at)) {
@@ -90,22 +97,38 @@ private:
                 line(verification(typing_, statement, values_[statement.inputs[0]], expectation->value) + ';');
             return;
         }
+        if (expected && prints_plain_array(statement) && uses_[at] == 0) {
+            const Expression array = take_inputs(statement).front();
+            declare_pending();
+            return line(array_assertion_text(typing_, style_, array, statement, expectation->value.text) + ';');
+        }
 
         // Only the statement itself may throw, and a stand-in would run what is written inside it too late.
         if (throws || (statement.operation == Operation::stand_in && !statement.is_mock())) declare_pending();
         const Expression value = expression_of(typing_, statement, take_inputs(statement), scope_, helpers_);
-        if (statement.yields()) values_[at] = as_declared(typing_, statement, value);
+        if (statement.yields()) values_[at] = is_wanted_as(at, value) ? value : as_declared(typing_, statement, value);
         if (fields_.contains(at)) return write_injected(at);
 
         const bool can_be_inner = statement.yields() && !values_[at].context_bound;
         if (can_be_inner && uses_[at] == 1 && !expected) return pending_.push_back(at);
         declare_pending();
         const bool stands_alone = !statement.yields() || (uses_[at] == 0 && !expected && statement.is_invocation());
-        if (throws) return write_throwing(stands_alone ? value.text : declaration(at), stands_alone);
+        if (throws) return write_throwing(at, stands_alone ? value.text : declaration(at), stands_alone);
         if (stands_alone) return line(value.text + ';');
         if (!expected || uses_[at] > 0 || !can_be_inner || values_[at].text.size() > longest_inner_receiver)
             line(declaration(at) + ';');
-        if (expected) line(assertion_text(typing_, style_, values_[at], expectation->value) + ';');
+        if (expected) line(assertion_text(typing_, style_, values_[at], *expectation) + ';');
+    }
+
+    /// The rest of the test stands in its `try`.
+    void open_log(Variable at) {
+        const Statement& statement = test_.sequence[at];
+        declare_pending();
+        const Expression made = expression_of(typing_, statement, {}, scope_, helpers_);
+        values_[at] = {.text = scope_.declare("log"), .type = made.type};
+        line(fmt::format("try ({} {} = {}) {{", log_class(static_cast<frameworks::LogLibrary>(statement.bits)),
+                         values_[at].text, made.text));
+        indent_ += "    ";
     }
 
     void write_stubbed(Variable at) {
@@ -141,13 +164,31 @@ private:
         return uses_[at] == 0 && std::ranges::count(test_.expectations, at, &Expectation::variable) > 0;
     }
 
+    /// Whether its type is only erased to `Object`, and a statement that uses it would have to cast it back.
+    [[nodiscard]] bool is_wanted_as(Variable at, const Expression& value) const {
+        const std::string type = value.type.erasure();
+        if (test_.sequence[at].type != sequence::object_type || typing_.declarable(type, value.type) != value.type)
+            return false;
+        return std::ranges::any_of(test_.sequence.statements, [&](const Statement& user) {
+            const auto input = std::ranges::find(user.inputs, at);
+            if (input == user.inputs.end()) return false;
+            const std::string wanted =
+                input_types(test_.sequence, user).at(static_cast<std::size_t>(input - user.inputs.begin()));
+            return wanted != sequence::object_type && types_.is_subtype(type, wanted);
+        });
+    }
+
     /// Whether it is simply written out wherever it is used.
     [[nodiscard]] bool is_plain(Variable at) const {
         const Statement& statement = test_.sequence[at];
         if (statement.is_constant()) return true;
         if (statement.operation != Operation::get_static || uses_[at] == 0) return false;
         const classfile::FieldInfo* field = types_.find_field(statement.member);
-        return field != nullptr && field->access.is_enum();
+        if (field == nullptr) return false;
+        const sequence::Type type = sequence::parse_type(field->descriptor);
+        const bool is_simply_typed = statement.type == field->descriptor && statement.type != sequence::object_type &&
+                                     !types_.is_raw(type) && typing_.declarable(statement.type) == type;
+        return field->access.is_enum() || (field->access.is_final() && is_simply_typed);
     }
 
     /// Leaves the newest pending expressions to be written inside `statement`, as far as they run in the same order.
@@ -157,7 +198,8 @@ private:
             const Variable input = statement.inputs[at];
             if (!std::ranges::binary_search(pending_, input)) continue;
             const bool is_receiver = at == 0 && statement.operation == Operation::call;
-            const std::size_t length = values_[input].text.size();
+            const std::optional<Expression::Elements>& elements = values_[input].elements;
+            const std::size_t length = (elements ? elements->list : values_[input].text).size();
             total += length;
             if (pending_.back() != input || total > longest_inner_total ||
                 length > (is_receiver ? longest_inner_receiver : longest_inner_argument)) {
@@ -177,24 +219,34 @@ private:
         const sequence::Member& member = test_.sequence[at].member;
         const bool is_getter = member.name.size() > 3 && member.name.starts_with("get") && member.name[3] <= 'Z';
         std::string wish = is_getter ? decapitalised(member.name.substr(3)) : variable_name_for(value.type.erasure());
+        if (member.name == "getResourceAsStream") wish = "input";
         if (test_.sequence[at].operation != Operation::construct && is_expected(at)) wish = "result";
         if (identifier(wish) != wish) wish = "value";
         values_[at] = {.text = scope_.declare(wish), .type = value.type};
         return fmt::format("{} {} = {}", imports_.type_name(value.type), values_[at].text, value.text);
     }
 
-    void write_throwing(const std::string& code, bool is_expression) {
-        const std::string thrown = imports_.type_name(typing_.declarable(descriptor_of(test_.thrown)));
-        const program::Class* assertions = types_.program().find(api_of(style_).assertions);
-        const auto is_assert_throws = [](const program::Method& method) { return method.name() == "assertThrows"; };
-        // It came with JUnit 4.13.
-        if (style_.framework == Framework::junit4 &&
-            (assertions == nullptr || std::ranges::none_of(assertions->methods(), is_assert_throws))) {
+    [[nodiscard]] bool is_throwing(Variable at) const {
+        const std::vector<Statement>& all = test_.sequence.statements;
+        return !test_.thrown.empty() &&
+               std::ranges::find(all, Operation::caught, &Statement::operation) - all.begin() == at + 1;
+    }
+
+    void write_throwing(Variable at, const std::string& code, bool is_expression) {
+        const sequence::Type type = typing_.declarable(descriptor_of(test_.thrown));
+        const std::string thrown = imports_.type_name(type);
+        if (!style_.has_assert_throws) {
             expected_ = fmt::format("(expected = {}.class)", thrown);
             return line(code + ';');
         }
-        line(fmt::format("{}({}.class, () -> {});", imports_.static_member(api_of(style_).assertions, "assertThrows"),
-                         thrown, is_expression ? code : fmt::format("{{\n    {};\n}}", code)));
+        const bool is_read = at + 1 < test_.sequence.size() && uses_[at + 1] > 0;
+        if (is_read) values_[at + 1] = {.text = scope_.declare("thrown"), .type = type};
+        const std::string_view method =
+            is_read && style_.framework == Framework::testng ? "expectThrows" : "assertThrows";
+        line(fmt::format("{}{}({}.class, () -> {});",
+                         is_read ? fmt::format("{} {} = ", thrown, values_[at + 1].text) : "",
+                         imports_.static_member(api_of(style_).assertions, method), thrown,
+                         is_expression ? code : fmt::format("{{\n    {};\n}}", code)));
     }
 
     [[nodiscard]] std::vector<std::string_view> exceptions_of(const Statement& statement) const {
@@ -214,9 +266,9 @@ private:
 
     std::string throws_clause() {
         std::string_view widest;
-        for (const Statement& statement : test_.sequence.statements) {
-            if (!test_.thrown.empty() && expected_.empty() && &statement == &test_.sequence.statements.back()) break;
-            for (const std::string_view name : exceptions_of(statement)) {
+        for (Variable at = 0; at < test_.sequence.size(); ++at) {
+            if (is_throwing(at) && expected_.empty()) continue;
+            for (const std::string_view name : exceptions_of(test_.sequence[at])) {
                 if (!types_.is_checked(name) || widest == "java/lang/Throwable") continue;
                 const bool is_exception = types_.is_subtype(descriptor_of(name), "Ljava/lang/Exception;");
                 widest = is_exception ? "java/lang/Exception" : "java/lang/Throwable";
@@ -226,7 +278,7 @@ private:
     }
 
     void line(const std::string& text) {
-        for (const std::string_view part : split(text, '\n')) body_ += fmt::format("        {}\n", part);
+        for (const std::string_view part : split(text, '\n')) body_ += wrapped_line(indent_ + std::string(part));
     }
 
     const Typing& typing_;
@@ -242,6 +294,7 @@ private:
     std::map<Variable, Expression> fields_;  ///< Those that are fields of the test class.
     Scope scope_;
     std::string body_;
+    std::string indent_;    ///< Of the blocks that are open in it.
     std::string expected_;  ///< What follows JUnit 4's `@Test`.
 };
 

@@ -52,8 +52,8 @@ bool Builder::is_too_deep(unsigned depth) const {
 std::optional<Variable> Builder::existing(std::string_view type) {
     WeightedChoice<const Statement> choice(random_);
     for (const Statement& statement : out_.statements) {
-        if (statement.operation != Operation::null && types_.is_subtype(statement.type, type) &&
-            !construction::is_later_supertype(statement.type, type)) {
+        if (statement.operation != Operation::null && statement.operation != Operation::log_capture &&
+            types_.is_subtype(statement.type, type) && !construction::is_later_supertype(statement.type, type)) {
             choice.offer(&statement, 1);
         }
     }

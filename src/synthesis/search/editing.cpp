@@ -51,7 +51,7 @@ Sequence swept(const Sequence& sequence) {
     for (Variable at = 0; at < sequence.size(); ++at) {
         const Statement& statement = sequence[at];
         kept[at] = at + 1 == sequence.size() || !statement.yields() || statement.operation == Operation::call ||
-                   statement.operation == Operation::call_static;
+                   statement.operation == Operation::call_static || statement.operation == Operation::log_capture;
     }
     keep_inputs(sequence, kept);
     return sequence.filtered(std::move(kept));

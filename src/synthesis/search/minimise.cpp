@@ -14,8 +14,6 @@ using sequence::Sequence;
 using sequence::Statement;
 using sequence::Variable;
 
-constexpr std::string_view plain_word = "example";
-
 /// A word, a name or a short phrase.
 bool is_typed_by_person(std::string_view text) {
     const auto is_usual = [](char letter) {

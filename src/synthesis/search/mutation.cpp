@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "fika/synthesis/construction/log_levels.hpp"
+#include "fika/synthesis/construction/logs.hpp"
 #include "fika/synthesis/search/builder.hpp"
 #include "fika/synthesis/search/editing.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
@@ -31,14 +31,22 @@ public:
             default: append_call();
         }
         while (!result_.empty() && random_.percent(odds::further_change)) change();
-        if (hints_.checks_log_level && random_.percent(odds::turn_on_logging))
-            construction::log_everything(result_, hints_, manager_.types);
+        if (hints_.checks_log_level && random_.percent(odds::turn_on_logging)) turn_on_logging();
         return swept(result_);
     }
 
 private:
     Builder builder(Sequence& out) { return {manager_, hints_, parent_.package, out}; }
     [[nodiscard]] bool is_last(Variable at) const { return at + 1 == result_.size(); }
+
+    void turn_on_logging() {
+        if (hints_.methods.empty()) return;
+        const std::vector<Statement> captures =
+            construction::log_captures_for(*hints_.methods.front()->owner, manager_.types);
+        if (captures.empty()) return;
+        const Statement& capture = random_.pick(captures);
+        if (std::ranges::count(result_.statements, capture) == 0) result_ = result_.with_inserted(0, {{capture}});
+    }
 
     void change() {
         if (!parent_.comparisons.empty() && random_.percent(odds::satisfy_comparison)) {

@@ -24,6 +24,7 @@ const Class* class_at_run_time(const sequence::Types& types, const sequence::Sta
                                const sequence::Value& value) {
     using Kind = sequence::Value::Kind;
     if (value.kind != Kind::object && value.kind != Kind::enum_constant) return nullptr;
+    if (statement.operation == sequence::Operation::log_capture) return nullptr;
     const Class* actual = types.find(value.type);
     return actual != nullptr && actual->origin() != program::Origin::platform ? actual : types.find(statement.type);
 }

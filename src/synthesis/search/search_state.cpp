@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fika/model/frameworks/apis.hpp"
 #include "fika/support/base/strings.hpp"
 
 namespace fika::search {
@@ -86,7 +87,18 @@ SearchState::SearchState(const Subject& subject, std::vector<Goal> wanted,
       probes(program, std::move(all_probes)),
       archive(probes.probes.size()),
       goals(std::move(wanted)),
-      setters_(findings.graph, program, manager.actions) {}
+      setters_(findings.graph, program, manager.actions),
+      local_paths_{(subject.runtime.folder().parent_path() / "fika-").string()} {
+    const auto has_jar = [&](std::string_view name) {
+        return std::ranges::any_of(subject.class_path.dependencies,
+                                   [&](const Path& jar) { return jar.filename().string().starts_with(name); });
+    };
+    manager.style.can_run_extensions =
+        manager.style.framework != junit::Framework::junit5 ||
+        (has_jar(frameworks::jars::jupiter_engine.name) && has_jar(frameworks::jars::platform_launcher.name));
+    if (const Path& folder = subject.class_path.working_folder; folder.has_relative_path())
+        local_paths_.push_back(folder.string());
+}
 
 const Guide& SearchState::guide_to(Goal& goal) {
     if (!goal.guide) {
@@ -104,6 +116,9 @@ bool SearchState::admits(const sequence::Sequence& sequence) {
     if (!junit::can_write(manager.style, sequence)) return false;
     double tolerance = 1;
     for (const sequence::Statement& statement : sequence.statements) {
+        // A comparison can bring in a path of this machine.
+        if (std::ranges::any_of(local_paths_, [&](const std::string& path) { return contains(statement.text, path); }))
+            return false;
         if (const construction::Action* action = manager.actions.of(statement))
             tolerance = std::min(tolerance, action->tolerance());
     }

@@ -168,6 +168,14 @@ Statement temporary_file(std::string_view name, Variable content) {
     return with_text(Operation::temporary_file, "Ljava/io/File;", name, {content});
 }
 
+Statement log_capture(std::size_t library, std::string_view logger) {
+    Statement statement = with_text(Operation::log_capture, "Ljava/io/StringWriter;", logger);
+    statement.bits = library;
+    return statement;
+}
+
+Statement caught(std::string_view type) { return make(Operation::caught, type); }
+
 double number_of(std::string_view type, std::uint64_t bits) {
     if (type == "F") return double{std::bit_cast<float>(static_cast<std::uint32_t>(bits))};
     return type == "D" ? std::bit_cast<double>(bits) : static_cast<double>(static_cast<std::int64_t>(bits));

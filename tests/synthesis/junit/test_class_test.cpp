@@ -23,6 +23,9 @@ const Types& shop_types() {
             public int stock(List<String> names, Predicate<String> filter) throws java.io.IOException { return 0; }
             public void sell(String name) {}
             public void sell(Shop other) {}
+            public static byte[] code(String... words) { return null; }
+            public static void tag(String word) {}
+            public static void tag(String... words) {}
         }
         class Test {})"}}) / "classes"});
     static const Types types(*loaded.program);
@@ -82,8 +85,43 @@ TEST(JavaSource, CastsWhereAnOverloadWouldBeInDoubt) {
 TEST(JavaSource, ExpectsAnExceptionOfTheLastStatementAlone) {
     const junit::Test test{.name = "t", .sequence = selling_null(), .thrown = "java/lang/Error"};
     EXPECT_THAT(source_of(test), HasSubstr("assertThrows(Error.class, () -> shop.sell((String) null));"));
-    EXPECT_THAT(source_of(test, {.framework = Framework::junit4}),
+    EXPECT_THAT(source_of(test, {.framework = Framework::junit4, .has_assert_throws = false}),
                 HasSubstr("@Test(expected = Error.class)\n    public void t()"));
+}
+
+Sequence with_words(std::string_view method, std::string_view result, const std::vector<std::string>& words) {
+    Sequence s;
+    std::vector<Variable> elements;
+    elements.reserve(words.size());
+    for (const std::string& word : words) elements.push_back(s.add(string_literal(word)));
+    const Variable array = s.add(array_of("[Ljava/lang/String;", elements));
+    s.add(call_static({"p/Shop", method, "([Ljava/lang/String;)" + std::string(result)}, {array}));
+    return s;
+}
+
+TEST(JavaSource, SpreadsVariableArgumentsUnlessAnOverloadWouldTakeThem) {
+    EXPECT_THAT(source_of({.name = "t", .sequence = with_words("code", "[B", {})}), HasSubstr("Shop.code();"));
+    EXPECT_THAT(source_of({.name = "t", .sequence = with_words("tag", "V", {"a", "b"})}),
+                HasSubstr(R"(Shop.tag("a", "b");)"));
+    EXPECT_THAT(source_of({.name = "t", .sequence = with_words("tag", "V", {"a"})}),
+                HasSubstr(R"(Shop.tag(new String[] {"a"});)"));
+}
+
+TEST(JavaSource, ComparesArraysAsArrays) {
+    Sequence s = with_words("code", "[B", {});
+    const Variable text =
+        s.add(call_static({"java/util/Arrays", "toString", "([B)Ljava/lang/String;"}, {s.size() - 1}));
+    const Value printed{Value::Kind::string, std::string(string_type), 0, "[1, -2]"};
+    EXPECT_THAT(source_of({.name = "t", .sequence = s, .expectations = {{text, printed}}}),
+                HasSubstr("assertArrayEquals(new byte[] {1, -2}, Shop.code());"));
+}
+
+TEST(JavaSource, BreaksALongLineOutsideItsStrings) {
+    const std::string word = "(a, b) = \"" + std::string(50, 'c');
+    Sequence s{{string_literal(word), string_literal(word)}};
+    s.add(call({"java/lang/String", "concat", "(Ljava/lang/String;)Ljava/lang/String;"}, 0, {1}));
+    EXPECT_THAT(source_of({.name = "t", .sequence = s}),
+                HasSubstr(string_text(word) + ".concat(\n                " + string_text(word) + ");\n"));
 }
 
 TEST(JavaSource, ACommentCannotBecomeCode) {

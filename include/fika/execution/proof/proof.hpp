@@ -68,6 +68,9 @@ struct ProofOptions {
 
     /// Each file has one top-level class and names no other file's, so one run of javac can take them all.
     bool files_are_independent = false;
+    /// With `project`, the tests of a round share the libraries, of which Mockito alone takes seconds to start. It is
+    /// for a caller that knows by other means that they pass alone.
+    worker::Fresh fresh = worker::Fresh::everything;
     worker::Deadline deadline;  ///< For each test.
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <string_view>
 
 /// What generated code calls in a framework, and the jars that it needs for that.
@@ -9,11 +10,15 @@ namespace fika::frameworks {
 struct TestApi {
     std::string_view test;
     std::string_view assertions;
+    std::string_view temporary_folder;
 };
 
-inline constexpr TestApi junit4_api{"org/junit/Test", "org/junit/Assert"};
-inline constexpr TestApi junit5_api{"org/junit/jupiter/api/Test", "org/junit/jupiter/api/Assertions"};
+inline constexpr TestApi junit4_api{"org/junit/Test", "org/junit/Assert", "org/junit/rules/TemporaryFolder"};
+inline constexpr TestApi junit5_api{"org/junit/jupiter/api/Test", "org/junit/jupiter/api/Assertions",
+                                    "org/junit/jupiter/api/io/TempDir"};
 inline constexpr TestApi testng_api{"org/testng/annotations/Test", "org/testng/Assert"};
+inline constexpr std::string_view junit4_rule = "org/junit/Rule";
+inline constexpr std::string_view junit4_throwing_runnable = "org/junit/function/ThrowingRunnable";
 inline constexpr std::array test_apis{junit5_api, junit4_api, testng_api};
 
 inline constexpr std::string_view assertj_assertions = "org/assertj/core/api/Assertions";
@@ -62,20 +67,31 @@ inline constexpr TestLibrary junit3{"junit", "junit", "junit/framework/Test"};
 
 }  // namespace jars
 
-/// The classes in `((logger) factory.getLogger(name)).setLevel(level.ALL)`. The factory returns a `declared`.
+/// The worker knows these by number.
+enum class LogLibrary : std::uint8_t { jdk, logback, log4j1, log4j2 };
+
+/// The names in `((logger) factory.getLogger(name)).attach(new appender())`.
 struct LogApi {
     std::string_view factory;
-    std::string_view declared;
     std::string_view logger;
     std::string_view level;
+    std::string_view appender;
+    std::string_view attach = "addAppender";
+    std::string_view detach = "removeAppender";
 };
 
-inline constexpr LogApi log_apis[] = {
-    {"java/util/logging/Logger", "java/util/logging/Logger", "java/util/logging/Logger", "java/util/logging/Level"},
-    {"org/slf4j/LoggerFactory", "org/slf4j/Logger", "ch/qos/logback/classic/Logger", "ch/qos/logback/classic/Level"},
-    {"org/apache/log4j/Logger", "org/apache/log4j/Logger", "org/apache/log4j/Logger", "org/apache/log4j/Level"},
-    {"org/apache/logging/log4j/LogManager", "org/apache/logging/log4j/Logger", "org/apache/logging/log4j/core/Logger",
-     "org/apache/logging/log4j/Level"},
-};
+inline constexpr auto log_apis = std::to_array<LogApi>({
+    {"java/util/logging/Logger", "java/util/logging/Logger", "java/util/logging/Level",
+     "java/util/logging/StreamHandler", "addHandler", "removeHandler"},
+    {"org/slf4j/LoggerFactory", "ch/qos/logback/classic/Logger", "ch/qos/logback/classic/Level",
+     "ch/qos/logback/core/AppenderBase", "addAppender", "detachAppender"},
+    {"org/apache/log4j/Logger", "org/apache/log4j/Logger", "org/apache/log4j/Level", "org/apache/log4j/WriterAppender"},
+    {"org/apache/logging/log4j/LogManager", "org/apache/logging/log4j/core/Logger", "org/apache/logging/log4j/Level",
+     "org/apache/logging/log4j/core/appender/WriterAppender"},
+});
+inline constexpr std::string_view logback_event = "ch/qos/logback/classic/spi/ILoggingEvent";
+inline constexpr std::string_view log4j1_layout = "org/apache/log4j/PatternLayout";
+
+constexpr const LogApi& log_api(LogLibrary library) { return log_apis.at(static_cast<std::size_t>(library)); }
 
 }  // namespace fika::frameworks

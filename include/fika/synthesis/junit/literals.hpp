@@ -28,4 +28,7 @@ std::string capitalised(std::string_view word);
 /// `text` without what a Java name cannot hold, and never a keyword.
 std::string identifier(std::string_view text);
 
+/// `csvCodec` for `com.foo.CsvCodec`, `bytes` for `byte[]`. `type` is a descriptor.
+std::string variable_name_for(std::string_view type);
+
 }  // namespace fika::junit

@@ -21,6 +21,8 @@ struct Style {
     Mocking mocking = Mocking::none;
     Naming naming = Naming::plain;
     Injection injection = Injection::none;
+    bool has_assert_throws = true;
+    bool can_run_extensions = false;  ///< The framework itself is at hand to run a test, and not only its annotations.
 };
 
 /// What most of `tests` do, as far as the class path that `view` sees allows. Without tests: JUnit 5, unless that has

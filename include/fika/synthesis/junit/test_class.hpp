@@ -15,6 +15,7 @@ namespace fika::junit {
 struct Expectation {
     sequence::Variable variable = 0;
     sequence::Value value;
+    bool is_part = false;  ///< The text only has to contain that of `value`.
 };
 
 struct Test {
@@ -22,8 +23,8 @@ struct Test {
     std::vector<std::string> comment;  ///< Lines of any text.
     sequence::Sequence sequence;       ///< It must be accessible from the class's package.
     std::vector<Expectation> expectations;
-    /// Like `java/io/IOException`, if the last statement must throw. A superclass is written if the test cannot name
-    /// it.
+    /// Like `java/io/IOException`, if the last statement must throw, or the one before a `caught`. A superclass is
+    /// written if the test cannot name it.
     std::string thrown;
 };
 
@@ -48,6 +49,10 @@ std::optional<sequence::Variable> receiver_of_mocks(const sequence::Sequence& se
 
 /// Whether the style has the means for the mocks and injections of the sequence.
 bool can_write(const Style& style, const sequence::Sequence& sequence);
+
+/// How many casts its text would have.
+std::size_t casts_in(const sequence::Types& types, const Style& style, std::string_view package,
+                     const sequence::Sequence& sequence);
 
 /// The names that `java_source` gives the test methods.
 std::vector<std::string> method_names(const TestClass& test_class);

@@ -7,6 +7,9 @@
 /// Changes to sequences that keep them well formed.
 namespace fika::search {
 
+/// For where any text will do.
+inline constexpr std::string_view plain_word = "example";
+
 /// What it takes to make `object`, with the calls on it and its parts among the first `end` statements.
 /// `object` is renumbered.
 sequence::Sequence slice(const sequence::Sequence& sequence, sequence::Variable& object, sequence::Variable end);

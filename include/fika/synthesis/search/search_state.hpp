@@ -67,6 +67,7 @@ private:
     void update_merits(const sequence::Sequence& sequence, const sequence::SequenceRun& run);
 
     construction::Setters setters_;
+    std::vector<std::string> local_paths_;
 };
 
 /// A test may use only the Java that the project is built for.

@@ -65,6 +65,9 @@ enum class Operation : std::uint8_t {
     stand_in,        ///< Inputs: the arguments of the constructor in `member`, then what `answers` use.
     temporary_file,  ///< Named `text`, in a new folder. Input, if it is to exist: a `byte[]` or an `InputStream`.
     received,  ///< Input: a mock. How often it got the call in `member`, or that call's argument number `bits`, from 1.
+    /// Turns on the logger named `text`, of the `LogLibrary` in `bits`. Yields a `StringWriter` with its messages.
+    log_capture,
+    caught,  ///< What the statement before it must throw. The sequence then goes on.
 };
 
 /// One line of a test. Inputs need no casts or boxing: they only have to fit at run time.

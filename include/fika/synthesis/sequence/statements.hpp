@@ -62,6 +62,9 @@ Statement injection(Member field, Variable object, Variable value);
 Statement temporary_file(std::string_view name);
 Statement temporary_file(std::string_view name, Variable content);
 
+Statement log_capture(std::size_t library, std::string_view logger);
+Statement caught(std::string_view type);
+
 /// The number that the bits of a primitive `Statement` or `Value` stand for.
 double number_of(std::string_view type, std::uint64_t bits);
 

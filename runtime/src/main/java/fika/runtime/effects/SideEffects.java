@@ -85,7 +85,9 @@ public final class SideEffects {
             case STARTS_PROCESS:
                 throw refusal("starts a process");
             case LOOKS_UP:
-                if (!"localhost".equals(subject)) throw refusal("looks up the host " + subject);
+                // A JVM with other surroundings has such an address for the name of its host.
+                if (!String.valueOf(subject).matches("localhost|127[.\\d]+"))
+                    throw refusal("looks up the host " + subject);
                 return;
             default:
                 checkPath(effect, subject);

@@ -22,11 +22,14 @@ final class Interpreter {
 
     private final Members members;
     private final StandIns standIns;
+    private final LogCaptures logs;
     private final List<File> folders = new ArrayList<>();
+    private Throwable caught;
 
     Interpreter(EnvironmentLoader loader) {
         members = new Members(loader);
         standIns = new StandIns(members);
+        logs = new LogCaptures(loader);
     }
 
     EnvironmentLoader loader() {
@@ -34,7 +37,19 @@ final class Interpreter {
     }
 
     /** What the statement itself throws comes as the cause of an {@code InvocationTargetException}. */
-    Object run(Statement statement, Object[] values) throws Statement.Invalid, InvocationTargetException {
+    Object run(Statement[] all, int at, Object[] values) throws Statement.Invalid, InvocationTargetException {
+        if (at + 1 == all.length || all[at + 1].operation != Statement.Operation.CAUGHT) return run(all[at], values);
+        try {
+            run(all[at], values);
+        } catch (InvocationTargetException expected) {
+            if (!members.type(all[at + 1].type).isInstance(expected.getCause())) throw expected;
+            caught = expected.getCause();
+            return null;
+        }
+        throw new InvocationTargetException(new IllegalStateException("nothing was thrown"));
+    }
+
+    private Object run(Statement statement, Object[] values) throws Statement.Invalid, InvocationTargetException {
         Object[] inputs = new Object[statement.inputs.length];
         for (int at = 0; at < inputs.length; at++) inputs[at] = values[statement.inputs[at]];
         Object result;
@@ -58,7 +73,9 @@ final class Interpreter {
         return result;
     }
 
-    void deleteTemporaryFiles() {
+    void tidyUp() {
+        caught = null;
+        logs.closeAll();
         for (File folder : folders) delete(folder);
         folders.clear();
     }
@@ -107,6 +124,10 @@ final class Interpreter {
                 return temporaryFile(statement.text, inputs);
             case RECEIVED:
                 return StandIns.received(statement, inputs[0]);
+            case LOG_CAPTURE:
+                return logs.open(statement);
+            case CAUGHT:
+                return caught;
             default:
                 return null;
         }

@@ -75,7 +75,7 @@ public final class RunSequences implements Handler {
         long start = System.nanoTime();
         try {
             for (; done < statements.length && !exchange.expired() && !exchange.exited(); done++) {
-                values[done] = interpreter.run(statements[done], values);
+                values[done] = interpreter.run(statements, done, values);
                 describe(described, statements[done], values[done], inFull);
             }
         } catch (InvocationTargetException wrapper) {
@@ -100,8 +100,7 @@ public final class RunSequences implements Handler {
         if (inFull || thrown == null) part.thrown(thrown);
         else part.thrownBriefly(thrown);
         part.text(problem).text(SideEffects.end()).append(trace);
-        interpreter.deleteTemporaryFiles();
-        LogLevels.restore(statements, values, interpreter);
+        interpreter.tidyUp();
         return part;
     }
 

@@ -24,7 +24,9 @@ final class Statement {
         CAST,
         STAND_IN,
         TEMPORARY_FILE,
-        RECEIVED
+        RECEIVED,
+        LOG_CAPTURE,
+        CAUGHT
     }
 
     /** What one method of a stand-in does. */
