@@ -2,6 +2,7 @@
 
 from . import java
 from .environment import BENCH
+from .generate import quality
 from .reduce import subjects
 from .selection import checkout
 from .speed import baseline
@@ -16,6 +17,7 @@ _LIBRARIES = {
     "resolver": ["org.apache.maven:maven-core:3.9.11"],
     "runner": ["org.junit.platform:junit-platform-console-standalone:1.14.5"],
     "suite": ["org.junit.platform:junit-platform-launcher:1.14.0"],
+    "mutants": [quality.ASM],
     "methods": ["org.ow2.asm:asm-tree:9.9.1"],
     "trace": ["org.ow2.asm:asm-tree:9.9.1"],
 }
