@@ -57,6 +57,8 @@ std::string message_words(std::string_view message) {
 std::optional<std::string> value_words(const sequence::Value& value) {
     if (value.kind == sequence::Value::Kind::null) return "Null";
     if (value.type == "Z") return value.bits != 0 ? "True" : "False";
+    if (value.kind == sequence::Value::Kind::primitive && value.bits == 0) return "Zero";
+    if (value.kind == sequence::Value::Kind::string && value.text.empty()) return "EmptyText";
     const std::string_view word = after_last(value.text, '/');
     if (value.kind == sequence::Value::Kind::enum_constant) return action_words({{}, lower_case(word), {}});
     if (word.empty() || word.size() == value.text.size() || word.size() > 30 || !std::ranges::all_of(word, is_letter))
