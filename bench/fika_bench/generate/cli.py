@@ -39,6 +39,7 @@ def main() -> int:
     parser.add_argument("--seconds", type=int, default=300, help="the time limit of each run (default: 300)")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--strategy", help="passed on (default: all)")
+    parser.add_argument("--write", action="store_true", help="passed on for a build, which then has the tests")
     parser.add_argument("--keep", type=Path, default=WORK / "generate", metavar="DIR", help="where the results stay")
     parser.add_argument("--judge-only", action="store_true", help="take the tests that an earlier run has kept")
     add_product_argument(parser)
@@ -65,6 +66,7 @@ def _measure(name: str, arguments: argparse.Namespace) -> Result:
         command: list[Argument] = [arguments.product.executable, "generate", *inputs, "--jobs", "1"]
         command += ["--seed", str(arguments.seed), "--time-limit", str(arguments.seconds)]
         command += ["--strategy", arguments.strategy] if arguments.strategy else []
+        command += ["--write"] if arguments.write and None not in class_paths else []
         (folder / "summary.txt").write_text(run(*command, cwd=folder))
     generation = json.loads((folder / "generation.json").read_text("utf-8"))
     return Result(folder.name, generation["summary"], judge(folder, generation, class_paths))

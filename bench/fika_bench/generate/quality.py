@@ -63,5 +63,5 @@ def _run_mutants(work: Path, class_path: ClassPath) -> list[list[str]]:
 
 def _lines_of(test: str, file: Path) -> int:
     """From its name to its closing brace."""
-    [text] = re.findall(rf"void {re.escape(test.partition('#')[2])}\(\).*?\n    }}", file.read_text(), re.DOTALL)
+    [text] = re.findall(rf"void {re.escape(test.partition('#')[2])}\(\).*?\n(?:    |\t)}}", file.read_text(), re.DOTALL)
     return len(text.splitlines())
