@@ -23,6 +23,21 @@ auto class_key(const ProvenTest& test) {
     return std::tuple(test.package, test.home->name(), type != test.home->name(), type);
 }
 
+/// What tells it from the tests with the same name, if there are any.
+std::string distinction_of(const ProvenTest& test, std::span<const ProvenTest> all) {
+    const auto is_namesake = [&](const ProvenTest& other) {
+        return &other != &test && other.test.name == test.test.name;
+    };
+    if (std::ranges::none_of(all, is_namesake)) return {};
+    for (const std::string& word : test.qualifiers) {
+        const auto shares_it = [&](const ProvenTest& other) {
+            return is_namesake(other) && std::ranges::count(other.qualifiers, word) > 0;
+        };
+        if (std::ranges::none_of(all, shares_it)) return word;
+    }
+    return {};
+}
+
 class ClassWriter {
 public:
     ClassWriter(const Subject& subject, const junit::Style& style, const Options& options, std::set<std::string> taken)
@@ -36,11 +51,8 @@ public:
             junit::TestClass test_class = empty_class(tests.front().package, stem, number);
             test_class.style = style_;
             for (const ProvenTest& test : tests) {
-                const auto is_namesake = [&](const ProvenTest& other) {
-                    return other.test.name == test.test.name && other.qualifier != test.qualifier;
-                };
                 test_class.tests.push_back(test.test);
-                if (std::ranges::any_of(tests, is_namesake)) test_class.tests.back().name += test.qualifier;
+                test_class.tests.back().name += distinction_of(test, tests);
             }
             TestSource source{{test_class.path(), junit::stamped(java_source(types_, test_class))},
                               method_names(test_class)};

@@ -13,7 +13,7 @@ struct ProvenTest {
     const program::Class* home = nullptr;  ///< The class under test.
     std::vector<reach::SiteId> sites;
     Scenario scenario;
-    std::string qualifier;  ///< For its name, if another test of the class has the same.
+    std::vector<std::string> qualifiers;  ///< For its name, if another test of the class has the same.
 };
 
 /// Makes one test class for each class under test, and names each test in its `scenario`. It leaves out tests until

@@ -130,7 +130,7 @@ void ScenarioProver::settle(const Witness& witness, junit::Test written, const p
     };
     if (std::ranges::none_of(witness.goals, is_unproven)) {
         ProvenTest& proven = tests_.emplace_back(ProvenTest{std::move(written), witness.package, witness.home});
-        proven.qualifier = qualifier_of(witness, state_);
+        proven.qualifiers = qualifiers_of(witness, state_);
         proven.scenario = {.module = subject_.module,
                            .strategy = witness.strategy,
                            .thrown = witness.thrown,

@@ -8,6 +8,7 @@
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/junit/literals.hpp"
 #include "fika/synthesis/junit/stamp.hpp"
+#include "fika/synthesis/sequence/statements.hpp"
 
 namespace fika::generate {
 namespace {
@@ -152,11 +153,28 @@ void order_goals(Witness& witness, const SearchState& state) {
     });
 }
 
-std::string qualifier_of(const Witness& witness, const SearchState& state) {
+std::vector<std::string> qualifiers_of(const Witness& witness, const SearchState& state) {
     const reach::Site& site = state.findings.sites[state.goals[witness.goals.front()].site];
-    const classfile::MemberRef caller = state.program[site.caller()].ref();
-    const bool is_direct = caller.name == entry_of(witness, state).name || caller.name.starts_with("lambda$");
-    return "Via" + action_words(is_direct ? site.target : caller);
+    std::vector<std::string> words{"Via" + action_words(state.program[site.caller()].ref()),
+                                   "Via" + action_words(site.target)};
+    std::erase_if(words, [](const std::string& word) { return word.starts_with("ViaLambda"); });
+    std::vector<std::string> of_types;
+    for (const sequence::Statement& statement : witness.sequence.statements) {
+        const sequence::Member& member = statement.member;
+        if (member.name.starts_with("set") && member.name.size() > 3)
+            words.push_back("With" + action_words({{}, std::string_view(member.name).substr(3), {}}));
+        const std::string_view type = sequence::class_of(sequence::boxed(statement.type));
+        if (statement.operation == sequence::Operation::null) of_types.emplace_back("WithNull");
+        if (statement.operation != sequence::Operation::null && !type.empty())
+            of_types.push_back("With" + action_words({type, "<clinit>", {}}));
+    }
+    // The last arguments say most, and the choice of a collection says least.
+    std::ranges::reverse(of_types);
+    std::ranges::stable_sort(of_types, {}, [](const std::string& word) {
+        return word.ends_with("List") || word.ends_with("Set") || word.ends_with("Map");
+    });
+    words.insert(words.end(), of_types.begin(), of_types.end());
+    return words;
 }
 
 junit::Test test_of(const Witness& witness, const SearchState& state) {

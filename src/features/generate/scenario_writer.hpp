@@ -10,8 +10,8 @@ void order_goals(Witness& witness, const SearchState& state);
 /// Named for what it checks, with a comment that says which calls it is for.
 junit::Test test_of(const Witness& witness, const SearchState& state);
 
-/// What to add to its name where another test has the same, as in `ViaTrim`.
-std::string qualifier_of(const Witness& witness, const SearchState& state);
+/// What could be added to its name where another test has the same, the best first: `ViaTrim`, `WithBirthDate`.
+std::vector<std::string> qualifiers_of(const Witness& witness, const SearchState& state);
 
 /// `Reaches Lib.use at Guards.java:30`.
 std::string reach_comment(const reach::Site& site, const program::Program& program);

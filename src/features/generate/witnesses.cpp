@@ -9,6 +9,7 @@
 #include "fika/synthesis/search/editing.hpp"
 #include "fika/synthesis/search/mutation.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
+#include "null_answers.hpp"
 #include "polish.hpp"
 
 namespace fika::generate {
@@ -131,6 +132,7 @@ Sequence WitnessMinimiser::shortened(const Solution& solution, worker::Fresh fre
     const SequenceRun run = std::move(runner_.run_in_full({&shortest, 1}, fresh).front());
     Sequence plainest = polished(shortest, run.values, solution.candidate.package, state_.manager, still_works);
     if (plainest != shortest) plainest = search::minimised(std::move(plainest), still_works, warm_budget / 4);
+    plainest = with_texts_stubbed(std::move(plainest), state_.manager.types, runner_, still_works);
     return with_log_captured(std::move(plainest), solution, completes);
 }
 
