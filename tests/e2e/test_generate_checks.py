@@ -15,6 +15,7 @@ LIBRARY = """package lib; public class Lib {
     public static void refuse(String text) { if (STEP == 0) throw new IllegalStateException(text); }
     public static void log(String text) {}
     public static String nothing() { return null; }
+    public static java.math.BigDecimal price() { return java.math.BigDecimal.valueOf(7 + STEP); }
     public static long now() { return System.nanoTime(); }
     public static class Tag { private final String name; public Tag(String name) { this.name = name + MARK; }
         public String getName() { return name; } } }"""
@@ -35,7 +36,8 @@ SERVICE = {
         public static void close() { Lib.refuse("closed"); }
         public static void note() { Lib.log("noted"); }
         public static int broken() { return Lib.nothing().length(); }
-        public static long stamp() { return Lib.now(); } }""",
+        public static long stamp() { return Lib.now(); }
+        public static Object price() { return Lib.price(); } }""",
 }
 OWN_TEST = """package shop; class GreeterTest { @org.junit.jupiter.api.Test void shouldExist() {
     org.assertj.core.api.Assertions.assertThat(new Greeter(null)).isNotNull(); } }"""
@@ -82,7 +84,14 @@ def test_just_the_scenarios_that_say_so_fail_when_the_library_behaves_otherwise(
     noticing = {one["test"].partition("#")[2] for one in scenarios if one["noticesChange"]}
     assert failing_with(written, library('""', "0")) == set()
     assert failing_with(written, library('"!"', "1")) == noticing
-    assert {name.split("In")[-1].split("From")[-1] for name in noticing} == {"Greet", "Mail", "Stock", "Label", "Close"}
+    assert {name.split("In")[-1].split("From")[-1] for name in noticing} == {
+        "Greet",
+        "Mail",
+        "Stock",
+        "Label",
+        "Close",
+        "Price",
+    }
     assert all(1 <= one["assertions"] <= 3 for one in scenarios if one["noticesChange"])
 
 

@@ -87,9 +87,8 @@ def _of_build(build: Path) -> tuple[list[Argument], dict[str | None, ClassPath]]
     """From the listing that Maven or Gradle has left in each module during `record`."""
     class_paths: dict[str | None, ClassPath] = {}
     for listing in build.resolve().glob("**/fika-classpath.txt"):
-        lines = [
-            line.split(": ", 1) if line.startswith("#") else ["", line] for line in listing.read_text().splitlines()
-        ]
+        others, _, of_tests = listing.read_text().partition("# classpath: test\n")
+        lines = [line.split(": ", 1) if line[0] == "#" else ["", line] for line in (of_tests + others).splitlines()]
         kinds = ["", "# classes", "# test-classes", "# resources", "# test-resources"]
         paths = list(dict.fromkeys((listing.parents[1] / line[1]).resolve() for line in lines if line[0] in kinds))
         own = [path for path in paths if path.is_relative_to(build.resolve())]

@@ -55,6 +55,11 @@ bool needs_part(const Check& check, const Witness& witness) {
 bool is_unfit(const Check& check, const Witness& witness) {
     if (is_of_mock(check)) return check.value.kind == Value::Kind::object || needs_part(check, witness);
     if (check.readings.empty()) return false;
+    // Every upgrade would fail the test.
+    const auto tells_version = [](const sequence::Statement& reading) {
+        return reading.member.name.ends_with("ersion");
+    };
+    if (std::ranges::any_of(check.readings, tells_version)) return true;
     // The wording of the JDK's own exceptions changes between its releases.
     if (!witness.thrown.empty() && check.object == witness.last() &&
         (witness.is_thrown_by_jdk || check.value.kind == Value::Kind::null))
@@ -91,8 +96,8 @@ double obscurity_of(const Check& check, const Witness& witness) {
 
 class CheckChooser {
 public:
-    CheckChooser(Witness& witness, TestCase test_case, Runner& runner)
-        : witness_(witness), test_case_(std::move(test_case)), runner_(runner) {
+    CheckChooser(Witness& witness, TestCase test_case, const program::Program& program, Runner& runner)
+        : program_(program), witness_(witness), test_case_(std::move(test_case)), runner_(runner) {
         std::erase_if(test_case_.checks, [&](const Check& check) { return is_unfit(check, witness); });
         layout_ = test_case_.layout();
     }
@@ -116,7 +121,7 @@ public:
         Checks of_result;
         for (std::size_t at = 0; at < test_case_.checks.size(); ++at) {
             const Check& check = test_case_.checks[at];
-            if (!is_result(check) && !(chosen_.empty() && check.object == witness_.last())) continue;
+            if (!is_result(check) && !(chosen_.empty() && sums_up_result(check))) continue;
             if (std::optional<Check> fit = as_asserted(check, {})) of_result.emplace(at, std::move(*fit));
         }
         choose_clearest(of_result);
@@ -132,6 +137,16 @@ private:
         return check.readings.empty() && check.value.kind != Value::Kind::object;
     }
 
+    /// Any one of a library's getters would say little, and tie the test to what no call of it decides.
+    [[nodiscard]] bool sums_up_result(const Check& check) const {
+        const auto is_of_library = [&](const sequence::Statement& reading) {
+            const std::string& owner = reading.member.owner;
+            return !owner.starts_with("java/") && program_.find_in_project(owner) == nullptr;
+        };
+        return check.object == witness_.last() && check.readings.size() <= 2 &&
+               std::ranges::none_of(check.readings, is_of_library);
+    }
+
     /// Nothing if no assertion that holds would fail for `changed`.
     [[nodiscard]] std::optional<Check> as_asserted(Check check, const Value& changed) const {
         if (!needs_part(check, witness_)) return check;
@@ -143,7 +158,9 @@ private:
     Checks failing_after(Change change) {
         const SequenceRun run = runner_.run_changed(layout_.sequence, change);
         Checks failing;
-        if (!search::is_clean(run) || !search::hits(run, change.site)) return failing;
+        // A call on null is `invalid`, and would fail the test.
+        const bool met_null = run.end == SequenceRun::End::invalid && run.side_effect.empty();
+        if (!(search::is_clean(run) || met_null) || !search::hits(run, change.site)) return failing;
         const auto add = [&](std::size_t at, const Value& changed) {
             if (std::optional<Check> fit = as_asserted(test_case_.checks[at], changed))
                 failing.emplace(at, std::move(*fit));
@@ -165,6 +182,7 @@ private:
             checks, {}, [&](const auto& entry) { return obscurity_of(entry.second, witness_); }));
     }
 
+    const program::Program& program_;
     Witness& witness_;
     TestCase test_case_;
     Layout layout_;
@@ -205,7 +223,7 @@ void choose_checks(std::span<Witness> witnesses, const Subject& subject, SearchS
         Witness& witness = witnesses[at];
         witness.checks.clear();
         witness.notices_change = false;
-        CheckChooser chooser(witness, std::move(all[at]), runner);
+        CheckChooser chooser(witness, std::move(all[at]), subject.program, runner);
         for (const std::size_t goal :
              std::span(witness.goals).first(std::min(witness.goals.size(), most_changed_sites))) {
             chooser.try_site(goal, subject.findings.sites[state.goals[goal].site].target.descriptor);

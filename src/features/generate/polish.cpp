@@ -46,6 +46,9 @@ private:
             sum += statement.operation == Operation::null ? 2.5 : statement.is_constant() ? 0.2 : 1;
             sum += static_cast<double>(statement.answers.size());
             if (statement.operation == Operation::stand_in && !is_of_project(statement.member.owner)) sum += 3;
+            if (statement.operation == Operation::construct && statement.member.owner.starts_with("java/util/") &&
+                !construction::is_among(after_last(statement.member.owner, '/'), " ArrayList HashMap HashSet "))
+                sum += 0.3;
             if (statement.operation == Operation::construct && statement.member.owner.ends_with("Exception")) sum += 1;
         }
         return sum;

@@ -40,7 +40,7 @@ std::string property_words(const sequence::Member& reading) {
         if (reading.name.size() > verb.size() && reading.name.starts_with(verb) && is_upper(reading.name[verb.size()]))
             return action_words({reading.owner, std::string_view(reading.name).substr(verb.size()), {}});
     }
-    return action_words(reading.ref());
+    return reading.name == "get" ? "Value" : action_words(reading.ref());
 }
 
 /// `OrderWasNotFound` for `Order 7 was not found.`
@@ -115,7 +115,8 @@ junit::NameWords name_words(const Witness& witness, const SearchState& state) {
     if (const auto log = std::ranges::find_if(witness.checks, is_of_log); log != witness.checks.end())
         return {subject, "Logs", message_words(log->value.text)};
     const Check& check = witness.checks.back();
-    const std::string type = junit::capitalised(junit::variable_name_for(witness.asserted[check.object].type));
+    std::string type = junit::capitalised(junit::variable_name_for(witness.asserted[check.object].type));
+    if (type == "Object") type = check.object == witness.last() ? "ResultOf" + target : "Argument";
     if (check.readings.empty()) {
         if (std::optional<std::string> words = value_words(check.value)) return {subject, "Returns", std::move(*words)};
         if (check.value.kind == sequence::Value::Kind::object || !witness.notices_change)

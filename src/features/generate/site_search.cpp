@@ -99,6 +99,7 @@ bool SiteSearch::run_round() {
     ++rounds_;
     const auto note = [&](StrategyKind kind, const Candidate& candidate, const SequenceRun& run) {
         if (candidate.goal != nullptr) note_failure(*candidate.goal, state_.guide_to(*candidate.goal), run);
+        if (run.completed() && run.side_effect.empty()) minimiser_.note_returning(candidate.sequence);
         solutions_.note(candidate, kind, run);
     };
     const bool has_candidates = !portfolio_.run_round(note).empty();

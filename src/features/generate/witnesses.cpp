@@ -99,9 +99,10 @@ Solution WitnessMinimiser::without_throw(std::size_t goal, Solution solution) {
     const search::Individual parent =
         state_.individual_of(candidate.sequence, candidate.package, runner_.run(candidate.sequence));
     const construction::Hints& hints = state_.guide_to(state_.goals[goal]).hints();
-    for (std::size_t count = 0; count < tries; ++count) {
-        Sequence mutant = search::mutant_of(parent, hints, state_.manager);
-        if (!state_.admits(mutant)) continue;
+    const std::vector<Sequence> crossed = returning_.crossed_with(parent.sequence);
+    for (std::size_t count = 0; count < crossed.size() + tries; ++count) {
+        Sequence mutant = count < crossed.size() ? crossed[count] : search::mutant_of(parent, hints, state_.manager);
+        if (!state_.admits(mutant) || !state_.manager.types.is_accessible(mutant, candidate.package)) continue;
         const SequenceRun run = runner_.run(mutant);
         if (search::seconds_lost_by(run) > 0) break;
         if (!run.completed() || !runs_all(run, solution)) continue;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "returning_calls.hpp"
 #include "test_case.hpp"
 
 namespace fika::generate {
@@ -40,6 +41,8 @@ public:
     /// in static fields. With a witness, its goals are marked. Without one, the goal is told why.
     std::optional<Witness> witness_for(std::size_t goal, const Solution& best, const Solution& first);
 
+    void note_returning(const sequence::Sequence& sequence) { returning_.note(sequence); }
+
     /// How long it took, with the start of its JVM. That shows the speed of the machine.
     [[nodiscard]] process::Clock::duration first_cold_run() const { return first_cold_run_; }
 
@@ -55,6 +58,7 @@ private:
     SearchState& state_;
     Runner& runner_;
     bool is_thrifty_;
+    ReturningCalls returning_;
     process::Clock::duration first_cold_run_{};
 };
 

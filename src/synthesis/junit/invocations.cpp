@@ -87,8 +87,13 @@ std::string Typing::argument_list(const Type& owner, const Method& method, Expre
     const auto is_rival = [&](const Method& other) {
         if (other.name() != method.name() || other.descriptor() == method.descriptor() || other.access().is_synthetic())
             return false;
-        const std::size_t count = parse_method_signature(other.descriptor()).parameters.size();
-        return other.access().is_varargs() || count + 1 == arguments.size() + elements->count;
+        const std::vector<Type> theirs = parse_method_signature(other.descriptor()).parameters;
+        const std::size_t fixed = theirs.size() - (other.access().is_varargs() ? 1 : 0);
+        for (std::size_t at = 0; at < std::min(fixed, arguments.size() - 1); ++at) {
+            if (!arguments[at].is_null && !types_.converts(arguments[at].type.erasure(), theirs[at].erasure()))
+                return false;
+        }
+        return other.access().is_varargs() || fixed + 1 == arguments.size() + elements->count;
     };
     const auto declares_rival = [&](const program::Class* above) {
         return std::ranges::any_of(above->methods(), is_rival);
@@ -171,6 +176,16 @@ Expression Typing::call(const sequence::Member& member, Expression receiver, Exp
                         const Type& wish) const {
     const Method& method = method_of(member);
     const Type named = Type::of_class(member.owner);
+    // The type that the receiver already has may declare it too, and then the same code runs without a cast.
+    if (receiver.type.is_class() && !receiver.is_null && method.access().is_public() &&
+        !types_.is_subtype(receiver.type.erasure(), named.erasure())) {
+        const sequence::Member above(receiver.type.name, member.name, member.descriptor);
+        const Method* declared = types_.find_method(above);
+        if (declared != nullptr && declared->access().is_public() && !declared->access().is_static() &&
+            !declared->access().is_synthetic() &&
+            sequence::Types::declared_exceptions(*declared) == sequence::Types::declared_exceptions(method))
+            return call(above, std::move(receiver), std::move(arguments), wish);
+    }
     if (receiver.is_null || !types_.is_subtype(receiver.type.erasure(), named.erasure()))
         receiver = cast(receiver, named);
     select_overload(receiver.type, method, arguments);
