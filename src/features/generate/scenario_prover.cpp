@@ -76,7 +76,7 @@ void ScenarioProver::drop_conflicts(std::vector<Witness>& witnesses) {
     }
 }
 
-void ScenarioProver::prove_waiting(std::size_t count) {
+void ScenarioProver::prove_waiting(std::size_t count, process::Clock::time_point end) {
     std::ranges::stable_sort(waiting_, {}, [](const Witness& witness) { return witness.goals.size(); });
     std::vector<Witness> witnesses(waiting_.end() - static_cast<std::ptrdiff_t>(count), waiting_.end());
     waiting_.resize(waiting_.size() - count);
@@ -101,7 +101,7 @@ void ScenarioProver::prove_waiting(std::size_t count) {
     const std::size_t parts =
         std::min<std::size_t>(workers.threads(), (files.size() + least_in_part - 1) / least_in_part);
     proof::ProofOptions options{.files_are_independent = true, .fresh = worker::Fresh::project};
-    options.deadline.end = options_.end;
+    options.deadline.end = end;
     const auto proofs = workers.map(parts, [&](std::size_t part) {
         const std::size_t first = files.size() * part / parts;
         return prover_.prove(std::span(files).subspan(first, files.size() * (part + 1) / parts - first), options);

@@ -9,15 +9,14 @@ namespace fika::generate {
 /// Takes witnesses, and keeps as scenarios those whose text is proven and that get on with each other.
 class ScenarioProver {
 public:
-    ScenarioProver(const Subject& subject, const Options& options, const proof::Prover& prover, SearchState& state,
-                   Runner& runner)
-        : subject_(subject), options_(options), prover_(prover), state_(state), runner_(runner) {}
+    ScenarioProver(const Subject& subject, const proof::Prover& prover, SearchState& state, Runner& runner)
+        : subject_(subject), prover_(prover), state_(state), runner_(runner) {}
 
     void add(Witness witness) { waiting_.push_back(std::move(witness)); }
     [[nodiscard]] std::size_t waiting() const { return waiting_.size(); }
 
     /// Takes those with the most goals, and settles these: each is proven, or is told why not.
-    void prove_waiting(std::size_t count);
+    void prove_waiting(std::size_t count, process::Clock::time_point end);
 
     std::vector<ProvenTest> take_tests() { return std::move(tests_); }
 
@@ -28,7 +27,6 @@ private:
     void settle(const Witness& witness, junit::Test written, const proof::ScenarioProof& proof);
 
     const Subject& subject_;
-    const Options& options_;
     const proof::Prover& prover_;
     SearchState& state_;
     Runner& runner_;

@@ -31,7 +31,7 @@ SiteSearch::SiteSearch(const Subject& subject, const Options& options, const wor
       state_(state),
       runner_(environment, subject.context.workers, options.end),
       minimiser_(state, runner_, options.end - Clock::now() < time_for_own_test * std::ssize(state.goals)),
-      scenario_prover_(subject, options_, prover, state, runner_),
+      scenario_prover_(subject, prover, state, runner_),
       portfolio_(subject, options, state, runner_),
       solutions_(state) {}
 
@@ -50,6 +50,8 @@ Clock::duration SiteSearch::proof_time(std::size_t witnesses) const {
 Clock::time_point SiteSearch::end_of_search() const {
     return options_.end - std::min(proof_time(scenario_prover_.waiting() + 1) * 5 / 4, (options_.end - start_) / 2);
 }
+
+bool SiteSearch::is_late() const { return Clock::now() > start_ + (options_.end - start_) / 2; }
 
 bool SiteSearch::has_time() const { return Clock::now() < end_of_search() && !process::interrupted(); }
 
@@ -79,8 +81,10 @@ SiteSearch::Outcome SiteSearch::run() {
             continue;
         }
         // A proof starts three JVMs, so witnesses wait for others, and the longer the older the search is.
-        if (scenario_prover_.waiting() > 0 && (!goes_on || rounds_ >= 2 * rounds_at_proof_ + rounds_before_proof))
-            prove();
+        // Until the first, the time that the last one needs is only a guess.
+        const bool is_due =
+            rounds_ >= 2 * rounds_at_proof_ + rounds_before_proof || (last_proof_.witnesses == 0 && is_late());
+        if (scenario_prover_.waiting() > 0 && (!goes_on || is_due)) prove();
         report_progress();
     }
     const bool is_done = scenario_prover_.waiting() == 0 && solutions_.empty() &&
@@ -104,9 +108,8 @@ bool SiteSearch::run_round() {
     };
     const bool has_candidates = !portfolio_.run_round(note).empty();
     solutions_.end_round();
-    const bool is_late = Clock::now() > start_ + (options_.end - start_) / 2;
-    if (rounds_ % rounds_per_minimising == 0 || is_late || !has_candidates || !state_.has_open_goal())
-        minimise_solutions(is_late || !has_candidates);
+    if (rounds_ % rounds_per_minimising == 0 || is_late() || !has_candidates || !state_.has_open_goal())
+        minimise_solutions(is_late() || !has_candidates);
     return has_candidates;
 }
 
@@ -127,8 +130,10 @@ void SiteSearch::prove() {
     // A proof that the time limit cuts short proves nothing, so near the limit the witnesses go in parts.
     std::size_t count = scenario_prover_.waiting();
     while (count > 2 && last_proof_.witnesses > 0 && start + proof_time(count) > options_.end) count -= count / 3;
-    runner_.set_end(options_.end);
-    scenario_prover_.prove_waiting(count);
+    // One that is under way is worth more than the start of another module's turn.
+    const Clock::time_point end = std::max(options_.end, options_.latest_end);
+    runner_.set_end(end);
+    scenario_prover_.prove_waiting(count, end);
     last_proof_ = {count, Clock::now() - start};
     rounds_at_proof_ = rounds_;
     report_progress();

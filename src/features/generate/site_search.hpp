@@ -31,6 +31,7 @@ private:
     void prove();
     [[nodiscard]] process::Clock::duration proof_time(std::size_t witnesses) const;
     [[nodiscard]] process::Clock::time_point end_of_search() const;
+    [[nodiscard]] bool is_late() const;
     [[nodiscard]] bool has_time() const;
     void report_progress() const;
 
