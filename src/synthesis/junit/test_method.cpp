@@ -115,7 +115,11 @@ private:
         const bool stands_alone = !statement.yields() || (uses_[at] == 0 && !expected && statement.is_invocation());
         if (throws) return write_throwing(at, stands_alone ? value.text : declaration(at), stands_alone);
         if (stands_alone) return line(value.text + ';');
-        if (!expected || uses_[at] > 0 || !can_be_inner || values_[at].text.size() > longest_inner_receiver)
+        // An expected constant that is evaluated first would initialise its enum in place of the code under test.
+        const bool comes_second = expected && expectation->value.kind == Value::Kind::enum_constant &&
+                                  style_.assertions == Assertions::of_framework;
+        if (!expected || uses_[at] > 0 || !can_be_inner || comes_second ||
+            values_[at].text.size() > longest_inner_receiver)
             line(declaration(at) + ';');
         if (expected) line(assertion_text(typing_, style_, values_[at], *expectation) + ';');
     }

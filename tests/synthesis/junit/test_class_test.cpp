@@ -24,6 +24,7 @@ const Types& shop_types() {
             public void sell(String name) {}
             public void sell(Shop other) {}
             public static byte[] code(String... words) { return null; }
+            public static Size size(String... words) { return null; }
             public static void tag(String word) {}
             public static void tag(String... words) {}
         }
@@ -114,6 +115,13 @@ TEST(JavaSource, ComparesArraysAsArrays) {
     const Value printed{Value::Kind::string, std::string(string_type), 0, "[1, -2]"};
     EXPECT_THAT(source_of({.name = "t", .sequence = s, .expectations = {{text, printed}}}),
                 HasSubstr("assertArrayEquals(new byte[] {1, -2}, Shop.code());"));
+}
+
+TEST(JavaSource, MakesTheCallBeforeItNamesTheExpectedConstant) {
+    const Sequence s = with_words("size", "Lp/Shop$Size;", {});
+    const Value small{Value::Kind::enum_constant, "Lp/Shop$Size;", 0, "SMALL"};
+    EXPECT_THAT(source_of({.name = "t", .sequence = s, .expectations = {{s.size() - 1, small}}}),
+                HasSubstr("Shop.Size result = Shop.size();\n        assertEquals(Shop.Size.SMALL, result);"));
 }
 
 TEST(JavaSource, BreaksALongLineOutsideItsStrings) {
