@@ -211,6 +211,9 @@ void choose_checks(std::span<Witness> witnesses, const Subject& subject, SearchS
         const Witness& witness = witnesses[test_case.number];
         std::vector<Check> checks = observers.checks_after(test_case.actions, values, witness.package);
         add_mock_checks(checks, witness, state);
+        // A getter may call a mock, and would add to its count.
+        std::ranges::stable_sort(checks, {},
+                                 [](const Check& check) { return !check.readings.empty() && !is_of_mock(check); });
         return checks;
     };
     observe(returning, propose, runner);
