@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..environment import WORK, Argument, join_classpath, log, run, split_classpath
+from ..environment import WORK, Argument, BenchError, join_classpath, log, run, split_classpath
 from ..product import add_product_argument
 from ..project import CORPUS, RECORDING
 from ..table import Row, print_table, share
@@ -18,6 +18,7 @@ from .quality import ClassPath, Judged, judge
 
 # Those of the corpus that publish their tests and leave ten or more sites with a path untested.
 PROJECTS = ["commons-validator", "commons-compress", "commons-configuration2", "flink-core", "tika-core"]
+SUMMARY = "generate-summary.txt"
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Result:
     name: str
     summary: Any
     tests: list[Judged]
+    unasserted: int
 
     @property
     def within_reach(self) -> int:
@@ -56,10 +58,13 @@ def main() -> int:
 
 
 def _measure(name: str, arguments: argparse.Namespace) -> Result:
-    folder = arguments.keep.resolve() / Path(name).name
+    folder = arguments.keep.resolve() / Path(name).resolve().name
     if not arguments.judge_only:
+        if folder.exists() and not (folder / SUMMARY).exists():
+            raise BenchError(f"{folder} is not from an earlier run: name another folder with --keep")
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
+        (folder / SUMMARY).touch()
     inputs, class_paths = _of_corpus(name, folder) if (CORPUS / name).parent == CORPUS else _of_build(Path(name))
     if not arguments.judge_only:
         log(name)
@@ -67,9 +72,10 @@ def _measure(name: str, arguments: argparse.Namespace) -> Result:
         command += ["--seed", str(arguments.seed), "--time-limit", str(arguments.seconds)]
         command += ["--strategy", arguments.strategy] if arguments.strategy else []
         command += ["--write"] if arguments.write and None not in class_paths else []
-        (folder / "summary.txt").write_text(run(*command, cwd=folder))
+        (folder / SUMMARY).write_text(run(*command, cwd=folder))
     generation = json.loads((folder / "generation.json").read_text("utf-8"))
-    return Result(folder.name, generation["summary"], judge(folder, generation, class_paths))
+    unasserted = sum(scenario["assertions"] == 0 for scenario in generation["scenarios"])
+    return Result(folder.name, generation["summary"], judge(folder, generation, class_paths), unasserted)
 
 
 def _of_corpus(name: str, folder: Path) -> tuple[list[Argument], dict[str | None, ClassPath]]:
@@ -114,5 +120,6 @@ def _row(result: Result) -> Row:
         "that need no container": result.within_reach,
         "proven": share(result.summary["proven"], result.within_reach),
         **result.summary["provenBy"],
+        "without an assertion": result.unasserted,
         **_quality(result.tests),
     }

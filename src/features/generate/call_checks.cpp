@@ -7,7 +7,7 @@
 #include "fika/support/base/strings.hpp"
 #include "fika/synthesis/sequence/statements.hpp"
 #include "flakiness_filter.hpp"
-#include "observers.hpp"
+#include "insight.hpp"
 #include "text_parts.hpp"
 
 namespace fika::generate {
@@ -48,6 +48,19 @@ bool is_of_log(const Check& check, const Witness& witness) {
     return witness.asserted[check.object].operation == Operation::log_capture;
 }
 
+/// The class path is the same in every JVM here, but not on another machine.
+void note_local_paths(Check& check, const worker::ClassPath& class_path) {
+    for (const Path& element : class_path.all()) {
+        const std::string path = element.generic_string();
+        const std::string start = path.substr(0, path.find('/', path.find('/', 1) + 1));
+        std::string elsewhere = check.value.text;
+        for (std::size_t at = elsewhere.find(start); start.size() > 1 && at != std::string::npos;
+             at = elsewhere.find(start))
+            elsewhere[at] = '?';
+        if (elsewhere != check.value.text) check.other_texts.push_back(std::move(elsewhere));
+    }
+}
+
 bool needs_part(const Check& check, const Witness& witness) {
     return !check.other_texts.empty() || check.value.text.size() > longest_expected_text || is_of_log(check, witness);
 }
@@ -78,15 +91,16 @@ bool is_unfit(const Check& check, const Witness& witness) {
 
 /// How much a reader would rather see another. The result comes first, then what went out to a collaborator.
 double obscurity_of(const Check& check, const Witness& witness) {
-    const double of_value = (check.value.kind == Value::Kind::object ? 6
-                             : check.value.kind == Value::Kind::null ? 1
-                                                                     : 0) +
+    const double of_value = (check.value.kind == Value::Kind::object        ? 6
+                             : is_hollow(check.value) && !is_of_mock(check) ? 1.5
+                                                                            : 0) +
                             static_cast<double>(check.value.text.size()) / 40 + (check.is_part ? 0.5 : 0);
     if (check.readings.empty()) return of_value + (check.object == witness.last() ? 0 : 2);
     if (is_of_mock(check)) return of_value + (check.readings.front().bits > 0 ? 1 : 3);
-    // A text says less than a getter, but more than a size, unless it is that of an empty collection.
+    // A text says less than a getter, but more than a size, unless it is only a part or that of an empty collection.
     const std::string_view name = check.readings.back().member.name;
-    const bool is_empty = check.value.text == "{}" || check.value.text == "[]";
+    const bool is_empty =
+        check.value.text == "{}" || check.value.text == "[]" || (check.is_part && !is_of_log(check, witness));
     const double of_reading = construction::is_among(name, " size length count isEmpty hasNext isPresent ") ? 2.5
                               : name.ends_with("oString") ? (is_empty ? 3 : 1)
                                                           : 0;
@@ -113,7 +127,11 @@ public:
         if (descriptor.ends_with(")V") && failing.size() > 1)
             std::erase_if(failing, [&](const auto& entry) { return is_result(entry.second); });
         const auto is_chosen = [&](const auto& entry) { return chosen_.contains(entry.first); };
-        if (std::ranges::none_of(failing, is_chosen)) choose_clearest(failing);
+        // A place is kept for the result.
+        const bool awaits_result =
+            std::ranges::count_if(test_case_.checks, [&](const Check& check) { return is_result(check); }) >
+            std::ranges::count_if(chosen_, [&](const auto& entry) { return is_result(entry.second); });
+        if (std::ranges::none_of(failing, is_chosen) && room() > (awaits_result ? 1U : 0U)) choose_clearest(failing);
     }
 
     void finish() {
@@ -130,6 +148,8 @@ public:
 
 private:
     using Checks = std::map<std::size_t, Check>;  ///< By their place in the test case.
+
+    [[nodiscard]] std::size_t room() const { return most_checks - chosen_.size() - (witness_.thrown.empty() ? 0 : 1); }
 
     [[nodiscard]] bool is_result(const Check& check) const {
         if (check.object != witness_.last()) return false;
@@ -156,7 +176,7 @@ private:
     }
 
     Checks failing_after(Change change) {
-        const SequenceRun run = runner_.run_changed(layout_.sequence, change);
+        const SequenceRun run = runner_.run_changed(layout_.sequence, change, worker::Fresh::project);
         Checks failing;
         // A call on null is `invalid`, and would fail the test.
         const bool met_null = run.end == SequenceRun::End::invalid && run.side_effect.empty();
@@ -172,12 +192,20 @@ private:
             const Value& changed = run.values[layout_.checks[at]];
             if (!asserts_alike(test_case_.checks[at].value, changed)) add(at, changed);
         }
+        // Whatever reads an object that has become null fails too, and says more than that there was one.
+        for (std::size_t at = 0; at < test_case_.checks.size(); ++at) {
+            const Check& check = test_case_.checks[at];
+            const Variable object = layout_.actions[check.object];
+            if (object < end && run.values[object].kind == Value::Kind::null && !check.readings.empty() &&
+                sums_up_result(check))
+                add(at, {});
+        }
         if (thrown_in && failing.empty()) add(*thrown_in, {});
         return failing;
     }
 
     void choose_clearest(const Checks& checks) {
-        if (checks.empty() || chosen_.size() == most_checks) return;
+        if (checks.empty() || room() == 0) return;
         chosen_.insert(*std::ranges::min_element(
             checks, {}, [&](const auto& entry) { return obscurity_of(entry.second, witness_); }));
     }
@@ -217,14 +245,24 @@ void choose_checks(std::span<Witness> witnesses, const Subject& subject, SearchS
         return checks;
     };
     observe(returning, propose, runner);
-    std::erase_if(returning, [](const TestCase& test_case) { return test_case.checks.empty(); });
+    for (const TestCase& test_case : all) {
+        if (!test_case.thrown.empty()) returning.push_back(test_case);
+    }
     FlakinessFilter filter(subject, std::move(returning), 1, FlakinessFilter::For::scenarios);
     filter.run(0, steadying_jvms);
-    for (TestCase& steady : std::move(filter).finish().test_cases) all[steady.number].checks = std::move(steady.checks);
+    FlakinessFilter::Outcome outcome = std::move(filter).finish();
+    for (TestCase& steady : outcome.test_cases) {
+        for (Check& check : steady.checks) note_local_paths(check, subject.class_path);
+        all[steady.number].checks = std::move(steady.checks);
+    }
+    for (const auto& [number, effect] : outcome.objections) {
+        if (effect != asks_about_machine && effect != draws_random_number) witnesses[number].objection = effect;
+    }
 
     for (std::size_t at = 0; at < witnesses.size(); ++at) {
         Witness& witness = witnesses[at];
         witness.checks.clear();
+        if (witness.objection) continue;
         witness.notices_change = false;
         CheckChooser chooser(witness, std::move(all[at]), subject.program, runner);
         for (const std::size_t goal :

@@ -66,12 +66,15 @@ void FlakinessFilter::run(unsigned first, unsigned end) {
             std::vector<SequenceRun> runs = run_as_suite(
                 jvm.worker, sequences, use_ == For::scenarios ? worker::Fresh::project : worker::Fresh::everything);
             for (SequenceRun& run : runs) {
-                if (use_ == For::scenarios && run.side_effect == "asks about the machine") run.side_effect.clear();
+                // A library may ask as it starts. If the test does, it does so again.
+                if (use_ == For::scenarios && pass == 0 && run.side_effect == asks_about_machine)
+                    run.side_effect.clear();
             }
 
             const std::scoped_lock lock(noting);
             for (std::size_t position = 0; position < order.size(); ++position) {
                 Record& record = records_[order[position]];
+                if (record.ends_alike) record.side_effect = runs[position].side_effect;
                 record.ends_alike = record.ends_alike && record.test_case.ends_alike(record.layout, runs[position]);
                 for (std::size_t at = 0; record.ends_alike && at < record.holds.size(); ++at) {
                     Check& check = record.test_case.checks[at];
@@ -90,7 +93,10 @@ void FlakinessFilter::keep(std::size_t count) { records_.resize(std::min(count, 
 FlakinessFilter::Outcome FlakinessFilter::finish() && {
     Outcome outcome;
     for (Record& record : records_) {
-        if (!record.ends_alike) continue;
+        if (!record.ends_alike) {
+            outcome.objections[record.test_case.number] = record.side_effect;
+            continue;
+        }
         const std::vector<Check> checks = std::exchange(record.test_case.checks, {});
         for (std::size_t at = 0; at < checks.size(); ++at) {
             const bool is_text = checks[at].value.kind == sequence::Value::Kind::string;

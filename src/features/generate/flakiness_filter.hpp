@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "fika/support/process/interrupt.hpp"
 #include "search_types.hpp"
 #include "test_case.hpp"
@@ -14,6 +16,10 @@ auto despite_interrupt(const Work& work) {
     if (watch.fired()) result = work();
     return result;
 }
+
+/// The worker's words for what does no harm, but makes a value unreliable.
+inline constexpr std::string_view asks_about_machine = "asks about the machine";
+inline constexpr std::string_view draws_random_number = "draws a random number";
 
 /// A new JVM in the surroundings of that number, from 0, with the project's classes as they were built.
 struct VariedJvm {
@@ -30,7 +36,7 @@ std::vector<SequenceRun> run_as_suite(worker::Worker& worker, std::span<const se
 /// Repeats the test cases, and learns which of their values hold.
 class FlakinessFilter {
 public:
-    /// A scenario is wanted whatever it asks of the machine, and may assert the part of a text that holds.
+    /// Scenarios share their libraries, and may assert the part of a text that holds.
     enum class For : std::uint8_t { suite, scenarios };
 
     FlakinessFilter(const Subject& subject, std::vector<TestCase> test_cases, std::uint64_t seed, For use = For::suite);
@@ -44,6 +50,8 @@ public:
     struct Outcome {
         std::vector<TestCase> test_cases;  ///< Those that always ended alike, with the checks that always held.
         std::size_t unstable_values = 0;
+        /// For the `number` of each other one: its side effect, or nothing if it ended otherwise.
+        std::map<std::size_t, std::string> objections;
     };
     Outcome finish() &&;
 
@@ -52,6 +60,7 @@ private:
         TestCase test_case;
         Layout layout;
         bool ends_alike = true;
+        std::string side_effect;
         std::vector<bool> holds;  ///< For each check.
     };
 

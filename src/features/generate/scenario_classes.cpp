@@ -15,12 +15,18 @@
 namespace fika::generate {
 namespace {
 
-/// Mockito fills every annotated field of a test class, so each class that it injects into needs its own.
-auto class_key(const ProvenTest& test) {
+/// Mockito fills every annotated field of a test class, so each class that it injects into needs its own, and so
+/// does each choice of its fields.
+auto class_key(const ProvenTest& test, const junit::Style& style) {
     const std::optional<sequence::Variable> injected = junit::receiver_of_mocks(test.test.sequence);
     const std::string_view type =
         injected ? std::string_view(test.test.sequence[*injected].member.owner) : test.home->name();
-    return std::tuple(test.package, test.home->name(), type != test.home->name(), type);
+    std::set<std::string_view> fields;
+    for (const sequence::Statement& statement : test.test.sequence.statements) {
+        if (injected && style.injection == junit::Injection::inject_mocks && statement.is_injection())
+            fields.insert(statement.member.name);
+    }
+    return std::tuple(test.package, test.home->name(), type != test.home->name(), type, fields);
 }
 
 /// What tells it from the tests with the same name, if there are any.
@@ -95,15 +101,17 @@ private:
 
 std::vector<TestFile> write_classes(std::vector<ProvenTest>& tests, const Subject& subject, const junit::Style& style,
                                     const Options& options, const std::set<std::string>& taken) {
-    std::ranges::sort(tests, {},
-                      [](const ProvenTest& test) { return std::pair(class_key(test), std::ranges::min(test.sites)); });
+    std::ranges::sort(tests, {}, [&](const ProvenTest& test) {
+        return std::pair(class_key(test, style), std::ranges::min(test.sites));
+    });
     SuiteChecker checker(subject);
     for (;;) {
         ClassWriter writer(subject, style, options, taken);
         std::vector<TestSource> sources;
         for (auto first = tests.begin(); first != tests.end();) {
-            const auto end = std::find_if(first, tests.end(),
-                                          [&](const ProvenTest& test) { return class_key(test) != class_key(*first); });
+            const auto end = std::find_if(first, tests.end(), [&](const ProvenTest& test) {
+                return class_key(test, style) != class_key(*first, style);
+            });
             sources.push_back(writer.write({std::exchange(first, end), end}));
         }
         const SuiteChecker::Failures failures = checker.failures_of(sources);

@@ -84,6 +84,13 @@ void ScenarioProver::prove_waiting(std::size_t count, process::Clock::time_point
     drop_conflicts(witnesses);
     for (Witness& witness : witnesses) order_goals(witness, state_);
     choose_checks(witnesses, subject_, state_, runner_);
+    std::erase_if(witnesses, [&](const Witness& witness) {
+        if (!witness.objection) return false;
+        const std::string& effect = *witness.objection;
+        reject(witness, effect.empty() ? Miss::not_proven : Miss::side_effect,
+               effect.empty() ? "it ends otherwise in a JVM with other surroundings" : effect);
+        return true;
+    });
     // Each in a class of its own, so that one which does not compile costs no other.
     std::vector<worker::SourceFile> files;
     std::vector<junit::Test> tests;

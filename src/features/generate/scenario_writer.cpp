@@ -31,7 +31,7 @@ std::string action_words(const classfile::MemberRef& member) {
                                                          : std::string(member.name);
     std::string words = junit::identifier(junit::capitalised(name)).substr(0, longest);
     std::erase(words, '_');
-    return words;
+    return junit::capitalised(words);
 }
 
 /// `ErrorCount` for `getErrorCount`.
@@ -104,6 +104,10 @@ junit::NameWords name_words(const Witness& witness, const SearchState& state) {
     const classfile::MemberRef entry = entry_of(witness, state);
     std::string subject = entry.name == "<init>" ? "Constructor" : action_words(entry);
     if (!subject.empty()) subject[0] = to_lower(subject[0]);
+    // The project's code may be behind an object that it has made, such as a list.
+    if (const sequence::Statement& last = witness.sequence.statements.back();
+        last.operation == sequence::Operation::call && last.member.name != entry.name)
+        subject += "Then" + action_words(last.member.ref());
     const reach::Site& site = state.findings.sites[state.goals[witness.goals.front()].site];
     const std::string target = action_words(site.target);
     if (!witness.thrown.empty())

@@ -113,12 +113,12 @@ Solution WitnessMinimiser::without_throw(std::size_t goal, Solution solution) {
     return solution;
 }
 
-Sequence WitnessMinimiser::shortened(const Solution& solution, worker::Fresh fresh) {
+Sequence WitnessMinimiser::shortened(std::size_t goal, const Solution& solution, worker::Fresh fresh) {
     constexpr unsigned warm_budget = 200;
     constexpr unsigned fresh_budget = 6;
     double lost = 0;
     bool completes = solution.completed;
-    const auto still_works = [&](const Sequence& sequence) {
+    const auto runs_sites = [&](const Sequence& sequence) {
         if (lost > 0.35 || calls_hidden_code(sequence.statements.back(), state_.manager.actions)) return false;
         const SequenceRun run = runner_.run(sequence, fresh);
         if (fresh == worker::Fresh::nothing) lost += search::seconds_lost_by(run);
@@ -128,13 +128,47 @@ Sequence WitnessMinimiser::shortened(const Solution& solution, worker::Fresh fre
         return true;
     };
     if (fresh != worker::Fresh::nothing)
-        return search::minimised(solution.candidate.sequence, still_works, fresh_budget);
-    const Sequence shortest = search::minimised(solution.candidate.sequence, still_works, warm_budget);
+        return search::minimised(solution.candidate.sequence, runs_sites, fresh_budget);
+
+    const std::string_view package = solution.candidate.package;
+    const bool seeks_insight =
+        completes && !is_thrifty_ &&
+        !means(state_.findings.sites[state_.goals[goal].site].target.owner, frameworks::Meaning::logger);
+    unsigned insight = seeks_insight ? insight_.of(solution.candidate.sequence, package, goal) : 0;
+    const auto still_works = [&](const Sequence& sequence) {
+        return runs_sites(sequence) && (insight == 0 || insight_.of(sequence, package, goal) >= insight);
+    };
+    Sequence shortest = search::minimised(solution.candidate.sequence, still_works, warm_budget);
+    if (seeks_insight && insight < Insight::most) {
+        insight = insight_.of(shortest, package, goal);
+        const Sequence richer = with_more_insight(shortest, goal, package, insight, runs_sites);
+        if (richer != shortest) shortest = search::minimised(richer, still_works, warm_budget / 2);
+    }
     const SequenceRun run = std::move(runner_.run_in_full({&shortest, 1}, fresh).front());
     Sequence plainest = polished(shortest, run.values, solution.candidate.package, state_.manager, still_works);
     if (plainest != shortest) plainest = search::minimised(std::move(plainest), still_works, warm_budget / 4);
     plainest = with_texts_stubbed(std::move(plainest), state_.manager.types, runner_, still_works);
     return with_log_captured(std::move(plainest), solution, completes);
+}
+
+Sequence WitnessMinimiser::with_more_insight(Sequence sequence, std::size_t goal, std::string_view package,
+                                             unsigned& insight,
+                                             const std::function<bool(const Sequence&)>& runs_sites) {
+    constexpr unsigned tries = 80;
+    const construction::Hints& hints = state_.guide_to(state_.goals[goal]).hints();
+    const search::Individual parent = state_.individual_of(sequence, package, runner_.run(sequence));
+    for (unsigned count = 0; count < tries && insight < Insight::most; ++count) {
+        Sequence mutant = search::mutant_of(parent, hints, state_.manager);
+        // A further call at the end would make it a test of something else.
+        if (!state_.admits(mutant) || mutant.statements.back().member != parent.sequence.statements.back().member ||
+            !state_.manager.types.is_accessible(mutant, package) || !runs_sites(mutant))
+            continue;
+        if (const unsigned its = insight_.of(mutant, package, goal); its > insight) {
+            insight = its;
+            sequence = std::move(mutant);
+        }
+    }
+    return sequence;
 }
 
 /// All that a logger's call does is to write a message.
@@ -172,12 +206,12 @@ std::optional<Witness> WitnessMinimiser::witness_for(std::size_t goal, const Sol
         Solution solution = coherent_part(goal, best, again);
         if (!is_thrifty_) solution.goals = {goal};
         solution = without_throw(goal, std::move(solution));
-        Sequence sequence = shortened(solution, worker::Fresh::nothing);
+        Sequence sequence = shortened(goal, solution, worker::Fresh::nothing);
         SequenceRun run = run_cold(sequence);
         // Calls may have stayed for the sake of sites that ran only with what was left in static fields.
         const auto is_lost = [&](std::size_t other) { return !search::hits(run, other); };
         if (runs_cleanly(run, goal) && std::erase_if(solution.goals, is_lost) > 0) {
-            sequence = shortened(solution, worker::Fresh::nothing);
+            sequence = shortened(goal, solution, worker::Fresh::nothing);
             run = run_cold(sequence);
         }
         if (runs_cleanly(run, goal)) return accept(goal, solution, std::move(sequence), run);
@@ -187,7 +221,7 @@ std::optional<Witness> WitnessMinimiser::witness_for(std::size_t goal, const Sol
     SequenceRun run = run_cold(first.candidate.sequence);
     if (runs_cleanly(run, goal)) {
         Sequence sequence =
-            shortened({first.candidate, first.strategy, run.completed(), {goal}}, worker::Fresh::project);
+            shortened(goal, {first.candidate, first.strategy, run.completed(), {goal}}, worker::Fresh::project);
         if (sequence == first.candidate.sequence) return accept(goal, first, std::move(sequence), run);
         const SequenceRun again = run_cold(sequence);
         if (runs_cleanly(again, goal)) return accept(goal, first, std::move(sequence), again);

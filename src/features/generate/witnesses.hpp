@@ -1,5 +1,6 @@
 #pragma once
 
+#include "insight.hpp"
 #include "returning_calls.hpp"
 #include "test_case.hpp"
 
@@ -25,6 +26,8 @@ struct Witness {
     sequence::Sequence asserted;           ///< `sequence`, and the `caught` after it where a test can go on from there.
     std::vector<Check> checks;             ///< On `asserted`.
     bool notices_change = false;           ///< Its test fails if the call at one of its sites behaves otherwise.
+    /// If it must not be a test, as JVMs with other surroundings have shown: its side effect, if it had one.
+    std::optional<std::string> objection;
 
     /// What the test is there for: its last call, or that call's exception.
     [[nodiscard]] sequence::Variable last() const { return asserted.size() - 1; }
@@ -35,7 +38,7 @@ class WitnessMinimiser {
 public:
     /// With `is_thrifty`, a witness keeps calls that only run further sites, which saves proofs.
     WitnessMinimiser(SearchState& state, Runner& runner, bool is_thrifty)
-        : state_(state), runner_(runner), is_thrifty_(is_thrifty) {}
+        : state_(state), runner_(runner), is_thrifty_(is_thrifty), insight_(state.manager.types, runner) {}
 
     /// `best` is the solution to prefer. `first` came before the round's others, so it owes nothing to what they left
     /// in static fields. With a witness, its goals are marked. Without one, the goal is told why.
@@ -49,7 +52,11 @@ public:
 private:
     Solution coherent_part(std::size_t goal, const Solution& solution, const SequenceRun& run);
     Solution without_throw(std::size_t goal, Solution solution);
-    sequence::Sequence shortened(const Solution& solution, worker::Fresh fresh);
+    sequence::Sequence shortened(std::size_t goal, const Solution& solution, worker::Fresh fresh);
+    /// A mutant that `runs_sites`, and has more than this `insight`, which is then raised. Or else the sequence itself.
+    sequence::Sequence with_more_insight(sequence::Sequence sequence, std::size_t goal, std::string_view package,
+                                         unsigned& insight,
+                                         const std::function<bool(const sequence::Sequence&)>& runs_sites);
     sequence::Sequence with_log_captured(sequence::Sequence sequence, const Solution& solution, bool completes);
     SequenceRun run_cold(const sequence::Sequence& sequence);
     std::optional<Witness> accept(std::size_t goal, const Solution& solution, sequence::Sequence sequence,
@@ -59,6 +66,7 @@ private:
     Runner& runner_;
     bool is_thrifty_;
     ReturningCalls returning_;
+    Insight insight_;
     process::Clock::duration first_cold_run_{};
 };
 

@@ -55,8 +55,9 @@ public:
         }
 
         const bool modern = style_.framework == Framework::junit5;
-        return fmt::format("{}    @{}{}\n    {}void {}(){} {{\n{}    }}\n", comment_lines(test_.comment, "    "),
-                           imports_.class_name(api_of(style_).test), expected_, modern ? "" : "public ", name,
+        return fmt::format("{}    @{}{}\n{}    {}void {}(){} {{\n{}    }}\n", comment_lines(test_.comment, "    "),
+                           imports_.class_name(api_of(style_).test), expected_,
+                           has_unread_log_ ? "    @SuppressWarnings(\"try\")\n" : "", modern ? "" : "public ", name,
                            throws_clause(), body_);
     }
 
@@ -133,6 +134,7 @@ private:
         line(fmt::format("try ({} {} = {}) {{", log_class(static_cast<frameworks::LogLibrary>(statement.bits)),
                          values_[at].text, made.text));
         indent_ += "    ";
+        has_unread_log_ = has_unread_log_ || uses_[at] == 0;
     }
 
     void write_stubbed(Variable at) {
@@ -297,6 +299,7 @@ private:
     std::vector<Variable> pending_;
     std::map<Variable, Expression> fields_;  ///< Those that are fields of the test class.
     Scope scope_;
+    bool has_unread_log_ = false;
     std::string body_;
     std::string indent_;    ///< Of the blocks that are open in it.
     std::string expected_;  ///< What follows JUnit 4's `@Test`.

@@ -44,13 +44,12 @@ sequence::SequenceRun Runner::run(const sequence::Sequence& sequence, worker::Fr
     return run_sequence(warm_.front(), sequence, quick(fresh));
 }
 
-sequence::SequenceRun Runner::run_changed(const sequence::Sequence& sequence, sequence::Change change) {
+sequence::SequenceRun Runner::run_changed(const sequence::Sequence& sequence, sequence::Change change,
+                                          worker::Fresh fresh) {
     ++runs_;
-    return run_sequence(warm_.front(), sequence,
-                        {.fresh = worker::Fresh::project,
-                         .deadline = {.cpu = 3s, .wall = 20s, .end = end_},
-                         .patience = 1s,
-                         .change = change});
+    return run_sequence(
+        warm_.front(), sequence,
+        {.fresh = fresh, .deadline = {.cpu = 3s, .wall = 20s, .end = end_}, .patience = 1s, .change = change});
 }
 
 std::vector<sequence::SequenceRun> Runner::run_from_scratch(std::span<const sequence::Sequence> sequences,

@@ -18,8 +18,8 @@ public:
     std::vector<sequence::SequenceRun> run_in_full(std::span<const sequence::Sequence> sequences, worker::Fresh fresh);
     /// On one warm JVM.
     sequence::SequenceRun run(const sequence::Sequence& sequence, worker::Fresh fresh = worker::Fresh::nothing);
-    /// With new copies of the project's classes, values in full, and another behaviour of the call at one site.
-    sequence::SequenceRun run_changed(const sequence::Sequence& sequence, sequence::Change change);
+    /// On one warm JVM, with values in full, and another behaviour of the call at one site.
+    sequence::SequenceRun run_changed(const sequence::Sequence& sequence, sequence::Change change, worker::Fresh fresh);
     /// One after another, as a build would run their tests: with new copies of all classes, and values in full.
     std::vector<sequence::SequenceRun> run_from_scratch(std::span<const sequence::Sequence> sequences,
                                                         worker::Fresh fresh = worker::Fresh::everything);

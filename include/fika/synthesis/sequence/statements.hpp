@@ -64,6 +64,8 @@ Statement temporary_file(std::string_view name, Variable content);
 
 Statement log_capture(std::size_t library, std::string_view logger);
 Statement caught(std::string_view type);
+/// With this after it, a statement that fails yields null. No test has it.
+inline Statement ignored_failure() { return caught("V"); }
 
 /// The number that the bits of a primitive `Statement` or `Value` stand for.
 double number_of(std::string_view type, std::uint64_t bits);

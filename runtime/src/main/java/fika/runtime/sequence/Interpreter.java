@@ -39,6 +39,7 @@ final class Interpreter {
     /** What the statement itself throws comes as the cause of an {@code InvocationTargetException}. */
     Object run(Statement[] all, int at, Object[] values) throws Statement.Invalid, InvocationTargetException {
         if (at + 1 == all.length || all[at + 1].operation != Statement.Operation.CAUGHT) return run(all[at], values);
+        if (all[at + 1].type.equals("V")) return runOrNull(all[at], values);
         try {
             run(all[at], values);
         } catch (InvocationTargetException expected) {
@@ -47,6 +48,14 @@ final class Interpreter {
             return null;
         }
         throw new InvocationTargetException(new IllegalStateException("nothing was thrown"));
+    }
+
+    private Object runOrNull(Statement statement, Object[] values) {
+        try {
+            return run(statement, values);
+        } catch (Statement.Invalid | InvocationTargetException allowed) {
+            return null;
+        }
     }
 
     private Object run(Statement statement, Object[] values) throws Statement.Invalid, InvocationTargetException {
