@@ -116,6 +116,35 @@ def test_they_read_like_the_modules_own(written):
     }
 
 
+def test_an_input_is_filled_until_the_call_shows_its_effect(tmp_path):
+    drop = "package lib; public class Lists { public static void drop(java.util.List<String> list) { list.clear(); } }"
+    jar = compiled({"lib/Lists.java": drop}) / "classes.jar"
+    basket = """package shop; public class Basket {
+        private final java.util.List<String> names = new java.util.ArrayList<>();
+        public void add(String name) { names.add(name); }
+        public int size() { return names.size(); }
+        public void empty() { lib.Lists.drop(names); } }"""
+    service = compiled({"shop/Basket.java": basket}, "-g", "-cp", str(jar)) / "classes"
+    fika("generate", service, "--classpath", jar, "--strategy", "random,guided", cwd=tmp_path)
+    text = (tmp_path / "scenarios/shop/BasketFikaTest.java").read_text()
+    assert re.search(r'basket.add\("[^"]*"\);\s+basket.empty\(\);\s+assertEquals\(0, basket.size\(\)\);', text)
+
+
+def test_a_path_of_this_machine_is_not_asserted_and_no_default_is_changed(tmp_path):
+    lib = """package lib; public class Lib {
+        public static String home() { return Lib.class.getResource("Lib.class").toString(); }
+        public static void localise() { java.util.Locale.setDefault(java.util.Locale.ITALY); } }"""
+    classes = compiled({"lib/Lib.java": lib}) / "classes"
+    desk = """package shop; public class Desk { public static String where() { return lib.Lib.home(); }
+        public static void settle() { lib.Lib.localise(); } }"""
+    service = compiled({"shop/Desk.java": desk}, "-g", "-cp", str(classes)) / "classes"
+    fika("generate", service, "--classpath", classes, "--strategy", "random", "--time-limit", "25", cwd=tmp_path)
+    text = (tmp_path / "scenarios/shop/DeskFikaTest.java").read_text()
+    assert 'assertTrue(Desk.where().contains("Lib.class"));' in text
+    sites = read_json(tmp_path / "generation.json")["callSites"]
+    assert [site.get("detail") for site in sites if site["line"] == 2] == ["changes a default of the JVM"]
+
+
 def test_an_object_comes_from_the_modules_fixture(tmp_path):
     sources = {
         "shop/Order.java": "package shop; public class Order { final int seal;"

@@ -91,7 +91,7 @@ bool is_unfit(const Check& check, const Witness& witness) {
 
 /// How much a reader would rather see another. The result comes first, then what went out to a collaborator.
 double obscurity_of(const Check& check, const Witness& witness) {
-    const double of_value = (check.value.kind == Value::Kind::object        ? 6
+    const double of_value = (check.value.kind == Value::Kind::object        ? 9
                              : is_hollow(check.value) && !is_of_mock(check) ? 1.5
                                                                             : 0) +
                             static_cast<double>(check.value.text.size()) / 40 + (check.is_part ? 0.5 : 0);

@@ -127,7 +127,8 @@ std::vector<Statement> Observers::properties(const Class& type, const Class& act
             if (!is_open(method.access) || !method.descriptor.starts_with("()") || method.descriptor == "()V") continue;
             const program::Method* runs = select_method(types_.program(), actual, {method.name, method.descriptor});
             if (runs == nullptr || construction::is_among(method.name, " hashCode toString ")) continue;
-            if (construction::is_accessor(*runs) ||
+            // A builder shows its state only in what it builds.
+            if (construction::is_accessor(*runs) || (by_any_name && method.name == "build") ||
                 ((by_any_name || is_named_like_getter(method.name)) && construction::only_reads(*runs))) {
                 add(reading({type.name(), method.name, method.descriptor}));
             }

@@ -62,7 +62,7 @@ private:
         const bool is_value = owner.starts_with("java/lang/String") || owner.starts_with("java/math/") ||
                               owner == "java/net/URI" ||
                               sequence::is_primitive(sequence::unboxed(sequence::descriptor_of(owner)));
-        return statement.is_invocation() && is_value &&
+        return ((statement.is_invocation() && is_value) || statement.operation == Operation::array) &&
                std::ranges::all_of(statement.inputs, [&](Variable input) { return is_computed(input); });
     }
 
