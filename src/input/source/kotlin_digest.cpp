@@ -14,31 +14,31 @@ bool is_among(const Token& token, std::initializer_list<std::string_view> words)
 class KotlinDigester {
 public:
     KotlinDigester(std::string_view text, std::span<const KotlinToken> tokens) : text_(text) {
-        std::optional<std::uint32_t> comment;
+        const KotlinToken* comment = nullptr;
         for (const KotlinToken& token : tokens) {
             if (token.in_template) continue;
             if (token.kind == Token::Kind::comment) {
-                if (token.text.starts_with("/**")) comment = start_of(token);
+                if (token.text.starts_with("/**")) comment = &token;
                 continue;
             }
-            if (comment) digest_.documentation.emplace(start_of(token), *comment);
-            comment.reset();
+            if (comment != nullptr) digest_.documentation.emplace(start_of(token), start_of(*comment));
+            comment = nullptr;
             code_.push_back(token);
         }
     }
 
     KotlinDigest run() && {
-        std::optional<std::uint32_t> annotated;
+        const Token* annotation = nullptr;
         for (std::size_t at = 0; at < code_.size();) {
             if (const std::size_t end = end_of_label(at); end != at) {
                 at = end;
             } else if (code_[at].is('@') || is_context(at)) {
                 const bool is_of_file = token(at + 1).text == "file" && token(at + 2).is(':');
-                if (!annotated && !is_of_file) annotated = start_of(code_[at]);
+                if (annotation == nullptr && !is_of_file) annotation = &code_[at];
                 at = code_[at].is('@') ? end_of_annotation(at) : end_of_brackets(at + 1, '(', ')');
             } else {
-                if (annotated) digest_.annotations.emplace(start_of(code_[at]), *annotated);
-                annotated.reset();
+                if (annotation != nullptr) digest_.annotations.emplace(start_of(code_[at]), start_of(*annotation));
+                annotation = nullptr;
                 add(at++);
             }
         }
