@@ -461,4 +461,4 @@ def test_the_summary_merges_calls_that_look_the_same(tmp_path):
     twice = "package app; public class Twice { public static void run() { lib.Lib.first(); lib.Lib.first(); } }"
     project = measure({"app/Twice.java": twice}, ())
     summary = fika("analyze", project / "classes", "--jacoco", project / FORMS["xml"], cwd=tmp_path).stdout
-    assert re.findall(r"Lib\.first\(\)[^ ]*(?: \d times)?", summary) == ["Lib.first(), 2 times"]
+    assert re.findall(r"Lib\.first\(\)[^ ]*(?: \d times)?", summary) == ["Lib.first() 2 times"]

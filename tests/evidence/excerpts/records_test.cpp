@@ -287,11 +287,11 @@ TEST(Gaps, NameLombokAndStillBringAFieldsInitialiser) {
 
 TEST(Kotlin, ShowsEachOfTheFunctionsThatShareALine) {
     const Path kotlin = test::tool("kotlin");
-    const Analysis analysis(
+    const Path classes =
         compiled({{"Two.kt", "class Two { fun first() = lib.Lib.a(); fun second() = lib.Lib.b() }"}},
                  {"java", "-XX:TieredStopAtLevel=1", "-cp", kotlin / "*", "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler",
-                  "-no-stdlib", "-no-reflect", "-classpath", kotlin / "kotlin-stdlib.jar"}),
-        {});
+                  "-no-stdlib", "-no-reflect", "-classpath", kotlin / "kotlin-stdlib.jar"});
+    const Analysis analysis(classes, {{classes.parent_path()}});
     EXPECT_EQ(analysis.caller_text("Two.second", "b"), "fun second() = lib.Lib.b()" + path_comment("Lib.b"));
     EXPECT_THAT(analysis.diagnostic_codes(), testing::IsEmpty());
 }
