@@ -44,7 +44,7 @@ std::optional<source::Line> KotlinMarks::line_of(program::CodeLocation at) {
 /// Code that has moved by a few lines can still lie within its function.
 bool KotlinMarks::is_misplaced(const NamedUse& use) {
     const std::optional<source::Line> line = use.with_line.line;
-    if (!use.is_written || may_be_unspoken(use.name.text) || !line) return false;
+    if (!use.is_written || may_be_unspoken(use.name.text) || contains(use.name.text, "$") || !line) return false;
     // What a compiler adds to a class passes a call on to a method of the same name.
     const bool passes_on =
         use.name.text == method_.name() || (declaration_.member && file_[declaration_.member].name == use.name.text);
@@ -53,12 +53,16 @@ bool KotlinMarks::is_misplaced(const NamedUse& use) {
         return false;
     const std::vector<source::Place> places = places_by_name(&use);
     if (std::ranges::count(places, *line, &source::Place::line) > 0) return false;
-    // With `@JvmName` it may be written otherwise, so it takes a mention that no other call accounts for.
-    return std::ranges::any_of(places, [&](const source::Place& place) {
-        return std::ranges::none_of(uses_.all(), [&](const NamedUse& other) {
-            return other.name == use.name && other.with_line.line == place.line;
-        });
-    });
+    // With `@JvmName` it may be written otherwise, so it takes a call in the source that no other accounts for.
+    const auto is_unmatched_call = [&](const source::Mention& mention) {
+        const auto matches = [&](const NamedUse& other) {
+            return other.name == use.name && other.with_line.line == mention.line;
+        };
+        const std::string_view rest = file_.text().substr(mention.end);
+        return (rest.starts_with('(') || rest.starts_with(" {")) && std::ranges::none_of(uses_.all(), matches);
+    };
+    return std::ranges::any_of(
+        members_, [&](source::MemberId id) { return std::ranges::any_of(mentions_in(id, &use), is_unmatched_call); });
 }
 
 std::span<const source::Mention> KotlinMarks::mentions_in(source::MemberId member, const NamedUse* use) const {
@@ -113,8 +117,10 @@ std::vector<source::Place> KotlinMarks::places_of(program::CodeLocation at) {
         if (!places.empty() || !lines_fit_) return places;
     }
     const source::Line line = line_of(at).value_or(0);
-    // Code without a line is the compiler's, as in the overloads of `@JvmOverloads`.
-    if (line == 0 && declaration_.member) return {{declaration_.member, file_[declaration_.member].name_line}};
+    // Code without a line is the compiler's, as in the overloads of `@JvmOverloads` and the making of an object.
+    const bool has_header = !members_.empty() && file_[members_.front()].kind == source::Member::Kind::constructor;
+    if (line == 0 && (declaration_.member || has_header))
+        return {{members_.front(), file_[members_.front()].name_line}};
     std::vector<source::Place> places;
     for (const source::MemberId member : members_) {
         if (!file_[member].lines.holds(line)) continue;

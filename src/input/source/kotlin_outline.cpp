@@ -157,7 +157,8 @@ private:
                 ++member.conditions;
             } else if (token->is_word()) {
                 const Line line = line_at(start);
-                member.mentions.push_back({{Name::Kind::method, unquoted(word)}, start, line, {line, line}, id});
+                const std::uint32_t end = start + static_cast<std::uint32_t>(word.size());
+                member.mentions.push_back({{Name::Kind::method, unquoted(word)}, end, line, {line, line}, id});
             }
         }
         std::sort(member.mentions.begin(), member.mentions.end());
