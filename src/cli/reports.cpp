@@ -148,7 +148,7 @@ findings::Basis basis_of(Session& session) {
 }
 
 std::string records_note(const excerpts::Records& records, std::string_view rest) {
-    const std::string note = counted(records.size(), "path") + std::string(rest);
+    std::string note = counted(records.size(), "path") + std::string(rest);
     if (records.left_out() == 0) return note;
     return fmt::format("{}; --limit paths=1000 adds {} more", note, with_commas(records.left_out()));
 }

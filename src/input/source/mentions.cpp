@@ -16,7 +16,7 @@ std::span<const Mention> mentions_around(std::span<const Mention> mentions, Line
             middle + std::min(neighbourhood, mentions.end() - middle)};
 }
 
-Place place_of(const Mention& mention) { return {mention.member, mention.line}; }
+Place place_mentioned(const Mention& mention) { return {mention.member, mention.line}; }
 
 }  // namespace
 
@@ -28,8 +28,8 @@ std::span<const Mention> mentions_of(std::span<const Mention> mentions, Name nam
 std::vector<Place> find_places(std::span<const Mention> mentions, const Clue& clue) {
     std::vector<Place> places;
     if (!clue.line) {
-        if (mentions.size() == clue.peers) return {place_of(mentions[clue.rank])};
-        for (const Mention& mention : mentions) places.push_back(place_of(mention));
+        if (mentions.size() == clue.peers) return {place_mentioned(mentions[clue.rank])};
+        for (const Mention& mention : mentions) places.push_back(place_mentioned(mention));
         return places;
     }
 
@@ -47,7 +47,7 @@ std::vector<Place> find_places(std::span<const Mention> mentions, const Clue& cl
 
 Place nearest_place(std::span<const Mention> mentions, Line line) {
     const std::span<const Mention> around = mentions_around(mentions, line);
-    return place_of(*std::ranges::min_element(around, {}, [&](const Mention& mention) {
+    return place_mentioned(*std::ranges::min_element(around, {}, [&](const Mention& mention) {
         return std::max(mention.line, line) - std::min(mention.line, line);
     }));
 }

@@ -101,9 +101,9 @@ std::string name_in_file(const program::Program& program, program::MethodId meth
 
 std::string way_to(const program::Program& program, const findings::Priority& method, bool is_first_of_entry_point) {
     if (!method.entry_point) return ", which no public method leads to";
-    const std::string count = is_first_of_entry_point && method.calls_behind > method.sites.size()
-                                  ? fmt::format(" (leads to {})", counted(method.calls_behind, "untested call"))
-                                  : "";
+    std::string count = is_first_of_entry_point && method.calls_behind > method.sites.size()
+                            ? fmt::format(" (leads to {})", counted(method.calls_behind, "untested call"))
+                            : "";
     if (method.entry_point == method.method) return count;
     return ", from " + name_in_file(program, method.entry_point, method.method) + count;
 }
