@@ -139,6 +139,15 @@ def test_a_selected_group_survives_a_reload(visit, report, level):
     assert selected(page).inner_text() == row
 
 
+def test_a_click_counts_although_the_list_scrolls_during_it(visit, report):
+    page = visit(report.path)
+    rows(page, 1).first.hover()
+    page.mouse.down()
+    page.get_by_role("tree").dispatch_event("scroll")
+    page.mouse.up()
+    assert selected(page).count() == 1
+
+
 @pytest.mark.parametrize("grouping", ["dependency", "file"])
 def test_a_name_as_the_list_shows_it_finds_its_rows(visit, report, grouping):
     page = visit(report.path, f"#q={quote(report.query)}&by={grouping}")

@@ -15,6 +15,16 @@ class Tree {
     this.heights = new Map();
     this.index = -1;
     this.selected = null;
+    // A click is lost if its row is replaced between the press and the release, as a late scroll event would do.
+    this.isPressed = false;
+    this.isOutdated = false;
+    element.addEventListener('pointerdown', (event) => { this.isPressed = event.button === 0 && event.target !== element; });
+    for (const release of ['pointerup', 'pointercancel']) {
+      addEventListener(release, () => {
+        this.isPressed = false;
+        setTimeout(() => { if (this.isOutdated) this.draw(); });
+      });
+    }
     element.addEventListener('scroll', () => this.draw());
     element.addEventListener('keydown', (event) => this.onKey(event));
     element.addEventListener('focus', () => {
@@ -54,6 +64,8 @@ class Tree {
   }
 
   draw() {
+    this.isOutdated = this.isPressed;
+    if (this.isPressed) return;
     const { scrollTop, clientHeight } = this.element;
     const topmost = this.indexAt(scrollTop);
     const first = Math.max(topmost - SPARE_ROWS, 0);
