@@ -26,7 +26,14 @@ auto class_key(const ProvenTest& test, const junit::Style& style) {
         if (injected && style.injection == junit::Injection::inject_mocks && statement.is_injection())
             fields.insert(statement.member.name);
     }
-    return std::tuple(test.package, test.home->name(), type != test.home->name(), type, fields);
+    return std::pair(std::tuple(test.package, test.home->name(), type != test.home->name(), type), fields);
+}
+
+/// Of tests that are sorted by their keys. One that has no mocks injected can stand beside any other.
+bool starts_class(const ProvenTest& before, const ProvenTest& test, const junit::Style& style) {
+    const auto earlier = class_key(before, style);
+    const auto key = class_key(test, style);
+    return earlier.first != key.first || (!earlier.second.empty() && earlier.second != key.second);
 }
 
 /// What tells it from the tests with the same name, if there are any.
@@ -109,9 +116,8 @@ std::vector<TestFile> write_classes(std::vector<ProvenTest>& tests, const Subjec
         ClassWriter writer(subject, style, options, taken);
         std::vector<TestSource> sources;
         for (auto first = tests.begin(); first != tests.end();) {
-            const auto end = std::find_if(first, tests.end(), [&](const ProvenTest& test) {
-                return class_key(test, style) != class_key(*first, style);
-            });
+            auto end = first + 1;
+            while (end != tests.end() && !starts_class(end[-1], *end, style)) ++end;
             sources.push_back(writer.write({std::exchange(first, end), end}));
         }
         const SuiteChecker::Failures failures = checker.failures_of(sources);
